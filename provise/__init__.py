@@ -1,0 +1,1 @@
+"""Evaluate the spatial ability of image generators."""

@@ -1,0 +1,1 @@
+"""Samples in: packages on disk, and the built-in synthetic benchmark."""

@@ -1,0 +1,1 @@
+"""Types, errors, the registry and hashing: what every other layer shares."""

@@ -1,0 +1,37 @@
+"""What can go wrong, sorted by who has to act."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class ProviseError(Exception):
+    """A failure whose message is written for the user."""
+
+    exit_status = 1
+
+
+class InputError(ProviseError, ValueError):
+    """Bad usage or bad input. The message names the cause and the mend."""
+
+    exit_status = 2
+
+
+class NoAnswer(Exception):  # noqa: N818 (a finding about the reply, not a fault)
+    """The reply holds no readable answer. The message says why."""
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Say where an `InputError` raised in the block happened."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """An error for a name that is not among the known ones, with the nearest as a guess."""
+    names = sorted(known)
+    guess = "".join(f" Did you mean {near!r}?" for near in get_close_matches(str(name), names, 1))
+    return InputError(f"unknown {what} {name!r}.{guess} Known: {', '.join(names) or 'none'}.")

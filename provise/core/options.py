@@ -1,0 +1,68 @@
+"""What an option's words mean, so that a drawn count, direction or verdict can answer a choice."""
+
+import re
+
+from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Direction, Kind
+from provise.core.samples import Option, Question
+
+_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SIDES = {"forward": "front", "forwards": "front", "ahead": "front", "rear": "back"}
+_SIDES |= {"behind": "back", "backward": "back", "backwards": "back"}
+_SIDES |= {side: side for side in ("front", "back", "left", "right")}
+# Any other word may change the sense, as in "not left" or "left of the door".
+_DIRECTION_FILLER = {"to", "the", "in", "on", "at", "and", "of", "my", "your", "its", "his", "her"}
+_DIRECTION_FILLER |= {"facing", "side", "towards", "toward", "directly", "me", "you", "it"}
+
+
+def _boolean(words: list[str]) -> Boolean | None:
+    return Boolean(value=_TRUTH[words[0]]) if words and words[0] in _TRUTH else None
+
+
+def _count(words: list[str]) -> Count | None:
+    numbers = [int(word) for word in words if word.isdecimal()]
+    numbers += [_NUMBERS.index(word) for word in words if word in _NUMBERS]
+    bounded = {"more", "less", "fewer", "least", "most", "than", "over", "under"} & set(words)
+    return Count(value=numbers[0]) if len(numbers) == 1 and not bounded else None
+
+
+def _direction(words: list[str]) -> Direction | None:
+    sides = {_SIDES.get(word, word) for word in words if word not in _DIRECTION_FILLER}
+    return next((Direction.named(name) for name in COMPASS if set(name.split("-")) == sides), None)
+
+
+_READERS = {"boolean": _boolean, "count": _count, "direction": _direction}
+
+
+def meaning(text: str, kind: Kind) -> Answer | None:
+    """Read a few words as an answer of `kind`: `Yes`, `hole 7`, `front right`."""
+    reader = _READERS.get(kind)
+    return reader(re.findall(r"[^\W_]+", text.lower())) if reader else None
+
+
+def _meanings(options: tuple[Option, ...], kind: Kind) -> dict[str, Answer | None]:
+    return {option.label: meaning(option.text, kind) for option in options}
+
+
+def can_answer(kind: Kind, question: Question) -> bool:
+    """Can an answer of this kind say every answer that the question allows?"""
+    if question.kind == "choice" and kind != "choice":
+        meanings = list(_meanings(question.options, kind).values())
+        return None not in meanings and len(set(meanings)) == len(meanings)
+    return kind == question.kind
+
+
+def as_asked(answer: Answer, question: Question) -> Answer:
+    """Turn what was read into the option that means it. One that no option means is kept."""
+    if question.kind == "choice":
+        for label, meant in _meanings(question.options, answer.kind).items():
+            if meant is not None and meant.plain() == answer.plain():
+                return Choice(label=label)
+    return answer
+
+
+def as_drawn(answer: Answer, question: Question, kind: Kind) -> Answer:
+    """The inverse of `as_asked`: a choice as the kind of answer that a protocol draws."""
+    if isinstance(answer, Choice):
+        return _meanings(question.options, kind).get(answer.label) or answer
+    return answer

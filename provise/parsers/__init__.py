@@ -1,0 +1,1 @@
+"""Components that read drawings, and the compiler that joins them into graphs."""

@@ -1,0 +1,1 @@
+"""What to ask a generator to draw, and how to read it."""

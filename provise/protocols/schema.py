@@ -1,0 +1,32 @@
+"""A protocol as it is written in YAML."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from provise.core.schema import Record
+from provise.parsers.graph import Graph
+from provise.vision.colour import Colour
+
+
+class PainterUse(Record):
+    use: str
+    params: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class ProtocolSpec(Record):
+    format: Literal["provise.protocol.v1"] = "provise.protocol.v1"
+    name: str = Field(pattern=r"^\w[\w.-]*$")
+    description: str = ""
+    shows: Literal["state", "code"] = Field(
+        "state", description="Whether the drawing shows the spatial answer, or only encodes it."
+    )
+    tasks: tuple[str, ...] = Field((), description="Task names for which this is the default.")
+    metrics: tuple[str, ...] = Field(
+        (), description="Metrics for which the router may pick this by answer kind alone."
+    )
+    hints: dict[str, Literal["required", "optional"]] = Field(default_factory=dict)
+    marks: dict[str, Colour] = Field(default_factory=dict)
+    prompt: str = Field(min_length=1)
+    parser: Graph
+    painter: PainterUse | None = None

@@ -1,0 +1,84 @@
+"""The one reader for images: whatever was saved becomes the RGB pixels that a viewer shows."""
+
+import io
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from provise.core.errors import InputError, within
+from provise.core.files import read_bytes
+from provise.core.hashing import digest_bytes
+from provise.core.samples import ImageFile
+
+RGB = NDArray[np.uint8]  # Height × width × 3.
+
+# An 8K image has 33 million pixels. This stays under Pillow's own warning, at 89 million.
+MAX_PIXELS = 80_000_000
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+
+
+def decode(data: bytes) -> RGB:
+    """Turn upright, scale 16 bits to 8, and lay any transparency on white."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            ImageOps.exif_transpose(image, in_place=True)
+            return _rgb(image)
+    except Image.DecompressionBombError:
+        raise InputError(f"the image has over {MAX_PIXELS:,} pixels. Scale it down.") from None
+    except UnidentifiedImageError:
+        formats = ", ".join(_FORMATS)
+        raise InputError(f"this is not an image ({formats}). Replace the file.") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"the image is damaged ({error}). Replace the file.") from None
+
+
+def _rgb(image: Image.Image) -> RGB:
+    if image.mode.startswith("I"):
+        grey = np.rint(np.asarray(image).clip(0, 65535) / 257).astype(np.uint8)
+        return np.dstack([grey] * 3)
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA"))
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def load(path: Path) -> RGB:
+    data = read_bytes(path)
+    with within(path):
+        return decode(data)
+
+
+def inspect_image(path: Path) -> ImageFile:
+    """Check that a file decodes to its last pixel, and note its digest and size."""
+    data = read_bytes(path)
+    with within(path):
+        height, width = decode(data).shape[:2]
+    return ImageFile(path=path, digest=digest_bytes(data), width=width, height=height)
+
+
+def encode(rgb: RGB, suffix: str = ".png", quality: int = 90) -> bytes:
+    """PNG by default; `.jpg` and `.webp` use `quality`."""
+    lossy = {".jpg": cv2.IMWRITE_JPEG_QUALITY, ".webp": cv2.IMWRITE_WEBP_QUALITY}
+    flags = [lossy[suffix], quality] if suffix in lossy else []
+    return cv2.imencode(suffix, cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), flags)[1].tobytes()
+
+
+def resize(image: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
+    if (height, width) == image.shape[:2]:
+        return image
+    # Area averaging is slow at odd ratios; halving first gives the same smoothness for less.
+    while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
+        image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR))
+
+
+def shrink(image: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
+    """Scale down, never up, so that neither side exceeds `longest`."""
+    height, width = image.shape[:2]
+    scale = min(1.0, longest / max(height, width))
+    return resize(image, max(1, round(width * scale)), max(1, round(height * scale)))
