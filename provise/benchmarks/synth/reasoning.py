@@ -1,0 +1,176 @@
+"""Multi-hop moves, predicting a bounce, and the feasibility of a fit."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from provise.benchmarks.synth import ink
+from provise.benchmarks.synth.item import (
+    Dice,
+    Item,
+    letter,
+    lettered,
+    options_around,
+    pick,
+    plain,
+    require,
+    shuffled,
+)
+from provise.benchmarks.synth.scene import HEIGHT, WIDTH, Floats, Pixels, heading
+from provise.benchmarks.synth.staging import Stage, cast, name_of, overlooking
+from provise.benchmarks.synth.toys import BLOCKS, FRONTED
+
+_PLACES = ("leftmost", "second from the left", "second from the right", "rightmost")
+
+_SLOTS = 12
+_SLOT_WIDTH, _SLOT_TOP = WIDTH / _SLOTS, 0.82 * HEIGHT
+_WALL, _ARROW = 4, 72
+_SLOPES = (2 / 3, 1.0, 3 / 2)  # Across per down: none grazes a wall or doubles back.
+_SHORTEST_LEG, _LONGEST_PATH = 60, 600  # Pixels. A longer path is too hard to follow by eye.
+
+# Convex and symmetric about their centres, so no placement overlaps more than centre on centre.
+_OUTLINES = (
+    np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]),
+    np.array([(-1, 0), (-0.55, -1), (0.55, -1), (1, 0), (0.55, 1), (-0.55, 1)]),
+    np.array([(0, -1), (1, -0.55), (1, 0.55), (0, 1), (-1, 0.55), (-1, -0.55)]),
+    np.array([heading(degrees) for degrees in range(0, 360, 10)]),
+)
+_CLEARANCE, _OVERHANG = (
+    (9, 22),
+    (0.18, 0.36),
+)  # Pixels, and shares of the piece: clear, not trivial.
+_PIECES = {"yellow": (240, 196, 70), "orange": (236, 146, 62), "purple": (150, 104, 186)}
+
+
+def multihop(dice: Dice) -> Item:
+    """Every move is reversible and the row is shuffled, so the words alone say nothing."""
+    things = cast(dice, shuffled(dice.words, BLOCKS + FRONTED)[:4], 0.56)
+    named = [name_of(thing) for thing in things[:2]]
+    stage = Stage(dice, overlooking(dice, 22, 3.8))
+    for place, thing in enumerate(shuffled(dice.layout, things)):
+        stage.put(thing, 0.88 * (place - 1.5) * heading(stage.camera.yaw - 90))
+    row, moves = [name_of(thing) for thing in stage.things], []
+    for move in shuffled(dice.words, ("names", "places", "ends")):
+        if move == "ends":
+            rightwards = pick(dice.words, (True, False))
+            row = row[1:] + row[:1] if rightwards else row[-1:] + row[:-1]
+            start, end = ("left", "right") if rightwards else ("right", "left")
+            moves.append(f"Move the {start}most object to the {end} end of the row.")
+            continue
+        if move == "names":
+            i, j = map(row.index, named)
+            moves.append(f"Swap the {named[0]} and the {named[1]}.")
+        else:
+            i, j = sorted(shuffled(dice.words, range(4))[:2])
+            moves.append(f"Swap the object that is {_PLACES[i]} with the one that is {_PLACES[j]}.")
+        row[i], row[j] = row[j], row[i]
+    asked = int(dice.words.integers(4))
+    options, answer = options_around(dice, row.pop(asked), row)
+    steps = " ".join(f"({number}) {move}" for number, move in enumerate(moves, 1))
+    return Item(
+        "Four objects stand in a row. These moves are made in order, each on the row that the one "
+        f"before leaves. {steps} Which object is then {_PLACES[asked]}?",
+        [stage.shoot().rgb],
+        answer,
+        choices=lettered(options),
+    )
+
+
+def _path_into(slot: int, dice: Dice) -> Floats:
+    """A ball's path to the mouth of a slot, traced backwards from there."""
+    step = np.array([pick(dice.layout, _SLOPES) * pick(dice.layout, (-1, 1)), -1])
+    step /= np.linalg.norm(step)
+    path = [np.array([(slot + 0.5) * _SLOT_WIDTH, _SLOT_TOP])]
+    for _ in range(pick(dice.layout, (1, 2)) + 1):
+        ahead = np.where(step > 0, (WIDTH - _WALL, _SLOT_TOP), _WALL)
+        reach = (ahead - path[-1]) / step
+        path.append(path[-1] + reach.min() * step)
+        step[reach.argmin()] *= -1
+    path[-1] = path[-2] + (path[-1] - path[-2]) * dice.layout.uniform(0.3, 0.9)
+    legs = [float(np.linalg.norm(end - start)) for start, end in pairwise(path)]
+    require(min(legs) > _SHORTEST_LEG and legs[-1] > _ARROW + 24 and sum(legs) < _LONGEST_PATH)
+    require(all(y < _SLOT_TOP - 40 for _, y in path[1:]))
+    require(min(*path[-1], WIDTH - path[-1][0]) > 28)
+    return np.array(path[::-1])
+
+
+def _slot_board() -> Pixels:
+    image = ink.blank((244, 232, 196))
+    ink.grid(image, _SLOT_WIDTH, (222, 206, 164), (0, _SLOT_TOP))
+    ink.block(image, (0, 0), (WIDTH, _WALL), ink.SLATE)
+    for wall in (0, WIDTH - _WALL):
+        ink.block(image, (wall, 0), (wall + _WALL, HEIGHT), ink.SLATE)
+    for slot in range(_SLOTS):
+        left, tone = slot * _SLOT_WIDTH, ((160, 204, 196), (186, 218, 210))[slot % 2]
+        ink.block(image, (left, _SLOT_TOP), (left + _SLOT_WIDTH, HEIGHT), tone)
+        ink.write(image, str(slot + 1), (left + _SLOT_WIDTH / 2, HEIGHT - 18), ink.SLATE)
+    for x in np.arange(_SLOTS + 1) * _SLOT_WIDTH:
+        ink.block(image, (x - 1, _SLOT_TOP), (x + 1, HEIGHT), ink.SLATE)
+    return image
+
+
+def prediction(dice: Dice) -> Item:
+    slot = dice.balanced("answer", range(_SLOTS))
+    path = _path_into(slot, dice)
+    ball, image = path[0], _slot_board()
+    along = (path[1] - ball) / np.linalg.norm(path[1] - ball)
+    tip, across = ball + _ARROW * along, np.array([-along[1], along[0]])
+    neck = tip - 15 * along
+    ink.line(image, [ball, neck], ink.SLATE, 2)
+    ink.fill(image, [tip, neck + 6 * across, neck - 6 * across], ink.SLATE)
+    ink.circle(image, ball, 9, ink.SLATE)
+    ink.circle(image, ball, 7, (240, 176, 56))
+    path = np.vstack([path, (path[-1, 0], (_SLOT_TOP + HEIGHT) / 2)]) / ink.SIZE
+    return Item(
+        "The ball moves in a straight line along the arrow, with no gravity. Treat it as a point "
+        "that bounces off the left, right and top walls as light does off a mirror. It drops "
+        "straight into the first numbered slot whose top edge it reaches. Which slot is that?",
+        [image],
+        str(slot + 1),
+        choices={str(number): str(number) for number in range(1, _SLOTS + 1)},
+        metadata={"start_point": plain(path[0])},
+        evaluation={"geometry": {"path": plain(path)}},
+    )
+
+
+def _is_clear(piece: Floats, space: Floats, fits: bool) -> bool:
+    inner, outer = piece.astype(np.float32), space.astype(np.float32)
+    if fits:
+        clearance = min(cv2.pointPolygonTest(outer, point, True) for point in piece.tolist())
+        return _CLEARANCE[0] < clearance < _CLEARANCE[1]
+    overhang = 1 - cv2.intersectConvexConvex(inner, outer)[0] / cv2.contourArea(inner)
+    return _OVERHANG[0] < overhang < _OVERHANG[1]
+
+
+def feasibility(dice: Dice) -> Item:
+    answer = dice.balanced("answer", (0, 1))
+    colour = pick(dice.words, list(_PIECES))
+    # The piece is fixed before the answer is looked at, so its size alone says nothing.
+    half = dice.words.uniform((30, 30), (72, 100))
+    piece = pick(dice.words, _OUTLINES) * half
+    space_half = half * dice.layout.uniform(0.55, 1.9, 2)
+    space = pick(dice.layout, _OUTLINES) * space_half
+    require((space_half < (108, 160)).all() and _is_clear(piece, space, fits=answer == 0))
+    # Where it does not fit, it is plainly too wide or too tall, and roomy the other way.
+    require(answer == 0 or ((space_half / half).min() < 0.78 and (space_half / half).max() > 1.15))
+    slack = ink.SIZE / (4, 2) - np.maximum(half, space_half) - 16
+    piece_at, space_at = (
+        ink.SIZE * (x, 0.5) + slack * dice.layout.uniform(-1, 1, 2)
+        for x in shuffled(dice.layout, (0.25, 0.75))
+    )
+    image = ink.blank((92, 148, 152))
+    ink.fill(image, space + space_at, (246, 238, 214))
+    ink.grid(image, 32, (124, 170, 170))
+    ink.line(image, space + space_at, ink.SLATE, 1, closed=True)
+    ink.fill(image, piece + piece_at, _PIECES[colour])
+    ink.line(image, piece + piece_at, ink.SLATE, 1, closed=True)
+    return Item(
+        f"The board is seen from above. The {colour} piece may be slid, but not turned. Will it "
+        "fit wholly inside the pale empty space?",
+        [image],
+        letter(answer),
+        choices=lettered(["yes", "no"]),
+        metadata={"space": plain((space + space_at) / ink.SIZE)},
+        evaluation={"geometry": {"footprint": plain((piece + space_at) / ink.SIZE)}},
+    )
