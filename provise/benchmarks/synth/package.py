@@ -1,9 +1,7 @@
 """Write the synthetic benchmark as an ordinary `genbench.v1` package."""
 
 import json
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,6 +15,7 @@ from provise.benchmarks.synth.item import Dice, Item, UnclearError
 from provise.benchmarks.synth.scene import Pixels
 from provise.core.errors import InputError, unknown
 from provise.core.files import write_whole, yaml_text
+from provise.core.workers import on_every_core
 
 _MAKERS: dict[str, Callable[[Dice], Item]] = {
     "counting": perception.counting,
@@ -48,8 +47,7 @@ _MANIFEST = {
     },
 }
 _ATTEMPTS = 10_000  # Far beyond any sample's need: it only turns a fault into an error.
-_BATCH = 256
-_MOST_THREADS = 8  # More only queue for the interpreter lock.
+_BATCH = 256  # Samples queued at once, which keeps memory flat.
 
 
 def make_item(seed: int, task: str, index: int) -> Item:
@@ -116,10 +114,7 @@ def write_package(folder: Path, *, per_task: int, seed: int, tasks: Sequence[str
             raise InputError(f"{folder / name} already exists. Name a new or empty folder.")
     (folder / "assets").mkdir(parents=True)
     samples = ((task, index) for task in TASKS if task in tasks for index in range(per_task))
-    with (
-        ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool,
-        (folder / "data.jsonl").open("w", encoding="utf-8", newline="\n") as data,
-    ):
+    with (folder / "data.jsonl").open("w", encoding="utf-8", newline="\n") as data:
         while batch := list(islice(samples, _BATCH)):
-            data.writelines(pool.map(lambda sample: _write_sample(folder, seed, *sample), batch))
+            data.writelines(on_every_core(lambda key: _write_sample(folder, seed, *key), batch))
     write_whole(folder / "benchmark.yaml", yaml_text(_MANIFEST))

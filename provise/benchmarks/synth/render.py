@@ -6,7 +6,7 @@ is anti-aliased while depth and masks are true at those centres.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import cv2
@@ -14,32 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.benchmarks.synth import room
-from provise.benchmarks.synth.scene import CORNERS, Camera, Floats, Part, Pixels, Scene, Solid
+from provise.benchmarks.synth.scene import CORNERS, Camera, Floats, Part, Pixels, Rgb, Scene, Solid
 
 Grid = NDArray[np.floating[Any]]
 Span = tuple[Grid, Grid]
 Triple = list[Grid]
 
 _NEAR = 0.01
-_AMBIENT, _SUNLIGHT, _HEADLIGHT = 0.46, 0.36, 0.3  # The headlight keeps every view legible.
+_AMBIENT, _SUNLIGHT, _HEADLIGHT = 0.48, 0.38, 0.3  # The headlight keeps every view legible.
 _LEVELS = np.linspace(0, _AMBIENT + _SUNLIGHT + _HEADLIGHT, 256)
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """One view. `depth` is in metres along the optical axis.
-
-    `instances` holds the index in `scene.things` of what each pixel shows, and `parts` the index
-    in that thing's shape. Both are −1 on the room.
-    """
-
-    rgb: Pixels
-    depth: NDArray[np.float32]
-    instances: NDArray[np.int16]
-    parts: NDArray[np.int16]
-
-    def mask(self, index: int) -> NDArray[np.bool_]:
-        return np.equal(self.instances, index)
 
 
 def _slab(start: Grid, step: Grid) -> Span:
@@ -174,15 +157,20 @@ class _Canvas:
         self.colour.view(np.uint32)[..., 0][window][hit] = _shaded(part, normals, camera)
 
 
+@lru_cache(maxsize=64)
+def _tones(colour: Rgb) -> NDArray[np.uint32]:
+    """A colour at each level of light, as packed RGBA."""
+    tones: Pixels = np.minimum(np.outer(_LEVELS, [*colour, 0]), 255).astype(np.uint8)
+    return tones.view(np.uint32)
+
+
 def _shaded(part: Part, normals: Grid, camera: Camera) -> NDArray[np.uint32]:
     """Packed RGBA for each of a part's normals (3 × n)."""
     to_eye = np.array(camera.position) - part.centre
     lamps = np.array([_SUNLIGHT * room.SUN, _HEADLIGHT * to_eye / np.linalg.norm(to_eye)])
     sun, head = np.maximum(lamps.astype(np.float32) @ normals, 0)
     light = _AMBIENT + (sun + head) / np.sqrt((normals * normals).sum(0))
-    tones = np.minimum(np.outer(_LEVELS, [*(part.colour or ()), 0]), 255).astype(np.uint8)
-    levels = (light * float(255 / _LEVELS[-1])).astype(np.uint8)
-    return np.asarray(tones.view(np.uint32).take(levels))
+    return np.asarray(_tones(part.colour).take((light * float(255 / _LEVELS[-1])).astype(np.uint8)))
 
 
 def _margins(seen: Floats) -> Floats:
@@ -195,7 +183,9 @@ def _margins(seen: Floats) -> Floats:
 def _in_view(polygon: Floats) -> Floats:
     """Clip a convex polygon of homogeneous points to what the camera sees."""
     for plane in range(5):
-        margin, kept = _margins(polygon)[:, plane], []
+        margin, kept = _margins(polygon)[:, plane].tolist(), []
+        if min(margin, default=0) >= 0:
+            continue
         for i, point in enumerate(polygon):
             if (margin[i - 1] < 0) != (margin[i] < 0):
                 share = margin[i] / (margin[i] - margin[i - 1])
@@ -217,6 +207,36 @@ def _room_depth(camera: Camera, xs: Grid, ys: Grid) -> Grid:
     return 1 / nearness
 
 
+class Frame:
+    """One view. All but the colour is worked out on first use."""
+
+    def __init__(self, canvas: _Canvas, owners: list[tuple[int, int]]) -> None:
+        self._canvas = canvas
+        self._instance_of, self._part_of = np.array([*owners, (-1, -1)], np.int16).T
+        smooth = cv2.pyrDown(canvas.colour)
+        self.rgb: Pixels = np.asarray(cv2.cvtColor(smooth, cv2.COLOR_RGBA2RGB), np.uint8)
+
+    @cached_property
+    def depth(self) -> Grid:
+        """Metres along the optical axis."""
+        canvas = self._canvas
+        behind = _room_depth(canvas.camera, canvas.xs[::2], canvas.ys[::2])
+        return np.asarray(np.minimum(canvas.depth[::2, ::2], behind))
+
+    @cached_property
+    def instances(self) -> NDArray[np.int16]:
+        """The index in `scene.things` of what each pixel shows, or −1 on the room."""
+        return np.asarray(self._instance_of.take(self._canvas.part[::2, ::2]))
+
+    @cached_property
+    def parts(self) -> NDArray[np.int16]:
+        """The index of each pixel's part in its thing's shape, or −1 on the room."""
+        return np.asarray(self._part_of.take(self._canvas.part[::2, ::2]))
+
+    def mask(self, index: int) -> NDArray[np.bool_]:
+        return np.asarray(self.instances == index)
+
+
 def render(scene: Scene, camera: Camera) -> Frame:
     """The view of a scene from a camera. The camera and the things must be inside the room."""
     x, y, z = camera.position
@@ -230,15 +250,4 @@ def render(scene: Scene, camera: Camera) -> Frame:
         for part_index, part in enumerate(thing.parts()):
             canvas.draw_part(part, len(owners))
             owners.append((index, part_index))
-    smooth = cv2.GaussianBlur(canvas.colour, (3, 3), 0)
-    coarse = cv2.resize(smooth, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST)
-    instances, parts = np.array([*owners, (-1, -1)], np.int16).T
-    numbers = canvas.part[::2, ::2].astype(np.intp)
-    return Frame(
-        rgb=np.asarray(cv2.cvtColor(coarse, cv2.COLOR_RGBA2RGB), np.uint8),
-        depth=np.minimum(
-            canvas.depth[::2, ::2], _room_depth(camera, canvas.xs[::2], canvas.ys[::2])
-        ),
-        instances=instances.take(numbers),
-        parts=parts.take(numbers),
-    )
+    return Frame(canvas, owners)

@@ -1,7 +1,7 @@
 """The room around every scene: a tiled floor that takes shadows, and four unlike walls."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from provise.benchmarks.synth.scene import Floats, Pixels, Rgb, Scene, Thing, heading
 
 HALF_WIDTH = 4.0
-CEILING = 4.0
+CEILING = 3.5
 TILE = 0.5
 SUN = np.array([0.36, -0.27, 0.893])  # A unit vector, high so that shadows stay by their objects.
 
@@ -22,6 +22,7 @@ _FLOORS = (
     ((186, 150, 116), (164, 128, 98)),
 )
 _WALLS = ((150, 196, 190), (232, 186, 160), (176, 182, 220), (224, 212, 146), (176, 204, 150))
+_DESIGNS = 4  # For each colour of wall. Few, since each is drawn once and kept.
 _ACCENTS = ((70, 110, 130), (176, 104, 84), (214, 170, 84), (104, 136, 96), (128, 100, 140))
 _TRIM, _WOOD, _SKY = (242, 234, 218), (128, 92, 66), (178, 214, 236)
 
@@ -81,7 +82,9 @@ def _hanging(wall: Pixels, left: float, rng: np.random.Generator) -> None:
         _patch(wall, left + 0.05, 0.35 + 0.2 * stripe, 1.0, 0.2, _ACCENTS[accent])
 
 
-def _wall(colour: Rgb, rng: np.random.Generator) -> Pixels:
+@cache
+def _wall(colour: Rgb, design: int) -> Pixels:
+    rng = np.random.default_rng([*colour, design])
     wall = _filled(round(CEILING * _TEXELS), _SIDE, colour)
     _patch(wall, 0, 0, 2 * HALF_WIDTH, 0.12, _TRIM)
     for bay, which in enumerate(rng.permutation(4)):
@@ -131,5 +134,6 @@ def faces(scene: Scene) -> tuple[Face, ...]:
     found = [Face(-(x + y) / 2, x, y, floor), Face(z - (x + y) / 2, x, y, _filled(2, 2, _TRIM))]
     for side, paint in enumerate(rng.permutation(len(_WALLS))[:4]):
         out, right = (np.array([*HALF_WIDTH * heading(90 * s), 0]) for s in (side, side - 1))
-        found.append(Face(out - right + z, 2 * right, -z, _wall(_WALLS[paint], rng)))
+        wall = _wall(_WALLS[paint], int(rng.integers(_DESIGNS)))
+        found.append(Face(out - right + z, 2 * right, -z, wall))
     return tuple(found)

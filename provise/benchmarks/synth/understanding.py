@@ -124,9 +124,9 @@ def mental_modeling(dice: Dice) -> Item:
     where, quarter_turns = dice.balanced(
         "where",
         (
-            (f"to the left of the {middle.shape.name}", 1),
+            (f"to the left of the {middle.shape.name}, as you see it", 1),
             ("behind you", 2),
-            (f"to the right of the {middle.shape.name}", 3),
+            (f"to the right of the {middle.shape.name}, as you see it", 3),
         ),
     )
     things = [moved(thing, _RING_RADIUS * heading(90 * side)) for side, thing in enumerate(ring)]
