@@ -3,13 +3,25 @@
 import codecs
 import re
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import yaml
 
 from provise.core.errors import InputError
+from provise.core.hashing import digest
 
+_LONGEST_STEM = 80
+# Windows keeps these names for devices.
+_DEVICES = {
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
+}
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -93,15 +105,22 @@ def yaml_text(data: object) -> str:
     )
 
 
-def write_whole(path: Path, data: bytes | str) -> None:
+@contextmanager
+def writing_whole(path: Path) -> Iterator[BinaryIO]:
     """Write through a temporary name, so that a crash never leaves half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        partial.write_bytes(data.encode() if isinstance(data, str) else data)
+        with partial.open("wb") as file:
+            yield file
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes | str) -> None:
+    with writing_whole(path) as file:
+        file.write(data.encode() if isinstance(data, str) else data)
 
 
 def library_folder(name: str) -> Path:
@@ -109,3 +128,9 @@ def library_folder(name: str) -> Path:
     package = Path(__file__).parent.parent
     installed = package / "_library" / name
     return installed if installed.is_dir() else package.parent / name
+
+
+def file_stem(name: str) -> str:
+    """A name from a user's data as one safe file name, which no other name shares."""
+    stem = re.sub(r"[^a-z0-9_-]+", "_", name.lower())[:_LONGEST_STEM]
+    return stem if stem == name and name not in _DEVICES else f"{stem}~{digest(name)[:12]}"

@@ -66,3 +66,30 @@ def as_drawn(answer: Answer, question: Question, kind: Kind) -> Answer:
     if isinstance(answer, Choice):
         return _meanings(question.options, kind).get(answer.label) or answer
     return answer
+
+
+def _plain_words(text: str) -> str:
+    return " ".join(text.lower().strip("*`'\" .").split())
+
+
+def find_option(spelling: str, options: tuple[Option, ...]) -> Option | None:
+    """The one option that is meant by `B`, `(B)`, `b.`, `B. back`, its own words, or `Yes`."""
+    words = _plain_words(spelling)
+    truth = _TRUTH.get(words)
+
+    def labelled(option: Option) -> bool:
+        label, text = re.escape(option.label.lower()), re.escape(_plain_words(option.text))
+        # An option with no words of its own cannot contradict what follows its label.
+        rest = r"[).:].*" if text == label else rf"[).:\s-]+{text}"
+        return bool(re.fullmatch(rf"(option )?[(\[]?{label}([)\]]?|{rest})", words))
+
+    tests = (
+        lambda option: option.label == spelling,
+        labelled,
+        lambda option: _plain_words(option.text) == words,
+        lambda option: truth is not None and _TRUTH.get(_plain_words(option.text)) == truth,
+    )
+    for test in tests:
+        if found := list(filter(test, options)):
+            return found[0] if len(found) == 1 else None
+    return None

@@ -1,11 +1,12 @@
 """A sample is a question, which everything may see, and a target, which only scoring may."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pydantic import Field, JsonValue
 
 from provise.core.answers import Kind, TaggedAnswer
+from provise.core.hashing import digest
 from provise.core.schema import Record
 
 
@@ -16,6 +17,7 @@ class ImageFile(Record):
     digest: str
     width: int
     height: int
+    suffix: str = ".png"  # By its content, whatever the file is called.
     label: str | None = None
 
 
@@ -62,3 +64,44 @@ class Sample(Record):
         """The question, with the named hints and nothing else of the metadata."""
         given = {name: self.metadata[name] for name in hints if self.metadata.get(name) is not None}
         return self.question.model_copy(update={"hints": given})
+
+    def with_paths(self, path_of: Callable[[ImageFile], Path]) -> "Sample":
+        """The same sample, with each of its images at another path."""
+
+        def moved(image: ImageFile) -> ImageFile:
+            return image.model_copy(update={"path": path_of(image)})
+
+        images = tuple(map(moved, self.question.images))
+        options = tuple(
+            option.model_copy(update={"image": option.image and moved(option.image)})
+            for option in self.question.options
+        )
+        question = self.question.model_copy(update={"images": images, "options": options})
+        return self.model_copy(update={"question": question})
+
+    def digest(self) -> str:
+        """Covers what is asked and what is right, and not where the files lie."""
+        question, target = self.question, self.target
+        images = [(image.digest, image.label) for image in question.images]
+        options = [(o.label, o.text, o.image and o.image.digest) for o in question.options]
+        asked = (question.id, question.task, question.text, question.kind, images, options)
+        truth = (target.answer and target.answer.plain(), target.metric, target.settings)
+        return digest([asked, truth, self.metadata])
+
+
+class Benchmark(Record):
+    """Samples, with the protocol that the benchmark names for a task and the task's level."""
+
+    name: str
+    samples: tuple[Sample, ...]
+    routes: dict[str, str] = Field(default_factory=dict)
+    levels: dict[str, str] = Field(default_factory=dict)
+
+    def by_task(self) -> dict[str, list[Sample]]:
+        tasks: dict[str, list[Sample]] = {}
+        for sample in self.samples:
+            tasks.setdefault(sample.question.task, []).append(sample)
+        return tasks
+
+    def digest(self) -> str:
+        return digest(sorted(sample.digest() for sample in self.samples))

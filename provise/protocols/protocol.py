@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from provise.core.answers import Answer, Kind, kinds_in
@@ -12,9 +13,12 @@ from provise.core.samples import Question
 from provise.core.schema import validated
 from provise.painters.base import PAINTERS, Canvas
 from provise.parsers.graph import Reading, compile_graph, fill_marks
+from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
 from provise.vision.images import RGB
+
+_SUFFIXES = (".yaml", ".yml")
 
 
 class Protocol:
@@ -68,16 +72,39 @@ def _shipped(folder: str) -> dict[str, Path]:
 
 
 def load_protocol(name_or_path: str | Path) -> Protocol:
-    """Load a library protocol by name, or any protocol by its path."""
-    library, path = _shipped("protocols"), Path(name_or_path)
-    if name_or_path in library:
-        path = library[str(name_or_path)]
-    elif path.suffix not in (".yaml", ".yml") and not path.is_file():
-        raise unknown("protocol", str(name_or_path), library)
+    """Load a library protocol by its name or its task's, or any protocol by its path."""
+    shipped, path = _shipped("protocols"), Path(name_or_path)
+    if name_or_path in shipped:
+        path = shipped[str(name_or_path)]
+    elif path.suffix.lower() not in _SUFFIXES and not path.is_file():
+        for protocol in library():
+            if name_or_path in protocol.spec.tasks:
+                return protocol
+        raise unknown("protocol", str(name_or_path), shipped)
     data = read_yaml(path)
     with within(path):
+        check_unedited(data)
         if isinstance(graph := data.get("parser"), str):
-            if graph not in (graphs := _shipped("parsers")):
-                raise unknown("parser graph", graph, graphs)
-            data["parser"] = read_yaml(graphs[graph])
+            data["parser"] = _graph(graph, path.parent)
         return Protocol(validated(ProtocolSpec, data))
+
+
+def _graph(name: str, folder: Path) -> object:
+    """A graph from the library, or from a `parsers` folder beside the protocol."""
+    graphs = _shipped("parsers") | {path.stem: path for path in folder.glob("parsers/*.yaml")}
+    if name not in graphs:
+        raise unknown("parser graph", name, graphs)
+    return read_yaml(graphs[name])
+
+
+@cache
+def library() -> tuple[Protocol, ...]:
+    return tuple(map(load_protocol, _shipped("protocols").values()))
+
+
+def load_folder(folder: Path) -> list[Protocol]:
+    """A user's own protocols."""
+    paths = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in _SUFFIXES]
+    if not paths:
+        raise InputError(f"{folder} holds no protocol. Name a folder of .yaml files.")
+    return list(map(load_protocol, paths))

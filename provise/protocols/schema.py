@@ -14,6 +14,16 @@ class PainterUse(Record):
     params: dict[str, JsonValue] = Field(default_factory=dict)
 
 
+class Frozen(Record):
+    """The versions that a protocol was frozen with, and the digests that hold it fixed."""
+
+    components: dict[str, int]
+    metrics: dict[str, int]
+    judge: str | None = None
+    digest: str = Field(description="Covers all that can change a score.")
+    checksum: str = Field(description="Covers the whole file.")
+
+
 class ProtocolSpec(Record):
     format: Literal["provise.protocol.v1"] = "provise.protocol.v1"
     name: str = Field(pattern=r"^\w[\w.-]*$")
@@ -30,3 +40,4 @@ class ProtocolSpec(Record):
     prompt: str = Field(min_length=1)
     parser: Graph
     painter: PainterUse | None = None
+    frozen: Frozen | None = None

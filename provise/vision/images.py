@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from provise.core.errors import InputError, within
 from provise.core.files import read_bytes
@@ -58,7 +58,18 @@ def inspect_image(path: Path) -> ImageFile:
     data = read_bytes(path)
     with within(path):
         height, width = decode(data).shape[:2]
-    return ImageFile(path=path, digest=digest_bytes(data), width=width, height=height)
+    digest, suffix = digest_bytes(data), suffix_of(data)
+    return ImageFile(path=path, digest=digest, width=width, height=height, suffix=suffix)
+
+
+def suffix_of(data: bytes) -> str:
+    """The file suffix that goes with an image's content; `.bin` if it is not one."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            name = str(image.format).lower()
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return ".bin"
+    return ".jpg" if name in ("jpeg", "mpo") else f".{name}"
 
 
 def encode(rgb: RGB, suffix: str = ".png", quality: int = 90) -> bytes:
@@ -82,3 +93,24 @@ def shrink(image: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
     height, width = image.shape[:2]
     scale = min(1.0, longest / max(height, width))
     return resize(image, max(1, round(width * scale)), max(1, round(height * scale)))
+
+
+def is_plain(data: bytes) -> bool:
+    """Is this upright 8-bit RGB, on whose pixels every decoder agrees?"""
+    with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        plain = image.mode == "RGB" and not image.has_transparency_data
+        return plain and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+
+
+def is_whole(data: bytes) -> bool:
+    """Does an image run to its end? Several times cheaper than decoding it."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            if image.format == "PNG":
+                image.verify()
+            else:
+                image.draft(None, (1, 1))
+                image.load()
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return False
+    return True

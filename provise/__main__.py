@@ -1,0 +1,3 @@
+from provise.cli.main import main
+
+main()

@@ -1,0 +1,233 @@
+"""One `genbench.v1` record, and the sample that it describes."""
+
+import json
+import re
+from collections.abc import Callable
+from string import ascii_uppercase
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
+from provise.core.answers import Answer, Kind, Mask, Polyline
+from provise.core.errors import InputError, within
+from provise.core.samples import ImageFile, Option, Question, Sample, Target
+from provise.vision.images import load
+
+MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
+_DEFAULT_METRICS: dict[Kind, str] = {
+    "choice": "accuracy",
+    "boolean": "accuracy",
+    "direction": "accuracy",
+    "count": "exact_count",
+    "quantity": "numeric_relative_error",
+    "score": "numeric_relative_error",
+    "points": "point_distance",
+    "box": "bbox_iou",
+    "mask": "mask_iou",
+    "polyline": "dfd",
+}
+_MASK_METRICS = ("point_in_mask", "mask_precision", "mask_iou")
+
+
+def _as_text(value: Any) -> Any:
+    return json.dumps(value) if isinstance(value, bool | int | float) else value
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+
+
+class _Part(BaseModel):
+    """Benchmarks add fields of their own, and write null for those that they do not use."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            return {"path": data, "text": data}  # A bare string is a medium's path or a choice.
+        if isinstance(data, dict):
+            return {
+                key: value for key, value in data.items() if value is not None or key == "answer"
+            }
+        return data
+
+
+class _Medium(_Part):
+    type: Literal["image", "mask"] = "image"
+    path: str = Field(min_length=1)
+    role: Literal["primary", "view", "frame", "reference", "option", "mask"] = "view"
+    label: Text | None = None
+
+
+_Media = Annotated[list[_Medium], BeforeValidator(_as_list)]
+
+
+class _Input(_Part):
+    media: _Media = []
+
+
+class _Choice(_Part):
+    label: Text | None = None
+    text: Text | None = None
+    media: _Media = []
+
+
+class _Evaluation(_Part):
+    metric: str | None = None
+    metric_config: dict[str, JsonValue] = {}
+    mask_path: str | None = None
+    coordinates: JsonValue = None
+    geometry: dict[str, JsonValue] = {}
+
+
+class PackageRecord(_Part):
+    schema_version: Literal["genbench.v1"]
+    id: Text = Field(min_length=1)
+    task: Text = Field(min_length=1)
+    question: str
+    answer: JsonValue
+    answer_type: str | None = None
+    input: _Input = Field(default_factory=_Input)
+    image_path: str | None = None
+    choices: list[Annotated[_Choice, BeforeValidator(_as_text)]] = []
+    evaluation: _Evaluation = Field(default_factory=_Evaluation)
+    metadata: dict[str, JsonValue] = {}
+    metadata_json: str | None = None
+
+
+OpenImage = Callable[[str], ImageFile]
+
+
+def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
+    """`open_image` finds and checks an image by the path that the record gives."""
+    metadata = _metadata(record)
+    images = _shown(record, metadata, open_image)
+    size = (images[0].width, images[0].height)
+    place_hints(metadata, size)
+    options = _options(record, metadata, open_image)
+    unit = metadata.pop("answer_unit", None) or metadata.get("unit")
+    kind, target = _target(record, metadata, Context(options, size, unit), open_image)
+    borrowed: tuple[str, ...] = ()
+    if isinstance(target.answer, Polyline) and "start_point" not in metadata:
+        metadata["start_point"], borrowed = list(target.answer.points[0]), ("start_point",)
+    question = Question(
+        id=record.id,
+        task=record.task,
+        text=record.question,
+        kind=kind,
+        images=images,
+        options=options if kind == "choice" else (),
+    )
+    return Sample(question=question, target=target, metadata=metadata, hints_from_truth=borrowed)
+
+
+def _metadata(record: PackageRecord) -> dict[str, Any]:
+    try:
+        metadata = {**json.loads(record.metadata_json or "{}"), **record.metadata}
+    except (ValueError, TypeError):
+        raise InputError("`metadata_json` is not a JSON object. Correct or remove it.") from None
+    if record.evaluation.coordinates:
+        metadata["coordinates"] = record.evaluation.coordinates
+    return {key: value for key, value in metadata.items() if value is not None}
+
+
+def place_hints(metadata: dict[str, Any], size: tuple[int, int]) -> None:
+    """Bring the hints that are places into the 0–1 frame."""
+    for name in ("coordinates", "start_point"):
+        if name in metadata:
+            with within(f"`{name}`"):
+                points = [list(point) for point in read_points(metadata[name], size)]
+            metadata[name] = points[0] if name == "start_point" else points
+
+
+def _shown(
+    record: PackageRecord, metadata: dict[str, Any], open_image: OpenImage
+) -> tuple[ImageFile, ...]:
+    """The images that a model sees, the primary one first. Never a candidate or a mask."""
+    media = [m for m in record.input.media if m.role != "option" and "mask" not in (m.role, m.type)]
+    media.sort(key=lambda medium: (medium.role != "primary", medium.role == "reference"))
+    listed = metadata.get("file_names") or metadata.get("images") or record.image_path or []
+    named = [(m.path, m.label) for m in media] or [(str(path), None) for path in _as_list(listed)]
+    if not named:
+        raise InputError('there is no image. Give `input.media`: [{"path": "assets/…"}].')
+    return tuple(open_image(path).model_copy(update={"label": label}) for path, label in named)
+
+
+def _options(
+    record: PackageRecord, metadata: dict[str, Any], open_image: OpenImage
+) -> tuple[Option, ...]:
+    candidates = [medium for medium in record.input.media if medium.role == "option"]
+    choices = record.choices or _implied_choices(record, metadata, candidates)
+    options = []
+    for index, choice in enumerate(choices):
+        label = choice.label or option_label(index)
+        media = choice.media or [m for m in candidates if m.label == label]
+        if not media and len(candidates) == len(choices) and candidates[index].label is None:
+            media = [candidates[index]]
+        image = open_image(media[0].path) if media else None
+        options.append(Option(label=label, text=choice.text or label, image=image))
+    if len({option.label for option in options}) < len(options):
+        raise InputError("two choices have the same label. Give each its own.")
+    return tuple(options)
+
+
+def option_label(index: int) -> str:
+    """A to Z, then AA, as spreadsheets name columns."""
+    return (option_label(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]
+
+
+def _implied_choices(
+    record: PackageRecord, metadata: dict[str, Any], candidates: list[_Medium]
+) -> list[_Choice]:
+    """Where `choices` is absent: candidate images, a lettered list in the question, or points."""
+    if candidates:
+        return [_Choice(label=medium.label) for medium in candidates]
+    if record.answer_type not in (None, "choice"):
+        return []
+    _, *parts = re.split(r"(?:^|\s)\(?([A-Z])[).:]\s+", record.question)
+    labels, texts = parts[::2], [text.strip().split("\n")[0].rstrip(",;") for text in parts[1::2]]
+    if len(labels) > 1 and labels == list(ascii_uppercase[: len(labels)]):
+        return [_Choice(label=label, text=text) for label, text in zip(labels, texts, strict=True)]
+    points = metadata.get("coordinates", [])
+    compared = len(points) > 1 and record.evaluation.metric in (None, "accuracy", "exact_match")
+    return [_Choice() for _ in points] if compared else []
+
+
+def _target(
+    record: PackageRecord, metadata: dict[str, Any], context: Context, open_image: OpenImage
+) -> tuple[Kind, Target]:
+    value, evaluation = record.answer, record.evaluation
+    pointer: dict[str, Any] = {}
+    if isinstance(value, dict) and value.get("type") == "evaluation_target":
+        pointer, value = value, None
+    masks = [m.path for m in record.input.media if "mask" in (m.role, m.type)]
+    named = [evaluation.mask_path, pointer.get("path"), metadata.pop("mask", None), *masks]
+    mask_path = next(filter(None, named), None)
+    metric = evaluation.metric or pointer.get("metric")
+    kind = answer_kind(record.answer_type, metric, value, context)
+    if metric == "point_in_mask" and kind == "mask":
+        kind = "points"  # Such a record's `answer_type` names the truth, not the reply.
+    metric = metric or (
+        "point_in_mask" if mask_path and kind == "points" else _DEFAULT_METRICS[kind]
+    )
+    answer: Answer | None = None
+    if mask_path and (kind == "mask" or metric in _MASK_METRICS):
+        answer = _mask(open_image(str(mask_path)))
+    elif value is not None and not (metric == "unverified" and value in ("", "hidden")):
+        answer = read_answer(kind, value, context)
+    settings, geometry = evaluation.metric_config, evaluation.geometry
+    return kind, Target(answer=answer, metric=metric, settings=settings, geometry=geometry)
+
+
+def _mask(image: ImageFile) -> Mask:
+    grey = load(image.path).max(axis=2)
+    pixels = grey > (0 if grey.max() == 1 else MASK_THRESHOLD)
+    if not pixels.any():
+        raise InputError(f"the mask {image.path} is empty. Paint the true region white on black.")
+    return Mask.of(pixels)

@@ -1,0 +1,51 @@
+"""Open whatever a user names as a benchmark."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from provise.benchmarks.package import read_package
+from provise.core.errors import InputError, unknown, within
+from provise.core.samples import Benchmark
+from provise.core.schema import Record, validated
+from provise.core.specs import split_settings
+
+
+class SynthSettings(Record):
+    per_task: PositiveInt = 20
+    seed: NonNegativeInt = 0
+
+
+@contextmanager
+def open_benchmark(
+    bench: str | Path,
+    tasks: Sequence[str] = (),
+    limit: int | None = None,
+    allow_outside: bool = False,
+) -> Iterator[Benchmark]:
+    """A package by its path, or `synth`, whose images last until the block ends."""
+    if limit is not None and limit < 1:
+        raise InputError("--limit must be at least 1. Leave it out to run everything.")
+    if isinstance(bench, str) and bench.split(",")[0] == "synth":
+        with TemporaryDirectory(prefix="provise-synth-") as folder:
+            yield _synth(bench, Path(folder), tasks, limit)
+    elif (path := Path(bench).expanduser()).exists():
+        yield read_package(path, tasks, limit, allow_outside)
+    else:
+        raise InputError(f"there is no benchmark at {bench}. Name a package's folder, or synth.")
+
+
+def _synth(spec: str, folder: Path, tasks: Sequence[str], limit: int | None) -> Benchmark:
+    from provise.benchmarks.synth import TASKS, write_package
+
+    with within("synth"):
+        settings = validated(SynthSettings, split_settings(spec)[1])
+        for task in set(tasks) - set(TASKS):
+            raise unknown("task", task, TASKS)
+    per_task = min(settings.per_task, limit or settings.per_task)
+    chosen = [task for task in TASKS if not tasks or task in tasks]
+    write_package(folder, per_task=per_task, seed=settings.seed, tasks=chosen)
+    return read_package(folder)

@@ -1,0 +1,190 @@
+"""Read a record's `answer`, however it is spelt, as a typed answer."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from provise.core.answers import (
+    Answer,
+    Box,
+    Choice,
+    Count,
+    Direction,
+    Kind,
+    Point,
+    Points,
+    Polyline,
+    Quantity,
+    Score,
+)
+from provise.core.errors import InputError
+from provise.core.options import find_option, meaning
+from provise.core.samples import Option
+from provise.core.units import METRES, unit_symbol
+
+_ANSWER_TYPES: dict[Kind, str] = {
+    "choice": "choice multiple_choice single_choice",
+    "boolean": "boolean bool yes_no",
+    "count": "count integer int",
+    "quantity": "quantity number numeric float measurement distance",
+    "direction": "direction angle orientation",
+    "points": "points point",
+    "box": "box bbox",
+    "mask": "mask region segmentation",
+    "polyline": "polyline trajectory path",
+    "score": "score",
+}
+_KIND_BY_ANSWER_TYPE = {
+    name: kind for kind, names in _ANSWER_TYPES.items() for name in names.split()
+}
+_KIND_BY_METRIC: dict[str, Kind] = {
+    "exact_count": "count",
+    "qspatial_ratio": "quantity",
+    "angle_error": "direction",
+    "point_in_mask": "points",
+    "point_distance": "points",
+    "bbox_iou": "box",
+    "mask_precision": "mask",
+    "mask_iou": "mask",
+    "dfd": "polyline",
+}
+# Annotation tools let a point stray a little over the edge. Further out, the scale is wrong.
+_OVERHANG = 0.05
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+
+
+@dataclass(frozen=True)
+class Context:
+    """What else is needed to read an answer."""
+
+    options: tuple[Option, ...]
+    size: tuple[int, int]
+    unit: str | None = None
+
+
+def answer_kind(answer_type: str | None, metric: str | None, value: Any, context: Context) -> Kind:
+    """By `answer_type`, else by the metric and choices, else by how the answer is written."""
+    kind = _KIND_BY_ANSWER_TYPE.get((answer_type or "").strip().lower())
+    if context.options and (
+        kind is None or (kind != "boolean" and not _reads(kind, value, context))
+    ):
+        return "choice"
+    if kind and kind != "choice":
+        return kind
+    if context.options:
+        return "choice"
+    if metric in _KIND_BY_METRIC:
+        return _KIND_BY_METRIC[metric]
+    guesses: tuple[Kind, ...] = ("boolean", "count", "quantity", "direction")
+    for guess in guesses:
+        if _reads(guess, value, context):
+            return guess
+    raise InputError(
+        f"the answer {value!r:.80} is of no kind that can be drawn. Give the record `choices`, or "
+        f"an `answer_type` ({', '.join(_ANSWER_TYPES)}); or leave its task out with --task."
+    )
+
+
+def _reads(kind: Kind, value: Any, context: Context) -> bool:
+    try:
+        read_answer(kind, value, context)
+    except InputError:
+        return False
+    return True
+
+
+def read_answer(kind: Kind, value: Any, context: Context) -> Answer:
+    reader, form = _READERS[kind]
+    try:
+        answer = reader(value, context)
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError):
+        answer = None
+    if answer is None:
+        raise InputError(f"the answer {value!r:.80} is not a {kind}. Write it as {form}.")
+    return answer
+
+
+def read_points(value: Any, size: tuple[int, int]) -> tuple[Point, ...]:
+    """In 0–1 where no value exceeds 1, else in pixels of `size`. One point may be a flat pair."""
+    try:
+        if isinstance(value, str):
+            value = json.loads(value.replace("(", "[").replace(")", "]"))
+        listed = [value] if isinstance(value, dict) else value
+        pairs = [(item["x"], item["y"]) if isinstance(item, dict) else item for item in listed]
+        points = np.array(pairs, float)
+        if points.shape[1:] not in ((), (2,)) or not np.isfinite(points).all():
+            raise ValueError
+        points = points.reshape(-1, 2)
+        points = points / size if points.max() > 1 else points
+    except (ValueError, TypeError, KeyError):
+        raise InputError(f"{value!r:.80} holds no points. Write them as [[x, y], …].") from None
+    if points.min() < -_OVERHANG or points.max() > 1 + _OVERHANG:
+        raise InputError(
+            f"{value!r:.80} lies outside the {size[0]}×{size[1]} image. Give coordinates in 0–1 "
+            "or in its pixels."
+        )
+    return tuple((x, y) for x, y in points.tolist())
+
+
+def _choice(value: Any, context: Context) -> Answer:
+    whole = isinstance(value, float) and value.is_integer()
+    if option := find_option(str(int(value) if whole else value), context.options):
+        return Choice(label=option.label)
+    listed = ", ".join(f"{option.label} ({option.text})" for option in context.options)
+    raise InputError(
+        f"the answer {value!r:.80} is not one of its choices: {listed:.400}. Give its label."
+    )
+
+
+def _worded(kind: Kind, value: Any, context: Context) -> Answer | None:
+    option = find_option(str(value), context.options)
+    return meaning(option.text if option else str(value), kind)
+
+
+def _count(value: Any, context: Context) -> Answer | None:
+    if isinstance(value, str) and value.strip().isalpha():
+        return meaning(value, "count")
+    return None if isinstance(value, bool) else Count(value=value)
+
+
+def _quantity(value: Any, context: Context) -> Answer | None:
+    text = f"{value['value']} {value.get('unit') or ''}" if isinstance(value, dict) else str(value)
+    if not (parts := re.fullmatch(rf"\s*({_NUMBER})\s*(\D*)", text, re.IGNORECASE)):
+        return None
+    spelling = parts[2].strip() or context.unit
+    if spelling and not unit_symbol(spelling):
+        raise InputError(f"the unit {spelling!r} is not known. Use one of {', '.join(METRES)}.")
+    return Quantity(value=float(parts[1]), unit=unit_symbol(spelling) if spelling else None)
+
+
+def _direction(value: Any, context: Context) -> Answer | None:
+    degrees = re.fullmatch(rf"\s*({_NUMBER})\s*(°|deg\w*)?\s*", str(value))
+    return Direction(degrees=float(degrees[1])) if degrees else meaning(str(value), "direction")
+
+
+def _box(value: Any, context: Context) -> Answer | None:
+    (x1, y1), (x2, y2) = read_points(value, context.size)
+    return Box(x1=x1, y1=y1, x2=x2, y2=y2) if x1 < x2 and y1 < y2 else None
+
+
+_READERS: dict[Kind, tuple[Callable[[Any, Context], Answer | None], str]] = {
+    "choice": (_choice, "a label"),
+    "boolean": (lambda value, context: _worded("boolean", value, context), "true or false"),
+    "count": (_count, "a whole number"),
+    "quantity": (_quantity, 'a number or "1.5 m"'),
+    "direction": (_direction, 'degrees or "front left"'),
+    "points": (lambda value, context: Points(points=read_points(value, context.size)), "[[x, y]]"),
+    "polyline": (
+        lambda value, context: Polyline(points=read_points(value, context.size)),
+        "two or more points",
+    ),
+    "box": (_box, "[x1, y1, x2, y2], with x1 < x2 and y1 < y2"),
+    "mask": (lambda value, context: None, "an image, named by `evaluation.mask_path`"),
+    "score": (lambda value, context: Score(value=value), "a number"),
+}

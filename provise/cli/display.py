@@ -1,0 +1,137 @@
+"""Tables for people. Text from a benchmark or a model is never taken as markup."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+Summary = Mapping[str, Any]
+_COUNTED = ("correct", "incorrect", "no_answer", "refused", "unscored", "error")
+_PIPED_WIDTH = 120
+
+
+def printable(text: object) -> str:
+    """Without the control characters that would let data drive the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))
+
+
+def _console() -> Console:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    return console
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    _console().print(printable(text), style=style, soft_wrap=True)
+
+
+def _table(words: Sequence[str], figures: Sequence[str] = ()) -> Table:
+    columns = [Column(name, overflow="fold") for name in words]
+    columns += [Column(name, justify="right", no_wrap=True) for name in figures]
+    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+
+
+def _figure(score: float | None, errors: int) -> str:
+    return ("–" if score is None else f"{score:.1f}") + ("*" if errors else "")
+
+
+def _rows(summary: Summary) -> Iterator[tuple[str, list[str], float | None, bool]]:
+    """Each level, then its tasks; then the tasks with no level; then the whole."""
+    tasks = summary["tasks"]
+    for level in (*summary["levels"], None):
+        members = [
+            name
+            for name, task in tasks.items()
+            if task["level"] == level or (level is None and task["level"] not in summary["levels"])
+        ]
+        if level:
+            yield level, members, summary["levels"][level], True
+        for name in members:
+            yield f"  {name}" if level else name, [name], tasks[name]["score"], False
+    yield "overall", list(tasks), summary["overall"], True
+
+
+def show_run(summary: Summary) -> None:
+    tasks = summary["tasks"]
+    counted = [name for name in _COUNTED if summary[name] or name in _COUNTED[:3]]
+    table = _table(["task", "protocol"], ["score", *(name.replace("_", " ") for name in counted)])
+    for title, members, score, is_total in _rows(summary):
+        counts = {name: sum(tasks[task][name] for task in members) for name in _COUNTED}
+        table.add_row(
+            printable(title),
+            "" if is_total else tasks[members[0]]["protocol"],
+            _figure(score, counts["error"]),
+            *(str(counts[name]) for name in counted),
+            style="bold" if is_total else None,
+        )
+    control = " (a control, not a model)" if summary["control"] else ""
+    say(f"\n{summary['model']}{control} on {summary['benchmark']}", "bold")
+    _console().print(table)
+    for note in _notes(summary):
+        say(note)
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    for name, task in summary["tasks"].items():
+        if task["hints_from_truth"]:
+            yield f"{name}: {', '.join(task['hints_from_truth'])} was taken from the truth."
+        for change in task["corrections"]:
+            yield (
+                f"{name}: {change['name']} has been corrected since the protocol was frozen "
+                f"(version {change['frozen_version']}, now {change['version']})."
+            )
+    if not summary["complete"]:
+        yield (
+            f"* Incomplete: {summary['error']} of {summary['results']} ended in an error and are "
+            "left out of these scores. The same command tries them again."
+        )
+
+
+def show_runs(summaries: Mapping[str, Summary]) -> None:
+    """Runs of one benchmark, side by side."""
+    table = _table(["task"], list(summaries))
+    for rows in zip(*map(_rows, summaries.values()), strict=True):
+        title, members, _, is_total = rows[0]
+        errors = [sum(s["tasks"][task]["error"] for task in members) for s in summaries.values()]
+        figures = [_figure(row[2], count) for row, count in zip(rows, errors, strict=True)]
+        table.add_row(printable(title), *figures, style="bold" if is_total else None)
+    _console().print(table)
+
+
+def show_reading(reading: Mapping[str, Any]) -> None:
+    if reading["steps"]:
+        table = _table(["step", "component", "found", "picture"])
+        for step in reading["steps"]:
+            table.add_row(*(printable(value or "") for value in step.values()))
+        _console().print(table)
+    if reading["outcome"] == "no_answer":
+        say(f"no_answer: {reading['reason']}", "bold")
+    else:
+        say(f"Read: {json.dumps(reading['prediction']):.600}", "bold")
+
+
+def show_list(entries: Sequence[Mapping[str, Any]]) -> None:
+    table = _table(["name", "description"])
+    table.leading = 1
+    for entry in entries:
+        lines = [entry["description"]]
+        if "output" in entry:
+            inputs = ", ".join(f"{name}: {kind}" for name, kind in entry["inputs"].items())
+            lines.append(f"({inputs}) → {entry['output']}")
+        facts = {
+            "Reads": [entry["answer"]] if "answer" in entry else [],
+            "Default for": entry.get("tasks"),
+            "Hints": entry.get("hints"),
+            "Settings": [
+                name if param.get("default") is None else f"{name}={param['default']}"
+                for name, param in entry.get("params", {}).items()
+            ],
+        }
+        lines.append(" ".join(f"{name}: {', '.join(f)}." for name, f in facts.items() if f))
+        table.add_row(entry["name"], "\n".join(filter(None, lines)).strip())
+    _console().print(table)

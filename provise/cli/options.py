@@ -1,0 +1,34 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from provise.core.errors import InputError
+
+Json = Annotated[bool, Option("--json", help="Print one JSON document on stdout.")]
+Bench = Annotated[
+    str, Argument(metavar="BENCH", help="A genbench.v1 package, or synth[,per_task=N,seed=N].")
+]
+Protocols = Annotated[
+    Path | None, Option(metavar="DIR", help="Protocols to use for the tasks that they name.")
+]
+Routes = Annotated[
+    list[str] | None,
+    Option("--route", metavar="TASK=PROTOCOL", help="Use this protocol for this task."),
+]
+Tasks = Annotated[
+    list[str] | None, Option("--task", metavar="NAME", help="Only this task; may be repeated.")
+]
+Limit = Annotated[int | None, Option(metavar="N", help="Only the first N samples of each task.")]
+AllowOutside = Annotated[
+    bool, Option("--allow-outside", help="Let the package name files outside its own folder.")
+]
+
+
+def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
+    for pair in given or ():
+        if "=" not in pair:
+            raise InputError(f"{flag} {pair} has no `=`. Write it as {flag} KEY=VALUE.")
+    return dict(pair.split("=", 1) for pair in given or ())

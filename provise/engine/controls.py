@@ -1,0 +1,100 @@
+"""Stand-ins for a model that test the harness. Only these ever see a target."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from provise.core.answers import Answer, Box, Mask, Points
+from provise.core.errors import InputError, unknown
+from provise.core.files import read_bytes
+from provise.core.hashing import stable_seed
+from provise.core.replies import Reply
+from provise.core.samples import Question, Target
+from provise.engine.guesses import random_answer
+from provise.models.base import Model, Request, provider
+from provise.painters.base import Canvas
+from provise.vision.images import RGB, encode, load, resize
+
+if TYPE_CHECKING:
+    from provise.engine.plan import Item
+
+CONTROLS = {
+    "oracle": "paints the truth",
+    "noisy": "paints the truth sloppily, and is sometimes wrong",
+    "chance": "paints a random answer",
+    "copy": "returns the input",
+}
+
+
+class Control(Model):
+    cached = False
+
+    def __init__(self, name: str, seed: int, guess: float) -> None:
+        self._name, self._seed = name, seed
+        self._guess = {"oracle": 0, "chance": 1}.get(name, guess)
+        self._items: Mapping[str, Item] = {}
+
+    def study(self, items: Mapping[str, "Item"]) -> None:
+        """Learn the samples by id, or raise `InputError` if one cannot be painted."""
+        self._items = items
+        for item in items.values() if self._name != "copy" else ():
+            task = f"control:{self._name} cannot answer task {item.question.task!r}"
+            if item.protocol.spec.painter is None:
+                raise InputError(
+                    f"{task}: its protocol, {item.protocol.name}, has no painter. Leave the task "
+                    "out with --task, or name another protocol with --route."
+                )
+            if self._guess < 1 and item.sample.target.answer is None:
+                raise InputError(f"{task}, which has no truth. Use control:chance.")
+
+    def send(self, request: Request) -> Reply:
+        if self._name == "copy":
+            return Reply(image=read_bytes(request.images[0].path))
+        item = self._items[request.id]
+        question, target = item.question, item.sample.target
+        rng = np.random.default_rng(stable_seed(self._name, self._seed, request.id, request.repeat))
+        if rng.random() < self._guess:
+            answer, geometry = random_answer(question, rng), {}
+        else:
+            answer, geometry = ideal_answer(question, target), target.geometry
+        canvas = Canvas(load(question.images[0].path), question, rng, geometry)
+        drawing = item.protocol.paint(canvas, answer)
+        return Reply(image=_sloppy(drawing, rng) if self._name == "noisy" else encode(drawing))
+
+
+def ideal_answer(question: Question, target: Target) -> Answer:
+    """The truth; or, where a point is asked for and the truth is a region, its innermost point."""
+    truth = target.answer
+    assert truth is not None
+    if question.kind == "points" and isinstance(truth, Box):
+        return Points(points=(((truth.x1 + truth.x2) / 2, (truth.y1 + truth.y2) / 2),))
+    if question.kind == "points" and isinstance(truth, Mask):
+        depth = cv2.distanceTransform(np.pad(truth.pixels(), 1).astype(np.uint8), cv2.DIST_L2, 3)
+        y, x = np.unravel_index(depth.argmax(), depth.shape)
+        return Points(points=(((x - 0.5) / truth.width, (y - 0.5) / truth.height),))
+    return truth
+
+
+def _sloppy(drawing: RGB, rng: np.random.Generator) -> bytes:
+    """Another size, a slight zoom and shift, faded and tinted colour, and JPEG."""
+    height, width = drawing.shape[:2]
+    zoom = rng.uniform(1, 1.02)
+    shift = (1 - zoom) * rng.random(2) * (width, height)
+    moved = cv2.warpAffine(drawing, np.c_[np.eye(2) * zoom, shift], (width, height))
+    tint = np.diag(rng.uniform(0.82, 0.9, 3))
+    tinted = np.asarray(cv2.transform(moved, np.c_[tint, rng.uniform(8, 18, 3)]), np.uint8)
+    scale = rng.uniform(0.8, 1.4)
+    return encode(resize(tinted, round(width * scale), round(height * scale)), ".jpg", 75)
+
+
+@provider(version=1)
+def control(name: str, *, seed: int = 0, guess: Annotated[float, Field(ge=0, le=1)] = 0.3) -> Model:
+    """Not models: `control:oracle` paints the truth, `control:noisy` paints it sloppily and
+    guesses a share of its answers, `control:chance` always guesses, and `control:copy` returns
+    the input."""
+    if name not in CONTROLS:
+        raise unknown("control", name, CONTROLS)
+    return Control(name, seed, guess)

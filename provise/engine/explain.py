@@ -1,0 +1,81 @@
+"""Read one drawing, and show what each step of the parser saw."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from provise.benchmarks.records import option_label, place_hints
+from provise.core.answers import Answer
+from provise.core.errors import InputError, unknown, within
+from provise.core.files import write_whole
+from provise.core.samples import Option, Question
+from provise.parsers.base import Viewable
+from provise.protocols.protocol import Protocol
+from provise.vision.images import encode, inspect_image, load
+
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def explain(
+    protocol: Protocol,
+    source: Path,
+    drawn: Path,
+    text: str,
+    choices: Sequence[str],
+    hints: Mapping[str, Any],
+    out: Path | None,
+) -> dict[str, Any]:
+    question = _question(protocol, source, text, choices, dict(hints))
+    try:
+        protocol.check(question)
+    except InputError as error:
+        raise InputError(
+            f"the protocol {protocol.name} cannot read this: {str(error).rstrip('.')}. "
+            "Describe the question with --choice TEXT and --hint KEY=VALUE."
+        ) from None
+    reading = protocol.read(question, load(source), load(drawn))
+    steps = []
+    for number, step in enumerate(protocol.parser.steps, 1):
+        if step.id not in reading.steps:
+            break
+        value, picture = reading.steps[step.id], None
+        if out and isinstance(value, Viewable):
+            write_whole(picture := out / f"{number}-{step.id}.png", encode(value.view()))
+        found = f"{value.kind} {value.plain()!s:.200}" if isinstance(value, Answer) else str(value)
+        steps.append(
+            {
+                "id": step.id,
+                "component": step.component.name,
+                "found": found,
+                "picture": picture and str(picture),
+            }
+        )
+    return {
+        "protocol": protocol.name,
+        "outcome": "unscored" if reading.answer else "no_answer",
+        "prediction": reading.answer and reading.answer.plain(),
+        "reason": reading.reason,
+        "steps": steps,
+    }
+
+
+def _question(
+    protocol: Protocol, source: Path, text: str, choices: Sequence[str], hints: dict[str, Any]
+) -> Question:
+    image = inspect_image(source)
+    for name in hints.keys() - protocol.spec.hints.keys():
+        raise unknown(f"hint for {protocol.name}", name, protocol.spec.hints)
+    with within("--hint"):
+        place_hints(hints, (image.width, image.height))
+    options = tuple(_option(option_label(index), choice) for index, choice in enumerate(choices))
+    kind = "choice" if options else protocol.kind
+    return Question(
+        id="", task="", text=text, kind=kind, images=(image,), options=options, hints=hints
+    )
+
+
+def _option(label: str, choice: str) -> Option:
+    """A choice is its words, or the path of a candidate image."""
+    if choice.lower().endswith(_IMAGE_SUFFIXES):
+        return Option(label=label, text=label, image=inspect_image(Path(choice)))
+    return Option(label=label, text=choice)

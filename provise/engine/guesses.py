@@ -1,0 +1,76 @@
+"""Answers that owe nothing to the image: what a model that understands nothing would give."""
+
+import cv2
+import numpy as np
+
+from provise.core.answers import (
+    COMPASS,
+    Answer,
+    Boolean,
+    Box,
+    Choice,
+    Count,
+    Direction,
+    Mask,
+    Point,
+    Points,
+    Polyline,
+    Quantity,
+    Score,
+)
+from provise.core.samples import Question
+
+LARGEST_COUNT = 9
+_MARGIN = 0.1  # Places keep off the rim, where a mark would be cut.
+_MASK_GRID = 256
+
+
+def random_answer(question: Question, rng: np.random.Generator) -> Answer:
+    """A uniformly random answer of the kind that the question asks for."""
+    match question.kind:
+        case "choice":
+            return Choice(label=question.options[rng.integers(len(question.options))].label)
+        case "boolean":
+            return Boolean(value=bool(rng.integers(2)))
+        case "count":
+            return Count(value=int(rng.integers(LARGEST_COUNT + 1)))
+        case "direction":
+            return Direction.named(COMPASS[rng.integers(len(COMPASS))])
+        case "quantity":
+            return Quantity(value=round(10 ** rng.uniform(-1, 1), 2), unit="m")
+        case "score":
+            return Score(value=rng.random())
+        case _:
+            return _random_place(question, rng)
+
+
+def _random_place(question: Question, rng: np.random.Generator) -> Answer:
+    if question.kind == "points":
+        return Points(points=(_point(rng),))
+    if question.kind == "polyline":
+        return _path(question.hints.get("start_point") or _point(rng), rng)
+    size = rng.uniform(0.15, 0.45, 2)
+    corner = rng.uniform(_MARGIN, 1 - _MARGIN - size)
+    if question.kind == "box":
+        (x1, y1), (x2, y2) = corner, corner + size
+        return Box(x1=x1, y1=y1, x2=x2, y2=y2)
+    pixels = np.zeros((_MASK_GRID, _MASK_GRID), np.uint8)
+    centre, axes = (corner + size / 2) * _MASK_GRID, size * _MASK_GRID
+    cv2.ellipse(pixels, (centre.tolist(), axes.tolist(), rng.uniform(0, 180)), (1,), cv2.FILLED)
+    return Mask.of(pixels)
+
+
+def _point(rng: np.random.Generator) -> Point:
+    x, y = rng.uniform(_MARGIN, 1 - _MARGIN, 2)
+    return x, y
+
+
+def _path(origin: object, rng: np.random.Generator) -> Polyline:
+    """A gentle curve to somewhere well away from the start."""
+    start = end = np.array(origin, float)
+    while np.linalg.norm(end - start) < 0.3:
+        end = np.array(_point(rng))
+    sideways = (end - start)[::-1] * (1, -1) * rng.uniform(-0.5, 0.5)
+    bend = ((start + end) / 2 + sideways).clip(_MARGIN, 1 - _MARGIN)
+    t = np.linspace(0, 1, 20)[:, None]
+    return Polyline(points=((1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end).tolist())

@@ -1,0 +1,40 @@
+"""Worker threads that never keep the process alive, so that Ctrl-C does not wait for a reply."""
+
+from collections.abc import Callable
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Lane(Generic[T]):
+    """Runs `work` on each thing put in, `width` at a time, and hands any exception to `failed`."""
+
+    def __init__(
+        self, width: int, work: Callable[[T], None], failed: Callable[[BaseException], None]
+    ) -> None:
+        self._work, self._failed = work, failed
+        self._waiting: SimpleQueue[T | None] = SimpleQueue()
+        self._closed = Event()
+        self._threads = [Thread(target=self._serve, daemon=True) for _ in range(width)]
+        for thread in self._threads:
+            thread.start()
+
+    def put(self, thing: T) -> None:
+        self._waiting.put(thing)
+
+    def close(self, patience: float) -> None:
+        """Drop what has not begun, and wait up to `patience` seconds for what has."""
+        self._closed.set()
+        for _ in self._threads:
+            self._waiting.put(None)
+        for thread in self._threads:
+            thread.join(patience / len(self._threads))
+
+    def _serve(self) -> None:
+        while (thing := self._waiting.get()) is not None and not self._closed.is_set():
+            try:
+                self._work(thing)
+            except BaseException as error:
+                self._failed(error)

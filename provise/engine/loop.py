@@ -1,0 +1,105 @@
+"""Ask, store, read and score every sample.
+
+Asking and reading have separate threads, and only a sample's number passes between them. So a
+slow parser never holds up a request, and memory does not grow with the backlog.
+"""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+
+import cv2
+
+from provise.core.answers import Mask
+from provise.core.errors import ProviseError
+from provise.core.workers import cores
+from provise.engine.calls import Caller
+from provise.engine.grading import Fields, failure, grade
+from provise.engine.lanes import Lane
+from provise.engine.plan import Plan
+from provise.store.records import Result, RunRecord
+from provise.store.run_folder import RunFolder, reply_name
+from provise.vision.images import suffix_of
+
+_PATIENCE = 2.0  # Seconds for threads to finish a write, or leave OpenCV, before we go.
+
+
+class Loop:
+    def __init__(self, plan: Plan, record: RunRecord, folder: RunFolder, caller: Caller) -> None:
+        self._record, self._folder, self._caller = record, folder, caller
+        self._jobs = [(item, n) for item in plan.items.values() for n in range(record.repeats)]
+        self._finished: SimpleQueue[tuple[int, Fields] | BaseException] = SimpleQueue()
+
+    def run(self, concurrency: int, advance: Callable[[Result], None]) -> None:
+        """Write a result for each sample and repeat, in the benchmark's order."""
+        lines: dict[int, bytes] = {}
+        self._reading = Lane(cores(), self._read, self._finished.put)
+        asking = Lane(min(concurrency, len(self._jobs)), self._ask, self._finished.put)
+        with _opencv_on_one_thread():
+            try:
+                for number in range(len(self._jobs)):
+                    asking.put(number)
+                while len(lines) < len(self._jobs):
+                    if isinstance(finished := self._finished.get(), BaseException):
+                        raise finished
+                    result = self._result(*finished)
+                    lines[finished[0]] = zlib.compress(result.model_dump_json().encode(), 1)
+                    advance(result)
+            finally:
+                asking.close(_PATIENCE)
+                self._reading.close(_PATIENCE * cores())
+        self._folder.write_results(zlib.decompress(lines[number]) for number in sorted(lines))
+
+    def _ask(self, number: int) -> None:
+        item, repeat = self._jobs[number]
+        name, replies = reply_name(item.sample.question.id, repeat), self._folder.replies
+        if not (self._caller.model.cached and replies.get(name)):
+            try:
+                reply = self._caller.call(item.request(repeat))
+            except OSError:
+                raise  # Our own disk failed, and nothing more can be kept.
+            except Exception as error:
+                self._finished.put((number, failure("provider", error)))
+                return
+            replies.put(name, reply)
+        self._reading.put(number)
+
+    def _read(self, number: int) -> None:
+        item, repeat = self._jobs[number]
+        name = reply_name(item.sample.question.id, repeat)
+        if (reply := self._folder.replies.get(name)) is None:
+            raise ProviseError(f"a reply vanished from {self._folder.path}. Run the command again.")
+        file = None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}"
+        self._finished.put((number, grade(item, reply) | {"reply": file, "latency": reply.latency}))
+
+    def _result(self, number: int, fields: Fields) -> Result:
+        item, repeat = self._jobs[number]
+        request, target = item.request(repeat), item.sample.target
+        truth = None if isinstance(target.answer, Mask) else target.answer
+        return Result(
+            id=request.id,
+            repeat=repeat,
+            task=item.sample.question.task,
+            truth=truth and truth.plain(),
+            metric=target.metric,
+            protocol=item.task.protocol,
+            protocol_digest=item.task.digest,
+            prompt=request.prompt,
+            hints_from_truth=tuple(
+                hint for hint in item.sample.hints_from_truth if hint in item.task.hints_from_truth
+            ),
+            control=self._record.model.control,
+            **fields,
+        )
+
+
+@contextmanager
+def _opencv_on_one_thread() -> Iterator[None]:
+    """Samples already fill every core, and OpenCV's own threads would only spin."""
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(before)

@@ -1,0 +1,84 @@
+"""The metric registry. A metric is `(prediction, truth, *, settings) -> Verdict`."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
+
+from provise.core.answers import Answer, Choice, Kind, kinds_in
+from provise.core.errors import InputError, within
+from provise.core.registry import Registry
+from provise.core.samples import Target
+
+METRICS = Registry("metric", "provise.metrics")
+metric = METRICS.register
+
+UNVERIFIED = "unverified"
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Limit = Annotated[float, Field(ge=0)]
+# An error that equals its limit on paper must not fail by the last bit of a float.
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A score in 0–1, whether it counts as correct, and the measurements behind it."""
+
+    score: float
+    passed: bool
+    details: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, passed: bool, **details: float) -> "Verdict":
+        """Full marks or none."""
+        return cls(float(passed), passed, details)
+
+
+@metric(version=1)
+def unverified(prediction: Answer, truth: Answer) -> None:
+    """Read the answer and leave it unscored."""
+
+
+def _settings(target: Target) -> dict[str, object]:
+    """Packages call a metric's one limit `threshold` or `tolerance`; take either for it."""
+    if target.metric == UNVERIFIED:
+        return {}
+    names = {"threshold", "tolerance"}
+    own = names & METRICS[target.metric].params.model_fields.keys()
+    if len(own) != 1:
+        return dict(target.settings)
+    if len({str(target.settings[name]) for name in names & target.settings.keys()}) > 1:
+        raise InputError("`threshold` and `tolerance` mean the same here. Give only one.")
+    return {min(own) if key in names else key: value for key, value in target.settings.items()}
+
+
+def check_target(target: Target, kind: Kind) -> None:
+    """Raise an `InputError` unless answers of this kind can be scored against the target."""
+    definition = METRICS[target.metric]
+    with within(f"metric {target.metric}"):
+        definition.bind(_settings(target))
+        predictions, truths = map(kinds_in, definition.inputs.values())
+        if kind not in predictions:
+            raise InputError(
+                f"it scores {' or '.join(predictions)}, but the answer is a {kind}. "
+                "Correct `answer_type` or `evaluation.metric`."
+            )
+        if target.metric == UNVERIFIED:
+            return
+        if target.answer is None or target.answer.kind not in truths:
+            raise InputError(
+                f"it needs a {' or '.join(truths)} as the truth. Give `answer` or "
+                f"`evaluation.mask_path`, or run without scores under the metric {UNVERIFIED}."
+            )
+
+
+def score(prediction: Answer, target: Target) -> Verdict | None:
+    """Judge a prediction; None where there is nothing to judge it by."""
+    if target.metric == UNVERIFIED:
+        return None
+    if isinstance(target.answer, Choice) and not isinstance(prediction, Choice):
+        return Verdict.of(False)  # A clear drawing of something that is not among the options.
+    verdict: Verdict = METRICS[target.metric].bind(_settings(target))(prediction, target.answer)
+    if not 0 <= verdict.score <= 1:
+        raise ValueError(f"the metric {target.metric} gave {verdict.score}, outside 0–1")
+    return verdict

@@ -1,0 +1,117 @@
+"""Metrics for points, boxes, regions and paths. Distances are in the source's 0–1 frame."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from provise.core.answers import Box, Mask, Point, Points, Polyline
+from provise.metrics.base import ROUNDING, Fraction, Limit, Verdict, metric
+
+Array = NDArray[np.float64]
+
+
+def _ratio(part: float, whole: float, threshold: float) -> Verdict:
+    ratio = min(1.0, float(part / whole)) if whole else 0.0
+    return Verdict(ratio, ratio >= threshold - ROUNDING)
+
+
+def _distances(first: Array, second: Array) -> Array:
+    return np.asarray(np.linalg.norm(first[:, None] - second[None], axis=2))
+
+
+def _inside(points: tuple[Point, ...], region: Mask | Box) -> list[bool]:
+    if isinstance(region, Box):
+        return [region.x1 <= x <= region.x2 and region.y1 <= y <= region.y2 for x, y in points]
+    pixels, width, height = region.pixels(), region.width, region.height
+    return [
+        0 <= x <= 1
+        and 0 <= y <= 1
+        and bool(pixels[min(int(y * height), height - 1), min(int(x * width), width - 1)])
+        for x, y in points
+    ]
+
+
+@metric(version=1)
+def point_in_mask(
+    prediction: Points,
+    truth: Mask | Box,
+    *,
+    aggregation: Literal["any", "mean"] = "any",
+    threshold: Fraction = 0.5,
+) -> Verdict:
+    """1 if any point lies in the true region; with `mean`, the share that do, correct from
+    `threshold`."""
+    hits = _inside(prediction.points, truth)
+    return (
+        Verdict.of(any(hits)) if aggregation == "any" else _ratio(sum(hits), len(hits), threshold)
+    )
+
+
+@metric(version=1)
+def point_distance(prediction: Points, truth: Points, *, threshold: Limit = 0.05) -> Verdict:
+    """1 if every point, predicted or true, is within `threshold` of one of the other set."""
+    apart = _distances(np.array(prediction.points), np.array(truth.points))
+    distance = float(max(apart.min(axis=0).max(), apart.min(axis=1).max()))
+    return Verdict.of(distance <= threshold + ROUNDING, distance=distance)
+
+
+@metric(version=1)
+def bbox_iou(prediction: Box, truth: Box, *, threshold: Fraction = 0.5) -> Verdict:
+    """Intersection over union of two boxes; correct from `threshold`."""
+    width = min(prediction.x2, truth.x2) - max(prediction.x1, truth.x1)
+    height = min(prediction.y2, truth.y2) - max(prediction.y1, truth.y1)
+    shared = max(width, 0) * max(height, 0)
+    areas = sum((box.x2 - box.x1) * (box.y2 - box.y1) for box in (prediction, truth))
+    return _ratio(shared, areas - shared, threshold)
+
+
+def _on_one_grid(prediction: Mask, truth: Mask) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    rows = ((np.arange(truth.height) + 0.5) * prediction.height / truth.height).astype(int)
+    columns = ((np.arange(truth.width) + 0.5) * prediction.width / truth.width).astype(int)
+    return prediction.pixels()[rows][:, columns], truth.pixels()
+
+
+@metric(version=1)
+def mask_precision(prediction: Mask, truth: Mask, *, threshold: Fraction = 0.5) -> Verdict:
+    """The share of the predicted region that lies in the true one; correct from `threshold`."""
+    given, wanted = _on_one_grid(prediction, truth)
+    return _ratio(int((given & wanted).sum()), int(given.sum()), threshold)
+
+
+@metric(version=1)
+def mask_iou(prediction: Mask, truth: Mask, *, threshold: Fraction = 0.5) -> Verdict:
+    """Intersection over union of two regions; correct from `threshold`."""
+    given, wanted = _on_one_grid(prediction, truth)
+    return _ratio(int((given & wanted).sum()), int((given | wanted).sum()), threshold)
+
+
+def _evenly(path: Polyline, count: int) -> Array:
+    points = np.array(path.points)
+    along = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
+    stops = np.linspace(0, along[-1], count)
+    return np.column_stack([np.interp(stops, along, axis) for axis in points.T])
+
+
+@metric(version=1)
+def dfd(
+    prediction: Polyline,
+    truth: Polyline,
+    *,
+    threshold: Limit = 0.4,
+    num_points: Annotated[int, Field(ge=2, le=500)] = 20,
+) -> Verdict:
+    """1 if the discrete Fréchet distance is under `threshold`, else 0.
+
+    Both paths are first sampled evenly along their length. Otherwise a perfect drawing of a truth
+    that lists only its corners would be far from it.
+    """
+    apart = _distances(_evenly(prediction, num_points), _evenly(truth, num_points))
+    previous = [0.0] + [np.inf] * num_points
+    for row in apart.tolist():
+        leash = [np.inf]
+        for column, gap in enumerate(row):
+            leash.append(max(gap, min(previous[column], previous[column + 1], leash[-1])))
+        previous = leash
+    return Verdict.of(previous[-1] < threshold - ROUNDING, distance=previous[-1])

@@ -1,0 +1,51 @@
+"""Fix a protocol for one task, as self-contained data."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from provise.core.registry import Definition
+from provise.metrics.base import METRICS
+from provise.parsers.base import COMPONENTS
+from provise.protocols.digests import sealed
+from provise.protocols.protocol import Protocol
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A component or metric that has been corrected since a protocol was frozen with it."""
+
+    name: str
+    frozen_version: int
+    version: int
+
+
+def frozen_data(protocol: Protocol, task: str, metrics: Iterable[str]) -> dict[str, Any]:
+    """Every default is written out, so that a later change of default cannot reach it."""
+    if protocol.spec.frozen:
+        return protocol.spec.model_dump(mode="json", exclude_unset=True)
+    data = protocol.spec.model_dump(mode="json", exclude_none=True)
+    data["tasks"] = [task]
+    for step, bound in zip(data["parser"]["steps"], protocol.parser.steps, strict=True):
+        step["inputs"] = dict(zip(bound.component.inputs, bound.inputs, strict=True))
+        step["params"] = _defaults(bound.component) | step["params"]
+    data["frozen"] = {
+        "components": {s.component.name: s.component.version for s in protocol.parser.steps},
+        "metrics": {name: METRICS[name].version for name in sorted(metrics)},
+    }
+    return sealed(data)
+
+
+def _defaults(component: Definition) -> dict[str, Any]:
+    return component.params.model_construct().model_dump(mode="json", warnings=False)
+
+
+def corrections(protocol: Protocol) -> list[Correction]:
+    if not (frozen := protocol.spec.frozen):
+        return []
+    return [
+        Correction(name, version, registry[name].version)
+        for registry, versions in ((COMPONENTS, frozen.components), (METRICS, frozen.metrics))
+        for name, version in versions.items()
+        if registry[name].version != version
+    ]

@@ -1,0 +1,109 @@
+"""Choose a protocol for each task, check that it fits every sample, and say why it was chosen."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from provise.core.errors import InputError, within
+from provise.core.samples import Benchmark, Sample
+from provise.metrics.base import UNVERIFIED
+from provise.protocols.protocol import Protocol, library, load_protocol
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Route:
+    protocol: Protocol
+    reason: str
+
+
+def route_tasks(
+    benchmark: Benchmark, routes: Mapping[str, str], own: Sequence[Protocol] = ()
+) -> dict[str, Route]:
+    """`routes` and `own`, the user's protocols, come before the benchmark's own routes."""
+    chosen, problems = {}, []
+    for task, samples in benchmark.by_task().items():
+        try:
+            with within(f"task {task!r}"):
+                explicit = _explicit(task, routes, own, benchmark.routes)
+                chosen[task] = _checked(explicit, samples) if explicit else _search(samples, own)
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise InputError(
+            "\n".join(problems) + "\nName another protocol with --route TASK=PROTOCOL (see "
+            "`provise list protocols`), write your own and pass its folder as --protocols, or "
+            "select the other tasks with --task."
+        )
+    return chosen
+
+
+def _explicit(
+    task: str, routes: Mapping[str, str], own: Sequence[Protocol], declared: Mapping[str, str]
+) -> Route | None:
+    def named(name: str) -> Protocol:
+        return next((p for p in own if p.name == name), None) or load_protocol(name)
+
+    if task in routes:
+        return Route(named(routes[task]), "explicit route: given with the command")
+    claims = [protocol for protocol in own if task in protocol.spec.tasks]
+    if len(claims) > 1:
+        raise InputError(f"{' and '.join(p.name for p in claims)} both list it in `tasks`.")
+    if claims:
+        return Route(claims[0], "explicit route: a protocol in the given folder names this task")
+    if task in declared:
+        return Route(named(declared[task]), "explicit route: the benchmark names this protocol")
+    return None
+
+
+def _checked(route: Route, samples: Sequence[Sample]) -> Route:
+    protocol = route.protocol
+    for sample in samples:
+        try:
+            protocol.check(sample.asked(protocol.spec.hints))
+            if (frozen := protocol.spec.frozen) and sample.target.metric not in frozen.metrics:
+                raise InputError(f"it was frozen for the metric {', '.join(frozen.metrics)}")
+        except InputError as error:
+            raise InputError(
+                f"the protocol {protocol.name} does not fit sample {sample.question.id!r}: "
+                f"{str(error).rstrip('.')}."
+            ) from None
+    return route
+
+
+def _candidates(samples: Sequence[Sample], own: Sequence[Protocol]) -> Iterator[Route]:
+    task = samples[0].question.task
+    name = "_".join(task.lower().replace("-", " ").split())
+    for protocol in library():
+        if name in protocol.spec.tasks:
+            yield Route(protocol, "the default for a task of this name")
+    kinds = {sample.question.kind for sample in samples}
+    metrics = {sample.target.metric for sample in samples} - {UNVERIFIED}
+    for protocol in (*own, *library()):
+        general = protocol.spec.metrics and metrics <= set(protocol.spec.metrics)
+        if general and kinds == {protocol.kind}:
+            metric = ", ".join(sorted(metrics)) or UNVERIFIED
+            yield Route(protocol, f"by answer kind ({protocol.kind}) and metric ({metric})")
+
+
+def _search(samples: Sequence[Sample], own: Sequence[Protocol]) -> Route:
+    misfits: dict[str, str] = {}
+    for route in _candidates(samples, own):
+        try:
+            _checked(route, samples)
+        except InputError as error:
+            misfits[route.protocol.name] = str(error)
+            continue
+        if not misfits:
+            return route
+        reason = f"{route.reason}, since {' '.join(misfits.values())}"
+        log.warning(
+            "Task %r uses %s, chosen %s", samples[0].question.task, route.protocol.name, reason
+        )
+        return Route(route.protocol, reason)
+    kinds = " and ".join(sorted({sample.question.kind for sample in samples}))
+    metrics = " and ".join(sorted({sample.target.metric for sample in samples}))
+    raise InputError(
+        " ".join([f"no protocol fits its {kinds} answers, scored by {metrics}.", *misfits.values()])
+    )

@@ -1,0 +1,55 @@
+"""Replies on disk, as they came. The cache and every run folder keep them in this one format."""
+
+import json
+import logging
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from provise.core.files import write_whole
+from provise.core.hashing import digest, digest_bytes
+from provise.core.replies import Reply
+from provise.vision.images import suffix_of
+
+FORMAT = "provise.reply.v1"
+log = logging.getLogger(__name__)
+
+
+class ReplyStore:
+    """`<name>.json` holds a reply, and is written after the image that lies beside it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def put(self, name: str, reply: Reply) -> None:
+        entry: dict[str, object] = {"format": FORMAT, "reply": reply.model_dump(mode="json")}
+        if reply.image is not None:
+            suffix = suffix_of(reply.image)
+            write_whole(self.folder / f"{name}{suffix}", reply.image)
+            entry["image"] = {"suffix": suffix, "digest": digest_bytes(reply.image)}
+        write_whole(self.folder / f"{name}.json", json.dumps({**entry, "checksum": digest(entry)}))
+
+    def get(self, name: str) -> Reply | None:
+        """None if the reply is absent or damaged."""
+        path = self.folder / f"{name}.json"
+        if not path.exists():
+            return None
+        try:
+            entry = json.loads(path.read_bytes())
+            if entry.pop("checksum") != digest(entry) or entry["format"] != FORMAT:
+                raise ValueError
+            image = None
+            if "image" in entry:
+                image = path.with_suffix(entry["image"]["suffix"]).read_bytes()
+                if digest_bytes(image) != entry["image"]["digest"]:
+                    raise ValueError
+            return Reply(**entry["reply"], image=image)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            log.warning("The stored reply %s is damaged, and is not used.", path)
+            return None
+
+
+def reply_cache() -> ReplyStore:
+    folder = os.environ.get("PROVISE_CACHE_DIR") or user_cache_path("provise")
+    return ReplyStore(Path(folder).expanduser() / "replies")

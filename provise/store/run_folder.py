@@ -1,0 +1,146 @@
+"""A run folder: all that went into a run and came out of it. It can be moved."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from provise.core.errors import InputError, within
+from provise.core.files import file_stem, read_text, write_whole, writing_whole, yaml_text
+from provise.core.samples import Benchmark, ImageFile, Sample
+from provise.core.schema import validated
+from provise.store.records import Result, RunRecord
+from provise.store.replies import ReplyStore
+
+
+def reply_name(sample_id: str, repeat: int) -> str:
+    return f"{file_stem(sample_id)}.{repeat}"
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.replies = ReplyStore(path / "replies")
+
+    def record(self) -> RunRecord:
+        file = self.path / "run.json"
+        if not file.is_file():
+            raise InputError(f"{self.path} is not a run folder: it has no run.json.")
+        with within(file):
+            data = _json(read_text(file))
+            if data.get("format") != RunRecord.model_fields["format"].default:
+                raise InputError(
+                    f"its format, {data.get('format')!r}, is unknown. Upgrade ProVisE."
+                )
+            return validated(RunRecord, data)
+
+    def summary(self) -> dict[str, Any]:
+        file = self.path / "summary.json"
+        if not file.is_file():
+            raise InputError(f"the run in {self.path} did not end. Run its command again.")
+        with within(file):
+            return _json(read_text(file))
+
+    def results(self) -> Iterator[Result]:
+        for place, data in self._lines("results.jsonl"):
+            with within(place):
+                yield validated(Result, data)
+
+    def benchmark(self) -> Benchmark:
+        record, samples = self.record(), []
+        for place, data in self._lines("samples.jsonl"):
+            with within(place):
+                sample = validated(Sample, data)
+            samples.append(sample.with_paths(lambda image: self.path / "images" / image.path.name))
+        levels = {name: task.level for name, task in record.tasks.items() if task.level}
+        return Benchmark(name=record.benchmark, samples=tuple(samples), levels=levels)
+
+    def _lines(self, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        file = self.path / name
+        if not file.is_file():
+            raise InputError(f"{file} is missing. Run the command that made this folder again.")
+        with file.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                with within(place := f"{file}, line {number}"):
+                    data = _json(line)
+                yield place, data
+
+    @contextmanager
+    def claim(self, record: RunRecord) -> Iterator[None]:
+        """Hold the folder for one run. Refuse one that holds anything else, or is in use."""
+        self._check_free_for(record)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self.path / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise InputError(
+                f"another process is running in {self.path}. Wait for it, or use another --out."
+            ) from None
+        except OSError as error:
+            raise InputError(
+                f"{self.path} cannot be written ({error.strerror}). Use another --out."
+            ) from None
+        with lock:
+            self._check_free_for(record)
+            for stale in (*self.path.rglob(".*.partial"), self.path / "summary.json"):
+                stale.unlink(missing_ok=True)
+            (self.path / "results.jsonl").unlink(missing_ok=True)
+            write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
+            yield
+
+    def _check_free_for(self, record: RunRecord) -> None:
+        if (self.path / "run.json").exists():
+            if differences := _differences(self.record(), record):
+                raise InputError(
+                    f"{self.path} holds a run with {' and '.join(differences)}. Use another --out; "
+                    "replies that were paid for come from the cache."
+                )
+        elif self.path.is_file() or any(self.path.glob("[!.]*")):
+            raise InputError(f"{self.path} holds other files. Give --out a new or empty folder.")
+
+    def write_inputs(self, samples: Iterable[Sample], protocols: Mapping[str, object]) -> None:
+        """Store the samples with their images, and each frozen protocol under its file name."""
+        for name, data in protocols.items():
+            write_whole(self.path / name, yaml_text(data))
+        with writing_whole(self.path / "samples.jsonl") as file:
+            for sample in samples:
+                file.write(sample.with_paths(self._keep).model_dump_json().encode() + b"\n")
+
+    def _keep(self, image: ImageFile) -> Path:
+        name = Path("images", image.digest[:32] + image.suffix)
+        if not (self.path / name).exists():
+            with image.path.open("rb") as original, writing_whole(self.path / name) as copy:
+                shutil.copyfileobj(original, copy)
+        return name
+
+    def write_results(self, lines: Iterable[bytes]) -> None:
+        with writing_whole(self.path / "results.jsonl") as file:
+            file.writelines(line + b"\n" for line in lines)
+
+    def write_summary(self, summary: Mapping[str, object]) -> None:
+        write_whole(self.path / "summary.json", json.dumps(summary, indent=2) + "\n")
+
+
+def _json(text: str | bytes) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError):
+        raise InputError("this is damaged. Restore it, or run again into a new folder.") from None
+
+
+def _differences(old: RunRecord, new: RunRecord) -> list[str]:
+    def digests(record: RunRecord) -> dict[str, str]:
+        return {name: task.digest for name, task in record.tasks.items()}
+
+    same_data = old.data_digest == new.data_digest
+    found = {
+        f"another model or other settings ({old.model.spec})": old.model != new.model,
+        f"other data ({old.samples} samples of {old.benchmark})": not same_data,
+        "other protocols": same_data and digests(old) != digests(new),
+        f"more repeats ({old.repeats})": old.repeats > new.repeats,
+    }
+    return [difference for difference, differs in found.items() if differs]
