@@ -148,11 +148,12 @@ class _Canvas:
         starts = [o + level * step for o, step in zip(eye.tolist(), steps, strict=True)]
         with np.errstate(invalid="ignore", divide="ignore"):
             enter, leave = _SPANS[part.solid](starts, steps)
+            met = [o + enter * d for o, d in zip(starts, steps, strict=True)]
         depth = enter + level
         hit = (enter <= leave) & (depth > _NEAR) & (depth < self.depth[window])
         np.copyto(self.depth[window], depth, where=hit)
         np.copyto(self.part[window], number, where=hit)
-        points = np.array([(o + enter * d)[hit] for o, d in zip(starts, steps, strict=True)])
+        points = np.array([coordinate[hit] for coordinate in met])
         normals = to_local.T.astype(np.float32) @ _normals(part.solid, points)
         self.colour.view(np.uint32)[..., 0][window][hit] = _shaded(part, normals, camera)
 
