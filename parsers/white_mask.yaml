@@ -1,0 +1,3 @@
+description: A white region on black.
+steps:
+  - {id: mask, use: white_region}

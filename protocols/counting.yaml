@@ -1,0 +1,15 @@
+name: counting
+description: A green star on each instance, or a magenta ring for none.
+tasks: [counting]
+metrics: [exact_count]
+marks: {marker: "#00FF00", zero: "#FF00FF"}
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image. Put one small, solid {{ marks.marker }} five-pointed star on the
+  centre of each thing that the question counts: exactly one star for each, all of one size, and
+  none touching another. If there is no such thing, draw no star, and draw one large
+  {{ marks.zero }} ring in the middle of the image instead.
+  Keep the framing and everything else in the image exactly as it is. Add no text.
+parser: marker_count
+painter: {use: stars, params: {colour: $marker, zero: $zero}}

@@ -1,0 +1,44 @@
+"""What the painters share: a sheet to draw on, and shapes that show on any scenery."""
+
+import numpy as np
+
+from provise.core.answers import Choice
+from provise.core.errors import unknown
+from provise.painters.base import Canvas
+from provise.vision import drawing
+from provise.vision.arrays import Array, side_of, with_area
+from provise.vision.images import RGB
+
+SMALLEST_SIDE = 320  # A smaller source is enlarged, or its marks would be a pixel or two wide.
+RIM = 0.007  # A white outline, as a share of the side, parts a mark from scenery of its colour.
+WHITE = "#FFFFFF"
+
+
+def sheet(canvas: Canvas) -> RGB:
+    """A copy of the source to draw on."""
+    if side_of(canvas.source) < SMALLEST_SIDE:
+        return with_area(canvas.source, SMALLEST_SIDE, enlarge=True).copy()
+    return canvas.source.copy()
+
+
+def stamp(image: RGB, shapes: list[Array], colour: str) -> None:
+    for shape in shapes:
+        drawing.stroke(image, shape, WHITE, 2 * RIM, close=True)
+    for shape in shapes:
+        drawing.fill(image, shape, colour)
+
+
+def trace(image: RGB, points: Array, colour: str, width: float, *, close: bool = False) -> None:
+    drawing.stroke(image, points, WHITE, width + 1.5 * RIM, close=close)
+    drawing.stroke(image, points, colour, width, close=close)
+
+
+def option_index(canvas: Canvas, answer: Choice) -> int:
+    labels = [option.label for option in canvas.question.options]
+    if answer.label not in labels:
+        raise unknown("choice", answer.label, labels)
+    return labels.index(answer.label)
+
+
+def hinted(canvas: Canvas, hint: str) -> Array:
+    return np.array(canvas.question.hints[hint], float).reshape(-1, 2)

@@ -1,0 +1,120 @@
+"""Lay a drawing on its source: the first step of nearly every graph."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from provise.core.errors import NoAnswer
+from provise.core.samples import Question
+from provise.parsers.base import Picture, component
+from provise.vision.arrays import Array, size_of, with_area
+from provise.vision.frames import WHOLE, same_aspect
+from provise.vision.images import RGB, load
+from provise.vision.ink import Comparison
+from provise.vision.likeness import is_blank, layout, likeness, shared_palette
+from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from, warp
+
+SIDE = 448  # Drawings are read at about this many pixels squared, whatever their size.
+# A scene that was redrawn keeps its colours or its layout, and unrelated photos keep neither.
+SAME_PALETTE, SAME_LAYOUT = 0.7, 0.4
+
+Side = Annotated[int, Field(ge=128, le=1024)]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A drawing at working size, and where it lies on the source."""
+
+    pair: Comparison
+    placement: Placement
+    source_size: Array
+
+    @property
+    def drawn(self) -> RGB:
+        return self.pair.drawn
+
+    def _to_source(self) -> Array:
+        aspects = self.placement.frame.aspect(self.drawn), self.source_size[0] / self.source_size[1]
+        if not self.placement.registered and not same_aspect(*aspects) and self._has_detail():
+            raise NoAnswer(
+                f"the scene was redrawn at another aspect ({aspects[0]:.2f}, not "
+                f"{aspects[1]:.2f}), so places in it cannot be matched to the source"
+            )
+        return self.placement.to_source
+
+    def _has_detail(self) -> bool:
+        return not is_blank(self.pair.source)
+
+    def in_source(self, pixels: Array) -> Array:
+        """The source's 0–1 coordinates of (x, y) pixels of the drawing."""
+        return moved(pixels / size_of(self.drawn), self._to_source())
+
+    def in_drawing(self, points: Array) -> Array:
+        """The inverse of `in_source`."""
+        return np.asarray(moved(points, np.linalg.inv(self._to_source())) * size_of(self.drawn))
+
+    def in_frame(self, pixels: Array) -> Array:
+        """0–1 coordinates in the drawing's own frame, less its bars."""
+        return moved(pixels / size_of(self.drawn), self.placement.frame.onto(WHOLE))
+
+    def view(self) -> RGB:
+        return np.asarray(cv2.addWeighted(self.drawn, 0.5, self.pair.source, 0.5, 0))
+
+    def __str__(self) -> str:
+        (left, top), (right, bottom) = moved(
+            np.reshape(self.placement.frame, (2, 2)), self.placement.to_source
+        )
+        state = "registered" if self.placement.registered else "not registered"
+        return (
+            f"{state} (agreement {self.placement.agreement:.2f}); the drawing spans "
+            f"x {left:.2f} to {right:.2f} and y {top:.2f} to {bottom:.2f} of the source"
+        )
+
+
+def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
+    inside = np.zeros(drawn.shape[:2], bool)
+    inside[placement.frame.window(drawn)] = True
+    whole, back = np.ones(source.shape[:2], np.uint8), np.linalg.inv(placement.to_source)
+    known = inside & warp(whole, back, size_of(drawn), cv2.BORDER_CONSTANT).view(bool)
+    seen = seen_from(drawn, source, placement)
+    pair = Comparison(drawn, seen, inside, known, placement.registered)
+    return Scene(pair, placement, size_of(source))
+
+
+def _resembles(source: RGB, drawn: RGB) -> bool:
+    return (
+        shared_palette(source, drawn) >= SAME_PALETTE
+        or likeness(layout(source), layout(drawn)) >= SAME_LAYOUT
+    )
+
+
+@component(version=1)
+def align(
+    source: Picture,
+    drawn: Picture,
+    question: Question,
+    *,
+    shows: Literal["source", "anything"] = "source",
+    side: Side = SIDE,
+) -> Scene:
+    """Register the drawing to the source, through bars, stretching, zoom, shift and crops. A blank
+    or unrelated image is no answer. With `shows: anything`, for codes that are read in the
+    drawing's own frame, it may be any input view or a new picture. Raise `side` for thin marks.
+    """
+    before, after = with_area(source.rgb, side), with_area(drawn.rgb, side)
+    placement = register(before, after)
+    if shows == "anything":
+        for image in question.images[1:]:
+            if placement.agreement < CONVINCING:
+                view = with_area(load(image.path), side)
+                if (other := register(view, after)).agreement > placement.agreement:
+                    before, placement = view, other
+    if not placement.registered:
+        if is_blank(after):
+            raise NoAnswer("the image is blank")
+        if shows == "source" and not _resembles(before, after[placement.frame.window(after)]):
+            raise NoAnswer("the image does not show the source's scene")
+    return _scene(before, after, placement)

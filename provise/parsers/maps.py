@@ -1,0 +1,142 @@
+"""Drawings that replace the scene: depth maps and masks."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from provise.core.answers import Choice, Mask
+from provise.core.errors import NoAnswer
+from provise.parsers.alignment import SIDE
+from provise.parsers.base import Picture, component
+from provise.parsers.questions import Options, Places
+from provise.vision.arrays import (
+    Array,
+    blur,
+    chroma,
+    correlation,
+    grey,
+    grown,
+    shrunk,
+    side_of,
+    size_of,
+    with_area,
+)
+from provise.vision.frames import WHOLE, content, presumed_frame
+from provise.vision.images import RGB, resize
+from provise.vision.likeness import is_blank
+from provise.vision.registration import moved, outlines, register, seen_from
+from provise.vision.tone import colourfulness
+
+MAP_CAST, MAP_COLOUR = 14.0, 4.0  # The chroma of a grey map: with a cast, and apart from it.
+SAME_PICTURE = 0.9  # The correlation with the source's brightness of a mere grey copy.
+ROUGHEST = 0.035  # Typical fine texture over the range of greys. Photos have more; depth less.
+PROBE = 0.009  # The radius around a point whose median is its depth, as a share of the side.
+EQUAL_DEPTH = 1.5  # Grey levels that rounding and compression can make.
+MASK_SIDE = 640
+MASK_CONTRAST = 100  # Grey levels between a mask's black and its white.
+MASK_STRAYS = 0.04  # The share of pixels that may be neither, away from the region's edge.
+
+
+@dataclass(frozen=True)
+class DepthMap:
+    """Nearness in the drawing's frame, and the matrix from the source's 0–1 coordinates to it."""
+
+    rgb: RGB
+    from_source: Array
+
+    def view(self) -> RGB:
+        return self.rgb
+
+    def __str__(self) -> str:
+        return f"a depth map with greys from {self.rgb.min()} to {self.rgb.max()}"
+
+
+@component(version=1)
+def depth_map(source: Picture, drawn: Picture) -> DepthMap:
+    """Check that the drawing is a grey depth map, and not a photo in colour or grey, and register
+    it to the source by its outlines.
+    """
+    before, after = with_area(source.rgb, SIDE), with_area(drawn.rgb, SIDE)
+    inner = after[content(after).window(after)]
+    if is_blank(after):
+        raise NoAnswer("the image is blank")
+    cast, colour = colourfulness(inner)
+    if cast > MAP_CAST or colour > MAP_COLOUR:
+        raise NoAnswer("the image is in colour, so it is not a grey depth map")
+    placement = register(before, after, outlines)
+    window = placement.frame.window(after)
+    depth, photo = (
+        with_area(grey(image[window]), 128).astype(np.float32)
+        for image in (after, seen_from(after, before, placement))
+    )
+    texture, photo_texture = (image - blur(image, 2) for image in (depth, photo))
+    if abs(correlation(depth, photo)) > SAME_PICTURE and (
+        abs(correlation(texture, photo_texture)) > 0.8
+    ):
+        raise NoAnswer("the image is the source in grey, not a depth map")
+    low, high = np.percentile(depth, (1, 99))
+    if np.percentile(np.abs(texture), 65) > ROUGHEST * max(high - low, 1):
+        raise NoAnswer("the image has a photo's texture, so it is not a depth map")
+    return DepthMap(after, np.linalg.inv(placement.to_source))
+
+
+def _nearness(depth: DepthMap, point: Array) -> float:
+    place = moved(point, depth.from_source)
+    if np.abs(place - 0.5).max() > 0.52:
+        raise NoAnswer("the depth map is cropped, and leaves out a point")
+    size = size_of(depth.rgb)
+    x, y = (place * size).clip(0, size - 1).astype(int)
+    reach = max(1, round(PROBE * side_of(depth.rgb)))
+    while True:
+        near = depth.rgb[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
+        plain = chroma(near) < 4 * MAP_CAST  # A generator may keep the coloured ring on a point.
+        if plain.mean() > 0.3 or reach > size.max():
+            return float(np.median(grey(near)[plain]))
+        reach *= 2
+
+
+@component(version=1)
+def nearest_point(depth: DepthMap, points: Places, options: Options) -> Choice:
+    """The option whose point is brightest in a depth map. The first point is the first option."""
+    values = [_nearness(depth, point) for point in points.points[: len(options.options)]]
+    second, first = sorted(values)[-2:]
+    if first - second < EQUAL_DEPTH:
+        raise NoAnswer("the points are equally bright")
+    return Choice(label=options.options[values.index(first)].label)
+
+
+@component(version=1)
+def white_region(source: Picture, drawn: Picture) -> Mask:
+    """Check that the drawing is a white region on black, and give it as a mask of the source."""
+    before, after = with_area(source.rgb, SIDE), with_area(drawn.rgb, MASK_SIDE)
+    if is_blank(after) and np.ptp(after) < MASK_CONTRAST:
+        raise NoAnswer("the image is blank")
+    after = after[_mask_frame(before, after)]
+    light = cv2.medianBlur(grey(after), 3)
+    threshold, _ = cv2.threshold(light, 0, 1, cv2.THRESH_OTSU)
+    white = light > threshold
+    if white.all() or not white.any():
+        raise NoAnswer("the image is blank")
+    black_level, white_level = np.median(light[~white][::7]), np.percentile(light[white], 75)
+    white = light > (black_level + white_level) / 2
+    span = white_level - black_level
+    settled = shrunk(white, 0.012 * side_of(white)) | ~grown(white, 0.012 * side_of(white))
+    off = np.abs(light - np.where(white, np.float32(white_level), np.float32(black_level)))
+    strays = ((off > 0.15 * span) & settled) | (chroma(after) > 4 * MAP_CAST)
+    two_toned = span >= MASK_CONTRAST and black_level < 64 and settled.mean() > 0.5
+    if not two_toned or strays.mean() > MASK_STRAYS:
+        raise NoAnswer("the image is not a white region on black")
+    small = with_area(light, 64)
+    if correlation(small, resize(grey(before), small.shape[1], small.shape[0])) > 0.98:
+        raise NoAnswer("the image is the source, unchanged")
+    return Mask.of(white)
+
+
+def _mask_frame(source: RGB, mask: RGB) -> tuple[slice, slice]:
+    """A mask less its bars. Black is its own background, so a black band is never a bar."""
+    inner = content(mask)
+    rows, columns = mask.shape[0] // 2, mask.shape[1] // 2
+    edges = np.array([mask[rows, 0], mask[0, columns], mask[rows, -1], mask[-1, columns]])
+    inner = inner._make(np.where(edges.max(axis=1) > 48, inner, WHOLE))
+    return presumed_frame(source, WHOLE, mask, inner).window(mask)

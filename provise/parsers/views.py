@@ -1,0 +1,72 @@
+"""Match a drawn view to the most similar of some candidate images."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from provise.core.answers import Choice
+from provise.core.errors import NoAnswer
+from provise.parsers.base import Picture, component
+from provise.parsers.questions import Options
+from provise.vision.arrays import with_area
+from provise.vision.frames import WHOLE, content, presumed_frame
+from provise.vision.images import RGB, load, resize
+from provise.vision.likeness import GRID, is_blank, layout, likeness
+from provise.vision.registration import moved, register
+
+VIEW_SIDE = 192
+UNMOVED = 0.07  # Of the frame: the zoom and shift that generators add to an image they keep.
+KEPT = 0.7  # The agreement of detail above which a view is the source itself.
+RELATED = 0.35  # Unrelated photos seldom reach this likeness.
+EQUALLY_LIKE = 0.005
+
+
+@dataclass(frozen=True)
+class Likenesses:
+    """How like the drawing each candidate is, from about 0 to 1."""
+
+    scores: dict[str, float]
+    images: tuple[RGB, ...]
+
+    def view(self) -> RGB:
+        return np.hstack([resize(image, *GRID) for image in self.images])
+
+    def __str__(self) -> str:
+        return "likeness: " + ", ".join(f"{label} {v:.2f}" for label, v in self.scores.items())
+
+
+def _likeness(view: RGB, drawn: RGB) -> float:
+    frame = presumed_frame(view, content(view), drawn, content(drawn))
+    return likeness(layout(view), layout(drawn[frame.window(drawn)]))
+
+
+@component(version=1)
+def compare_views(source: Picture, drawn: Picture, options: Options) -> Likenesses:
+    """Compare the drawing with each option's image, by the layout of light, colour and edges. A
+    blank image, or the source unchanged, is no answer.
+    """
+    before, after = with_area(source.rgb, VIEW_SIDE), with_area(drawn.rgb, VIEW_SIDE)
+    if is_blank(after):
+        raise NoAnswer("the image is blank")
+    views = {o.label: with_area(load(o.image.path), VIEW_SIDE) for o in options.options if o.image}
+    kept = register(before, after)
+    corners = moved(np.reshape(kept.frame, (2, 2)), kept.to_source).ravel()
+    if kept.agreement > KEPT:
+        # A candidate may itself be close to the source, and then the closer of the two decides.
+        rival = max(register(view, after).agreement for view in views.values())
+        if kept.agreement >= rival and np.abs(corners - WHOLE).max() < UNMOVED:
+            raise NoAnswer("the image is the source, not a new view")
+    scores = {label: _likeness(view, after) for label, view in views.items()}
+    return Likenesses(scores, (after, *views.values()))
+
+
+@component(version=1)
+def closest_view(likenesses: Likenesses) -> Choice:
+    """The candidate most like the drawing. A tie, or a drawing like none of them, is no answer."""
+    scores = likenesses.scores
+    first, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
+    if scores[first] < RELATED:
+        raise NoAnswer("the image is like none of the candidates")
+    if scores[first] - scores[second] < EQUALLY_LIKE:
+        raise NoAnswer(f"the image is as like {first} as {second}")
+    return Choice(label=first)

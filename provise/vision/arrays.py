@@ -1,0 +1,87 @@
+"""Array types, and the few OpenCV operations that every reader of pixels needs."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from provise.vision.images import resize
+
+Array = NDArray[Any]  # OpenCV's annotations say no more than this of what it returns.
+Bits = NDArray[Any]  # Height × width, boolean.
+
+
+def with_area(image: Array, side: int, *, enlarge: bool = False) -> Array:
+    """Scale to about `side`² pixels. Bounding the area keeps a panorama's short side readable."""
+    height, width = image.shape[:2]
+    scale = side / (height * width) ** 0.5
+    if scale >= 1 and not enlarge:
+        return image
+    return resize(image, max(1, round(width * scale)), max(1, round(height * scale)))
+
+
+def size_of(image: Array) -> Array:
+    """Width and height, to scale (x, y) points by."""
+    return np.array(image.shape[1::-1], float)
+
+
+def side_of(image: Array) -> float:
+    """The side of a square of the same area: the unit for lengths that scale with an image."""
+    return float((image.shape[0] * image.shape[1]) ** 0.5)
+
+
+def blur(image: Array, sigma: float) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), sigma, borderType=cv2.BORDER_REPLICATE)
+
+
+def grey(rgb: Array) -> Array:
+    return cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+
+
+def lab(rgb: Array) -> Array:
+    """CIELAB in bytes: lightness runs to 255, and 128 is neutral on the other two axes."""
+    return cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)
+
+
+def chroma(rgb: Array) -> Array:
+    """The largest channel less the smallest: 0 for grey, 255 for a pure colour."""
+    red, green, blue = cv2.split(rgb)
+    return cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
+
+
+def square(radius: float) -> Array:
+    return np.ones((2 * round(radius) + 1,) * 2, np.uint8)
+
+
+def grown(bits: Bits, radius: float) -> Bits:
+    return cv2.dilate(bits.view(np.uint8), square(radius)).view(bool)
+
+
+def shrunk(bits: Bits, radius: float) -> Bits:
+    return cv2.erode(bits.view(np.uint8), square(radius)).view(bool)
+
+
+def opened(bits: Bits, radius: float) -> Bits:
+    """Without whatever is thinner than twice the radius."""
+    return grown(shrunk(bits, radius), radius)
+
+
+def closed(bits: Bits, radius: float) -> Bits:
+    """Without gaps that are narrower than twice the radius."""
+    return shrunk(grown(bits, radius), radius)
+
+
+def depth_inside(bits: Bits) -> Array:
+    """Each pixel's distance to the nearest one outside. The image's edge counts as outside."""
+    padded = cv2.copyMakeBorder(bits.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    return cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
+
+
+def correlation(first: Array, second: Array) -> float:
+    """Pearson's correlation, or 0 where either side is constant."""
+    if first.size < 2:
+        return 0.0
+    first, second = (first - first.mean()).ravel(), (second - second.mean()).ravel()
+    scale = float(first @ first) * float(second @ second)
+    return float(first @ second) / scale**0.5 if scale > 1e-6 else 0.0

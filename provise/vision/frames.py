@@ -1,0 +1,112 @@
+"""Find the picture inside bars and borders."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from provise.vision.arrays import Array, size_of
+from provise.vision.images import RGB
+
+BAR_TOLERANCE = 10  # Levels by which compression and grain move a plain bar.
+BAR_PURITY = 0.97  # The share of a line's pixels that must have the bar's colour.
+SAME_ASPECT = 0.03  # Aspects this close differ only by rounding and blurred edges.
+EVEN_BARS = 0.012  # Opposite bars this close in thickness were added as a pair.
+
+
+class Rect(NamedTuple):
+    """Edges in 0–1 of an image's width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+    @property
+    def origin(self) -> Array:
+        return np.array([self.left, self.top])
+
+    @property
+    def extent(self) -> Array:
+        return np.array([self.right - self.left, self.bottom - self.top])
+
+    @property
+    def margins(self) -> Array:
+        return np.array([self.left, self.top, 1 - self.right, 1 - self.bottom])
+
+    def window(self, image: Array) -> tuple[slice, slice]:
+        left, top, right, bottom = np.rint(np.tile(size_of(image), 2) * self).astype(int).tolist()
+        return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+    def aspect(self, image: Array) -> float:
+        width, height = self.extent * size_of(image)
+        return float(width / height)
+
+    def onto(self, other: "Rect") -> Array:
+        """The 3×3 matrix that takes this rectangle to another."""
+        scale = other.extent / self.extent
+        matrix = np.diag([*scale, 1.0])
+        matrix[:2, 2] = other.origin - self.origin * scale
+        return matrix
+
+
+WHOLE = Rect()
+
+
+def _bar_thickness(rgb: RGB) -> int:
+    """How many rows from the top are of one plain colour."""
+    rows = rgb[:, :: max(1, rgb.shape[1] // 96)]
+    colour = np.median(rows[0], axis=0).astype(np.int16)
+
+    def plain(some: Array) -> Array:
+        off = np.abs(some - colour) > BAR_TOLERANCE
+        return np.asarray((off[..., 0] | off[..., 1] | off[..., 2]).mean(axis=1) <= 1 - BAR_PURITY)
+
+    if not plain(rows[:1])[0]:
+        return 0
+    return int(np.argmin(np.append(plain(rows), False)))
+
+
+def content(rgb: RGB) -> Rect:
+    """What is left without the plain bands along the edges: bars, or just a plain background."""
+    height, width = rgb.shape[:2]
+    top, bottom = _bar_thickness(rgb), _bar_thickness(rgb[::-1])
+    if top + bottom >= height:
+        return WHOLE
+    columns = rgb[top : height - bottom].swapaxes(0, 1)
+    left, right = _bar_thickness(columns), _bar_thickness(columns[::-1])
+    if left + right >= width:
+        left = right = 0
+    return Rect(left / width, top / height, 1 - right / width, 1 - bottom / height)
+
+
+def same_aspect(first: float, second: float) -> bool:
+    return bool(abs(np.log(first / second)) < SAME_ASPECT)
+
+
+def presumed_frame(source: RGB, source_content: Rect, drawn: RGB, inner: Rect) -> Rect:
+    """Where the source lies in a drawing whose content is `inner`, going by its bars alone."""
+    aspect = WHOLE.aspect(source)
+    left, top, right, bottom = inner.margins
+    even_x, even_y = abs(left - right) < EVEN_BARS, abs(top - bottom) < EVEN_BARS
+    bordered = even_x and even_y and inner.margins.min() > 0
+    if bordered and source_content.margins.min() == 0:
+        return inner
+    if same_aspect(WHOLE.aspect(drawn), aspect):
+        return WHOLE
+    for padded in (Rect(0, inner.top, 1, inner.bottom), Rect(inner.left, 0, inner.right, 1)):
+        if same_aspect(padded.aspect(drawn), aspect):
+            return padded
+    # A plain background can run on from a bar, so one bar of a pair may look too thick.
+    fitted = centred(aspect, drawn)
+    if (np.abs(inner.margins - fitted.margins)[fitted.margins > 0] < EVEN_BARS / 2).any() and (
+        inner.margins > fitted.margins - EVEN_BARS / 2
+    ).all():
+        return fitted
+    return WHOLE
+
+
+def centred(aspect: float, image: Array) -> Rect:
+    """The largest rectangle of some aspect in the middle of an image."""
+    ratio = aspect / WHOLE.aspect(image)
+    x, y = (1 - min(1, ratio)) / 2, (1 - min(1, 1 / ratio)) / 2
+    return Rect(x, y, 1 - x, 1 - y)

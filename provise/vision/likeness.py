@@ -1,0 +1,52 @@
+"""How alike two pictures are when their pixels do not line up."""
+
+import cv2
+import numpy as np
+
+from provise.vision.arrays import Array, blur, correlation, lab, with_area
+from provise.vision.images import RGB, resize
+from provise.vision.registration import detail
+
+GRID = (128, 96)
+CELLS = (32, 24)
+DIRECTIONS = 6
+BLANK = 3.0  # The spread, in levels, of a plain image with grain and compression.
+
+
+def is_blank(rgb: RGB) -> bool:
+    small = blur(with_area(rgb, 96), 1)
+    return all(np.ptp(channel) < 4 * BLANK for channel in cv2.split(small))
+
+
+def shared_palette(first: RGB, second: RGB) -> float:
+    """The share of their pixels that two pictures could swap without a visible change."""
+    counts = []
+    for image in (first, second):
+        pixels = lab(with_area(image, 48)).reshape(-1, 3)
+        edges = [(0, 256), (64, 192), (64, 192)]
+        count = np.histogramdd(pixels.clip((0, 64, 64), (255, 191, 191)), (6, 16, 16), edges)[0]
+        soft = blur(np.ascontiguousarray(count.transpose(1, 2, 0)), 0.7)
+        counts.append(soft / soft.sum())
+    return float(np.minimum(*counts).sum())
+
+
+def layout(rgb: RGB) -> list[Array]:
+    """Maps of lightness, colour and the direction of edges, coarse and fine, and of detail."""
+    pixels = lab(resize(rgb, *GRID)).astype(np.float32)
+    light = np.ascontiguousarray(pixels[..., 0])
+    across, down = (cv2.Sobel(blur(light, 0.8), cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
+    strength, angle = np.sqrt(np.hypot(across, down)), np.arctan2(down, across)
+    turns = np.arange(DIRECTIONS, dtype=np.float32) * np.float32(np.pi / DIRECTIONS)
+    lean = np.cos(angle[..., None] - turns) ** 2
+    edges = strength[..., None] * lean * lean * lean
+    maps = []
+    for part in (pixels[..., :1], pixels[..., 1:], edges[..., :3], edges[..., 3:]):
+        maps.append(np.atleast_3d(cv2.resize(part, CELLS, interpolation=cv2.INTER_AREA)))
+    cells = [maps[0], maps[1], np.dstack(maps[2:])]
+    pooled = [np.atleast_3d(blur(part, sigma)) for part in cells for sigma in (0.7, 2)]
+    return [*(part - part.mean(axis=(0, 1)) for part in pooled), detail(light)]
+
+
+def likeness(first: list[Array], second: list[Array]) -> float:
+    """The mean correlation of two `layout`s: 1 for the same picture, about 0 for unrelated ones."""
+    return float(np.mean([correlation(*maps) for maps in zip(first, second, strict=True)]))

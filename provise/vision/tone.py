@@ -1,0 +1,56 @@
+"""Tell changes of the whole picture's colour from things drawn on it."""
+
+import cv2
+import numpy as np
+
+from provise.vision.arrays import Array, Bits, lab, square, with_area
+from provise.vision.images import RGB
+
+THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shifts to matter.
+OUTLIER_SCALES = (0.2, 0.1, 0.05, 0.03)  # Each round trusts only pixels that fit better.
+STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
+LIGHTNESS_WEIGHT = 0.3  # Bytes of lightness to ΔE is 0.39; shading should count for less.
+_SQUARES = (np.arange(256) ** 2 / 255).round().astype(np.uint8)
+
+
+def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
+    """Give an aligned source the drawing's overall gamma, cast and saturation, but no mark."""
+    inside = with_area(compared.view(np.uint8) * np.uint8(255), THUMBNAIL) == 255
+    before, after = (with_area(image, THUMBNAIL)[inside] / 255 for image in (source, drawn))
+    if len(before) < THUMBNAIL:
+        return source
+    terms = np.c_[before, np.ones(len(before)), before**2]
+    change = after - before
+    error = change - np.median(change, axis=0)
+    for scale in OUTLIER_SCALES:
+        weighted = terms.T / (1 + (error**2).sum(axis=1) / scale**2) ** 2
+        fit = np.linalg.solve(
+            weighted @ terms + STIFFNESS * len(terms) * np.eye(7), weighted @ change
+        )
+        error = change - terms @ fit
+    if np.abs(terms @ fit).max() < 2 / 255:
+        return source
+    linear = cv2.transform(source.astype(np.int16), np.c_[fit[:3].T + np.eye(3), 255 * fit[3]])
+    curve = cv2.transform(cv2.LUT(source, _SQUARES).astype(np.int16), fit[4:].T)
+    return np.asarray(cv2.add(linear, curve, dtype=cv2.CV_8U))
+
+
+def magnitude(difference: Array) -> Array:
+    """The perceived size of differences of `lab` bytes, roughly in ΔE."""
+    squares = np.square(difference, dtype=np.float32)
+    return cv2.sqrt(cv2.transform(squares, np.array([[LIGHTNESS_WEIGHT**2, 1, 1]])))
+
+
+def novelty(new: Array, old: Array, reach: float) -> Array:
+    """How far each `lab` colour lies outside those that `old` has within `reach` of that place."""
+    above = cv2.subtract(new, cv2.dilate(old, square(reach)))
+    return magnitude(cv2.max(above, cv2.subtract(cv2.erode(old, square(reach)), new)))
+
+
+def colourfulness(rgb: RGB) -> tuple[float, float]:
+    """The chroma that a tenth of the pixels exceed: as it is, and less any overall cast."""
+    pixels = lab(with_area(rgb, 2 * THUMBNAIL)).reshape(-1, 3).astype(np.float32)
+    tint, terms = pixels[:, 1:] - 128, np.vander(pixels[:, 0] / 255, 3)
+    uncast = tint - terms @ np.linalg.lstsq(terms, tint)[0]
+    raw, left = (float(np.percentile(np.hypot(*part.T), 90)) for part in (tint, uncast))
+    return raw, left
