@@ -3,19 +3,43 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from provise.core.errors import InputError, ProviseError
 from provise.core.version import __version__
 
 if TYPE_CHECKING:
-    from provise.api import InputError, ProviseError, Run, demo, list_, parse, run
+    from provise import plugin
+    from provise.api.library import list_, parse
+    from provise.api.runs import demo, run
+    from provise.engine.run import Run
 
-__all__ = ["InputError", "ProviseError", "Run", "__version__", "demo", "list_", "parse", "run"]
+__all__ = [
+    "InputError",
+    "ProviseError",
+    "Run",
+    "__version__",
+    "demo",
+    "list_",
+    "parse",
+    "plugin",
+    "run",
+]
+
+# Imported on first use, so that `provise --help` does not wait for OpenCV.
+_HOMES = {
+    "Run": "engine.run",
+    "demo": "api.runs",
+    "list_": "api.library",
+    "parse": "api.library",
+    "run": "api.runs",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, so that `provise --help` does not wait for OpenCV."""
-    if name not in __all__:
+    if name == "plugin":
+        return import_module("provise.plugin")
+    if name not in _HOMES:
         raise AttributeError(f"module 'provise' has no attribute {name!r}")
-    return getattr(import_module("provise.api"), name)
+    return getattr(import_module(f"provise.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -27,3 +27,15 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the folder of real example data is not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A stand-in server, with the SDKs' variables pointing at it."""
+    from tests.support.servers import KEY, StandIn
+
+    with StandIn() as stand_in:
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        monkeypatch.setenv("OPENAI_BASE_URL", stand_in.url)
+        yield stand_in
+        stand_in.shutdown()

@@ -1,7 +1,6 @@
 """Tables for people. Text from a benchmark or a model is never taken as markup."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,17 +8,14 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from provise.cli.output import printable
+
 Summary = Mapping[str, Any]
 _COUNTED = ("correct", "incorrect", "no_answer", "refused", "unscored", "error")
 _PIPED_WIDTH = 120
 
 
-def printable(text: object) -> str:
-    """Without the control characters that would let data drive the terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))
-
-
-def _console() -> Console:
+def console() -> Console:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
@@ -27,10 +23,10 @@ def _console() -> Console:
 
 
 def say(text: str = "", style: str | None = None) -> None:
-    _console().print(printable(text), style=style, soft_wrap=True)
+    console().print(printable(text), style=style, soft_wrap=True)
 
 
-def _table(words: Sequence[str], figures: Sequence[str] = ()) -> Table:
+def new_table(words: Sequence[str], figures: Sequence[str] = ()) -> Table:
     columns = [Column(name, overflow="fold") for name in words]
     columns += [Column(name, justify="right", no_wrap=True) for name in figures]
     return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
@@ -59,7 +55,9 @@ def _rows(summary: Summary) -> Iterator[tuple[str, list[str], float | None, bool
 def show_run(summary: Summary) -> None:
     tasks = summary["tasks"]
     counted = [name for name in _COUNTED if summary[name] or name in _COUNTED[:3]]
-    table = _table(["task", "protocol"], ["score", *(name.replace("_", " ") for name in counted)])
+    table = new_table(
+        ["task", "protocol"], ["score", *(name.replace("_", " ") for name in counted)]
+    )
     for title, members, score, is_total in _rows(summary):
         counts = {name: sum(tasks[task][name] for task in members) for name in _COUNTED}
         table.add_row(
@@ -71,7 +69,7 @@ def show_run(summary: Summary) -> None:
         )
     control = " (a control, not a model)" if summary["control"] else ""
     say(f"\n{summary['model']}{control} on {summary['benchmark']}", "bold")
-    _console().print(table)
+    console().print(table)
     for note in _notes(summary):
         say(note)
 
@@ -94,21 +92,21 @@ def _notes(summary: Summary) -> Iterator[str]:
 
 def show_runs(summaries: Mapping[str, Summary]) -> None:
     """Runs of one benchmark, side by side."""
-    table = _table(["task"], list(summaries))
+    table = new_table(["task"], list(summaries))
     for rows in zip(*map(_rows, summaries.values()), strict=True):
         title, members, _, is_total = rows[0]
         errors = [sum(s["tasks"][task]["error"] for task in members) for s in summaries.values()]
         figures = [_figure(row[2], count) for row, count in zip(rows, errors, strict=True)]
         table.add_row(printable(title), *figures, style="bold" if is_total else None)
-    _console().print(table)
+    console().print(table)
 
 
 def show_reading(reading: Mapping[str, Any]) -> None:
     if reading["steps"]:
-        table = _table(["step", "component", "found", "picture"])
+        table = new_table(["step", "component", "found", "picture"])
         for step in reading["steps"]:
             table.add_row(*(printable(value or "") for value in step.values()))
-        _console().print(table)
+        console().print(table)
     if reading["outcome"] == "no_answer":
         say(f"no_answer: {reading['reason']}", "bold")
     else:
@@ -116,7 +114,7 @@ def show_reading(reading: Mapping[str, Any]) -> None:
 
 
 def show_list(entries: Sequence[Mapping[str, Any]]) -> None:
-    table = _table(["name", "description"])
+    table = new_table(["name", "description"])
     table.leading = 1
     for entry in entries:
         lines = [entry["description"]]
@@ -134,4 +132,4 @@ def show_list(entries: Sequence[Mapping[str, Any]]) -> None:
         }
         lines.append(" ".join(f"{name}: {', '.join(f)}." for name, f in facts.items() if f))
         table.add_row(entry["name"], "\n".join(filter(None, lines)).strip())
-    _console().print(table)
+    console().print(table)

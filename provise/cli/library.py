@@ -1,0 +1,63 @@
+"""The commands that show what is installed, and try it."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import provise
+from provise.cli import options as shared
+from provise.cli.output import print_json
+
+
+def parse(
+    protocol: Annotated[str, Argument(metavar="PROTOCOL", help="A protocol's name or file.")],
+    source: Annotated[Path, Option(metavar="IMG", help="The image that the model was given.")],
+    drawn: Annotated[Path, Option(metavar="IMG", help="The image that it returned.")],
+    choices: Annotated[
+        list[str] | None,
+        Option("--choice", metavar="TEXT", help="A choice's words or image; A, B, … in order."),
+    ] = None,
+    hints: Annotated[
+        list[str] | None,
+        Option("--hint", metavar="KEY=VALUE", help="Such as start_point=[0.2,0.8]."),
+    ] = None,
+    question: Annotated[str, Option(metavar="TEXT", help="The question's words.")] = "",
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="For the steps' pictures; by default under runs/.")
+    ] = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Read one drawing, and show each step as a picture."""
+    from provise.cli.display import show_reading
+
+    given: dict[str, Any] = shared.pairs("--hint", hints)
+    for name, text in given.items():
+        with suppress(ValueError):
+            given[name] = json.loads(f"[{text}]" if text[:1].isdigit() and "," in text else text)
+    out = out or Path("runs", "parse", f"{Path(protocol).stem}-{drawn.stem}")
+    reading = provise.parse(
+        protocol, source, drawn, question=question, choices=choices or (), hints=given, out=out
+    )
+    (print_json if as_json else show_reading)(reading)
+
+
+def list_(
+    what: Annotated[
+        str,
+        Argument(
+            metavar="WHAT", help="protocols, components, painters, metrics, benchmarks or models."
+        ),
+    ],
+    as_json: shared.Json = False,
+) -> None:
+    """Show what is installed."""
+    from provise.cli.display import show_list
+
+    entries = provise.list_(what)
+    if as_json:
+        print_json({what: entries})
+    else:
+        show_list(entries)

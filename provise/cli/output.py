@@ -1,0 +1,16 @@
+"""Plain output, which needs no slow import."""
+
+import json
+import re
+from collections.abc import Mapping
+
+INCOMPLETE = 3
+
+
+def print_json(document: Mapping[str, object]) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def printable(text: object) -> str:
+    """Without the control characters that would let data drive the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))

@@ -1,0 +1,87 @@
+"""The commands that evaluate a model."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+import provise
+from provise.cli import options as shared
+from provise.cli.output import INCOMPLETE, print_json, printable
+
+_REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
+
+
+def _finish(finished: "provise.Run", as_json: bool) -> None:
+    from provise.cli.display import say, show_run
+
+    summary = finished.summary
+    if as_json:
+        print_json(summary | {"run": str(finished.path)})
+    else:
+        show_run(summary)
+        say(f"Each sample's prompt, drawing and reading: {finished.path / 'results.jsonl'}")
+    for cause in summary["error_causes"]:
+        others = f" and {cause['count'] - 1} more" if cause["count"] > 1 else ""
+        line = f"{cause['stage']} error in {cause['first_id']}{others}: {cause['reason']}"
+        print(printable(line), file=sys.stderr)
+    if not summary["complete"]:
+        raise Exit(INCOMPLETE)
+
+
+def demo(
+    out: Annotated[Path, Option(metavar="DIR", help="Where the runs go.")] = Path("runs/demo"),
+    as_json: shared.Json = False,
+) -> None:
+    """Run the built-in benchmark with controls. Needs no key."""
+    from provise.cli.display import say, show_runs
+    from provise.engine.controls import CONTROLS
+
+    runs = provise.demo(out=out)
+    if as_json:
+        print_json({"runs": {name: r.summary | {"run": str(r.path)} for name, r in runs.items()}})
+    else:
+        say("\nThese are controls, not models. They show that the harness reads what is drawn:")
+        say("\n".join(f"  {name:7} {what}" for name, what in CONTROLS.items()))
+        show_runs({name: finished.summary for name, finished in runs.items()})
+        say(f"Prompts, drawings and results are in {out}.")
+        say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:\n")
+        say(f"  {_REAL_MODEL}", "bold")
+    if not all(finished.complete for finished in runs.values()):
+        raise Exit(INCOMPLETE)
+
+
+def run(
+    bench: shared.Bench,
+    model: Annotated[
+        str, Option(metavar="SPEC", help="PROVIDER:NAME[,KEY=VALUE…]; see `provise list models`.")
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="RUN", help="The run folder. By default, one under runs/.")
+    ] = None,
+    protocols: shared.Protocols = None,
+    routes: shared.Routes = None,
+    tasks: shared.Tasks = None,
+    limit: shared.Limit = None,
+    repeats: Annotated[int, Option(metavar="K", help="Ask each question K times.")] = 1,
+    concurrency: Annotated[
+        int | None, Option(metavar="N", help="Requests at once. By default, 8.")
+    ] = None,
+    allow_outside: shared.AllowOutside = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Evaluate a model on a benchmark. The same command resumes."""
+    finished = provise.run(
+        bench,
+        model,
+        out=out,
+        protocols=protocols,
+        routes=shared.pairs("--route", routes),
+        tasks=tasks or (),
+        limit=limit,
+        repeats=repeats,
+        concurrency=concurrency,
+        allow_outside=allow_outside,
+    )
+    _finish(finished, as_json)

@@ -1,0 +1,54 @@
+"""What another package needs in order to add components, painters, metrics and providers.
+
+Name the module that registers them under the entry-point group `provise.plugins`.
+"""
+
+from provise.core.answers import (
+    Boolean,
+    Box,
+    Choice,
+    Count,
+    Direction,
+    Mask,
+    Points,
+    Polyline,
+    Quantity,
+    Score,
+)
+from provise.core.errors import NoAnswer
+from provise.core.replies import Reply
+from provise.core.samples import Question
+from provise.metrics.base import Verdict, metric
+from provise.models.base import Model, ProviderError, Request, provider
+from provise.painters.base import Canvas, painter
+from provise.parsers.base import Picture, component
+from provise.vision.colour import Colour
+from provise.vision.images import RGB
+
+__all__ = [
+    "RGB",
+    "Boolean",
+    "Box",
+    "Canvas",
+    "Choice",
+    "Colour",
+    "Count",
+    "Direction",
+    "Mask",
+    "Model",
+    "NoAnswer",
+    "Picture",
+    "Points",
+    "Polyline",
+    "ProviderError",
+    "Quantity",
+    "Question",
+    "Reply",
+    "Request",
+    "Score",
+    "Verdict",
+    "component",
+    "metric",
+    "painter",
+    "provider",
+]
