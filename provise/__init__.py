@@ -9,7 +9,8 @@ from provise.core.version import __version__
 if TYPE_CHECKING:
     from provise import plugin
     from provise.api.library import list_, parse
-    from provise.api.runs import demo, run
+    from provise.api.protocols import certify
+    from provise.api.runs import demo, export, rescore, run
     from provise.engine.run import Run
 
 __all__ = [
@@ -17,19 +18,25 @@ __all__ = [
     "ProviseError",
     "Run",
     "__version__",
+    "certify",
     "demo",
+    "export",
     "list_",
     "parse",
     "plugin",
+    "rescore",
     "run",
 ]
 
 # Imported on first use, so that `provise --help` does not wait for OpenCV.
 _HOMES = {
     "Run": "engine.run",
+    "certify": "api.protocols",
     "demo": "api.runs",
     "list_": "api.library",
     "parse": "api.library",
+    "export": "api.runs",
+    "rescore": "api.runs",
     "run": "api.runs",
 }
 

@@ -25,7 +25,14 @@ _MARGIN = 0.1  # Places keep off the rim, where a mark would be cut.
 _MASK_GRID = 256
 
 
-def random_answer(question: Question, rng: np.random.Generator) -> Answer:
+def random_answer(
+    question: Question,
+    rng: np.random.Generator,
+    *,
+    largest_count: int = LARGEST_COUNT,
+    most_points: int = 1,
+    any_angle: bool = False,
+) -> Answer:
     """A uniformly random answer of the kind that the question asks for."""
     match question.kind:
         case "choice":
@@ -33,7 +40,11 @@ def random_answer(question: Question, rng: np.random.Generator) -> Answer:
         case "boolean":
             return Boolean(value=bool(rng.integers(2)))
         case "count":
-            return Count(value=int(rng.integers(LARGEST_COUNT + 1)))
+            return Count(value=int(rng.integers(largest_count + 1)))
+        case "points" if most_points > 1:
+            return _several_points(int(rng.integers(most_points)) + 1, rng)
+        case "direction" if any_angle:
+            return Direction(degrees=round(rng.uniform(0, 360), 1))
         case "direction":
             return Direction.named(COMPASS[rng.integers(len(COMPASS))])
         case "quantity":
@@ -63,6 +74,14 @@ def _random_place(question: Question, rng: np.random.Generator) -> Answer:
 def _point(rng: np.random.Generator) -> Point:
     x, y = rng.uniform(_MARGIN, 1 - _MARGIN, 2)
     return x, y
+
+
+def _several_points(count: int, rng: np.random.Generator) -> Points:
+    """Each in a cell of its own in a grid, so that no two marks merge."""
+    side = int(np.ceil(np.sqrt(2 * count)))
+    cells = np.column_stack(np.divmod(rng.permutation(side * side)[:count], side))
+    places = (cells + rng.uniform(0.25, 0.75, (count, 2))) / side
+    return Points(points=(_MARGIN + (1 - 2 * _MARGIN) * places).tolist())
 
 
 def _path(origin: object, rng: np.random.Generator) -> Polyline:

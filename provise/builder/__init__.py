@@ -1,0 +1,1 @@
+"""Making protocols, and measuring them before they measure anything else."""

@@ -1,0 +1,72 @@
+"""What a painter did to a picture, found by comparing the two, so that any painter will do."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from provise.vision.arrays import Array, Bits, grey, grown, opened, side_of, size_of
+from provise.vision.frames import Rect
+from provise.vision.images import RGB, resize
+
+UNTOUCHED = 3  # Levels by which rounding moves a pixel.
+SCENE_KEPT = 0.4  # The share of the scene's edges that marks, even large tints, leave as they were.
+CLEARANCE = 0.02  # Kept in view around the marks.
+HAIRLINE = 0.004  # Of the side: guide lines, which two answers may share.
+MOST_SHARED = 0.15  # Two answers that share more ink than this merge into a third.
+OUTLINE = 0.012  # Of the side: the widest white outline.
+WHITE = 200
+
+
+def _all_within(image: Array, low: int, high: int) -> Bits:
+    return np.asarray(cv2.inRange(image, np.full(3, low), np.full(3, high)) > 0)
+
+
+@dataclass(frozen=True)
+class Painting:
+    scene: RGB
+    image: RGB
+
+    @cached_property
+    def _under(self) -> RGB:
+        return resize(self.scene, self.image.shape[1], self.image.shape[0])
+
+    @cached_property
+    def ink(self) -> Bits:
+        return ~_all_within(cv2.absdiff(self.image, self._under), 0, UNTOUCHED)
+
+    @cached_property
+    def keeps_scene(self) -> bool:
+        """False for a mask, a depth map or a new view, which replace it."""
+        before = grey(self._under)
+        edges = cv2.morphologyEx(before, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) + 0.01
+        kept = cv2.absdiff(grey(self.image), before) <= UNTOUCHED
+        return bool(edges[kept].sum() > SCENE_KEPT * edges.sum())
+
+    def extent(self, places: Array) -> Rect:
+        """The rectangle that holds the ink and some (x, y) places."""
+        x, y, width, height = cv2.boundingRect(self.ink.view(np.uint8))
+        corners = np.array([(x, y), (x + width, y + height)]) / size_of(self.image)
+        points = np.vstack([corners, places])
+        edges = np.r_[points.min(axis=0) - CLEARANCE, points.max(axis=0) + CLEARANCE]
+        return Rect(*edges.clip(0, 1).tolist())
+
+    def bare(self) -> "Painting":
+        """Without the white outlines that painters add and that no prompt asks for."""
+        reach = OUTLINE * side_of(self.image)
+        white = self.ink & _all_within(self.image, WHITE, 255)
+        rim = white & ~opened(white, reach) & grown(~self.ink, reach)
+        # Its smooth outer edge goes too, which is the scene with some white mixed in.
+        paler = _all_within(cv2.subtract(self._under, self.image), 0, 0)
+        rim |= grown(rim, 2) & paler
+        return Painting(self.scene, np.where(rim[..., None], self._under, self.image))
+
+    def beside(self, other: "Painting") -> RGB | None:
+        """Both answers in one picture, or None if they would not show as two."""
+        if self.image.shape != other.image.shape or not (self.keeps_scene and other.keeps_scene):
+            return None
+        shared = opened(self.ink & other.ink, HAIRLINE * side_of(self.image))
+        if shared.sum() >= MOST_SHARED * min(self.ink.sum(), other.ink.sum()):
+            return None
+        return np.where((other.ink & ~self.ink)[..., None], other.image, self.image)
