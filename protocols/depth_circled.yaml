@@ -1,0 +1,12 @@
+name: depth_circled
+description: A grey depth map, read at the two points that the source circles and letters A and B.
+tasks: [depth]
+prompt: |
+  Turn this image into its depth map, to answer: {{ question }}
+
+  Use only shades of grey. The nearer a surface is to the camera, the brighter it is: white for the
+  nearest and black for the farthest. Brightness must show distance alone, with no texture,
+  lighting or shadow. Keep the framing, and keep every outline exactly where it is. Leave out any
+  circles and letters that mark points, and add no text.
+parser: nearer_circled
+painter: {use: circled_nearness_map}

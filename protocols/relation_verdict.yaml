@@ -1,0 +1,16 @@
+name: relation_verdict
+description: Two objects outlined in two colours, read as whether a stated relation holds.
+hints: {relation: required, subj: optional, obj: optional}
+marks: {subject: "#FF00FF", object: "#00FFFF"}
+prompt: |
+  {% set subject = hints.subj if hints.subj is defined else "thing whose position is in question" %}
+  {% set object = hints.obj if hints.obj is defined else "thing that it is compared with" %}
+  Question: {{ question }}
+
+  Do not answer in words. Edit the image to show where the two things really are, with exactly two
+  upright rectangles, each an unbroken line about 1% of the image's width thick:
+  - a {{ marks.subject }} one, tightly around the {{ subject }}
+  - a {{ marks.object }} one, tightly around the {{ object }}
+  Move nothing. Keep the framing and everything else in the image exactly as it is. Add no text.
+parser: relation_holds
+painter: {use: related_boxes, params: {first: $subject, second: $object}}

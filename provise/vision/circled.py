@@ -1,0 +1,208 @@
+"""Find the points that a question circles and letters on its own picture."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+
+import cv2
+import numpy as np
+
+from provise.core.errors import InputError
+from provise.core.samples import Question
+from provise.vision.arrays import Array, blur, chroma, grey, side_of, size_of, with_area
+from provise.vision.colour import colour_name, to_rgb
+from provise.vision.images import RGB, resize
+from provise.vision.writing import lettering
+
+SIDE = 800
+RADII = 3.5 * 1.17 ** np.arange(15)  # In pixels: 3.5 to 32.
+STRETCHES = (1, 1.6, 1 / 1.6)  # A picture that was squeezed to another shape has oval rings.
+PROPOSALS, RINGS = 80, 8  # How many places are measured, and how many searched for a letter.
+FAINTEST_RING = 22  # Chroma by which a ring exceeds both its middle and its surroundings.
+FAINTEST_LETTER = 60  # Levels between a letter and its ground.
+LEGIBLE = 0.6  # A glyph's correlation with a letter, less the clutter around it.
+CLEAR_LEAD = 0.1  # In the worth of a pairing, over any that gives other points.
+_GLYPH = (16, 20)
+_LETTERS = "ABCDEHKOPTUX"  # The others give stray shapes something better to match.
+
+
+@dataclass(frozen=True)
+class _Ring:
+    centre: Array
+    radius: float
+    contrast: float
+
+
+@dataclass(frozen=True)
+class _Letter:
+    name: str
+    centre: Array
+    height: float
+    legibility: float
+
+
+def option_letters(question: Question) -> str:
+    """The letter that each of two options speaks of: `AB`, or `BA`."""
+    named = ["".join(set(re.findall(r"\b[AB]\b", option.text))) for option in question.options]
+    if sorted(named) != ["A", "B"]:
+        raise InputError("it needs two choices, one that names the point A and one the point B")
+    return "".join(named)
+
+
+def _strength(rgb: RGB, colour: str) -> Array:
+    """Each pixel's chroma, fading to nothing 40° from the colour's hue."""
+    hue = int(cv2.cvtColor(np.array([[to_rgb(colour)]], np.uint8), cv2.COLOR_RGB2HSV)[0, 0, 0])
+    apart = np.abs((np.arange(256) - hue + 90) % 180 - 90)
+    weights = ((20 - apart) / 15).clip(0, 1).astype(np.float32)
+    return np.asarray(weights[cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV)[..., 0]] * chroma(rgb))
+
+
+def _ring_kernel(radius: float) -> Array:
+    steps = np.arange(-round(1.6 * radius + 2), round(1.6 * radius + 2) + 1)
+    off = np.hypot(steps, steps[:, None]) - radius
+    band = np.exp(-((off / max(1, 0.12 * radius)) ** 2))
+    inner, outer = off < -0.4 * radius, (off > 0.3 * radius + 1) & (off < 0.6 * radius + 2)
+    return np.asarray(band / band.sum() - (inner / inner.sum() + outer / outer.sum()) / 2, "f4")
+
+
+def _ring_contrast(strength: Array, centre: Array, radius: float) -> float:
+    """How well the ring stands out nearly all the way round, which an arc or a corner does not."""
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)[:, None]
+    reach = radius * np.array([0.2, 0.45, 0.88, 1, 1.12, 1.35, 1.6]) + (0, 0, 0, 0, 0, 1, 2)
+    x, y = centre[0] + reach * np.cos(angles), centre[1] + reach * np.sin(angles)
+    rays = cv2.remap(strength, x.astype("f4"), y.astype("f4"), cv2.INTER_LINEAR)
+    band, inner, outer = rays[:, 2:5].max(axis=1), rays[:, :2].min(axis=1), rays[:, 5:].min(axis=1)
+    # A tag may hide a part of the ring, and a thing of its colour may touch another.
+    return float(min(np.percentile(band - inner, 20), np.percentile(band - outer, 30)))
+
+
+def _rings(strength: Array) -> list[_Ring]:
+    responses = np.array([cv2.filter2D(strength, -1, _ring_kernel(radius)) for radius in RADII])
+    best = responses.max(axis=0)
+    y, x = np.nonzero((best >= cv2.dilate(best, np.ones((7, 7)))) & (best > FAINTEST_RING / 2))
+    rings = []
+    for index in np.argsort(-best[y, x], kind="stable")[:PROPOSALS]:
+        centre = np.array([x[index], y[index]], float)
+        radius = RADII[responses[:, y[index], x[index]].argmax()]
+        rings.append(_Ring(centre, radius, _ring_contrast(strength, centre, radius)))
+    rings.sort(key=lambda ring: -ring.contrast)
+    return [ring for ring in rings[:RINGS] if ring.contrast >= FAINTEST_RING]
+
+
+def _shape(glyph: Array) -> Array:
+    small = blur(cv2.resize(glyph.astype(np.float32), _GLYPH, interpolation=cv2.INTER_AREA), 1.0)
+    small = (small - small.mean()).ravel()
+    return np.asarray(small / max(float(np.linalg.norm(small)), 1e-6))
+
+
+@cache
+def _alphabet() -> tuple[str, Array]:
+    """Each letter in three weights, plain and with the feet that serifs add at its sides."""
+    names, shapes = "", []
+    for name, weight, feet in product(_LETTERS, (0, 2, 4), (0, 5)):
+        glyph = np.pad(lettering(name, 64, weight), ((0, 0), (feet, feet * (name != "B"))))
+        if feet:
+            glyph[-3:, : 3 * feet] = 255
+        names += name
+        shapes.append(_shape(glyph))
+    return names, np.array(shapes)
+
+
+def _read_glyph(plane: Array, own: Array, margin: int) -> tuple[str, float]:
+    """The letter that a bright shape is, and how legible. Both arrays include a margin."""
+    near = cv2.dilate(own, np.ones((2 * margin + 1,) * 2, np.uint8)) > 0
+    ground = plane[near & (cv2.dilate(own, np.ones((margin | 1,) * 2, np.uint8)) == 0)]
+    contrast = np.percentile(plane[own > 0], 75) - np.median(ground)
+    if contrast < FAINTEST_LETTER:
+        return "", 0.0
+    names, shapes = _alphabet()
+    likeness = shapes @ _shape((plane - np.median(ground)).clip(0)[margin:-margin, margin:-margin])
+    clutter = (np.percentile(ground, 90) - np.median(ground)) / contrast
+    return names[likeness.argmax()], float(likeness.max() - clutter / 2)
+
+
+def _letters_near(planes: list[Array], ring: _Ring) -> list[_Letter]:
+    """Each A and B that is brighter than its ground in one of the planes."""
+    reach = round(max(6 * ring.radius, 0.1 * side_of(planes[0])))
+    left, top = (ring.centre - reach).clip(0).astype(int)
+    right, bottom = (ring.centre + reach).astype(int)
+    zoom, found = 2, []  # Enlarged, the thin strokes of a small letter hold together.
+    for whole, level in product(planes, range(60, 230, 32)):
+        plane = cv2.resize(whole[top:bottom, left:right], None, None, zoom, zoom, cv2.INTER_CUBIC)
+        plane = np.pad(plane, pad := 20, mode="edge")
+        _, labels, stats, _ = cv2.connectedComponentsWithStats((plane > level).view(np.uint8))
+        for label, (x, y, width, height, area) in enumerate(stats.tolist()):
+            margin = min(pad, max(3, height // 6))
+            sized = 6 * zoom <= height <= reach * zoom and 0.5 <= width / height <= 1.35
+            if not (label and sized and min(x, y) >= pad and 0.15 < area / width / height < 0.92):
+                continue
+            window = np.s_[y - margin : y + height + margin, x - margin : x + width + margin]
+            own = (labels[window] == label).view(np.uint8)
+            name, legibility = _read_glyph(plane[window], own, margin)
+            if name in ("A", "B") and legibility >= LEGIBLE:
+                centre = (np.array([x + width / 2, y + height / 2]) - pad) / zoom + (left, top)
+                found.append(_Letter(name, centre, height / zoom, legibility))
+    return found
+
+
+def _worth(first: tuple[_Ring, _Letter], second: tuple[_Ring, _Letter]) -> float:
+    """Two marks are clear, close to their letters, and made alike."""
+    (ring, letter), (other_ring, other_letter) = first, second
+    offset, other_offset = letter.centre - ring.centre, other_letter.centre - other_ring.centre
+    unit = ring.radius + other_ring.radius + letter.height + other_letter.height
+    spread = np.hypot(*offset) + np.hypot(*other_offset) + np.hypot(*(offset - other_offset)) / 2
+    ratios = (ring.radius / other_ring.radius, letter.height / other_letter.height)
+    clear = letter.legibility + other_letter.legibility
+    clear += np.log(ring.contrast * other_ring.contrast) / 4
+    return float(clear - spread / unit / 3 - np.abs(np.log(ratios)).sum() / 2)
+
+
+def _may_label(letter: _Letter, ring: _Ring) -> bool:
+    """A letter is near its ring or in it. The bowl of a letter is no ring."""
+    apart = float(np.hypot(*(letter.centre - ring.centre)))
+    in_letter = apart < 0.6 * letter.height and ring.radius < 0.55 * letter.height
+    return not in_letter and apart < 3 * (ring.radius + letter.height)
+
+
+def _pairings(image: RGB, colour: str, letters: str) -> list[tuple[float, Array, float]]:
+    """The worth, the two centres and the radius of each way to pair two lettered rings."""
+    strength, light = _strength(image, colour), grey(image).astype(np.float32)
+    planes = [light, 255 - light, strength]
+    marks = [
+        (ring, letter)
+        for ring in _rings(strength)
+        for letter in _letters_near(planes, ring)
+        if _may_label(letter, ring)
+    ]
+    return [
+        (_worth(one, other), np.array([one[0].centre, other[0].centre]), one[0].radius)
+        for one, other in product(*([m for m in marks if m[1].name == name] for name in letters))
+        if np.hypot(*(one[0].centre - other[0].centre)) > max(one[0].radius, other[0].radius)
+        and np.hypot(*(one[1].centre - other[1].centre)) > one[1].height / 2
+    ]
+
+
+def circled_points(rgb: RGB, colour: str, letters: str = "AB") -> Array:
+    """The centres, in 0–1, of the rings lettered A and B, in the order of `letters`."""
+    small = with_area(rgb, SIDE)
+    return _search(small.tobytes(), small.shape, colour, letters).copy()
+
+
+@lru_cache(maxsize=32)  # Repeats and certification ask about one source many times.
+def _search(pixels: bytes, shape: tuple[int, ...], colour: str, letters: str) -> Array:
+    small = np.frombuffer(pixels, np.uint8).reshape(shape)
+    for stretch in STRETCHES:
+        image = resize(
+            small, *np.rint(size_of(small) * (max(1, stretch), max(1, 1 / stretch))).astype(int)
+        )
+        if pairings := _pairings(image, colour, letters):
+            break
+    rings = f"{colour_name(colour)} rings lettered A and B"
+    mend = "Give the record the two points as `coordinates`."
+    if not pairings:
+        raise InputError(f"the source shows no two {rings}. {mend}")
+    worth, centres, radius = max(pairings, key=lambda pairing: pairing[0])
+    if any(w > worth - CLEAR_LEAD and np.abs(c - centres).max() > radius for w, c, _ in pairings):
+        raise InputError(f"it is not clear which of the source's marks are the {rings}. {mend}")
+    return np.asarray((centres + 0.5) / size_of(image))

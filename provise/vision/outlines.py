@@ -1,0 +1,89 @@
+"""The region that an outline encloses, and the box that it stands for."""
+
+import cv2
+import numpy as np
+
+from provise.core.errors import NoAnswer
+from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of
+from provise.vision.shapes import Blob, blobs
+
+# Half the widest break in an outline, as a share of the side: between dashes, or under another
+# line. The narrower is tried first, as it keeps more of the shape.
+GAPS = (0.004, 0.02)
+RIVAL = 0.15  # A second shape, or a second hole, with this share of the first one's area.
+HOLLOW = 0.75  # An outline inks less than this share of what it encloses.
+FILLS_HULL = 0.45  # A scribble or an open curve fills less of its convex hull.
+MOSTLY_DRAWN = 0.8  # The share of an open outline's hull that must be ink or the picture's edge.
+THINNEST = 0.012  # Of the side. Anything thinner is a line.
+
+
+def _filled(bits: Bits) -> Bits:
+    edges, _ = cv2.findContours(bits.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.drawContours(np.zeros(bits.shape, np.uint8), edges, -1, 1, cv2.FILLED).view(bool)
+
+
+def _hull(bits: Bits) -> Bits:
+    corners = cv2.convexHull(cv2.findNonZero(bits.view(np.uint8)))
+    return cv2.fillPoly(np.zeros(bits.shape, np.uint8), [corners], 1).view(bool)
+
+
+def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
+    """What some nearby strokes enclose or fill, if anything."""
+    hull = _hull(ink)
+    for gap in GAPS:
+        whole = ~grown(~_filled(grown(ink, gap * side)), gap * side)
+        body = opened(whole, THINNEST * side / 2)
+        if body.sum() > FILLS_HULL * hull.sum() and (ink & grown(body, 3)).sum() > ink.sum() / 2:
+            return body
+    # Two sides of a box in the picture's corner have only a triangle for a hull.
+    box = cv2.rectangle(np.zeros(ink.shape, np.uint8), cv2.boundingRect(ink.view(np.uint8)), 1, -1)
+    inked, cut = grown(ink, GAPS[1] * side), grown(outside, GAPS[1] * side)
+    for shape in (hull, box.view(bool)):
+        rim = shape & grown(~shape, 1)
+        # A line is all rim, so the shape must also have a middle that is clear of it.
+        if (shape & ~inked).any() and (inked | cut)[rim].mean() > MOSTLY_DRAWN:
+            return shape
+    return None
+
+
+def enclosed(bits: Bits, inside: Bits) -> Blob:
+    """The one shape in a mask, filled. `inside` is the picture, whose edge may cut an outline."""
+    side = side_of(bits)
+    pad = round(GAPS[1] * side) + 4
+    ink, outside = np.pad(bits, pad), ~np.pad(inside, pad)
+    regions = np.zeros_like(ink)
+    for group in blobs(grown(ink, GAPS[1] * side)):
+        near = group.window(3)
+        own = ink[near] & group.within(ink, 3)
+        if (region := _region(own, outside[near], side)) is not None:
+            regions[near] |= region
+    shapes = blobs(regions[pad:-pad, pad:-pad])
+    if not shapes:
+        raise NoAnswer("the marks enclose nothing")
+    shape, own = shapes[0], closed(bits, 1)[shapes[0].window()] & shapes[0].bits
+    holes = blobs(opened(shape.bits & ~own, 2)) if own.sum() < HOLLOW * shape.area else []
+    for parts in (shapes, holes):
+        if len(parts) > 1 and parts[1].area >= RIVAL * parts[0].area:
+            raise NoAnswer("there is more than one outline")
+    return shape
+
+
+def bounds(shape: Blob, bits: Bits) -> Array:
+    """The top left and bottom right pixels of a shape's box, along the middle of its outline."""
+    height, width = shape.bits.shape
+    left, top = _margin(shape.bits), _margin(shape.bits.T)
+    right, bottom = width - _margin(shape.bits[:, ::-1]), height - _margin(shape.bits.T[:, ::-1])
+    ink = bits[shape.window()] & shape.bits
+    inset = 0.0
+    if ink.any() and ink.sum() < HOLLOW * shape.area:
+        # The ink of an even outline lies, on average, half its width from the outside.
+        inset = min(float(np.median(depth_inside(shape.bits)[ink])) - 0.5, min(width, height) / 4)
+    corners = [(left + inset, top + inset), (right - inset, bottom - inset)]
+    return np.asarray(np.array(corners) + np.array([shape.left, shape.top]))
+
+
+def _margin(bits: Bits) -> float:
+    """Where a straight left side lies, whatever tag is stuck on it. A curved one lies at 0."""
+    starts = bits.argmax(axis=1)
+    usual = float(np.median(starts))
+    return usual if (np.abs(starts - usual) <= 1).mean() > 0.5 else 0.0

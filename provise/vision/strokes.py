@@ -1,0 +1,124 @@
+"""Straight lines and arrows, measured by how wide they are along their axis."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from provise.core.errors import NoAnswer
+from provise.vision.arrays import Array, Bits, closed, side_of
+from provise.vision.shapes import blobs
+
+SHORTEST = 0.04  # Of the image's side.
+SLENDER = 3.5  # A stroke is at least this many times as long as it is thick.
+ON_AXIS = 0.85  # The share of a straight stroke's length that has ink on its axis.
+RIVAL = 0.5  # A second mark with this share of the stroke's length contradicts it.
+HEAD_WIDTH = 1.7  # In widths of the shaft.
+HEAD_LENGTH = 0.3  # From the tip to the widest place, in widths of the head. A tick has none.
+TAPER = 0.66  # A third of the way to its widest, a head has at most this share; a dot has 0.75.
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """Pixels, seen along the axis that fits them best."""
+
+    points: Array
+    centre: Array
+    way: Array
+
+    @classmethod
+    def of(cls, points: Array) -> "Stroke":
+        """Fit to all, then to the nearest: writing that touches a line would tilt it."""
+        near = points
+        for _ in range(3):
+            centre = near.mean(axis=0)
+            way = np.linalg.eigh((near - centre).T @ (near - centre))[1][:, 1]
+            stroke = cls(points, centre, way)
+            off = np.abs(stroke.across(points))
+            near = points[off <= max(1.5 * stroke.thickness, off.min()) + 1]
+        return stroke
+
+    def across(self, points: Array) -> Array:
+        return np.asarray((points - self.centre) @ (-self.way[1], self.way[0]))
+
+    @cached_property
+    def along(self) -> Array:
+        return np.asarray((self.points - self.centre) @ self.way)
+
+    @cached_property
+    def _steps(self) -> Array:
+        # Steps of √2 pixels leave none empty on a diagonal.
+        return np.asarray(((self.along - self.along.min()) / 2**0.5).astype(int))
+
+    @cached_property
+    def widths(self) -> Array:
+        """From side to side, at each step."""
+        low, high = np.full((2, self._steps.max() + 1), [[np.inf], [-np.inf]])
+        np.minimum.at(low, self._steps, self.across(self.points))
+        np.maximum.at(high, self._steps, self.across(self.points))
+        return np.asarray(np.maximum(high - low + 1, 0))
+
+    @cached_property
+    def thickness(self) -> float:
+        return float(np.percentile(self.widths[self.widths > 0], 30))
+
+    @property
+    def length(self) -> float:
+        return float(np.ptp(self.along))
+
+    @property
+    def ends(self) -> Array:
+        return np.asarray(self.centre + np.outer([self.along.min(), self.along.max()], self.way))
+
+    def is_straight(self) -> bool:
+        on_axis = np.abs(self.across(self.points)) <= 1.5 + 0.015 * self.length
+        covered = len(np.unique(self._steps[on_axis])) / np.count_nonzero(self.widths)
+        return bool(covered >= ON_AXIS and self.length >= SLENDER * self.thickness)
+
+    def lines_up_with(self, points: Array) -> bool:
+        off = self.across(points)
+        slack = self.thickness + 0.03 * float(np.hypot(*(points.mean(axis=0) - self.centre)))
+        return bool(abs(off.mean()) <= slack and np.abs(off).max() <= 6 * self.thickness + slack)
+
+
+def straight_stroke(bits: Bits) -> Stroke:
+    """The one straight line in a mask, joined across dashes or a label that breaks it."""
+    parts = [Stroke.of(blob.points()) for blob in blobs(closed(bits, 1), 8)[:40]]
+    parts.sort(key=lambda part: -part.length)
+    line = next((part for part in parts if part.is_straight()), None)
+    if line is None:
+        raise NoAnswer("no mark is a straight line")
+    others, first = [], line
+    for part in sorted(parts, key=lambda part: float(np.hypot(*(part.centre - first.centre)))):
+        if part is first:
+            continue
+        if line.lines_up_with(part.points):
+            line = Stroke.of(np.vstack([line.points, part.points]))
+        else:
+            others.append(part)
+    if line.length < SHORTEST * side_of(bits) or not line.is_straight():
+        raise NoAnswer("no mark is a straight line")
+    for other in others:
+        is_line = other.is_straight() or other.length > line.length
+        if is_line and other.length > RIVAL * line.length:
+            raise NoAnswer("there is more than one line")
+    return line
+
+
+def _has_head(widths: Array, shaft: float) -> bool:
+    """Does a stroke start with a point that widens into a head?"""
+    half = widths[: max(1, round(0.55 * len(widths)))]
+    widest = float(half.max())
+    reach = int(np.argmax(half >= widest - 1))
+    pointed = reach * 2**0.5 >= HEAD_LENGTH * widest and half[reach // 3] <= TAPER * widest
+    # Seen from its tail, a long head is a shaft and then a step.
+    gradual = half[2 * reach // 3] >= max(0.45 * widest, 1.25 * shaft)
+    return bool(widest >= HEAD_WIDTH * shaft and pointed and gradual)
+
+
+def tail_and_tip(stroke: Stroke) -> Array:
+    """The ends of an arrow, whose head may be filled or open, and whose tail may be a dot."""
+    first, last = (_has_head(stroke.widths[::way], stroke.thickness) for way in (1, -1))
+    if first == last:
+        raise NoAnswer("the arrow points both ways" if first else "the line has no arrowhead")
+    return stroke.ends[::-1] if first else stroke.ends
