@@ -10,8 +10,9 @@ from pydantic import Field
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.parsers.base import Picture, component
-from provise.vision.arrays import Array, size_of, with_area
-from provise.vision.frames import WHOLE, same_aspect
+from provise.vision.arrays import Array, shrunk, side_of, size_of, with_area
+from provise.vision.bending import Bend, bend
+from provise.vision.frames import WHOLE, content, same_aspect
 from provise.vision.images import RGB, load
 from provise.vision.ink import Comparison
 from provise.vision.likeness import is_blank, layout, likeness, shared_palette
@@ -19,7 +20,8 @@ from provise.vision.registration import CONVINCING, Placement, moved, register, 
 
 SIDE = 448  # Drawings are read at about this many pixels squared, whatever their size.
 # A scene that was redrawn keeps its colours or its layout, and unrelated photos keep neither.
-SAME_PALETTE, SAME_LAYOUT = 0.7, 0.4
+SAME_PALETTE, SAME_LAYOUT = 0.8, 0.32
+RIGID = 0.8  # Above this agreement the scene was kept, and there is nothing to bend.
 
 Side = Annotated[int, Field(ge=128, le=1024)]
 
@@ -31,6 +33,7 @@ class Scene:
     pair: Comparison
     placement: Placement
     source_size: Array
+    bend: Bend | None
 
     @property
     def drawn(self) -> RGB:
@@ -38,7 +41,7 @@ class Scene:
 
     def _to_source(self) -> Array:
         aspects = self.placement.frame.aspect(self.drawn), self.source_size[0] / self.source_size[1]
-        if not self.placement.registered and not same_aspect(*aspects) and self._has_detail():
+        if not self.pair.registered and not same_aspect(*aspects) and self._has_detail():
             raise NoAnswer(
                 f"the scene was redrawn at another aspect ({aspects[0]:.2f}, not "
                 f"{aspects[1]:.2f}), so places in it cannot be matched to the source"
@@ -50,11 +53,16 @@ class Scene:
 
     def in_source(self, pixels: Array) -> Array:
         """The source's 0–1 coordinates of (x, y) pixels of the drawing."""
-        return moved(pixels / size_of(self.drawn), self._to_source())
+        points = pixels / size_of(self.drawn)
+        return moved(points + self.bend.at(points) if self.bend else points, self._to_source())
 
     def in_drawing(self, points: Array) -> Array:
         """The inverse of `in_source`."""
-        return np.asarray(moved(points, np.linalg.inv(self._to_source())) * size_of(self.drawn))
+        places = straight = moved(points, np.linalg.inv(self._to_source()))
+        if self.bend:
+            for _ in range(3):  # The shift is known only at the place that is sought.
+                places = straight - self.bend.at(places)
+        return np.asarray(places * size_of(self.drawn))
 
     def in_frame(self, pixels: Array) -> Array:
         """0–1 coordinates in the drawing's own frame, less its bars."""
@@ -67,28 +75,38 @@ class Scene:
         (left, top), (right, bottom) = moved(
             np.reshape(self.placement.frame, (2, 2)), self.placement.to_source
         )
-        state = "registered" if self.placement.registered else "not registered"
+        state = "registered" if self.pair.registered else "not registered"
+        state = "redrawn" if self.bend else state
+        agreement = (self.bend or self.placement).agreement
         return (
-            f"{state} (agreement {self.placement.agreement:.2f}); the drawing spans "
+            f"{state} (agreement {agreement:.2f}); the drawing spans "
             f"x {left:.2f} to {right:.2f} and y {top:.2f} to {bottom:.2f} of the source"
         )
 
 
 def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
-    inside = np.zeros(drawn.shape[:2], bool)
-    inside[placement.frame.window(drawn)] = True
+    inside = placement.frame.covers(drawn)
     whole, back = np.ones(source.shape[:2], np.uint8), np.linalg.inv(placement.to_source)
     known = inside & warp(whole, back, size_of(drawn), cv2.BORDER_CONSTANT).view(bool)
     seen = seen_from(drawn, source, placement)
+    bent = None
+    if placement.agreement < RIGID:
+        # Two unrelated pictures would agree on the edges of a border that they share.
+        bent = bend(
+            seen, drawn, known & shrunk(content(drawn).covers(drawn), 0.025 * side_of(drawn))
+        )
+    if bent:
+        pair = Comparison(drawn, bent.apply(seen), inside, known, registered=True, redrawn=True)
+        return Scene(pair, placement, size_of(source), bent)
     pair = Comparison(drawn, seen, inside, known, placement.registered)
-    return Scene(pair, placement, size_of(source))
+    return Scene(pair, placement, size_of(source), None)
 
 
 def _resembles(source: RGB, drawn: RGB) -> bool:
-    return (
-        shared_palette(source, drawn) >= SAME_PALETTE
-        or likeness(layout(source), layout(drawn)) >= SAME_LAYOUT
-    )
+    if is_blank(source) or shared_palette(source, drawn) >= SAME_PALETTE:
+        return True
+    layouts = [layout(image[content(image).window(image)]) for image in (source, drawn)]
+    return likeness(*layouts) >= SAME_LAYOUT
 
 
 @component(version=1)
@@ -100,9 +118,10 @@ def align(
     shows: Literal["source", "anything"] = "source",
     side: Side = SIDE,
 ) -> Scene:
-    """Register the drawing to the source, through bars, stretching, zoom, shift and crops. A blank
-    or unrelated image is no answer. With `shows: anything`, for codes that are read in the
-    drawing's own frame, it may be any input view or a new picture. Raise `side` for thin marks.
+    """Register the drawing to the source, through bars, stretching, zoom, shift, crops and
+    redrawing. A blank or unrelated image is no answer. With `shows: anything`, for codes that are
+    read in the drawing's own frame, it may be any input view or a new picture. Raise `side` for
+    thin marks.
     """
     before, after = with_area(source.rgb, side), with_area(drawn.rgb, side)
     placement = register(before, after)
@@ -112,9 +131,10 @@ def align(
                 view = with_area(load(image.path), side)
                 if (other := register(view, after)).agreement > placement.agreement:
                     before, placement = view, other
-    if not placement.registered:
-        if is_blank(after):
-            raise NoAnswer("the image is blank")
-        if shows == "source" and not _resembles(before, after[placement.frame.window(after)]):
-            raise NoAnswer("the image does not show the source's scene")
-    return _scene(before, after, placement)
+    if not placement.registered and is_blank(after):
+        raise NoAnswer("the image is blank")
+    scene = _scene(before, after, placement)
+    unmatched = shows == "source" and not scene.pair.registered
+    if unmatched and not _resembles(before, after[placement.frame.window(after)]):
+        raise NoAnswer("the image does not show the source's scene")
+    return scene

@@ -14,6 +14,7 @@ from provise.vision.arrays import Array
 
 CLEAR_MAJORITY = 0.6  # The share of a patch that must lie in one cell.
 CELL_FILLED = 0.15  # A generator's grid may be smaller than the picture, but a dot is no cell.
+BOXY = 0.6  # The share of its bounding box that a cell fills, even behind an object.
 CORNER_REACH = 0.35  # How far from the edges a corner mark's centre may be.
 SLOT_TOP = 0.75  # Slots are asked for in the bottom 18%; generators measure loosely.
 
@@ -55,6 +56,8 @@ def grid_direction(patch: Patch) -> Direction:
     """Which outer cell of a 3×3 grid is filled, as a direction: bottom is front, top is back."""
     if patch.blob.area < CELL_FILLED * patch.marks.scene.pair.inside.sum() / 9:
         raise NoAnswer("the mark is too small to be a cell of the grid")
+    if patch.blob.area < BOXY * patch.blob.bits.size:
+        raise NoAnswer("the mark does not have the shape of a cell")
     if (name := _GRID[_cell(_points(patch), 3, 3, "cell")]) is None:
         raise NoAnswer("the centre cell is filled, and it means no direction")
     return Direction.named(name)

@@ -22,13 +22,14 @@ from provise.vision.arrays import (
     size_of,
     with_area,
 )
-from provise.vision.frames import WHOLE, content, presumed_frame
+from provise.vision.frames import WHOLE, Rect, content, presumed_frame
 from provise.vision.images import RGB, resize
 from provise.vision.likeness import is_blank
 from provise.vision.registration import moved, outlines, register, seen_from
 from provise.vision.tone import colourfulness
 
-MAP_CAST, MAP_COLOUR = 14.0, 4.0  # The chroma of a grey map: with a cast, and apart from it.
+MAP_CAST, MAP_COLOUR = 24.0, 4.0  # The chroma of a grey map: with a cast, and apart from it.
+VIVID = 70  # The spread of channels in a pixel that no cast explains.
 SAME_PICTURE = 0.9  # The correlation with the source's brightness of a mere grey copy.
 ROUGHEST = 0.035  # Typical fine texture over the range of greys. Photos have more; depth less.
 PROBE = 0.009  # The radius around a point whose median is its depth, as a share of the side.
@@ -90,7 +91,7 @@ def _nearness(depth: DepthMap, point: Array) -> float:
     reach = max(1, round(PROBE * side_of(depth.rgb)))
     while True:
         near = depth.rgb[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
-        plain = chroma(near) < 4 * MAP_CAST  # A generator may keep the coloured ring on a point.
+        plain = chroma(near) < VIVID  # A generator may keep the coloured ring on a point.
         if plain.mean() > 0.3 or reach > size.max():
             return float(np.median(grey(near)[plain]))
         reach *= 2
@@ -123,7 +124,7 @@ def white_region(source: Picture, drawn: Picture) -> Mask:
     span = white_level - black_level
     settled = shrunk(white, 0.012 * side_of(white)) | ~grown(white, 0.012 * side_of(white))
     off = np.abs(light - np.where(white, np.float32(white_level), np.float32(black_level)))
-    strays = ((off > 0.15 * span) & settled) | (chroma(after) > 4 * MAP_CAST)
+    strays = ((off > 0.15 * span) & settled) | (chroma(after) > VIVID)
     two_toned = span >= MASK_CONTRAST and black_level < 64 and settled.mean() > 0.5
     if not two_toned or strays.mean() > MASK_STRAYS:
         raise NoAnswer("the image is not a white region on black")
@@ -138,5 +139,5 @@ def _mask_frame(source: RGB, mask: RGB) -> tuple[slice, slice]:
     inner = content(mask)
     rows, columns = mask.shape[0] // 2, mask.shape[1] // 2
     edges = np.array([mask[rows, 0], mask[0, columns], mask[rows, -1], mask[-1, columns]])
-    inner = inner._make(np.where(edges.max(axis=1) > 48, inner, WHOLE))
+    inner = Rect(*np.where(edges.max(axis=1) > 48, inner, WHOLE))
     return presumed_frame(source, WHOLE, mask, inner).window(mask)

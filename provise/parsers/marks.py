@@ -21,7 +21,8 @@ from provise.vision.tone import colourfulness
 RIVAL = 0.3  # A second patch with this share of the first one's area contradicts it.
 SOLID = 0.6  # The share of its hull that a patch fills, even with scenery showing through.
 SMALLEST_TINT = 0.002  # Of the image's area.
-GREY_CAST = 12.0  # The chroma that a warm or cool cast gives a grey picture.
+GREY_CAST = 20.0  # The chroma that a warm or cool cast gives a grey picture.
+GREY_GRAIN = 5.0  # The chroma that noise and compression give it, beyond that cast.
 DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -122,8 +123,8 @@ def find_patch(
     marks: Marks, *, thickness: Share = 0.008, max_area: Share = 0.3, min_solidity: Share = SOLID
 ) -> Patch:
     """The one solid shape among the marks: a dot, square or cell, filled or outlined. Lines under
-    `thickness` of the image's side are ignored. Two such shapes are no answer, as is one that covers
-    over `max_area` of the image or under `min_solidity` of its own convex hull.
+    `thickness` of the image's side are ignored. Two such shapes are no answer, as is one that
+    covers over `max_area` of the image or under `min_solidity` of its own convex hull.
     """
     marks.require()
     found = solid_patches(marks.bits, thickness)
@@ -172,7 +173,7 @@ def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
         colourfulness(image[window]) for image in (pair.drawn, pair.source)
     )
     drained = raw < DRAINED * raw_before or uncast < DRAINED * uncast_before
-    is_grey = raw < GREY_CAST and drained
+    is_grey = raw < GREY_CAST and uncast < GREY_GRAIN and drained
     # Draining purple moves it towards green too, so a tint must also have left some colour.
     tints = [
         tint
@@ -190,4 +191,4 @@ def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
 
 def _is_grey(rgb: RGB, bits: Bits) -> bool:
     pixels = resize(rgb, bits.shape[1], bits.shape[0])[bits]
-    return bool(np.median(np.ptp(pixels, axis=1)) < 3 * GREY_CAST)
+    return bool(np.median(np.ptp(pixels, axis=1)) < 2 * GREY_CAST)

@@ -74,15 +74,16 @@ def hinted_points(
     """The point, points or polygon in a hint, as (x, y) in 0–1."""
     given = question.hints.get(hint)
     try:
-        points = np.atleast_2d(np.array(given, float))
-    except (TypeError, ValueError):
-        points = np.empty((0, 0))
-    counted = at_least <= len(points) <= (at_most or len(points))
-    if not (counted and points.shape[1:] == (2,) and ((points >= 0) & (points <= 1)).all()):
+        points = np.array([given] if at_most == 1 else given)
+    except ValueError:  # Lists of unequal length.
+        points = np.empty(0)
+    pairs = points.dtype.kind in "if" and points.shape[1:] == (2,)
+    counted = pairs and at_least <= len(points) <= (at_most or len(points))
+    if not (counted and ((points >= 0) & (points <= 1)).all()):
         count = at_least if at_least == at_most else f"at least {at_least}"
         wanted = "a point [x, y]" if at_most == 1 else f"a list of {count} points [x, y]"
         raise InputError(f"the hint `{hint}` must be {wanted} in 0–1, but is {given!r:.80}")
-    return Places(points)
+    return Places(points.astype(float))
 
 
 @component(version=1)

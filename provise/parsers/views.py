@@ -9,15 +9,16 @@ from provise.core.errors import NoAnswer
 from provise.parsers.base import Picture, component
 from provise.parsers.questions import Options
 from provise.vision.arrays import with_area
+from provise.vision.bending import bend
 from provise.vision.frames import WHOLE, content, presumed_frame
 from provise.vision.images import RGB, load, resize
 from provise.vision.likeness import GRID, is_blank, layout, likeness
-from provise.vision.registration import moved, register
+from provise.vision.registration import moved, register, seen_from
 
 VIEW_SIDE = 192
 UNMOVED = 0.07  # Of the frame: the zoom and shift that generators add to an image they keep.
 KEPT = 0.7  # The agreement of detail above which a view is the source itself.
-RELATED = 0.35  # Unrelated photos seldom reach this likeness.
+RELATED = 0.28  # Unrelated photos seldom reach this likeness.
 EQUALLY_LIKE = 0.005
 
 
@@ -35,6 +36,17 @@ class Likenesses:
         return "likeness: " + ", ".join(f"{label} {v:.2f}" for label, v in self.scores.items())
 
 
+def _agreement_unmoved(view: RGB, drawn: RGB) -> float:
+    """How well a drawing's detail agrees with a view's, or 0 if the camera has moved."""
+    placement = register(view, drawn)
+    corners = moved(np.reshape(placement.frame, (2, 2)), placement.to_source).ravel()
+    if np.abs(corners - WHOLE).max() >= UNMOVED:
+        return 0
+    bent = bend(seen_from(drawn, view, placement), drawn, placement.frame.covers(drawn))
+    slight = bent and np.percentile(np.abs(bent.shifts), 95) < UNMOVED / 2
+    return bent.agreement if bent and slight else placement.agreement
+
+
 def _likeness(view: RGB, drawn: RGB) -> float:
     frame = presumed_frame(view, content(view), drawn, content(drawn))
     return likeness(layout(view), layout(drawn[frame.window(drawn)]))
@@ -49,13 +61,10 @@ def compare_views(source: Picture, drawn: Picture, options: Options) -> Likeness
     if is_blank(after):
         raise NoAnswer("the image is blank")
     views = {o.label: with_area(load(o.image.path), VIEW_SIDE) for o in options.options if o.image}
-    kept = register(before, after)
-    corners = moved(np.reshape(kept.frame, (2, 2)), kept.to_source).ravel()
-    if kept.agreement > KEPT:
-        # A candidate may itself be close to the source, and then the closer of the two decides.
-        rival = max(register(view, after).agreement for view in views.values())
-        if kept.agreement >= rival and np.abs(corners - WHOLE).max() < UNMOVED:
-            raise NoAnswer("the image is the source, not a new view")
+    kept = _agreement_unmoved(before, after)
+    # A candidate may itself be close to the source, and then the closer of the two decides.
+    if kept > KEPT and all(_agreement_unmoved(view, after) <= kept for view in views.values()):
+        raise NoAnswer("the image is the source, not a new view")
     scores = {label: _likeness(view, after) for label, view in views.items()}
     return Likenesses(scores, (after, *views.values()))
 

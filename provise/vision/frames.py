@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from provise.vision.arrays import Array, size_of
+from provise.vision.arrays import Array, Bits, size_of
 from provise.vision.images import RGB
 
 BAR_TOLERANCE = 10  # Levels by which compression and grain move a plain bar.
@@ -36,6 +36,11 @@ class Rect(NamedTuple):
     def window(self, image: Array) -> tuple[slice, slice]:
         left, top, right, bottom = np.rint(np.tile(size_of(image), 2) * self).astype(int).tolist()
         return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+    def covers(self, image: Array) -> Bits:
+        bits = np.zeros(image.shape[:2], bool)
+        bits[self.window(image)] = True
+        return bits
 
     def aspect(self, image: Array) -> float:
         width, height = self.extent * size_of(image)

@@ -6,10 +6,21 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, blur, chroma, grown, lab, opened, side_of, with_area
+from provise.vision.arrays import (
+    Array,
+    Bits,
+    blur,
+    chroma,
+    grown,
+    lab,
+    opened,
+    shrunk,
+    side_of,
+    with_area,
+)
 from provise.vision.colour import to_rgb
 from provise.vision.images import RGB
-from provise.vision.shapes import Blob, blobs, union
+from provise.vision.shapes import Blob, blobs, union, without_writing
 from provise.vision.tone import magnitude, match_tone, novelty
 
 HUE_TOLERANCE = 28  # Degrees. Just under half the way to the next primary or secondary colour.
@@ -21,6 +32,11 @@ NEW = 11.0  # The ΔE from the source that compression and re-rendering stay und
 SAME_COLOUR = np.array([30, 11, 11])  # In `lab` bytes: one surface, with its shading.
 JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
 DRIFT = 0.2  # How far redrawing moves an object.
+PURE = 200  # A chroma that photos seldom reach.
+FLAT = 0.75  # The share of a painted shape, its edge aside, that is of one colour.
+UNSTEADY = 0.2  # The share of a region's surroundings that is new where the scene was redrawn.
+EDGED = 0.85  # The share of a mark's edge that has another colour beside it.
+SMALLEST_DULL = 0.015  # Of the image's side. Compression alone makes smaller flecks of dull colour.
 SPECK = 6  # Pixels.
 
 
@@ -33,6 +49,7 @@ class Comparison:
     inside: Bits  # Not a bar.
     known: Bits  # Not a bar, and shown by the source too.
     registered: bool
+    redrawn: bool = False  # Its parts had to be moved to match, so it differs all over.
 
     @cached_property
     def expected(self) -> RGB:
@@ -84,19 +101,44 @@ def _stroke(pair: Comparison, blob: Blob) -> _Stroke:
 
 
 def _is_scenery(pair: Comparison, stroke: _Stroke, candidates: Bits) -> bool:
-    """Did the source have this colour nearby, in something that has since moved or grown?"""
+    """Did the source have this colour nearby, in something that has since moved or changed?"""
     drawn, expected = pair.labs
     blob, around = stroke.blob, stroke.blob.window(round(DRIFT * side_of(drawn)))
     own = (_like(drawn[blob.window()], stroke.colour) & blob.bits).sum()
-    was = _like(expected[around], stroke.colour)
+    # Paint is flat or pure. Other colour is believed only where nothing around it has changed.
+    flat = own >= FLAT * shrunk(np.pad(blob.bits, 1), 1).sum() and own >= FLAT * blob.area / 2
+    painted = flat and stroke.chroma >= PURE
+    plausible = flat or stroke.chroma >= PURE
+    if not (plausible or pair.registered) or not _stands_out(pair, stroke):
+        return True
+    comparable = pair.registered and (plausible or not pair.redrawn)
+    steady = comparable and _is_steady(pair, blob, candidates)
+    was = _like(expected[around], stroke.colour, 1 if steady or painted else 2)
     if was.sum() < 0.3 * own:
         return False
-    if not pair.registered or pair.known[blob.window()][blob.bits].mean() < 0.5:
-        return True
     gone = was & pair.new[around] & ~grown(candidates[around], 4)
-    near, shape = blob.window(12), blob.within(drawn, 12)
+    return bool(not steady or gone.sum() > 0.3 * own)
+
+
+def _stands_out(pair: Comparison, stroke: _Stroke) -> bool:
+    """Is it far from what was there, or does it end at an edge? A change of light fades out."""
+    drawn, expected = pair.labs
+    before = np.median(expected[stroke.blob.window()][stroke.blob.bits][::5], axis=0)
+    if pair.registered and magnitude((stroke.colour - before)[None, None]).item() > 4 * NEW:
+        return True
+    near, shape = stroke.blob.window(4), stroke.blob.within(drawn, 4)
+    alike = _like(drawn[near], stroke.colour, 1.2)
+    # Something else within reach is enough: an outline may have scenery of the colour beyond it.
+    edge = shape & grown(~shape, 1)
+    return bool(grown(~alike & ~shape, 3)[edge].sum() >= EDGED * edge.sum())
+
+
+def _is_steady(pair: Comparison, blob: Blob, candidates: Bits) -> bool:
+    """Is the scene as the source has it around a region, beyond any outline?"""
+    near, shape = blob.window(12), blob.within(candidates, 12)
     ring = grown(shape, 12) & ~grown(candidates[near] | shape, 5)
-    return bool(gone.sum() > 0.3 * own or pair.new[near][ring].sum() > 0.25 * ring.sum())
+    shown = pair.known[near][shape].mean() > 0.5
+    return bool(shown and pair.new[near][ring].sum() <= UNSTEADY * ring.sum())
 
 
 def find_ink(pair: Comparison, colour: str) -> Bits:
@@ -108,7 +150,7 @@ def find_ink(pair: Comparison, colour: str) -> Bits:
     if np.count_nonzero(coloured & (pair.chroma >= weakest)) < SPECK:
         return np.zeros_like(coloured)
     fresh = coloured & pair.new
-    strokes = _strokes(pair, fresh, weakest)
+    strokes = _strokes(pair, fresh, weakest, purity * PURE)
     if not strokes:
         return _outlined(pair, lab(asked)[0, 0], np.zeros_like(fresh))
     large = [stroke for stroke in strokes if stroke.blob.area * 20 >= strokes[0].blob.area]
@@ -116,58 +158,76 @@ def find_ink(pair: Comparison, colour: str) -> Bits:
     if ink.chroma * SAME_INK > FAINTEST:
         # Again at the ink's own strength, which parts a mark from weaker things that it touches.
         coloured &= pair.chroma >= SAME_INK * ink.chroma
-        strokes = _strokes(pair, coloured & fresh, SAME_INK * ink.chroma)
+        strokes = _strokes(pair, coloured & fresh, SAME_INK * ink.chroma, 0.85 * ink.chroma)
     marks = union([stroke.blob for stroke in strokes], fresh)
-    return _outlined(pair, ink.colour, _completed(pair, ink.colour, marks, coloured))
+    marks = _completed(pair, ink.colour, marks, asked)
+    exact = ink.colour if ink.chroma >= PURE else lab(asked)[0, 0]
+    return without_writing(_outlined(pair, exact, marks))
 
 
-def _strokes(pair: Comparison, fresh: Bits, weakest: float) -> list[_Stroke]:
-    strong = [b for b in blobs(fresh, SPECK) if pair.chroma[b.window()][b.bits].max() >= weakest]
-    strokes = [_stroke(pair, blob) for blob in strong]
-    return [s for s in strokes if s.chroma >= weakest and not _is_scenery(pair, s, fresh)]
+def _strokes(pair: Comparison, fresh: Bits, weakest: float, weakest_fleck: float) -> list[_Stroke]:
+    fleck, strokes = (SMALLEST_DULL * side_of(fresh)) ** 2, []
+    for blob in blobs(fresh, SPECK):
+        needed = weakest if blob.area >= fleck else weakest_fleck
+        if pair.chroma[blob.window()][blob.bits].max() >= needed:
+            stroke = _stroke(pair, blob)
+            if stroke.chroma >= needed and not _is_scenery(pair, stroke, fresh):
+                strokes.append(stroke)
+    return strokes
 
 
-def _completed(pair: Comparison, ink: Array, marks: Bits, coloured: Bits) -> Bits:
-    """Add the parts of the marks that lie beside scenery of their colour, and so seemed old."""
+def _completed(pair: Comparison, ink: Array, marks: Bits, asked: RGB) -> Bits:
+    """Add what scenery hid of the marks: beside its own colour ink seems old, and where it is
+    translucent another colour turns its hue.
+    """
     drawn, expected = pair.labs
-    doubtful = coloured & ~marks & grown(marks, 4 * JITTER * side_of(drawn))
-    now, before = drawn[doubtful][None].astype(np.int16), expected[doubtful][None]
-    if now.size:
-        to_ink = magnitude(now - ink)
-        doubtful[doubtful] = ((to_ink < 1.5 * NEW) & (2 * to_ink < magnitude(now - before)))[0]
-    whole = blobs(marks | doubtful)
+    beside = grown(marks, 4 * JITTER * side_of(drawn)) & ~marks & pair.inside
+    places = np.nonzero(beside)
+    if not len(places[0]):
+        return marks
+    now, before = drawn[places][None].astype(np.int16), expected[places][None]
+    to_ink = magnitude(now - ink)[0]
+    beside[places] = (to_ink < 1.5 * NEW) & (2 * to_ink < magnitude(now - before)[0])
+    if pair.registered:
+        beside[places] |= _pulled(
+            pair.drawn[places], pair.expected[places], asked[0, 0], 0.45, 0.97
+        )
+    whole = blobs(marks | beside)
     return union([blob for blob in whole if (marks[blob.window()] & blob.bits).any()], marks)
+
+
+def _pulled(now: Array, before: Array, colour: Array, opacity: float, cosine: float) -> Bits:
+    """Which pixels went at least a share of the way to a colour, and about straight towards it?"""
+    start = before.astype(np.float32)
+    change, way = now - start, colour - start
+    along, distance, size = (
+        np.einsum("...k,...k->...", a, b) for a, b in ((change, way), (way, way), (change, change))
+    )
+    moved = size > (3 * NEW) ** 2
+    return np.asarray(
+        moved & (along > opacity * distance) & (along**2 > cosine**2 * distance * size)
+    )
 
 
 def _outlined(pair: Comparison, ink: Array, marks: Bits) -> Bits:
     """Add shapes on scenery of exactly their colour, which only a new outline sets apart."""
-    if not pair.registered:
-        return marks
     inky = _like(pair.labs[0], ink) & pair.inside
-    if np.count_nonzero(inky & ~marks) < 3 * SPECK:
+    if not pair.registered or np.count_nonzero(inky & ~marks) < 3 * SPECK:
         return marks
+    found = marks.copy()
     for blob in blobs(inky, 3 * SPECK):
         near, shape = blob.window(3), blob.within(marks, 3)
-        edge = shape & grown(~shape, 1)
-        if edge.any() and grown(pair.new[near], 2)[edge].mean() > 0.9:
-            # A new outline adds a colour; scenery that was painted over around it does too.
-            rim = grown(shape, 3) & ~shape
-            if not (rim & marks[near]).sum() > 0.5 * rim.sum() and _is_kept(pair, blob):
-                marks[near] |= shape
-    return marks
-
-
-def _is_kept(pair: Comparison, blob: Blob) -> bool:
-    """Is some of it unchanged, with the scene unchanged again beyond its outline?"""
-    near, shape = blob.window(14), blob.within(pair.new, 14)
-    beyond = grown(shape, 14) & ~grown(shape, 7)
-    steady = pair.new[near][beyond].sum() <= 0.4 * beyond.sum()
-    return bool(steady and pair.new[near][shape].mean() < 0.97)
+        edge, rim = shape & grown(~shape, 1), grown(shape, 3) & ~shape
+        ringed = edge.any() and grown(pair.new[near], 2)[edge].mean() > 0.9
+        # Scenery that a mark encloses also has a new edge, but one of the mark's own colour.
+        if ringed and marks[near][rim].mean() < 0.5 and pair.new[near][shape].mean() < 0.97:
+            found[near] |= shape & _is_steady(pair, blob, marks)
+    return found
 
 
 TINT_SIDE = 128  # Tints cover whole objects, and at this size texture does not disturb them.
 TINT_OPACITY = 0.22
-TINT_DIRECTION = 0.75  # The cosine between a pixel's change and the way to the colour.
+TINT_DIRECTION = 0.68  # The cosine between a pixel's change and the way to the colour.
 TINT_GAIN = 22  # Levels by which the colour's own channels must gain on the others.
 
 
@@ -178,15 +238,11 @@ def find_tint(pair: Comparison, colour: str) -> Bits:
     )
     now, before = (blur(image.astype(np.float32), 1) for image in (drawn, source))
     ink = np.array(to_rgb(colour), np.float32)
-    change, way = now - before, ink - before
-    along, distance, size = (
-        np.einsum("ijk,ijk->ij", a, b) for a, b in ((change, way), (way, way), (change, change))
-    )
-    pulled = (along > TINT_OPACITY * distance) & (along**2 > TINT_DIRECTION**2 * distance * size)
+    pulled = _pulled(now, before, ink, TINT_OPACITY, TINT_DIRECTION)
     axis = (ink - ink.mean()) / np.abs(ink - ink.mean()).sum() * 2
     reach = np.ones((3, 3) if pair.registered else (15, 15), np.uint8)
     gained = now @ axis - cv2.dilate(before @ axis, reach) > TINT_GAIN
     known = with_area(pair.known.view(np.uint8) * np.uint8(255), TINT_SIDE) == 255
     if (novelty(lab(drawn), lab(expected), 1)[known] > NEW).sum() < 0.002 * known.sum():
-        return np.zeros_like(known)  # One change of tone explains the whole picture.
+        return np.zeros(known.shape, bool)  # One change of tone explains the whole picture.
     return opened(pulled & gained & known, 1)

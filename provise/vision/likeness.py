@@ -39,11 +39,12 @@ def layout(rgb: RGB) -> list[Array]:
     turns = np.arange(DIRECTIONS, dtype=np.float32) * np.float32(np.pi / DIRECTIONS)
     lean = np.cos(angle[..., None] - turns) ** 2
     edges = strength[..., None] * lean * lean * lean
-    maps = []
-    for part in (pixels[..., :1], pixels[..., 1:], edges[..., :3], edges[..., 3:]):
-        maps.append(np.atleast_3d(cv2.resize(part, CELLS, interpolation=cv2.INTER_AREA)))
-    cells = [maps[0], maps[1], np.dstack(maps[2:])]
-    pooled = [np.atleast_3d(blur(part, sigma)) for part in cells for sigma in (0.7, 2)]
+    parts = pixels[..., :1], pixels[..., 1:], edges[..., :3], edges[..., 3:]
+    maps = [np.atleast_3d(cv2.resize(part, CELLS, interpolation=cv2.INTER_AREA)) for part in parts]
+    edge_maps = np.dstack(maps[2:])
+    pooled = [np.atleast_3d(blur(part, 0.7)) for part in maps[:2]]
+    # Edges say the most about a place, and the least about its lighting, so they count thrice.
+    pooled += [blur(edge_maps, sigma) for sigma in (0.6, 1.1, 2)]
     return [*(part - part.mean(axis=(0, 1)) for part in pooled), detail(light)]
 
 

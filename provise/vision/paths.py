@@ -16,8 +16,13 @@ from provise.vision.shapes import blobs
 LONGEST_GAP = 0.1  # Between dashes, or where the line passes behind something.
 LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhead.
 NEAR_START = 0.07
+LARGEST_DOT = 0.03
 SHORTEST = 0.04
+SHORTEST_ASTRAY = (
+    0.2  # A line that is far from the start must be this long to be meant as the path.
+)
 TURN_COST = 0.02  # The length of line that a right-angled turn at a crossing is worth.
+STRAY = 0.08  # Dots that make up less of the ink than this are specks beside a solid line.
 MAX_PIECES = 200
 MAX_TRIALS = 5_000
 
@@ -55,7 +60,7 @@ class _Piece:
     @cached_property
     def heading(self) -> Array:
         """The way it leaves its first node, judged beyond the bend that a crossing gives it."""
-        return _unit(self.points[min(14, len(self.points) - 1)] - self.points[0])
+        return _unit(self.points[min(20, len(self.points) - 1)] - self.points[0])
 
     @cached_property
     def back(self) -> "_Piece":
@@ -118,13 +123,23 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
     return pieces
 
 
+def _is_stub(way: _Piece, ways: list[tuple[int, _Piece]]) -> bool:
+    """At a sharp bounce the two legs merge, and leave a stub that points away from both."""
+    legs = [leg for _, leg in ways if leg is not way and leg.length > 2 * way.length]
+    return len(ways) == 3 and sum(way.heading @ leg.heading < -0.85 for leg in legs) == 2
+
+
 def _pruned(pieces: list[_Piece], depth: Array) -> list[_Piece]:
     """Drop the whiskers that thinning leaves at a bump, a blunt end or a filled arrowhead."""
     degrees = _degrees(pieces)
     whiskers = set()
     for ways in _leaving(pieces).values():
         x, y = ways[0][1].points[0].astype(int)
-        loose = [(w.length, i) for i, w in ways if degrees[w.last] == 1 or w.last == w.first]
+        loose = [
+            (way.length, index)
+            for index, way in ways
+            if (degrees[way.last] == 1 or way.last == way.first) and not _is_stub(way, ways)
+        ]
         short = sorted((size, i) for size, i in loose if size < 2.5 * depth[y, x] + 2)
         if len(ways) > 2:
             whiskers |= {i for _, i in short[: len(ways) - 1]}
@@ -164,9 +179,28 @@ def _bridged(pieces: list[_Piece], longest: float) -> list[_Piece]:
     return _joined(pieces + bridges)
 
 
+def _folded(pieces: list[_Piece], longest: float) -> list[_Piece]:
+    """Make the stub of each sharp bounce part of the line, out and back."""
+    leaving = _leaving(pieces)
+    for ways in (ways for ways in leaving.values() if len(ways) == 3):
+        for (i, stub), (j, one) in zip(ways, ways[1:] + ways[:1], strict=True):
+            if len(leaving[stub.last]) == 1 and stub.length < longest and _is_stub(stub, ways):
+                points = np.vstack([stub.points, stub.back.points, one.points])
+                rest = [piece for n, piece in enumerate(pieces) if n not in (i, j)]
+                return _folded(_joined([*rest, _Piece(one.first, one.last, points)]), longest)
+    return pieces
+
+
 def _trail(pieces: list[_Piece], start: int, side: float, width: float) -> list[tuple[int, _Piece]]:
     """The walk from a node that covers most of the line with the least turning at crossings."""
     leaving = _leaving(pieces)
+    # Lines that cross at a shallow angle share a stretch. It is walked twice, and either way.
+    shared = {
+        index
+        for index, piece in enumerate(pieces)
+        if piece.length < 14 * width
+        and min(len(leaving[piece.first]), len(leaving[piece.last])) > 2
+    }
     best: tuple[float, list[tuple[int, _Piece]]] = (0.0, [])
     stack = [best]
     for _ in range(MAX_TRIALS):
@@ -175,16 +209,13 @@ def _trail(pieces: list[_Piece], start: int, side: float, width: float) -> list[
         worth, trail = stack.pop()
         best = max(best, (worth, trail), key=lambda walk: walk[0])
         used = [index for index, _ in trail]
-        # A very short piece is the inside of a crossing, and has no direction of its own.
-        came = next((way for _, way in reversed(trail) if way.length > 2 * width), None)
+        came = next((way for index, way in reversed(trail) if index not in shared), None)
         for index, way in leaving[trail[-1][1].last if trail else start]:
-            # Lines that cross at a shallow angle share a stretch, which is walked twice.
-            shared = used.count(index) == 1 and index != used[-1] and way.length < 10 * width
-            if index not in used or shared:
+            again = index in used
+            if not again or (index in shared and used.count(index) == 1 and index != used[-1]):
                 cosine = -float(came.back.heading @ way.heading) if came else 1.0
-                turn = (1 - cosine) * TURN_COST * side * (way.length > 2 * width)
-                gain = -1.0 if shared else way.length
-                stack.append((worth + gain - turn, [*trail, (index, way)]))
+                turn = 0 if index in shared else TURN_COST * side * np.sqrt(max(0, 1 - cosine))
+                stack.append((worth - turn + (-1 if again else way.length), [*trail, (index, way)]))
     raise NoAnswer("the line is too tangled to follow")
 
 
@@ -193,12 +224,12 @@ def _starting_node(pieces: list[_Piece], start: Array, side: float) -> int:
     ways = _leaving(pieces)
     longest = max(piece.length for piece in pieces)
     main = {n: w for n, w in ways.items() if len(w) > 1 or len(ways[w[0][1].last]) > 1}
-    main |= {n: w for n, w in ways.items() if w[0][1].length > 0.3 * longest}
+    main |= {n: w for n, w in ways.items() if w[0][1].length >= 0.3 * longest}
     away = {node: float(np.hypot(*(w[0][1].points[0] - start))) for node, w in main.items()}
     # A loose end is a likelier start than a crossing.
     node = min(away, key=lambda n: away[n] + (len(ways[n]) > 1) * NEAR_START * side)
     nearest = min(float(np.hypot(*(piece.points - start).T).min()) for piece in pieces)
-    if nearest < NEAR_START * side / 2 and away[node] > nearest + 1.5 * NEAR_START * side:
+    if nearest < 1.5 * NEAR_START * side and away[node] > nearest + 1.5 * NEAR_START * side:
         raise NoAnswer("lines leave the start in two directions")
     return node
 
@@ -226,12 +257,25 @@ def _to_tip(points: Array, bits: Bits, width: float) -> Array:
     return np.vstack([points, ahead[: max(0, int(np.argmin(np.append(on, False)) - width / 2))]])
 
 
-def follow(bits: Bits, start: Array) -> Array:
-    """The (x, y) pixels of the one line in a mask, from its end that is nearest `start`."""
+def _tidied(bits: Bits) -> Bits:
+    """Without the specks and pinholes that thinning would turn into branches."""
     side, bits = side_of(bits), closed(bits, 1)
+    parts = blobs(bits)
+    dots = [part for part in parts if max(part.bits.shape) < LARGEST_DOT * side]
+    dotted = sum(dot.area for dot in dots) > STRAY * sum(part.area for part in parts)
+    for dot in dots:
+        bits[dot.window()] &= ~dot.bits
+        x, y = dot.points().mean(axis=0).astype(int)
+        bits[y, x] |= dotted  # Only its middle is kept, for its centre line could point any way.
     for hole in blobs(~bits)[1:]:
         if hole.area < (0.02 * side) ** 2:
             bits[hole.window()] |= hole.bits
+    return bits
+
+
+def follow(bits: Bits, start: Array) -> Array:
+    """The (x, y) pixels of the one line in a mask, from its end that is nearest `start`."""
+    side, bits = side_of(bits), _tidied(bits)
     depth, pieces = depth_inside(bits), _pieces(bits)
     if not pieces:
         raise NoAnswer("the mark is a closed shape, with no start or end")
@@ -240,16 +284,19 @@ def follow(bits: Bits, start: Array) -> Array:
     x, y = np.vstack([piece.points for piece in pieces]).astype(int).T
     width = 2 * float(np.median(depth[y, x]))
     pieces = _bridged(_pruned(_pruned(pieces, depth), depth), LONGEST_GAP * side)
+    pieces = _folded(pieces, 2 * LONGEST_BARB * side)
     trail = _trail(pieces, _starting_node(pieces, start, side), side, width)
     walked = {index for index, _ in trail}
-    if sum(pieces[index].length for index in walked) < max(SHORTEST * side, 3 * width):
+    taken = sum(pieces[index].length for index in walked)
+    if taken < max(SHORTEST * side, 3 * width):
         raise NoAnswer("the mark is a spot, not a line")
     rest = [piece.length for index, piece in enumerate(pieces) if index not in walked]
-    taken = sum(pieces[index].length for index in walked)
     if max(rest, default=0) > max(LONGEST_BARB * side, 0.1 * taken) or sum(rest) > 2 * taken:
         raise NoAnswer("the line forks, or there is more than one")
     points = np.vstack([way.points for _, way in _without_barb(trail, pieces, side)])
     points = _to_tip(_to_tip(points, bits, width)[::-1], bits, width)[::-1]
+    if np.hypot(*(points[0] - start)) > 2 * NEAR_START * side and taken < SHORTEST_ASTRAY * side:
+        raise NoAnswer("no line leaves the start")
     # Averaging neighbours removes the staircase, which would make diagonals count as longer.
     points[1:-1] = (points[:-2] + points[1:-1] + points[2:]) / 3
-    return points + 0.5
+    return np.asarray(points + 0.5)

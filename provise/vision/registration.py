@@ -12,14 +12,15 @@ from provise.vision.images import RGB, resize
 
 Feature = Callable[[Array], Array]
 
-COARSE, FINE = 44, 112  # Sides of the thumbnails: one to find the place, one to settle it.
+COARSE, FINE = 56, 112  # Sides of the thumbnails: one to find the place, one to settle it.
 GRAIN = 4.0  # Grey levels of contrast that are noise, and are not to be amplified.
 EXACT = 0.97  # Nothing is left to refine.
-CONVINCING = 0.6  # No wider search would find a better place.
+CONVINCING = 0.7  # No wider search would find a better place.
 REGISTERED = 0.3  # Unrelated photos reach about 0.2 after the same search.
-WORTH_MOVING = 0.02  # The gain in agreement for which the presumed place is given up.
+PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so many.
+WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
 ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
-MAX_SHEAR = 0.1
+MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,13 @@ def detail(image: Array) -> Array:
 
 
 def outlines(image: Array) -> Array:
-    """Edges whichever side is brighter: all that a depth map shares with its photo."""
-    edges = cv2.magnitude(cv2.Sobel(image, cv2.CV_32F, 1, 0), cv2.Sobel(image, cv2.CV_32F, 0, 1))
-    return detail(edges)
+    """The direction of edges, whichever side is brighter: what a depth map keeps of a photo."""
+    x, y = (cv2.Sobel(image, cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
+    energy = x * x + y * y
+    scale = 1 / (energy + cv2.blur(energy, (15, 15)) + (2 * GRAIN) ** 2)
+    # Doubling the angle makes opposite gradients equal.
+    directions = cv2.merge([(x * x - y * y) * scale, 2 * x * y * scale])
+    return np.asarray(blur(directions, 0.8) - cv2.blur(directions, (15, 15)))
 
 
 def moved(points: Array, matrix: Array) -> Array:
@@ -82,10 +87,12 @@ class _Level:
     def agreement(self, matrix: Array) -> float:
         seen, covered = self._seen(matrix, self._size)
         # A small overlap agrees by chance more easily.
-        weight = min(1.0, 2 * float(covered.mean())) ** 0.5
+        weight = float(np.sqrt(min(1.0, 2 * covered.mean())))
         return correlation(seen[covered], self.target[covered]) * weight
 
     def refine(self, matrix: Array, rounds: int) -> Array:
+        if self.target.ndim == 3:  # OpenCV's refinement takes one channel only.
+            return self._climb(matrix, rounds)
         seen, covered = self._seen(matrix, self._size)
         stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, rounds, 2e-3)
         start, mask = np.eye(2, 3, dtype=np.float32), shrunk(covered, 1).view(np.uint8)
@@ -95,15 +102,31 @@ class _Level:
             )
         except cv2.error:  # How OpenCV says that the images have nothing in common.
             return matrix
-        if not np.abs(step[:, :2] - np.eye(2)).max() < 2 * MAX_SHEAR:
+        if not np.abs(step[:, :2] - np.eye(2)).max() < MAX_STEP:
             return matrix
         pixels = _to_pixels(self._size)
         return np.asarray(np.linalg.inv(np.vstack([step, (0, 0, 1)]) @ pixels) @ pixels @ matrix)
 
+    def _climb(self, matrix: Array, rounds: int) -> Array:
+        """Move one edge of the drawing at a time, by a pixel, while that helps."""
+        best, nudges = self.agreement(matrix), np.diag(1 / np.tile(self._size, 2))
+        for _ in range(rounds):
+            before = best
+            for nudge in nudges:
+                for sign in (1, -1):
+                    trial = WHOLE.onto(Rect(*(WHOLE + sign * nudge))) @ matrix
+                    if (score := self.agreement(trial)) > best:
+                        best, matrix = score, trial
+                        break
+            if best == before:
+                break
+        return matrix
+
     def search(self, extents: list[Array]) -> Array:
         """Try every shift at every zoom, for each size that the content may have in the source."""
         pad = (self._size * 0.4).astype(int)
-        field = np.pad(self.target, ((pad[1],) * 2, (pad[0],) * 2))
+        x, y = pad.tolist()
+        field = cv2.copyMakeBorder(self.target, y, y, x, x, cv2.BORDER_CONSTANT)
         best, place = -np.inf, WHOLE
         for extent in (extent / zoom for extent in extents for zoom in ZOOMS):
             size = np.rint(extent * self._size).astype(int)
@@ -140,8 +163,11 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
             extents = [inner.extent * np.diag(guess)[:2] for guess in (presumed, cropped)]
             alike = same_aspect(*(float(width / height) for width, height in extents))
             searched = settled(coarse.search(extents[:1] if alike else extents))
-            found = searched if searched[0] > found[0] + 2 * WORTH_MOVING else found
-        if found[0] >= max(REGISTERED, agreement + WORTH_MOVING * (1 - agreement)):
+            found = searched if searched[0] > found[0] + WORTH_MOVING else found
+        corners = np.reshape(frame, (2, 2))
+        distance = np.abs(moved(corners, found[1]) - moved(corners, presumed)).max()
+        needed = min(REGISTERED, PLAUSIBLE + distance / 2)
+        if found[0] >= max(needed, agreement + WORTH_MOVING * (1 - agreement)):
             best = found
     if best[0] >= REGISTERED:
         frame = _without_bars(best[1], source_inner, inner)

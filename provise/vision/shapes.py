@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of
+from provise.vision.arrays import Array, Bits, closed, depth_inside, opened, side_of
 
 MAX_BLOBS = 400  # Bounds the work on a noisy image.
 SMALLEST_MARKER = 2.0  # Inner radius in pixels; below it a shape cannot be told.
@@ -14,6 +14,7 @@ MARKER_SPREAD = 4.5
 MARKER_SPACING = 1.6  # In inner radii: nearer centres belong to one marker.
 TOUCHING_RATIO = 0.6  # Where arms overlap they are thinner than this share of a marker's body.
 SIZE_RANGE = 4.0  # Markers may shrink this much with distance; smaller things are specks.
+TALLEST_LETTER, BOLDEST_LETTER = 0.09, 0.008  # Height and half a stroke, as shares of the side.
 CONVEX = 0.85  # The share of its hull that a disc or a box fills, however wobbly.
 
 
@@ -82,16 +83,41 @@ def union(parts: list[Blob], like: Array) -> Bits:
     return bits
 
 
+def without_writing(bits: Bits) -> Bits:
+    """Without rows of letters: small, thin shapes side by side that are not dashes or markers."""
+    side = side_of(bits)
+    small = [blob for blob in blobs(bits) if blob.bits.shape[0] < TALLEST_LETTER * side]
+    weights = [(blob, float(depth_inside(blob.bits).max())) for blob in small]
+    thin = [blob for blob, weight in weights if weight <= BOLDEST_LETTER * side]
+    letters = [
+        blob
+        for blob, weight in weights
+        if weight <= min(BOLDEST_LETTER * side, blob.bits.shape[0] / 4)
+        and blob.area > 0.3 * blob.bits.size
+        and blob.solidity() < 0.8
+        and not _is_one_shape(blob.filled())
+    ]
+    if len(letters) < 2:
+        return bits
+    height = max(letter.bits.shape[0] for letter in letters)
+    strokes, kept = union(thin, bits), bits.copy()
+    for row in blobs(cv2.dilate(strokes.view(np.uint8), np.ones((3, height), np.uint8)).view(bool)):
+        inside = union([row], bits)
+        count = sum(inside[letter.window()][letter.bits].all() for letter in letters)
+        if count >= 2 and row.bits.shape[0] < 2 * height:
+            kept &= ~(inside & strokes)
+    return kept
+
+
 def solid_patches(bits: Bits, thickness: float) -> list[Blob]:
     """Filled shapes without the lines that touch them; failing those, outlined shapes, filled."""
     radius = max(1, thickness * side_of(bits) / 2)
     joined = closed(bits, 1)
-    hollow = [part.filled() for part in blobs(joined)]
-    # The thick corners of a ring would survive alone, so a lone ring or box is filled first.
-    for part, whole in zip(blobs(joined), hollow, strict=True):
-        if _is_one_shape(whole) and len(blobs(whole.bits & ~part.bits, 0.02 * whole.area)) <= 1:
-            joined[whole.window()] |= whole.bits
-    return blobs(opened(joined, radius)) or blobs(opened(union(hollow, bits), radius))
+    # Scraps of a thick outline survive the opening too, but only just.
+    solid = [
+        b for b in blobs(opened(joined, radius)) if depth_inside(b.bits).max() >= 2 * radius + 1
+    ]
+    return solid or blobs(opened(union([blob.filled() for blob in blobs(joined)], bits), radius))
 
 
 def _is_one_shape(blob: Blob) -> bool:
@@ -125,7 +151,7 @@ def _bodies(bits: Bits) -> Array:
     peaks = depth >= cv2.dilate(depth, np.ones((5, 5), np.uint8))
     rows, columns = np.nonzero(peaks & (depth >= max(SMALLEST_MARKER, TOUCHING_RATIO * deepest)))
     bodies = _apart(np.c_[columns, rows, depth[rows, columns]], MARKER_SPACING)
-    swellings = blobs(grown(depth > 0.85 * bodies[:, 2].min(initial=deepest), 0))
+    swellings = blobs(depth > 0.7 * bodies[:, 2].min(initial=deepest))
     if len(bodies) > 2 * len(swellings):
         return bodies[:0]
     return bodies[:1] if len(bodies) == 2 and _is_convex(bits) else bodies

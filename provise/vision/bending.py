@@ -1,0 +1,78 @@
+"""Follow a scene that was redrawn, so that its parts moved by different amounts."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from provise.vision.arrays import Array, Bits, blur, correlation, grey, size_of
+from provise.vision.images import RGB, resize
+from provise.vision.registration import detail
+
+GRID = 112
+SMOOTHNESS = 5.0  # In cells of the grid. A stiff field cannot bend scenery into a mark.
+TRUSTED = 0.3  # The local correlation below which a match says nothing, as under a mark.
+MATCHED = 0.35  # Bending brings unrelated photos to an agreement of about 0.2.
+HELPED, MUCH = 0.15, 0.3  # A clear gain in local correlation, and the share that must make it.
+
+
+@dataclass(frozen=True)
+class Bend:
+    """For each place in the drawing, the way to its match in the aligned source, in 0–1."""
+
+    shifts: Array
+    agreement: float
+
+    def at(self, points: Array) -> Array:
+        x, y = (points * GRID).astype(int).clip(0, GRID - 1).T
+        return np.asarray(self.shifts[y, x])
+
+    def apply(self, source: Array) -> Array:
+        return _displaced(source, self.shifts)
+
+
+def _displaced(image: Array, shifts: Array) -> Array:
+    height, width = image.shape[:2]
+    places: Array = cv2.resize(shifts * size_of(image).astype(np.float32), (width, height))
+    places[..., 0] += np.arange(width, dtype=np.float32)
+    places[..., 1] += np.arange(height, dtype=np.float32)[:, None]
+    return cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+
+
+def _local_agreement(first: Array, second: Array) -> Array:
+    shared, energy = (cv2.blur(x, (9, 9)) for x in (first * second, first**2 + second**2))
+    return np.asarray(2 * shared / (energy + 0.05))
+
+
+def _smoothed(shifts: Array, trust: Array) -> Array:
+    sums = np.dstack([shifts * trust[..., None], trust])
+    # Where nothing nearby is trusted, the wider neighbourhood decides.
+    wide = blur(cv2.resize(sums, (GRID // 8,) * 2, interpolation=cv2.INTER_AREA), 2)
+    sums = blur(sums, SMOOTHNESS) + 0.05 * cv2.resize(wide, (GRID, GRID))
+    return np.asarray(sums[..., :2] / (sums[..., 2:] + 1e-5))
+
+
+def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
+    """Smooth optical flow from a drawing to a source that is already roughly in its frame. There
+    is none if the scene was kept as it was, or is another.
+    """
+    before, after = (resize(grey(image), GRID, GRID) for image in (source, drawn))
+    inside = resize(compared.view(np.uint8), GRID, GRID).view(bool)
+    after = np.where(inside, after, before)
+    straight, target = (detail(image.astype(np.float32)) for image in (before, after))
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+    flow.setFinestScale(0)
+    flow.setVariationalRefinementIterations(0)
+    shifts = np.zeros((GRID, GRID, 2), np.float32)
+    for _ in range(2):
+        found = shifts + flow.calc(after, _displaced(before, shifts), np.empty(0)) / GRID
+        match = _local_agreement(detail(_displaced(before, found).astype(np.float32)), target)
+        shifts = _smoothed(found, (match - TRUSTED).clip(0) ** 2 * inside)
+    bent = detail(_displaced(before, shifts).astype(np.float32))
+    # On a bare scene, flow drags a few edges onto a mark. Redrawing moves much of the scene.
+    helped = _local_agreement(bent, target) > _local_agreement(straight, target) + HELPED
+    weight = straight**2 * inside
+    agreement = correlation(bent[inside], target[inside])
+    if agreement < MATCHED or weight[helped].sum() <= MUCH * weight.sum():
+        return None
+    return Bend(shifts, agreement)
