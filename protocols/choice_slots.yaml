@@ -1,7 +1,7 @@
 name: choice_slots
 description: Any choice, as a magenta square in its own slot along the bottom.
 shows: code
-metrics: [accuracy, exact_match]
+metrics: [accuracy, exact_match, exact_count]
 marks: {square: "#FF00FF"}
 prompt: |
   Question: {{ question }}

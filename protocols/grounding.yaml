@@ -1,7 +1,7 @@
 name: grounding
 description: One cyan dot on the target.
 tasks: [grounding]
-metrics: [point_in_mask, point_distance]
+metrics: [point_in_mask]
 marks: {dot: "#00FFFF"}
 prompt: |
   Request: {{ question }}
