@@ -16,6 +16,9 @@ demo: setup
 test: setup
 	$(BIN)/pytest --numprocesses auto --quiet
 
+measure: setup
+	$(BIN)/pytest tests/measure --override-ini addopts=--import-mode=importlib --capture=no --quiet
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -1,6 +1,5 @@
 name: feasibility_footprint
 description: A piece's footprint at true scale, which fits if it stays inside the space.
-tasks: [feasibility]
 hints: {space: required}
 marks: {footprint: "#FF00FF"}
 prompt: |

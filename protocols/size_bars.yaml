@@ -1,6 +1,5 @@
 name: size_bars
 description: One bar for each choice, all to one scale of real size.
-tasks: [size]
 hints: {compare: optional}
 marks:
   bar1: "#FF0000"

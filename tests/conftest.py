@@ -16,6 +16,8 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(PROVIDERS):
             monkeypatch.delenv(name)
+    for name in ("OPENAI", "ANTHROPIC", "GOOGLE_GEMINI", "OPENROUTER"):
+        monkeypatch.setenv(f"{name}_BASE_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("PROVISE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
 
@@ -32,10 +34,11 @@ def shared():
 @pytest.fixture
 def server(monkeypatch):
     """A stand-in server, with the SDKs' variables pointing at it."""
-    from tests.support.servers import KEY, StandIn
+    from tests.support.servers import StandIn
 
     with StandIn() as stand_in:
-        monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        monkeypatch.setenv("OPENAI_BASE_URL", stand_in.url)
+        for name, value in stand_in.environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr("provise.engine.calls.FIRST_WAIT", 0.002)
         yield stand_in
         stand_in.shutdown()

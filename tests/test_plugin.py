@@ -27,4 +27,4 @@ print(json.dumps([provise.run("bench", model, protocols="own").results[0] for mo
     out = subprocess.check_output([sys.executable, "-c", script], env=environment)
     oracle, silent = json.loads(out)
     assert (oracle["outcome"], oracle["prediction"]) == ("correct", 0.4)
-    assert (silent["outcome"], "I cannot draw." in silent["reason"]) == ("no_answer", True)
+    assert (silent["outcome"], silent["text"]) == ("no_answer", "I cannot draw.")

@@ -1,7 +1,9 @@
-"""The component registry, and the type in which a graph is handed its images."""
+"""The component registry, and the types of what a graph is handed."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from provise.core.registry import Registry
 from provise.vision.images import RGB
@@ -28,3 +30,11 @@ class Picture:
 
     def __str__(self) -> str:
         return f"{self.rgb.shape[1]}×{self.rgb.shape[0]} pixels"
+
+
+class Judge(ABC):
+    """The VLM that a run was given."""
+
+    @abstractmethod
+    def read(self, prompt: str, image: RGB, answer: Mapping[str, Any]) -> Any:
+        """Its prediction, which fits the JSON Schema `answer`. Raises `NoAnswer` if it has none."""

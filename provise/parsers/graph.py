@@ -11,10 +11,15 @@ from provise.core.errors import InputError, NoAnswer, unknown, within
 from provise.core.registry import Definition, type_name
 from provise.core.samples import Question
 from provise.core.schema import Record
-from provise.parsers.base import COMPONENTS, Picture
+from provise.parsers.base import COMPONENTS, Judge, Picture
 from provise.vision.images import RGB
 
-GRAPH_INPUTS: dict[str, type] = {"source": Picture, "drawn": Picture, "question": Question}
+GRAPH_INPUTS: dict[str, type] = {
+    "source": Picture,
+    "drawn": Picture,
+    "question": Question,
+    "judge": Judge,
+}
 MAX_STEPS = 100
 
 
@@ -56,6 +61,10 @@ class Parser:
     steps: tuple[BoundStep, ...]
     kind: Kind
 
+    @property
+    def needs_judge(self) -> bool:
+        return any("judge" in step.inputs for step in self.steps)
+
     def check(self, question: Question) -> None:
         """Run the steps that need no image. They raise `InputError` for an unfit question."""
         values: dict[str, object] = {"question": question}
@@ -63,8 +72,17 @@ class Parser:
             if all(name in values for name in step.inputs):
                 values[step.id] = step.call(*(values[name] for name in step.inputs))
 
-    def read(self, question: Question, source: RGB, drawn: RGB) -> Reading:
-        given = {"source": Picture(source), "drawn": Picture(drawn), "question": question}
+    def read(
+        self, question: Question, source: RGB, drawn: RGB, judge: Judge | None = None
+    ) -> Reading:
+        if self.needs_judge and judge is None:
+            raise InputError("a VLM reads this protocol. Name one with --judge.")
+        given = {
+            "source": Picture(source),
+            "drawn": Picture(drawn),
+            "question": question,
+            "judge": judge,
+        }
         steps: dict[str, Any] = {}
         try:
             for step in self.steps:

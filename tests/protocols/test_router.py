@@ -17,9 +17,9 @@ def route(fields, routes=None, manifest=""):
     return chosen.protocol.name, chosen.reason
 
 
-def test_each_of_the_papers_names_has_one_default():
-    claimed = [task for protocol in library() for task in protocol.spec.tasks]
-    assert all(claimed.count(task) == 1 for task in LEVEL_OF_TASK)
+def test_each_of_the_papers_names_has_its_default():
+    for task in LEVEL_OF_TASK:
+        assert next(p.name for p in library() if task in p.spec.tasks) == task
 
 
 def test_the_order_of_precedence():
@@ -55,6 +55,6 @@ def test_a_task_that_nothing_fits_stops_the_run_before_any_request(server):
     odd = record("odd", task="beauty", answer=0.5, answer_type="score")
     bench = write_package("bench", [record(), odd])
     done = cli("run", bench, "--model", "openai:any", "--out", "run")
-    assert (done.status, server.requests, Path("run").exists()) == (2, [], False)
+    assert (done.status, server.calls, Path("run").exists()) == (2, [], False)
     assert "task 'beauty': no protocol fits" in done.err
     assert "--protocols" in done.err

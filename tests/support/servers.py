@@ -1,25 +1,27 @@
-"""A stand-in for OpenAI on loopback. It is not a model: it checks requests as the API documents."""
+"""A stand-in for the hosted APIs, on loopback. It is not a model: it always answers 3."""
 
-import base64
-import io
 import json
 import re
+import sys
 import threading
-from email import policy
-from email.parser import BytesParser
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
-from PIL import Image
 
 from provise.core.answers import Count
 from provise.core.samples import Question
 from provise.painters.base import Canvas
 from provise.protocols.protocol import load_protocol
 from provise.vision.images import decode, encode, resize
+from tests.support.apis import APIS, BadRequestError
+from tests.support.packages import scene
 
 KEY = "sk-test-0123456789abcdef"
-EDIT_FIELDS = {"model", "prompt", "size", "quality", "background", "output_format", "moderation"}
+HANG_UP = "hang up"
 
 
 def with_stars(image, count=3):
@@ -28,65 +30,110 @@ def with_stars(image, count=3):
     return load_protocol("counting").paint(canvas, Count(value=count))
 
 
-def edit_problem(fields, files):
-    if unknown := set(fields) - EDIT_FIELDS:
-        return f"Unknown parameter: {unknown}"
-    if not fields.get("model") or not 0 < len(fields.get("prompt", "")) <= 32_000:
-        return "A model and a prompt are required."
-    if not 1 <= len(files) <= 16:
-        return "Supply 1 to 16 images."
-    for name, kind, data in files:
-        actual = Image.open(io.BytesIO(data)).get_format_mimetype()
-        if not name or kind != actual or kind not in ("image/png", "image/jpeg", "image/webp"):
-            return f"Unsupported mimetype {kind}"
-    width, height = map(int, re.fullmatch(r"(\d+)x(\d+)", fields["size"]).groups())
-    if width % 16 or height % 16 or max(width, height) > min(3840, 3 * min(width, height)):
-        return "Invalid size."
-    return None if 655_360 <= width * height <= 8_294_400 else "Invalid size."
+@lru_cache(8)
+def starred(source, size):
+    image = decode(source) if source else scene()
+    return encode(with_stars(resize(image, *size) if size else image))
+
+
+def failure(status, headers=None, **error):
+    return status, {"error": {"message": "It failed."} | error}, headers or {}
+
+
+def verdict(prediction, status="answered"):
+    fields = {"status": status, "prediction": prediction, "evidence": "A mark.", "confidence": 0.9}
+    return json.dumps(fields)
+
+
+@dataclass
+class Call:
+    """A request, in the same form for every API."""
+
+    path: str
+    at: float = field(compare=False)
+    fields: dict = field(default_factory=dict)
+    prompt: str = ""
+    images: list = field(default_factory=list)
+    schema: dict | None = None
+    draws: bool = False
+    size: tuple | None = None
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
-        fields, files = {}, []
-        for part in BytesParser(policy=policy.HTTP).parsebytes(head + body).iter_parts():
-            name, data = (
-                part.get_param("name", header="content-disposition"),
-                part.get_payload(decode=True),
-            )
-            if name == "image[]":
-                files.append((part.get_filename(), part.get_content_type(), data))
-            else:
-                fields[name] = data.decode()
-        self.server.requests.append((fields, files))
-        if self.path != "/v1/images/edits":
-            return self.answer(404, {"error": {"message": "Unknown path."}})
-        if (sent := self.headers["Authorization"]) != f"Bearer {KEY}":
-            return self.answer(401, {"error": {"message": f"Incorrect API key: {sent}"}})
-        if problem := edit_problem(fields, files):
-            return self.answer(400, {"error": {"message": problem}})
-        size = map(int, fields["size"].split("x"))
-        drawing = encode(with_stars(resize(decode(files[0][2]), *size)))
-        return self.answer(
-            200, {"created": 0, "data": [{"b64_json": base64.b64encode(drawing).decode()}]}
-        )
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
-    def answer(self, status, document):
-        body = json.dumps(document).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+    def do_GET(self):
+        self.answer(200, self.server.files[self.path], {})
+
+    def do_POST(self):
+        call, server = Call(self.path, time.monotonic()), self.server
+        body = self.rfile.read(length := int(self.headers["Content-Length"]))
+        if len(body) < length:
+            return None
+        api = next((api for path, api in APIS.items() if re.fullmatch(path, self.path)), None)
+        with server.lock:
+            server.calls.append(call)
+        if api is None:
+            return self.answer(*failure(404))
+        key_header, read, write = api
+        if server.key and not (sent := self.headers.get(key_header, "")).endswith(server.key):
+            return self.answer(*failure(401, message=f"Incorrect API key: {sent}"))
+        try:
+            read(call, self.headers, body)
+        except BadRequestError as problem:
+            return self.answer(*failure(400, message=str(problem)))
+        with server.lock:
+            server.busy += 1
+            server.busiest = max(server.busiest, server.busy)
+            scripted = server.script.pop(0) if server.script else None
+        reply = scripted or server.respond(call)
+        if reply is None or isinstance(reply, str):
+            image = starred(next(iter(call.images), None), call.size) if call.draws else None
+            reply = reply if reply == HANG_UP else write(image, reply or "Answer: 3")
+        time.sleep(max(0, call.at + server.delay - time.monotonic()))
+        with server.lock:
+            server.busy -= 1
+        if reply == HANG_UP:
+            self.close_connection = True
+            return None
+        return self.answer(*(reply if isinstance(reply, tuple) else (200, reply, {})))
+
+    def answer(self, status, document, headers):
+        body = document if isinstance(document, bytes) else json.dumps(document).encode()
+        with suppress(ConnectionError):
+            self.send_response(status)
+            standard = {"Content-Type": "application/json", "Content-Length": len(body)}
+            for name, value in (standard | headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass
 
 
 class StandIn(ThreadingHTTPServer):
+    """Replies come from `script`, in order, and then from `respond`. Each is None for the usual
+    reply, a string for the usual one with that text, a body, or (status, body, headers)."""
+
+    request_queue_size = 128
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.requests = []
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.calls, self.script, self.files, self.lock = [], [], {}, threading.Lock()
+        self.respond = lambda call: None
+        self.key, self.delay, self.busy, self.busiest = KEY, 0, 0, 0
+        root = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{root}/v1"
+        self.environment = {
+            **{f"{name}_API_KEY": KEY for name in ("OPENAI", "ANTHROPIC", "GEMINI", "OPENROUTER")},
+            **{f"{name}_BASE_URL": self.url for name in ("OPENAI", "OPENROUTER")},
+            **{f"{name}_BASE_URL": root for name in ("ANTHROPIC", "GOOGLE_GEMINI")},
+        }
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, address):
+        """A client that was killed resets its connection; anything else is a fault of the test."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, address)
