@@ -21,7 +21,7 @@ from provise.core.samples import Question
 from provise.metrics.base import Verdict, metric
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.painters.base import Canvas, painter
-from provise.parsers.base import Picture, component
+from provise.parsers.base import Judge, Picture, component
 from provise.vision.colour import Colour
 from provise.vision.images import RGB
 
@@ -34,6 +34,7 @@ __all__ = [
     "Colour",
     "Count",
     "Direction",
+    "Judge",
     "Mask",
     "Model",
     "NoAnswer",

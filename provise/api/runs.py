@@ -2,46 +2,139 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, Literal, overload
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
 from provise.benchmarks.sources import open_benchmark
+from provise.core.errors import InputError, unknown
+from provise.core.samples import Benchmark
+from provise.engine import rescore as rescoring
+from provise.engine.budget import Budget
 from provise.engine.controls import CONTROLS
-from provise.engine.plan import make_plan
-from provise.engine.run import Run, execute, open_caller
+from provise.engine.estimate import estimate
+from provise.engine.export import export_plan
+from provise.engine.models import judge_name, open_caller, open_judge
+from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.engine.run import Run, describe, execute
+from provise.protocols.protocol import Protocol, load_folder
+from provise.protocols.text import TextProtocol
 
 _DEMO_BENCHMARK = "synth,per_task=8"
 
 
-def run(
+def _own(protocols: Place | None) -> list[Protocol]:
+    folder = optional_path(protocols)
+    return load_folder(folder) if folder else []
+
+
+def _frozen_judge(protocols: Sequence[Protocol]) -> str | None:
+    judges = [protocol.spec.frozen.judge for protocol in protocols if protocol.spec.frozen]
+    named = next(filter(None, judges), None)
+    # Freezing writes neither, and a file from elsewhere must not choose where a key is sent.
+    return None if named and ("base_url" in named or "api_key_env" in named) else named
+
+
+def _plan(
+    benchmark: Benchmark,
+    answer: str,
+    coordinates: str | None,
+    routes: Mapping[str, str] | None,
+    own: Sequence[Protocol],
+    judge: str | None,
+) -> Plan:
+    if answer == "text":
+        return make_text_plan(benchmark, TextProtocol.load(coordinates=coordinates or "fractions"))
+    if answer != "image":
+        raise unknown("--answer", answer, ("image", "text"))
+    if coordinates:
+        raise InputError("--coordinates is for --answer text. Leave it out.")
+    return make_plan(benchmark, routes, own, judge)
+
+
+@overload
+def run(bench: Place, model: str, *, dry_run: Literal[True], **options: Any) -> dict[str, Any]: ...
+@overload
+def run(bench: Place, model: str, *, dry_run: Literal[False] = False, **options: Any) -> Run: ...
+def run(  # type: ignore[misc]
     bench: Place,
     model: str,
     *,
     out: Place | None = None,
     protocols: Place | None = None,
     routes: Mapping[str, str] | None = None,
+    answer: str = "image",
+    coordinates: str | None = None,
+    judge: str | None = None,
     tasks: str | Sequence[str] = (),
     limit: int | None = None,
     repeats: int = 1,
     concurrency: int | None = None,
+    budget: float | None = None,
+    dry_run: bool = False,
     allow_outside: bool = False,
     progress: bool = True,
-) -> Run:
+) -> Run | dict[str, Any]:
     """Evaluate `model` on `bench`, a package's path or `synth`.
 
-    A run with errors returns like any other, with `complete` false.
+    A run with errors returns like any other, with `complete` false. A dry run returns the requests
+    that would be sent, and their cost.
     """
-    caller = open_caller(model)
+    purse, own, folder = Budget(budget), _own(protocols), optional_path(out)
+    caller = open_caller(model, concurrency, purse)
+    judge = judge or _frozen_judge(own)
+    judging = open_judge(judge, concurrency, purse) if judge else None
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
-        plan = make_plan(benchmark, routes, optional_path(protocols))
-        return execute(plan, caller, optional_path(out), repeats, concurrency, progress)
+        named = judge_name(judging.record) if judging else None
+        plan = _plan(benchmark, answer, coordinates, routes, own, named)
+        record = describe(plan, caller, judging, repeats)
+        if dry_run:
+            return estimate(plan, record, caller, judging, folder)
+        return execute(plan, record, caller, judging, folder, progress)
+
+
+def rescore(
+    run: Place,
+    *,
+    out: Place,
+    protocols: Place | None = None,
+    judge: str | None = None,
+    concurrency: int | None = None,
+    budget: float | None = None,
+    progress: bool = True,
+) -> Run:
+    """Read a run's replies again. The new run's summary lists what `changed`."""
+    old, new = Path(run).expanduser(), Path(out).expanduser()
+    return rescoring.rescore(
+        old, new, _own(protocols), judge, concurrency, Budget(budget), progress
+    )
+
+
+def export(
+    bench: Place,
+    *,
+    out: Place,
+    protocols: Place | None = None,
+    routes: Mapping[str, str] | None = None,
+    answer: str = "image",
+    coordinates: str | None = None,
+    tasks: str | Sequence[str] = (),
+    limit: int | None = None,
+    allow_outside: bool = False,
+) -> dict[str, Any]:
+    """Write each sample's prompt and input images, to generate elsewhere."""
+    with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
+        plan = _plan(benchmark, answer, coordinates, routes, _own(protocols), None)
+        return export_plan(plan, Path(out).expanduser())
 
 
 def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
     """Run `synth` with each of the controls, which are not models."""
-    folder = Path(out).expanduser()
+    runs = {}
     with open_benchmark(_DEMO_BENCHMARK) as benchmark:
         plan = make_plan(benchmark)
-        return {
-            name: execute(plan, open_caller(f"control:{name}"), folder / name, progress=progress)
-            for name in CONTROLS
-        }
+        for name in CONTROLS:
+            caller, folder = open_caller(f"control:{name}"), Path(out).expanduser() / name
+            runs[name] = execute(
+                plan, describe(plan, caller, None, 1), caller, None, folder, progress
+            )
+    return runs

@@ -1,6 +1,7 @@
 """Tables for people. Text from a benchmark or a model is never taken as markup."""
 
 import json
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -34,6 +35,10 @@ def new_table(words: Sequence[str], figures: Sequence[str] = ()) -> Table:
 
 def _figure(score: float | None, errors: int) -> str:
     return ("–" if score is None else f"{score:.1f}") + ("*" if errors else "")
+
+
+def _dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else f"${amount:,.{2 if amount >= 1 or not amount else 4}f}"
 
 
 def _rows(summary: Summary) -> Iterator[tuple[str, list[str], float | None, bool]]:
@@ -75,6 +80,21 @@ def show_run(summary: Summary) -> None:
 
 
 def _notes(summary: Summary) -> Iterator[str]:
+    if judged := [name for name, task in summary["tasks"].items() if task["judge"]]:
+        yield f"Read by the judge {summary['judge']}: {', '.join(judged)}."
+    if summary["median_latency"] is not None:
+        yield (
+            f"These replies cost: {_dollars(summary['cost'])}. Paid in this folder: "
+            f"{_dollars(summary['spent'])}. Median latency: {summary['median_latency']:.1f} s."
+        )
+    if "changed" in summary:
+        yield f"{len(summary['changed'])} of {summary['results']} readings changed."
+    for change in summary.get("changed", ()):
+        before, after = (
+            f"{side['outcome']} ({json.dumps(side['prediction']):.40})"
+            for side in (change["before"], change["after"])
+        )
+        yield f"  {change['id']}, repeat {change['repeat']}: {before} → {after}"
     for name, task in summary["tasks"].items():
         if task["hints_from_truth"]:
             yield f"{name}: {', '.join(task['hints_from_truth'])} was taken from the truth."
@@ -99,6 +119,23 @@ def show_runs(summaries: Mapping[str, Summary]) -> None:
         figures = [_figure(row[2], count) for row, count in zip(rows, errors, strict=True)]
         table.add_row(printable(title), *figures, style="bold" if is_total else None)
     console().print(table)
+
+
+def show_estimate(estimate: Mapping[str, Any]) -> None:
+    for name, task in estimate["tasks"].items():
+        say(
+            f"{name}: {task['requests']} requests, by {task['protocol']} ({task['reason']})", "bold"
+        )
+        say(textwrap.indent(task["prompt"], "    ") + "\n")
+    say(f"{estimate['requests']} requests to {estimate['model']}; {estimate['cached']} need none.")
+    if estimate["judge_requests"]:
+        say(f"Up to {estimate['judge_requests']} requests to the judge {estimate['judge']}.")
+    if estimate["estimated_cost"] is None:
+        say("Estimated cost: unknown. Give a model's price as a setting: PROVIDER:NAME,price=USD.")
+    else:
+        typical, worst = _dollars(estimate["estimated_cost"]), _dollars(estimate["worst_case_cost"])
+        say(f"Estimated cost: {typical}, and {worst} at worst.")
+    say("Nothing was sent.")
 
 
 def show_reading(reading: Mapping[str, Any]) -> None:

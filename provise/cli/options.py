@@ -22,6 +22,22 @@ Tasks = Annotated[
     list[str] | None, Option("--task", metavar="NAME", help="Only this task; may be repeated.")
 ]
 Limit = Annotated[int | None, Option(metavar="N", help="Only the first N samples of each task.")]
+Answer = Annotated[
+    str, Option(metavar="image|text", help="Whether the model draws its answers or writes them.")
+]
+Coordinates = Annotated[
+    str | None,
+    Option(
+        metavar="SCALE", help="For answers in text: fractions (default), thousandths or pixels."
+    ),
+]
+Judge = Annotated[
+    str | None, Option(metavar="SPEC", help="The VLM for protocols that a judge reads.")
+]
+Concurrency = Annotated[int | None, Option(metavar="N", help="Requests at once. By default, 8.")]
+Budget = Annotated[
+    float | None, Option(metavar="USD", help="The most that the run may spend, in all.")
+]
 AllowOutside = Annotated[
     bool, Option("--allow-outside", help="Let the package name files outside its own folder.")
 ]

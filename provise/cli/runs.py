@@ -1,16 +1,27 @@
 """The commands that evaluate a model."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
 from provise.cli.output import INCOMPLETE, print_json, printable
+from provise.core.errors import IncompleteError
 
 _REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise IncompleteError("interrupted. The same command resumes from here.") from None
 
 
 def _finish(finished: "provise.Run", as_json: bool) -> None:
@@ -62,26 +73,92 @@ def run(
     ] = None,
     protocols: shared.Protocols = None,
     routes: shared.Routes = None,
+    answer: shared.Answer = "image",
+    coordinates: shared.Coordinates = None,
+    judge: shared.Judge = None,
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
     repeats: Annotated[int, Option(metavar="K", help="Ask each question K times.")] = 1,
-    concurrency: Annotated[
-        int | None, Option(metavar="N", help="Requests at once. By default, 8.")
-    ] = None,
+    concurrency: shared.Concurrency = None,
+    budget: shared.Budget = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show the requests and their cost, and send nothing.")
+    ] = False,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
     """Evaluate a model on a benchmark. The same command resumes."""
-    finished = provise.run(
+    from provise.cli.display import show_estimate
+
+    options = {
+        "out": out,
+        "protocols": protocols,
+        "routes": shared.pairs("--route", routes),
+        "answer": answer,
+        "coordinates": coordinates,
+        "judge": judge,
+        "tasks": tasks or (),
+        "limit": limit,
+        "repeats": repeats,
+        "concurrency": concurrency,
+        "budget": budget,
+        "allow_outside": allow_outside,
+    }
+    if dry_run:
+        (print_json if as_json else show_estimate)(
+            provise.run(bench, model, dry_run=True, **options)
+        )
+        return
+    with _interruptible():
+        _finish(provise.run(bench, model, dry_run=False, **options), as_json)
+
+
+def rescore(
+    run: Annotated[Path, Argument(metavar="RUN", help="A finished run.")],
+    out: Annotated[Path, Option(metavar="RUN2", help="The new run folder.")],
+    protocols: shared.Protocols = None,
+    judge: shared.Judge = None,
+    concurrency: shared.Concurrency = None,
+    budget: shared.Budget = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Read a run's replies again, and list what changed."""
+    with _interruptible():
+        finished = provise.rescore(
+            run, out=out, protocols=protocols, judge=judge, concurrency=concurrency, budget=budget
+        )
+        _finish(finished, as_json)
+
+
+def export(
+    bench: shared.Bench,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder.")],
+    protocols: shared.Protocols = None,
+    routes: shared.Routes = None,
+    answer: shared.Answer = "image",
+    coordinates: shared.Coordinates = None,
+    tasks: shared.Tasks = None,
+    limit: shared.Limit = None,
+    allow_outside: shared.AllowOutside = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Write prompts and inputs, to generate elsewhere."""
+    written = provise.export(
         bench,
-        model,
         out=out,
         protocols=protocols,
         routes=shared.pairs("--route", routes),
+        answer=answer,
+        coordinates=coordinates,
         tasks=tasks or (),
         limit=limit,
-        repeats=repeats,
-        concurrency=concurrency,
         allow_outside=allow_outside,
     )
-    _finish(finished, as_json)
+    if as_json:
+        print_json(written)
+    else:
+        print(
+            f"Wrote {written['requests']} requests to {out / 'requests.jsonl'}. Save each reply in "
+            "one folder, under\nits `save_as` name. Then use `provise run` with the same options "
+            "and --model folder:THAT_FOLDER."
+        )

@@ -17,6 +17,12 @@ class InputError(ProviseError, ValueError):
     exit_status = 2
 
 
+class IncompleteError(ProviseError):
+    """The work stopped part of the way, and can be taken up again."""
+
+    exit_status = 3
+
+
 class NoAnswer(Exception):  # noqa: N818 (a finding about the reply, not a fault)
     """The reply holds no readable answer. The message says why."""
 
@@ -35,3 +41,9 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     names = sorted(known)
     guess = "".join(f" Did you mean {near!r}?" for near in get_close_matches(str(name), names, 1))
     return InputError(f"unknown {what} {name!r}.{guess} Known: {', '.join(names) or 'none'}.")
+
+
+def missing_extra(extra: str) -> InputError:
+    return InputError(
+        f'this needs the `{extra}` extra. In a clone of ProVisE, run: pip install ".[{extra}]"'
+    )

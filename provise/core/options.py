@@ -6,7 +6,11 @@ from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Direct
 from provise.core.samples import Option, Question
 
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
 _SIDES = {"forward": "front", "forwards": "front", "ahead": "front", "rear": "back"}
 _SIDES |= {"behind": "back", "backward": "back", "backwards": "back"}
 _SIDES |= {side: side for side in ("front", "back", "left", "right")}
@@ -21,7 +25,7 @@ def _boolean(words: list[str]) -> Boolean | None:
 
 def _count(words: list[str]) -> Count | None:
     numbers = [int(word) for word in words if word.isdecimal()]
-    numbers += [_NUMBERS.index(word) for word in words if word in _NUMBERS]
+    numbers += [NUMBER_WORDS.index(word) for word in words if word in NUMBER_WORDS]
     bounded = {"more", "less", "fewer", "least", "most", "than", "over", "under"} & set(words)
     return Count(value=numbers[0]) if len(numbers) == 1 and not bounded else None
 

@@ -12,4 +12,10 @@ class Reply(Record):
     text: str | None = None
     refusal: str | None = None
     details: dict[str, JsonValue] = Field(default_factory=dict)
-    latency: float | None = None
+    usage: dict[str, int] = Field(
+        default_factory=dict,
+        description="`input_tokens` and `output_tokens`, which include any `input_image_tokens` "
+        "and `output_image_tokens`.",
+    )
+    cost: float | None = Field(None, description="In US dollars; None if it is not known.")
+    latency: float | None = Field(None, description="In seconds.")

@@ -8,6 +8,7 @@ from provise.core.registry import Definition, type_name
 from provise.engine import controls  # noqa: F401 (registers the `control` provider)
 from provise.metrics.base import METRICS
 from provise.models.base import PROVIDERS
+from provise.models.specs import Terms
 from provise.painters.base import PAINTERS
 from provise.parsers.base import COMPONENTS
 from provise.protocols.protocol import library
@@ -31,7 +32,20 @@ def _typed(definition: Definition) -> Entry:
 
 def _protocols() -> list[Entry]:
     fields = {"name", "description", "shows", "tasks", "metrics", "hints"}
-    return [p.spec.model_dump(mode="json", include=fields) | {"answer": p.kind} for p in library()]
+    return [
+        p.spec.model_dump(mode="json", include=fields)
+        | {"answer": p.kind, "needs_judge": p.parser.needs_judge}
+        for p in library()
+    ]
+
+
+def _models() -> list[Entry]:
+    terms = Terms.model_json_schema()["properties"]
+    entries = list(map(_entry, PROVIDERS))
+    for entry in entries:
+        if "base_url" in entry["params"]:
+            entry["params"] |= terms
+    return entries
 
 
 def _benchmarks() -> list[Entry]:
@@ -48,5 +62,5 @@ CATALOGUE: dict[str, Callable[[], list[Entry]]] = {
     "painters": lambda: list(map(_entry, PAINTERS)),
     "metrics": lambda: list(map(_typed, METRICS)),
     "benchmarks": _benchmarks,
-    "models": lambda: list(map(_entry, PROVIDERS)),
+    "models": _models,
 }

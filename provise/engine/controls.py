@@ -1,7 +1,7 @@
 """Stand-ins for a model that test the harness. Only these ever see a target."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import cv2
 import numpy as np
@@ -9,17 +9,15 @@ from pydantic import Field
 
 from provise.core.answers import Answer, Box, Mask, Points
 from provise.core.errors import InputError, unknown
-from provise.core.files import read_bytes
 from provise.core.hashing import stable_seed
 from provise.core.replies import Reply
 from provise.core.samples import Question, Target
 from provise.engine.guesses import random_answer
+from provise.engine.plan import Item
 from provise.models.base import Model, Request, provider
 from provise.painters.base import Canvas
+from provise.protocols.protocol import Protocol
 from provise.vision.images import RGB, encode, load, resize
-
-if TYPE_CHECKING:
-    from provise.engine.plan import Item
 
 CONTROLS = {
     "oracle": "paints the truth",
@@ -37,12 +35,12 @@ class Control(Model):
         self._guess = {"oracle": 0, "chance": 1}.get(name, guess)
         self._items: Mapping[str, Item] = {}
 
-    def study(self, items: Mapping[str, "Item"]) -> None:
+    def study(self, items: Mapping[str, Item]) -> None:
         """Learn the samples by id, or raise `InputError` if one cannot be painted."""
         self._items = items
         for item in items.values() if self._name != "copy" else ():
             task = f"control:{self._name} cannot answer task {item.question.task!r}"
-            if item.protocol.spec.painter is None:
+            if isinstance(item.protocol, Protocol) and item.protocol.spec.painter is None:
                 raise InputError(
                     f"{task}: its protocol, {item.protocol.name}, has no painter. Leave the task "
                     "out with --task, or name another protocol with --route."
@@ -52,7 +50,11 @@ class Control(Model):
 
     def send(self, request: Request) -> Reply:
         if self._name == "copy":
-            return Reply(image=read_bytes(request.images[0].path))
+            return (
+                Reply(image=request.images[0].read())
+                if request.wants == "image"
+                else Reply(text="")
+            )
         item = self._items[request.id]
         question, target = item.question, item.sample.target
         rng = np.random.default_rng(stable_seed(self._name, self._seed, request.id, request.repeat))
@@ -60,6 +62,8 @@ class Control(Model):
             answer, geometry = random_answer(question, rng), {}
         else:
             answer, geometry = ideal_answer(question, target), target.geometry
+        if not isinstance(item.protocol, Protocol):
+            return Reply(text=item.protocol.write(question, answer))
         canvas = Canvas(load(question.images[0].path), question, rng, geometry)
         drawing = item.protocol.paint(canvas, answer)
         return Reply(image=_sloppy(drawing, rng) if self._name == "noisy" else encode(drawing))

@@ -1,6 +1,7 @@
 """Worker threads that never keep the process alive, so that Ctrl-C does not wait for a reply."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Generic, TypeVar
@@ -24,13 +25,12 @@ class Lane(Generic[T]):
     def put(self, thing: T) -> None:
         self._waiting.put(thing)
 
-    def close(self, patience: float) -> None:
-        """Drop what has not begun, and wait up to `patience` seconds for what has."""
+    def close(self) -> list[Thread]:
+        """Drop what has not begun. Returns the threads, which end as their work does."""
         self._closed.set()
         for _ in self._threads:
             self._waiting.put(None)
-        for thread in self._threads:
-            thread.join(patience / len(self._threads))
+        return self._threads
 
     def _serve(self) -> None:
         while (thing := self._waiting.get()) is not None and not self._closed.is_set():
@@ -38,3 +38,10 @@ class Lane(Generic[T]):
                 self._work(thing)
             except BaseException as error:
                 self._failed(error)
+
+
+def close_lanes(lanes: Iterable[Lane[T]], patience: float) -> None:
+    """Wait up to `patience` seconds in all for work that has begun."""
+    deadline = time.monotonic() + patience
+    for thread in [thread for lane in lanes for thread in lane.close()]:
+        thread.join(max(0, deadline - time.monotonic()))

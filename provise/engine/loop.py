@@ -12,13 +12,14 @@ from queue import SimpleQueue
 import cv2
 
 from provise.core.answers import Mask
-from provise.core.errors import ProviseError
+from provise.core.errors import InputError, ProviseError
 from provise.core.workers import cores
 from provise.engine.calls import Caller
 from provise.engine.grading import Fields, failure, grade
-from provise.engine.lanes import Lane
+from provise.engine.judging import Hearing
+from provise.engine.lanes import Lane, close_lanes
 from provise.engine.plan import Plan
-from provise.store.records import Result, RunRecord
+from provise.store.records import Result, RunRecord, Stage
 from provise.store.run_folder import RunFolder, reply_name
 from provise.vision.images import suffix_of
 
@@ -26,20 +27,23 @@ _PATIENCE = 2.0  # Seconds for threads to finish a write, or leave OpenCV, befor
 
 
 class Loop:
-    def __init__(self, plan: Plan, record: RunRecord, folder: RunFolder, caller: Caller) -> None:
-        self._record, self._folder, self._caller = record, folder, caller
+    def __init__(
+        self, plan: Plan, record: RunRecord, folder: RunFolder, caller: Caller, judge: Caller | None
+    ) -> None:
+        self._record, self._folder, self._caller, self._judge = record, folder, caller, judge
         self._jobs = [(item, n) for item in plan.items.values() for n in range(record.repeats)]
         self._finished: SimpleQueue[tuple[int, Fields] | BaseException] = SimpleQueue()
+        self._asking = Lane(min(caller.concurrency, len(self._jobs)), self._ask, self._finished.put)
+        self._reading = Lane(cores(), self._read, self._finished.put)
+        self._judging = Lane(judge.concurrency if judge else 0, self._read, self._finished.put)
 
-    def run(self, concurrency: int, advance: Callable[[Result], None]) -> None:
+    def run(self, advance: Callable[[Result], None]) -> None:
         """Write a result for each sample and repeat, in the benchmark's order."""
         lines: dict[int, bytes] = {}
-        self._reading = Lane(cores(), self._read, self._finished.put)
-        asking = Lane(min(concurrency, len(self._jobs)), self._ask, self._finished.put)
         with _opencv_on_one_thread():
             try:
                 for number in range(len(self._jobs)):
-                    asking.put(number)
+                    self._asking.put(number)
                 while len(lines) < len(self._jobs):
                     if isinstance(finished := self._finished.get(), BaseException):
                         raise finished
@@ -47,31 +51,39 @@ class Loop:
                     lines[finished[0]] = zlib.compress(result.model_dump_json().encode(), 1)
                     advance(result)
             finally:
-                asking.close(_PATIENCE)
-                self._reading.close(_PATIENCE * cores())
+                for caller in filter(None, (self._caller, self._judge)):
+                    caller.stop("the run ended.")
+                close_lanes((self._asking, self._judging, self._reading), _PATIENCE)
         self._folder.write_results(zlib.decompress(lines[number]) for number in sorted(lines))
 
     def _ask(self, number: int) -> None:
         item, repeat = self._jobs[number]
-        name, replies = reply_name(item.sample.question.id, repeat), self._folder.replies
-        if not (self._caller.model.cached and replies.get(name)):
-            try:
-                reply = self._caller.call(item.request(repeat))
-            except OSError:
-                raise  # Our own disk failed, and nothing more can be kept.
-            except Exception as error:
-                self._finished.put((number, failure("provider", error)))
-                return
-            replies.put(name, reply)
-        self._reading.put(number)
+        try:
+            name = reply_name(item.sample.question.id, repeat)
+            self._caller.call(item.request(repeat), self._folder.replies, name)
+        except OSError:
+            raise  # Our own disk failed, so nothing more could be kept.
+        except Exception as error:
+            stage: Stage = "input" if isinstance(error, InputError) else "provider"
+            self._finished.put((number, failure(stage, error)))
+        else:
+            (self._judging if item.judged else self._reading).put(number)
 
     def _read(self, number: int) -> None:
         item, repeat = self._jobs[number]
         name = reply_name(item.sample.question.id, repeat)
         if (reply := self._folder.replies.get(name)) is None:
             raise ProviseError(f"a reply vanished from {self._folder.path}. Run the command again.")
-        file = None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}"
-        self._finished.put((number, grade(item, reply) | {"reply": file, "latency": reply.latency}))
+        hearing = Hearing(self._judge, self._folder.verdicts) if self._judge else None
+        fields = grade(item, reply, hearing) | {
+            "reply": None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}",
+            "text": reply.text or None,
+            "usage": reply.usage,
+            "cost": self._caller.priced(reply, self._record.answer).cost,
+            "latency": reply.latency,
+            "verdicts": hearing.verdicts if hearing else (),
+        }
+        self._finished.put((number, fields))
 
     def _result(self, number: int, fields: Fields) -> Result:
         item, repeat = self._jobs[number]

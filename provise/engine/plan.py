@@ -1,18 +1,18 @@
 """Settle what will be asked and how it will be scored, before any request is sent."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from provise.core.errors import unknown, within
+from provise.core.errors import InputError, unknown, within
 from provise.core.files import file_stem
 from provise.core.samples import Benchmark, Question, Sample
-from provise.metrics.base import check_target
-from provise.models.base import Request
+from provise.metrics.base import METRICS, check_target
+from provise.models.base import Medium, Request
 from provise.protocols.freezing import corrections, frozen_data
-from provise.protocols.protocol import Protocol, load_folder
-from provise.protocols.router import route_tasks
+from provise.protocols.protocol import Protocol
+from provise.protocols.router import Route, route_tasks
+from provise.protocols.text import TextProtocol
 from provise.store.records import TaskRecord
 
 
@@ -21,56 +21,114 @@ class Item:
     """A sample, and the way in which it is asked."""
 
     sample: Sample
-    protocol: Protocol
+    protocol: Protocol | TextProtocol
     task: TaskRecord
 
     @property
     def question(self) -> Question:
         return self.sample.asked(self.protocol.spec.hints)
 
+    @property
+    def judged(self) -> bool:
+        return isinstance(self.protocol, Protocol) and self.protocol.parser.needs_judge
+
     def request(self, repeat: int) -> Request:
-        question = self.question
-        return Request(self.protocol.prompt.render(question), question.images, question.id, repeat)
+        return replace(self.protocol.request(self.question), repeat=repeat)
 
 
 @dataclass(frozen=True)
 class Plan:
     benchmark: Benchmark
+    answer: Medium
     items: dict[str, Item]
     tasks: dict[str, TaskRecord]
     protocol_files: dict[str, dict[str, Any]]
 
+    @property
+    def judged_tasks(self) -> list[str]:
+        return list(dict.fromkeys(i.sample.question.task for i in self.items.values() if i.judged))
 
-def make_plan(
-    benchmark: Benchmark, routes: Mapping[str, str] | None = None, protocols: Path | None = None
-) -> Plan:
-    by_task = benchmark.by_task()
-    for task in (routes or {}).keys() - by_task.keys():
-        raise unknown("task in --route", task, by_task)
+
+@dataclass(frozen=True)
+class _Method:
+    """How one task is asked: its protocol, that as frozen data, and what the run says of it."""
+
+    protocol: Protocol | TextProtocol
+    data: dict[str, Any]
+    facts: dict[str, Any]
+
+
+def _metrics(samples: Sequence[Sample]) -> dict[str, int]:
+    return {name: METRICS[name].version for name in sorted({s.target.metric for s in samples})}
+
+
+def _checked_tasks(benchmark: Benchmark) -> dict[str, list[Sample]]:
     for sample in benchmark.samples:
         with within(f"{benchmark.name}, sample {sample.question.id!r}"):
             check_target(sample.target, sample.question.kind)
-    chosen = route_tasks(benchmark, routes or {}, load_folder(protocols) if protocols else ())
+    return benchmark.by_task()
+
+
+def make_plan(
+    benchmark: Benchmark,
+    routes: Mapping[str, str] | None = None,
+    own: Sequence[Protocol] = (),
+    judge: str | None = None,
+) -> Plan:
+    """A plan for answers that are drawn. `judge` is the spec to freeze judged protocols with."""
+    by_task = _checked_tasks(benchmark)
+    for task in (routes or {}).keys() - by_task.keys():
+        raise unknown("task in --route", task, by_task)
+    chosen = route_tasks(benchmark, routes or {}, own)
+    methods = {task: _drawn(task, chosen[task], by_task[task], judge) for task in by_task}
+    return _plan(benchmark, "image", methods)
+
+
+def _drawn(task: str, route: Route, samples: Sequence[Sample], judge: str | None) -> _Method:
+    protocol, frozen = route.protocol, route.protocol.spec.frozen
+    if frozen and protocol.parser.needs_judge and judge and judge != frozen.judge:
+        raise InputError(
+            f"task {task!r}: its protocol was frozen with the judge {frozen.judge}, not {judge}. "
+            "Give that one as --judge, or read the finished run again with `provise rescore`."
+        )
+    data = frozen_data(protocol, task, _metrics(samples), judge)
+    facts = {
+        "digest": data["frozen"]["digest"],
+        "judge": data["frozen"].get("judge"),
+        "reason": route.reason,
+        "frozen": frozen is not None,
+        "corrections": tuple(map(asdict, corrections(protocol))),
+    }
+    return _Method(protocol, data, facts)
+
+
+def make_text_plan(benchmark: Benchmark, protocol: TextProtocol) -> Plan:
+    methods = {}
+    for task, samples in _checked_tasks(benchmark).items():
+        data, digest = protocol.frozen(_metrics(samples))
+        facts = {"digest": digest, "reason": "answers are given in text", "frozen": False}
+        methods[task] = _Method(protocol, data, facts)
+    return _plan(benchmark, "text", methods)
+
+
+def _plan(benchmark: Benchmark, answer: Medium, methods: Mapping[str, _Method]) -> Plan:
     tasks, files = {}, {}
-    for task, samples in by_task.items():
-        protocol, file = chosen[task].protocol, f"protocols/{file_stem(task)}.yaml"
-        metrics = sorted({sample.target.metric for sample in samples})
+    for task, samples in benchmark.by_task().items():
+        method = methods[task]
+        file = f"protocols/{file_stem(task) if answer == 'image' else 'text'}.yaml"
         borrowed = {hint for sample in samples for hint in sample.hints_from_truth}
-        files[file] = frozen_data(protocol, task, metrics)
+        files[file] = method.data
         tasks[task] = TaskRecord(
             level=benchmark.levels.get(task),
-            metrics=tuple(metrics),
-            protocol=protocol.name,
-            digest=files[file]["frozen"]["digest"],
+            metrics=tuple(_metrics(samples)),
+            protocol=method.protocol.name,
             file=file,
-            reason=chosen[task].reason,
-            frozen=protocol.spec.frozen is not None,
-            corrections=tuple(map(asdict, corrections(protocol))),
-            hints_from_truth=tuple(sorted(borrowed & protocol.spec.hints.keys())),
+            hints_from_truth=tuple(sorted(borrowed.intersection(method.protocol.spec.hints))),
+            **method.facts,
         )
     items = {
-        sample.question.id: Item(sample, chosen[task].protocol, tasks[task])
+        sample.question.id: Item(sample, methods[task].protocol, tasks[task])
         for sample in benchmark.samples
         for task in (sample.question.task,)
     }
-    return Plan(benchmark, items, tasks, files)
+    return Plan(benchmark, answer, items, tasks, files)

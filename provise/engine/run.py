@@ -1,27 +1,24 @@
 """A whole run: from a plan and a model to a finished run folder."""
 
-import logging
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from provise.core.errors import InputError, within
+from provise.core.errors import IncompleteError, InputError
 from provise.core.hashing import digest
 from provise.core.version import __version__
-from provise.core.workers import cores
 from provise.engine.calls import Caller
 from provise.engine.controls import Control
+from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
 from provise.engine.loop import Loop
 from provise.engine.plan import Plan
 from provise.engine.progress import progress_bar
 from provise.engine.summary import summarise
-from provise.models.base import ModelSpec, open_model
-from provise.store.records import ModelRecord, RunRecord
+from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
-
-log = logging.getLogger(__name__)
-DEFAULT_CONCURRENCY = 8
 
 
 @dataclass(frozen=True)
@@ -51,48 +48,68 @@ class Run:
         return bool(self.summary["complete"])
 
 
-def open_caller(text: str) -> Caller:
-    spec = ModelSpec.parse(text)
-    model = open_model(spec)
-    with within(f"model {str(spec)!r}"):
-        model.connect()
-    settings = {key: value for key, value in {**spec.settings, **model.context}.items() if value}
-    record = ModelRecord(spec=str(spec), settings=settings, control=isinstance(model, Control))
-    return Caller(model, record)
-
-
-def execute(
-    plan: Plan,
-    caller: Caller,
-    out: Path | None,
-    repeats: int = 1,
-    concurrency: int | None = None,
-    progress: bool = True,
-) -> Run:
-    if repeats < 1 or (concurrency is not None and concurrency < 1):
-        raise InputError("--repeats and --concurrency must be at least 1.")
+def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> RunRecord:
+    if repeats < 1:
+        raise InputError("--repeats must be at least 1.")
+    caller.require(plan.answer)
     if isinstance(caller.model, Control):
         caller.model.study(plan.items)
-    record = RunRecord(
+    if (judged := plan.judged_tasks) and judge is None:
+        raise InputError(
+            f"a VLM reads the drawings of {' and '.join(judged)}. Name one with --judge SPEC; or "
+            "use --route TASK=PROTOCOL for one that needs none (see `provise list protocols`), "
+            "or --task for the other tasks."
+        )
+    return RunRecord(
         provise_version=__version__,
         benchmark=plan.benchmark.name,
         data_digest=plan.benchmark.digest(),
         samples=len(plan.items),
         repeats=repeats,
         model=caller.record,
+        answer=plan.answer,
+        judge=judge.record if judge and judged else None,
         tasks=plan.tasks,
     )
-    folder = RunFolder(out or _default_folder(record))
-    width = concurrency or (DEFAULT_CONCURRENCY if caller.model.cached else cores())
-    with folder.claim(record):
+
+
+def execute(
+    plan: Plan,
+    record: RunRecord,
+    caller: Caller,
+    judge: Caller | None,
+    out: Path | None,
+    progress: bool,
+    addendum: Callable[[RunFolder], dict[str, Any]] = lambda folder: {},
+) -> Run:
+    """Run a plan. `addendum` gives further keys for the summary, from the finished results."""
+    judge = judge if record.judge else None
+    caller.connect(next(iter(plan.items.values())).request(0))
+    if judge:
+        judge.connect(EXAMPLE_VERDICT_REQUEST)
+    folder = RunFolder(out or default_folder(record))
+    with folder.claim(record), _resumable(folder):
         folder.write_inputs(plan.benchmark.samples, plan.protocol_files)
-        with progress_bar(record.model.spec, record.samples * repeats, progress) as advance:
-            Loop(plan, record, folder, caller).run(width, advance)
-        folder.write_summary(summarise(record, folder.results()))
+        caller.budget.resume(folder.charges(), folder.note_charge)
+        with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
+            Loop(plan, record, folder, caller, judge).run(advance)
+        summary = summarise(record, folder.results(), folder.charges())
+        folder.write_summary(summary | addendum(folder))
     return Run(folder.path)
 
 
-def _default_folder(record: RunRecord) -> Path:
+@contextmanager
+def _resumable(folder: RunFolder) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise IncompleteError(
+            f"{folder.path} cannot be written ({error.strerror or error}). Mend that, and run the "
+            "same command to resume: the replies so far are kept."
+        ) from None
+
+
+def default_folder(record: RunRecord) -> Path:
     """The same command always names the same folder, so that it resumes."""
     protocols = {name: task.digest for name, task in record.tasks.items()}
     identity = digest([record.model.model_dump(), record.data_digest, protocols])

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from statistics import fmean
-from typing import Any, get_args
+from math import fsum
+from statistics import fmean, median
+from typing import Any, cast, get_args
 
 from provise.metrics.base import UNVERIFIED
-from provise.store.records import Outcome, Result, RunRecord
+from provise.store.records import Charge, Outcome, Result, RunRecord
 
 _CAUSES_SHOWN = 5
 
@@ -28,11 +29,25 @@ def by_level(
     return {level: mean_of_tasks(members) for level, members in grouped.items()}
 
 
-def summarise(record: RunRecord, results: Iterable[Result]) -> dict[str, Any]:
+def total_cost(costs: Iterable[float | None]) -> float | None:
+    """Unknown if any part is."""
+    listed = list(costs)
+    return None if None in listed else round(fsum(filter(None, listed)), 6)
+
+
+def summarise(
+    record: RunRecord, results: Iterable[Result], charges: Iterable[Charge]
+) -> dict[str, Any]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     points: defaultdict[str, list[float]] = defaultdict(list)
     causes: dict[tuple[str | None, str | None], list[str]] = {}
+    costs: list[float | None] = []
+    latencies: list[float] = []
     for result in results:
+        if result.outcome != "error" or result.latency is not None:
+            costs += [result.cost, *(cast(float | None, v["cost"]) for v in result.verdicts)]
+        if result.latency is not None:
+            latencies.append(result.latency)
         counts[result.task][result.outcome] += 1
         if result.score is not None and result.metric != UNVERIFIED:
             points[result.task].append(100 * result.score)
@@ -50,10 +65,15 @@ def summarise(record: RunRecord, results: Iterable[Result]) -> dict[str, Any]:
         "benchmark": record.benchmark,
         "model": record.model.spec,
         "control": record.model.control,
+        "answer": record.answer,
+        "judge": record.judge and record.judge.spec,
         "complete": not total["error"],
         "overall": mean_of_tasks(scores.values()),
         "levels": by_level(scores, {name: task.level for name, task in record.tasks.items()}),
         **_tally(total),
+        "cost": total_cost(costs) if costs else None,
+        "spent": total_cost(charge.cost for charge in charges),
+        "median_latency": median(latencies) if latencies else None,
         "error_causes": [
             {"stage": stage, "reason": reason, "count": len(ids), "first_id": ids[0]}
             for (stage, reason), ids in commonest

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from provise.core.answers import Answer, Choice, Kind, kinds_in
+from provise.core.answers import Answer, Choice, Kind, Quantity, kinds_in
 from provise.core.errors import InputError, within
 from provise.core.registry import Registry
 from provise.core.samples import Target
@@ -78,6 +78,12 @@ def score(prediction: Answer, target: Target) -> Verdict | None:
         return None
     if isinstance(target.answer, Choice) and not isinstance(prediction, Choice):
         return Verdict.of(False)  # A clear drawing of something that is not among the options.
+    if (
+        isinstance(prediction, Quantity)
+        and not prediction.unit
+        and getattr(target.answer, "unit", None)
+    ):
+        return Verdict.of(False)  # Lending it the truth's unit would be half the answer.
     verdict: Verdict = METRICS[target.metric].bind(_settings(target))(prediction, target.answer)
     if not 0 <= verdict.score <= 1:
         raise ValueError(f"the metric {target.metric} gave {verdict.score}, outside 0–1")

@@ -3,35 +3,65 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import MappingProxyType
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import JsonValue
 
-from provise.core.errors import InputError, ProviseError, within
+from provise.core.errors import IncompleteError
+from provise.core.files import read_bytes
+from provise.core.hashing import digest_bytes
 from provise.core.registry import Registry
 from provise.core.replies import Reply
 from provise.core.samples import ImageFile
-from provise.core.specs import split_settings
+from provise.vision.images import RGB, encode
 
 PROVIDERS = Registry("provider", "provise.models")
 provider = PROVIDERS.register
 
+Medium = Literal["image", "text"]
 Fault = Literal["passing", "rate_limit", "this_request", "every_request"]
+DEFAULT_TIMEOUT = 300.0  # The slowest image models take two or three minutes.
 
 
-class ProviderError(ProviseError):
+class ProviderError(IncompleteError):
     """A request that failed.
 
     A `passing` fault or a `rate_limit` is tried again. A fault of `this_request` ends one sample,
-    and one of `every_request`, such as a bad key, ends the run.
+    and one of `every_request`, such as a bad key, ends the run. `billed` is the usage of a request
+    that is charged all the same; it is empty if that may be so and the amount is unknown.
     """
 
-    exit_status = 3
-
-    def __init__(self, message: str, fault: Fault, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        fault: Fault,
+        retry_after: float | None = None,
+        billed: Mapping[str, int] | None = None,
+    ) -> None:
         super().__init__(message)
-        self.fault, self.retry_after = fault, retry_after
+        self.fault, self.retry_after, self.billed = fault, retry_after, billed
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """An input image, which is read only if the request is really sent."""
+
+    digest: str
+    width: int
+    height: int
+    content: Path | RGB = field(compare=False)
+
+    @classmethod
+    def of(cls, image: ImageFile | RGB) -> "Attachment":
+        if isinstance(image, ImageFile):
+            return cls(image.digest, image.width, image.height, image.path)
+        height, width = image.shape[:2]
+        return cls(f"{width}:{digest_bytes(image.tobytes())}", width, height, image)
+
+    def read(self) -> bytes:
+        return read_bytes(self.content) if isinstance(self.content, Path) else encode(self.content)
 
 
 @dataclass(frozen=True)
@@ -39,14 +69,20 @@ class Request:
     """`id` names the sample for providers that look replies up. It is never sent to a model."""
 
     prompt: str
-    images: tuple[ImageFile, ...] = ()
+    images: tuple[Attachment, ...] = ()
+    wants: Medium = "image"
+    schema: Mapping[str, Any] | None = None  # The JSON Schema that a text reply must follow.
+    exact_size: bool = False  # The answer is in pixels, so the images must not be scaled.
     id: str = ""
     repeat: int = 0
+    timeout: float = DEFAULT_TIMEOUT
 
 
 class Model(ABC):
     """`send` is called from several threads at once."""
 
+    gives: tuple[Medium, ...] = ("image", "text")
+    # False where a reply costs nothing and may change, so that it is neither cached nor retried.
     cached: bool = True
     # Whatever changes replies and is not in the model's spec, such as an address from a variable.
     context: Mapping[str, JsonValue] = MappingProxyType({})
@@ -60,32 +96,10 @@ class Model(ABC):
     def connect(self) -> None:  # noqa: B027 (optional)
         """Get ready to send, or raise `InputError`. Called once, before anything is written."""
 
+    def price_list(self, wants: Medium) -> str | None:
+        """The provider under which genai-prices lists this model, if it does."""
+        return None
 
-@dataclass(frozen=True)
-class ModelSpec:
-    provider: str
-    name: str
-    settings: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def parse(cls, spec: str) -> "ModelSpec":
-        prefix, _, rest = spec.partition(":")
-        if prefix == "folder" and rest:
-            return cls(prefix, rest)  # The rest is a path, commas and all.
-        shown = spec.split(",")[0]  # A key pasted among the settings must not be echoed.
-        with within(f"model {shown!r}"):
-            name, settings = split_settings(rest)
-            if not name or "," in prefix:
-                raise InputError("write it as PROVIDER:NAME. `provise list models` has examples.")
-            if any("key" in key.lower() and not key.endswith("_env") for key in settings):
-                raise InputError("a key is not a setting. Put it in the environment or in .env.")
-        return cls(prefix, name, settings)
-
-    def __str__(self) -> str:
-        return f"{self.provider}:{self.name}"
-
-
-def open_model(spec: ModelSpec) -> Model:
-    with within(f"model {str(spec)!r}"):
-        model: Model = PROVIDERS[spec.provider].bind(spec.settings)(spec.name)
-    return model
+    def output_tokens(self, wants: Medium) -> tuple[int, int] | None:
+        """How many tokens a reply has, typically and at most, if that is known."""
+        return None

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from provise.core.errors import InputError
-from provise.core.files import file_stem, read_bytes
+from provise.core.files import file_stem, read_bytes, read_text
 from provise.core.replies import Reply
 from provise.models.base import Model, ProviderError, Request, provider
 
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+_SUFFIXES = {"image": (".png", ".jpg", ".jpeg", ".webp"), "text": (".txt",)}
 
 
 class FolderModel(Model):
@@ -30,18 +30,22 @@ class FolderModel(Model):
     def send(self, request: Request) -> Reply:
         stems = dict.fromkeys((request.id, file_stem(request.id)))
         named = [path for stem in stems for path in self._files.get(stem, ())]
-        found = [path for path in named if path.suffix.lower() in _IMAGE_SUFFIXES]
+        suffixes = _SUFFIXES[request.wants]
+        found = [path for path in named if path.suffix.lower() in suffixes]
         if len(found) != 1:
             problem = (
                 f"holds {' and '.join(path.name for path in found)}. Keep one."
                 if found
-                else f"has no {request.id} with the suffix {' or '.join(_IMAGE_SUFFIXES)}. Add it."
+                else f"has no {request.id} with the suffix {' or '.join(suffixes)}. Add it."
             )
             raise ProviderError(f"{self._folder} {problem}", "this_request")
+        if request.wants == "text":
+            return Reply(text=read_text(found[0]), details={"file": found[0].name})
         return Reply(image=read_bytes(found[0]), details={"file": found[0].name})
 
 
 @provider(version=1)
 def folder(name: str) -> Model:
-    """Images made elsewhere: `folder:DIR` reads `<id>.png`, `.jpg`, `.jpeg` or `.webp`."""
+    """Replies made elsewhere: `folder:DIR` reads `<id>.png`, `.jpg`, `.jpeg` or `.webp`, or
+    `<id>.txt` for answers in text."""
     return FolderModel(Path(name).expanduser())

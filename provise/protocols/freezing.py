@@ -20,7 +20,9 @@ class Correction:
     version: int
 
 
-def frozen_data(protocol: Protocol, task: str, metrics: Iterable[str]) -> dict[str, Any]:
+def frozen_data(
+    protocol: Protocol, task: str, metrics: Iterable[str], judge: str | None = None
+) -> dict[str, Any]:
     """Every default is written out, so that a later change of default cannot reach it."""
     if protocol.spec.frozen:
         return protocol.spec.model_dump(mode="json", exclude_unset=True)
@@ -32,6 +34,7 @@ def frozen_data(protocol: Protocol, task: str, metrics: Iterable[str]) -> dict[s
     data["frozen"] = {
         "components": {s.component.name: s.component.version for s in protocol.parser.steps},
         "metrics": {name: METRICS[name].version for name in sorted(metrics)},
+        **({"judge": judge} if judge and protocol.parser.needs_judge else {}),
     }
     return sealed(data)
 

@@ -11,7 +11,7 @@ from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
 from provise.vision.colour import colour_name
 
-_NAMES = ("question", "choices", "views", "hints", "marks")
+_NAMES = ("question", "kind", "choices", "views", "size", "hints", "marks")
 _ENVIRONMENT = ImmutableSandboxedEnvironment(
     undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
@@ -34,7 +34,12 @@ class Prompt:
         try:
             text = self._template.render(
                 question=question.text,
-                choices=[SimpleNamespace(label=o.label, text=o.text) for o in question.options],
+                kind=question.kind,
+                choices=[
+                    SimpleNamespace(label=o.label, text=o.text, pictured=o.image is not None)
+                    for o in question.options
+                ],
+                size=next(((image.width, image.height) for image in question.images), None),
                 views=[image.label for image in question.images],
                 hints=SimpleNamespace(**question.hints),
                 marks=SimpleNamespace(**self._marks),

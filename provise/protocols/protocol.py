@@ -11,7 +11,9 @@ from provise.core.files import library_folder, read_yaml
 from provise.core.options import as_asked, as_drawn, can_answer
 from provise.core.samples import Question
 from provise.core.schema import validated
+from provise.models.base import Attachment, Request
 from provise.painters.base import PAINTERS, Canvas
+from provise.parsers.base import Judge
 from provise.parsers.graph import Reading, compile_graph, fill_marks
 from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
@@ -44,6 +46,10 @@ class Protocol:
             raise InputError(f"{use.use} cannot draw the {self.kind} that the parser reads.")
         return painter.bind(fill_marks(use.params, self.spec.marks))
 
+    def request(self, question: Question) -> Request:
+        images = tuple(map(Attachment.of, question.images))
+        return Request(self.prompt.render(question), images, id=question.id)
+
     def check(self, question: Question) -> None:
         """Raise an `InputError` that says why, if this protocol cannot ask the question."""
         if not can_answer(self.kind, question):
@@ -57,8 +63,10 @@ class Protocol:
         self.parser.check(question)
         self.prompt.render(question)
 
-    def read(self, question: Question, source: RGB, drawn: RGB) -> Reading:
-        reading = self.parser.read(question, source, drawn)
+    def read(
+        self, question: Question, source: RGB, drawn: RGB, judge: Judge | None = None
+    ) -> Reading:
+        reading = self.parser.read(question, source, drawn, judge)
         return replace(reading, answer=reading.answer and as_asked(reading.answer, question))
 
     def paint(self, canvas: Canvas, answer: Answer) -> RGB:

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from provise.core.schema import Record
 
 Outcome = Literal["correct", "incorrect", "no_answer", "refused", "unscored", "error"]
-Stage = Literal["input", "provider", "parser", "judge", "metric"]
+Stage = Literal["input", "provider", "parser", "judge", "metric", "budget"]
 
 
 class ModelRecord(Record):
@@ -26,6 +26,7 @@ class TaskRecord(Record):
     file: str
     reason: str
     frozen: bool = Field(description="Whether the protocol had been frozen before this run.")
+    judge: str | None = None
     corrections: tuple[dict[str, JsonValue], ...] = ()
     hints_from_truth: tuple[str, ...] = ()
 
@@ -40,7 +41,23 @@ class RunRecord(Record):
     samples: int
     repeats: int
     model: ModelRecord
+    answer: Literal["image", "text"] = "image"
+    judge: ModelRecord | None = None
     tasks: dict[str, TaskRecord]
+    rescored_from: str | None = None
+
+
+class Charge(Record):
+    """A line of `charges.jsonl`: one request that was paid for, whether or not it succeeded."""
+
+    model: str
+    cost: float | None
+    worst: float = 0
+
+    @property
+    def counted(self) -> float:
+        """Against a budget, an unknown cost counts as the worst case."""
+        return self.worst if self.cost is None else self.cost
 
 
 class Result(Record):
@@ -61,6 +78,10 @@ class Result(Record):
     protocol_digest: str
     prompt: str
     reply: str | None = Field(None, description="The drawing, within the run folder.")
+    text: str | None = Field(None, description="What the model wrote.")
+    usage: dict[str, int] = Field(default_factory=dict)
+    cost: float | None = None
     latency: float | None = None
+    verdicts: tuple[dict[str, JsonValue], ...] = Field((), description="What the judge said.")
     hints_from_truth: tuple[str, ...] = ()
     control: bool = False

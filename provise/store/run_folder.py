@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from provise.core.errors import InputError, within
 from provise.core.files import file_stem, read_text, write_whole, writing_whole, yaml_text
 from provise.core.samples import Benchmark, ImageFile, Sample
 from provise.core.schema import validated
-from provise.store.records import Result, RunRecord
+from provise.store.records import Charge, Result, RunRecord
 from provise.store.replies import ReplyStore
 
 
@@ -25,6 +25,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.replies = ReplyStore(path / "replies")
+        self.verdicts = ReplyStore(path / "verdicts")
 
     def record(self) -> RunRecord:
         file = self.path / "run.json"
@@ -59,6 +60,18 @@ class RunFolder:
         levels = {name: task.level for name, task in record.tasks.items() if task.level}
         return Benchmark(name=record.benchmark, samples=tuple(samples), levels=levels)
 
+    def charges(self) -> Iterator[Charge]:
+        file = self.path / "charges.jsonl"
+        for line in file.read_bytes().splitlines() if file.exists() else ():
+            with suppress(ValueError):  # A line that a crash cut short.
+                yield Charge.model_validate_json(line)
+
+    def note_charge(self, charge: Charge) -> None:
+        with (self.path / "charges.jsonl").open("ab+") as file:
+            file.seek(max(file.tell() - 1, 0))
+            unfinished = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * unfinished + charge.model_dump_json().encode() + b"\n")
+
     def _lines(self, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
         file = self.path / name
         if not file.is_file():
@@ -72,7 +85,7 @@ class RunFolder:
     @contextmanager
     def claim(self, record: RunRecord) -> Iterator[None]:
         """Hold the folder for one run. Refuse one that holds anything else, or is in use."""
-        self._check_free_for(record)
+        self.check_free_for(record)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self.path / ".lock").acquire(blocking=False)
@@ -85,14 +98,14 @@ class RunFolder:
                 f"{self.path} cannot be written ({error.strerror}). Use another --out."
             ) from None
         with lock:
-            self._check_free_for(record)
+            self.check_free_for(record)
             for stale in (*self.path.rglob(".*.partial"), self.path / "summary.json"):
                 stale.unlink(missing_ok=True)
             (self.path / "results.jsonl").unlink(missing_ok=True)
             write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
             yield
 
-    def _check_free_for(self, record: RunRecord) -> None:
+    def check_free_for(self, record: RunRecord) -> None:
         if (self.path / "run.json").exists():
             if differences := _differences(self.record(), record):
                 raise InputError(
@@ -140,7 +153,8 @@ def _differences(old: RunRecord, new: RunRecord) -> list[str]:
     found = {
         f"another model or other settings ({old.model.spec})": old.model != new.model,
         f"other data ({old.samples} samples of {old.benchmark})": not same_data,
-        "other protocols": same_data and digests(old) != digests(new),
+        "other protocols or another judge": same_data and digests(old) != digests(new),
+        "replies from another run": old.rescored_from != new.rescored_from,
         f"more repeats ({old.repeats})": old.repeats > new.repeats,
     }
     return [difference for difference, differs in found.items() if differs]

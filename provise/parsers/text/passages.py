@@ -44,8 +44,8 @@ _DENIES_WHAT_PRECEDES = re.compile(
     re.IGNORECASE,
 )
 _CONCLUDES = re.compile(
-    r"\b(?:therefore|thus|hence|^so|(?<=, )so|overall|in conclusion|total|altogether|in all|leaves|leaving|"
-    r"correct|finally)\b",
+    r"\b(?:therefore|thus|hence|^so|(?<=, )so|overall|in conclusion|total|altogether|"
+    r"in all|leaves|leaving|correct|finally)\b",
     re.IGNORECASE,
 )
 _DECLINES = re.compile(

@@ -1,0 +1,58 @@
+"""A limit on spending, shared by every model of a run."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from threading import Condition
+
+from provise.core.errors import IncompleteError, InputError
+from provise.store.records import Charge
+
+_ROUNDING = 1e-9
+
+
+class OverBudgetError(IncompleteError):
+    """A request was not sent, because its worst case would pass the limit."""
+
+
+class Budget:
+    """Each request's worst case is held before it is sent, and settled at its real cost."""
+
+    def __init__(self, limit: float | None = None) -> None:
+        if limit is not None and not limit >= 0:
+            raise InputError("--budget must be an amount in US dollars, 0 or more.")
+        self.limit = limit
+        self._spent = 0.0
+        self._held: list[float] = []
+        self._note: Callable[[Charge], None] = lambda charge: None
+        self._changed = Condition()
+
+    def resume(self, earlier: Iterable[Charge], note: Callable[[Charge], None]) -> None:
+        """Count what the run has spent so far, and pass each new charge to `note`."""
+        self._spent, self._note = sum(charge.counted for charge in earlier), note
+
+    @contextmanager
+    def holding(self, worst: float) -> Iterator[None]:
+        """Wait while requests in flight may yet leave room; raise once they cannot."""
+        with self._changed:
+            while self.limit is not None and self._short_by(worst, self.limit) > _ROUNDING:
+                if not self._held:
+                    raise OverBudgetError(
+                        f"not sent, to stay within the budget of ${self.limit:g}. "
+                        "Run the command again with a higher --budget."
+                    )
+                self._changed.wait()
+            self._held.append(worst)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._held.remove(worst)
+                self._changed.notify_all()
+
+    def _short_by(self, worst: float, limit: float) -> float:
+        return self._spent + sum(self._held) + worst - limit
+
+    def charge(self, charge: Charge) -> None:
+        with self._changed:
+            self._spent += charge.counted
+            self._note(charge)

@@ -1,0 +1,105 @@
+"""A judge's side of the VLM fallback: ask, check the verdict's form, and keep the evidence."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+
+from provise.core.errors import IncompleteError, NoAnswer, ProviseError
+from provise.core.options import find_option
+from provise.core.replies import Reply
+from provise.core.samples import Option
+from provise.engine.budget import OverBudgetError
+from provise.engine.calls import Caller, UnusableReplyError
+from provise.models.base import Attachment, Request
+from provise.parsers.base import Judge
+from provise.store.replies import ReplyStore
+from provise.vision.images import RGB
+
+
+class JudgeError(IncompleteError):
+    """The judge failed, which says nothing of the drawing."""
+
+
+class _Verdict(BaseModel, defer_build=True):
+    evidence: str
+    status: Literal["answered", "no_answer"]
+    prediction: JsonValue
+    confidence: float = Field(ge=0, le=1)
+
+
+def verdict_request(prompt: str, image: RGB, answer: Mapping[str, Any], repeat: int = 0) -> Request:
+    properties = {
+        "evidence": {"type": "string"},
+        "status": {"type": "string", "enum": ["answered", "no_answer"]},
+        "prediction": {"anyOf": [answer, {"type": "null"}]},
+        "confidence": {"type": "number"},
+    }
+    schema = {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+    return Request(prompt, (Attachment.of(image),), "text", schema, repeat=repeat)
+
+
+# For pricing, which goes by the prompt's length and the number of images.
+EXAMPLE_VERDICT_REQUEST = verdict_request(" " * 2000, np.zeros((1, 1, 3), np.uint8), {})
+
+
+def _verdict(reply: Reply, answer: Mapping[str, Any]) -> _Verdict:
+    """Servers without structured output fence their JSON, or put words around it."""
+    text = reply.text or ""
+    body = re.search(r"\{.*\}", text.rpartition("</think>")[2], re.DOTALL)
+    try:
+        verdict = _Verdict.model_validate_json(body[0] if body else "")
+    except ValidationError:
+        raise UnusableReplyError(f"the verdict is malformed: {text!r:.200}") from None
+    if verdict.status == "no_answer":
+        return verdict
+    value = verdict.prediction
+    if "enum" in answer:
+        found = find_option(str(value), tuple(Option(label=n, text=n) for n in answer["enum"]))
+        value = found.label if found else None
+    expected = {"string": str, "boolean": bool, "integer": int}[answer["type"]]
+    if type(value) is not expected or (isinstance(value, int) and value < 0):
+        given = json.dumps(verdict.prediction)
+        raise UnusableReplyError(f"the verdict is malformed: {given:.80} is not a possible answer")
+    return verdict.model_copy(update={"prediction": value})
+
+
+@dataclass
+class Hearing(Judge):
+    """A judge, for one drawing. `verdicts` gathers what it said."""
+
+    caller: Caller
+    store: ReplyStore
+    repeat: int = 0
+    verdicts: list[dict[str, Any]] = field(default_factory=list)
+
+    def read(self, prompt: str, image: RGB, answer: Mapping[str, Any]) -> Any:
+        request = verdict_request(prompt, image, answer, self.repeat)
+        try:
+            reply = self.caller.call(
+                request,
+                self.store,
+                self.caller.key(request),
+                lambda reply: reply.refusal is None and _verdict(reply, answer),
+            )
+        except OverBudgetError:
+            raise
+        except ProviseError as error:
+            raise JudgeError(str(error)) from None
+        if reply.refusal is not None:
+            raise JudgeError(f"the judge declined: {reply.refusal}")
+        verdict = _verdict(reply, answer)
+        paid = reply.model_dump(include={"usage", "cost", "latency"})
+        self.verdicts.append({"model": self.caller.record.spec, **verdict.model_dump(), **paid})
+        if verdict.status == "no_answer":
+            raise NoAnswer(f"the judge found no answer: {verdict.evidence}")
+        return verdict.prediction

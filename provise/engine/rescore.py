@@ -1,0 +1,119 @@
+"""Read a run's replies again, into a new run folder. No generator is called."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from provise.core.errors import InputError
+from provise.core.hashing import digest
+from provise.core.replies import Reply
+from provise.engine.budget import Budget
+from provise.engine.calls import Caller
+from provise.engine.models import judge_name, open_judge
+from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.engine.run import Run, describe, execute
+from provise.models.base import Model, ProviderError, Request
+from provise.models.specs import ModelSpec
+from provise.protocols.protocol import Protocol, load_protocol
+from provise.protocols.text import TextProtocol
+from provise.store.records import ModelRecord, Result, RunRecord
+from provise.store.run_folder import RunFolder, reply_name
+
+_COMPARED = {"outcome", "prediction", "score"}
+
+
+class _StoredReplies(Model):
+    cached = False
+
+    def __init__(self, folder: RunFolder) -> None:
+        self._folder = folder
+
+    def send(self, request: Request) -> Reply:
+        if reply := self._folder.replies.get(reply_name(request.id, request.repeat)):
+            return reply
+        raise ProviderError("the run holds no reply to it. Finish that run first.", "this_request")
+
+
+class _AbsentJudge(Model):
+    """A run folder may come from anyone, so the address in it is never sent a key."""
+
+    def send(self, request: Request) -> Reply:
+        raise ProviderError("the run holds no verdict on it. Give --judge.", "this_request")
+
+
+def _stand_in(model: Model, record: ModelRecord, budget: Budget) -> Caller:
+    provider, _, name = record.spec.partition(":")
+    return Caller(ModelSpec(provider, name), model, record, budget=budget)
+
+
+def rescore(
+    path: Path,
+    out: Path,
+    own: Sequence[Protocol],
+    judge_spec: str | None,
+    concurrency: int | None,
+    budget: Budget,
+    progress: bool,
+) -> Run:
+    folder = RunFolder(path)
+    old = folder.record()
+    if out.resolve() == path.resolve():
+        raise InputError("--out is the run itself. Name a new folder, so that both are kept.")
+    judge = open_judge(judge_spec, concurrency, budget) if judge_spec else None
+    if old.judge and not judge:
+        judge = _stand_in(_AbsentJudge(), old.judge, Budget())
+    if judge:
+        judge.also_read(folder.verdicts)
+    plan = _plan(folder, old, own, judge_name(judge.record) if judge else None)
+    for result in folder.results():
+        if plan.items[result.id].request(result.repeat).prompt != result.prompt:
+            raise InputError(
+                f"task {result.task!r}: the new protocol has another prompt, so these replies do "
+                "not answer it. Change only how it is read, or make a new run."
+            )
+    caller = _stand_in(_StoredReplies(folder), old.model, budget)
+    origin = digest(old.model_dump(mode="json", exclude_unset=True))
+    record = describe(plan, caller, judge, old.repeats).model_copy(update={"rescored_from": origin})
+    return execute(plan, record, caller, judge, out, progress, lambda new: _changes(folder, new))
+
+
+def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str | None) -> Plan:
+    benchmark = folder.benchmark()
+    files = {name: folder.path / "protocols" / Path(t.file).name for name, t in old.tasks.items()}
+    if old.answer == "text":
+        if own:
+            raise InputError("this run's answers are in text, so --protocols does not apply.")
+        return make_text_plan(benchmark, TextProtocol.load(next(iter(files.values()))))
+    protocols, kept = [], {}
+    for name, task in old.tasks.items():
+        new = [p for p in own if name in p.spec.tasks] or [
+            p for p in own if p.name == task.protocol
+        ]
+        for protocol in new or [load_protocol(files[name])]:
+            spec = protocol.spec
+            rejudged = spec.frozen and protocol.parser.needs_judge and spec.frozen.judge != judge
+            if rejudged or spec.tasks != (name,):
+                spec = spec.model_copy(update={"tasks": (name,), "frozen": None})
+            protocols.append(Protocol(spec))
+        if not new:
+            kept[name] = task
+    plan = make_plan(benchmark, own=protocols, judge=judge)
+    tasks = {
+        name: task.model_copy(update={"reason": kept[name].reason}) if name in kept else task
+        for name, task in plan.tasks.items()
+    }
+    return replace(plan, tasks=tasks)
+
+
+def _changes(old: RunFolder, new: RunFolder) -> dict[str, Any]:
+    def reading(result: Result) -> dict[str, Any]:
+        return result.model_dump(include=_COMPARED)
+
+    return {
+        "changed": [
+            {"id": now.id, "repeat": now.repeat, "before": reading(then), "after": reading(now)}
+            for then, now in zip(old.results(), new.results(), strict=True)
+            if reading(then) != reading(now)
+        ]
+    }

@@ -1,0 +1,57 @@
+"""What a request costs, in US dollars. An unknown price is None, and never zero."""
+
+from collections.abc import Mapping
+
+from provise.models.base import Medium, Model, Request
+from provise.models.specs import ModelSpec
+
+# Our allowances for an input, typical and at most. No tokenizer gives more than a token a byte.
+_BYTES_PER_TOKEN = (4, 1)
+_INPUT_IMAGE_TOKENS = (1_200, 6_500)
+
+
+class Prices:
+    """The user's own prices, or else those that genai-prices lists."""
+
+    def __init__(self, spec: ModelSpec, model: Model) -> None:
+        self._name, self._terms, self._model = spec.name, spec.terms, model
+
+    @property
+    def given(self) -> bool:
+        return self._terms.price is not None or self._terms.input_price is not None
+
+    def cost(self, usage: Mapping[str, int], wants: Medium) -> float | None:
+        terms = self._terms
+        if terms.input_price is not None and terms.output_price is not None and usage:
+            dollars = terms.input_price * usage["input_tokens"]
+            dollars += terms.output_price * usage["output_tokens"]
+            return dollars / 1e6 + (terms.price or 0)
+        if self.given:
+            return terms.price if terms.input_price is None else None
+        if not usage or not (price_list := self._model.price_list(wants)):
+            return None
+        from genai_prices import Usage, calc_price
+
+        try:
+            return float(calc_price(Usage(**usage), self._name, provider_id=price_list).total_price)
+        except (LookupError, ValueError):
+            return None
+
+    def typical(self, request: Request) -> float | None:
+        return self._expected(request, 0)
+
+    def worst(self, request: Request) -> float | None:
+        return self._expected(request, 1)
+
+    def _expected(self, request: Request, case: int) -> float | None:
+        if (output := self._model.output_tokens(request.wants)) is None:
+            return self.cost({}, request.wants)
+        text = len(f"{request.prompt}{request.schema or ''}".encode()) // _BYTES_PER_TOKEN[case]
+        seen = len(request.images) * _INPUT_IMAGE_TOKENS[case]
+        usage = {
+            "input_tokens": text + seen,
+            "input_image_tokens": seen,
+            "output_tokens": output[case],
+            "output_image_tokens": output[case] if request.wants == "image" else 0,
+        }
+        return self.cost(usage, request.wants)

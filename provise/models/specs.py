@@ -1,0 +1,59 @@
+"""`provider:name,key=value,…`: how a model is named."""
+
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from provise.core.errors import InputError, within
+from provise.core.schema import Record, validated
+from provise.core.specs import split_settings
+from provise.models.base import DEFAULT_TIMEOUT, PROVIDERS, Model
+
+
+class Terms(Record):
+    """Settings that every provider takes. They do not change what a model replies."""
+
+    price: NonNegativeFloat | None = Field(None, description="US dollars for each request.")
+    input_price: NonNegativeFloat | None = Field(None, description="For a million tokens.")
+    output_price: NonNegativeFloat | None = Field(None, description="For a million tokens.")
+    timeout: PositiveFloat = DEFAULT_TIMEOUT
+    tries: PositiveInt = 6
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    provider: str
+    name: str
+    settings: dict[str, str] = field(default_factory=dict)
+    terms: Terms = field(default_factory=Terms)
+
+    @classmethod
+    def parse(cls, spec: str) -> "ModelSpec":
+        prefix, _, rest = spec.partition(":")
+        if prefix == "folder" and rest:
+            return cls(prefix, rest)  # The rest is a path, commas and all.
+        with within(f"model {spec.split(',')[0]!r}"):  # A pasted key must not be echoed.
+            name, settings = split_settings(rest)
+            if not name or "," in prefix:
+                raise InputError("write it as PROVIDER:NAME. `provise list models` has examples.")
+            if any("key" in key.lower() and key != "api_key_env" for key in settings):
+                raise InputError("a key is not a setting. Put it in the environment or in .env.")
+            terms = {key: settings.pop(key) for key in Terms.model_fields if key in settings}
+            if ("input_price" in terms) != ("output_price" in terms):
+                raise InputError("give both input_price and output_price, or else price.")
+            return cls(prefix, name, settings, validated(Terms, terms))
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.name}"
+
+    def open(self) -> Model:
+        with within(f"model {str(self)!r}"):
+            model: Model = PROVIDERS[self.provider].bind(self.settings)(self.name)
+        return model
+
+
+def public_address(url: str) -> str:
+    """A URL without the password or token that it may carry."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"

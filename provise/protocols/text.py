@@ -1,0 +1,94 @@
+"""The text baseline: the same questions, answered in words."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from provise.core.answers import Answer, Box, Mask, Points, Polyline, Quantity
+from provise.core.errors import NoAnswer, within
+from provise.core.files import library_folder, read_yaml
+from provise.core.hashing import digest
+from provise.core.samples import Question
+from provise.core.schema import Record, validated
+from provise.models.base import Attachment, Request
+from provise.parsers.graph import Reading
+from provise.parsers.text import VERSION, extract
+from provise.parsers.text.places import outlines
+from provise.protocols.prompts import Prompt
+
+Coordinates = Literal["fractions", "thousandths", "pixels"]
+_PLACES = ("points", "box", "polyline", "mask")
+
+
+class TextSpec(Record):
+    format: Literal["provise.text.v1"] = "provise.text.v1"
+    prompt: str
+    coordinates: Coordinates = "fractions"
+    hints: tuple[str, ...] = ("coordinates", "start_point")
+    reader_version: int = VERSION
+
+
+class TextProtocol:
+    name = "text"
+
+    def __init__(self, spec: TextSpec) -> None:
+        self.spec = spec
+        self._prompt = Prompt(spec.prompt, {})
+
+    @classmethod
+    def load(cls, path: Path | None = None, **changes: str) -> "TextProtocol":
+        """Ours, or the one that a run stored."""
+        path = path or library_folder("protocols") / "text" / "answer.yaml"
+        with within(path if not changes else "--coordinates"):
+            return cls(validated(TextSpec, read_yaml(path) | changes))
+
+    def frozen(self, metrics: dict[str, int]) -> tuple[dict[str, Any], str]:
+        """The data to store, and its digest."""
+        data = self.spec.model_dump(mode="json") | {"reader_version": VERSION}
+        return data, digest([data, metrics])
+
+    def _scale(self, question: Question) -> tuple[tuple[int, int], str]:
+        width, height = question.images[0].width, question.images[0].height
+        return {
+            "fractions": ((1, 1), "as fractions from 0 to 1 of its width and height"),
+            "thousandths": ((1000, 1000), "from 0 to 1000 across its width and down its height"),
+            "pixels": ((width, height), f"in pixels; it is {width} wide and {height} high"),
+        }[self.spec.coordinates]
+
+    def _written(self, points: Any, question: Question) -> Any:
+        scale, _ = self._scale(question)
+        return (np.array(points) * scale).round(4 if scale == (1, 1) else 1).tolist()
+
+    def request(self, question: Question) -> Request:
+        hints = {name: self._written(points, question) for name, points in question.hints.items()}
+        if hints or question.kind in _PLACES:
+            hints["convention"] = self._scale(question)[1]
+        images = (*question.images, *(option.image for option in question.options if option.image))
+        return Request(
+            self._prompt.render(question.model_copy(update={"hints": hints})),
+            tuple(map(Attachment.of, images)),
+            wants="text",
+            exact_size=bool(hints) and self.spec.coordinates == "pixels",
+            id=question.id,
+        )
+
+    def read(self, question: Question, reply: str) -> Reading:
+        try:
+            return Reading(extract(reply, question, self._scale(question)[0]), None, {})
+        except NoAnswer as finding:
+            return Reading(None, str(finding), {})
+
+    def write(self, question: Question, answer: Answer) -> str:
+        """The inverse of `read`, for the controls."""
+        value: Any = answer.plain()
+        if isinstance(answer, Points | Polyline):
+            value = self._written(answer.points, question)
+        elif isinstance(answer, Box):
+            value = np.ravel(self._written(np.reshape(value, (2, 2)), question)).tolist()
+        elif isinstance(answer, Mask):
+            value = [self._written(polygon, question) for polygon in outlines(answer)]
+        elif isinstance(answer, Quantity):
+            value = f"{np.format_float_positional(answer.value, trim='-')} {answer.unit or ''}"
+        return f"Answer: {value if isinstance(value, str) else json.dumps(value)}"
