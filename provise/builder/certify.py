@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -16,7 +17,7 @@ from provise.builder.metric_check import (
 )
 from provise.builder.sameness import same_answer
 from provise.builder.trials import ANSWERS, CLEAN, CONFLICT, NON_ANSWERS, Easel, Repertoire
-from provise.core.answers import Answer, Count, Points
+from provise.core.answers import Answer, Count, Mask, Points, Polyline, Quantity
 from provise.core.errors import InputError, within
 from provise.core.hashing import stable_seed
 from provise.core.options import as_drawn
@@ -27,6 +28,7 @@ from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
 from provise.stats.intervals import wilson
 from provise.vision.images import RGB, load
+from provise.vision.threads import opencv_on_one_thread
 
 SAMPLES = 24
 MOST_MISSES = 24  # As many as one sheet shows legibly.
@@ -54,7 +56,13 @@ class Trial:
 
     def __str__(self) -> str:
         def short(answer: Answer) -> str:
-            return "a mask" if answer.kind == "mask" else f"{answer.plain()!s:.44}"
+            if isinstance(answer, Mask):
+                return f"a mask of {answer.pixels().mean():.1%}"
+            if isinstance(answer, Polyline):
+                return "a path from ({:.2f}, {:.2f}) to ({:.2f}, {:.2f})".format(
+                    *answer.points[0], *answer.points[-1]
+                )
+            return f"{answer.plain()!s:.64}"
 
         drew = f"painted {short(self.painted)}" if self.painted else "no answer was painted"
         return f"{drew}; " + (f"read {short(self.read)}" if self.read else f"{self.reason}")
@@ -128,6 +136,14 @@ class Trials:
                     return True
         return kind == "mask"
 
+    def is_unitless(self) -> bool:
+        """Does it read plain numbers, such as angles, and not lengths?"""
+        for index in range(PROBES if self.protocol.kind == "quantity" else 0):
+            easel = self.easel("probe", index)
+            if isinstance(read := self._parsed(easel, easel.paint()[1].image), Quantity):
+                return read.unit is None
+        return False
+
     def _parsed(self, easel: Easel, image: RGB) -> Answer | None:
         try:
             return self.protocol.parser.read(easel.question, easel.source, image).answer
@@ -175,13 +191,14 @@ def certify(
         require_fit(metric, questions)
     repertoire = Repertoire(any_angle=any(map(grades_angles, scored)))
     plan, conditions = Trials(protocol, questions, seed, repertoire), [*ANSWERS, *NON_ANSWERS]
-    with within(f"the protocol {protocol.name}"):
+    with within(f"the protocol {protocol.name}"), opencv_on_one_thread():
         if plan.adds_up():
-            plan = replace(plan, repertoire=replace(repertoire, most_points=MOST_POINTS))
+            repertoire = replace(repertoire, most_points=MOST_POINTS)
             conditions.remove(CONFLICT)
+        plan = replace(plan, repertoire=replace(repertoire, unitless=plan.is_unitless()))
         keys = [(condition, index) for condition in conditions for index in range(samples)]
         trials = [trial for trial in on_every_core(lambda key: plan.run(*key), keys) if trial]
-        checks = tuple(_metric_check(metric, plan, samples, limits) for metric in scored)
+        checks = tuple(_metric_check(metric, plan, trials, limits) for metric in scored)
     missed = [trial for trial in trials if not trial.right]
     by_condition = [[t for t in missed if t.condition == condition] for condition in conditions]
     shown = [trial for trial in chain(*zip_longest(*by_condition)) if trial][:MOST_MISSES]
@@ -207,10 +224,16 @@ def _checked(protocol: Protocol, questions: Sequence[Question], samples: int) ->
     return asked
 
 
-def _metric_check(metric: MetricUse, plan: Trials, samples: int, limits: Limits) -> MetricCheck:
-    own = replace(plan, questions=[q for q in plan.questions if scores_kind(metric.name, q.kind)])
-    trials = on_every_core(lambda index: own.run(CLEAN, index), range(samples))
-    readings = [(t.question, t.painted, t.read) for t in trials if t and t.painted]
+def _metric_check(
+    metric: MetricUse, plan: Trials, trials: Sequence[Trial], limits: Limits
+) -> MetricCheck:
+    clean: Sequence[Trial | None] = [trial for trial in trials if trial.condition == CLEAN]
+    scored = [question for question in plan.questions if scores_kind(metric.name, question.kind)]
+    if len(scored) < len(plan.questions):
+        clean = on_every_core(
+            partial(replace(plan, questions=scored).run, CLEAN), range(len(clean))
+        )
+    readings = [(t.question, t.painted, t.read) for t in clean if t and t.painted]
     rng = np.random.default_rng(stable_seed(plan.seed, "wrong truths"))
     return check_metric(metric, readings, plan.repertoire, limits, rng)
 

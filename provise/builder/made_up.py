@@ -14,7 +14,7 @@ from provise.core.hashing import stable_seed
 from provise.core.samples import Option, Question
 from provise.protocols.protocol import Protocol
 from provise.vision.arrays import Array
-from provise.vision.images import load
+from provise.vision.images import RGB, load
 
 TASK = "made_up"
 TEXT = "Which of them is the largest?"
@@ -50,6 +50,7 @@ def _polygon(centre: Array, radius: float, rng: Generator) -> Array:
 _HINTS: tuple[Callable[[int, Generator], Any], ...] = (
     lambda count, rng: rng.choice(_THINGS),
     lambda count, rng: rng.choice(("largest", "smallest")),
+    lambda count, rng: rng.choice(("left of", "right of", "above", "below")),
     lambda count, rng: rng.uniform((0.15, 0.1), (0.85, 0.6)),
     lambda count, rng: _boxes(1, rng)[0],
     lambda count, rng: _polygon(rng.uniform(0.4, 0.6, 2), 0.27, rng),
@@ -84,17 +85,23 @@ def _hinted(protocol: Protocol, form: Question, rng: Generator) -> Iterator[Ques
         yield form.model_copy(update={"hints": hints})
 
 
+def refusal(protocol: Protocol, question: Question, source: RGB) -> str | None:
+    """Why the protocol cannot ask a question, or its painter answer it, if they cannot."""
+    try:
+        protocol.check(question)
+        Easel(protocol, question, source, Repertoire(), np.random.default_rng(0)).paint()
+    except Exception as error:  # A painter trusts its hints, and may fail in any way.
+        return str(error)
+    return None
+
+
 def _fitting(protocol: Protocol, scene: Question, turn: int, rng: Generator) -> Question:
     refusals, source = [], load(scene.images[0].path)
     for form in _forms(protocol, scene, turn):
         for question in _hinted(protocol, form, rng):
-            try:
-                protocol.check(question)
-                Easel(protocol, question, source, Repertoire(), rng).paint()
-            except Exception as error:  # A painter trusts its hints, and may fail in any way.
-                refusals.append(str(error))
-            else:
+            if (reason := refusal(protocol, question, source)) is None:
                 return question
+            refusals.append(reason)
     raise InputError(
         f"no question could be made up for the protocol {protocol.name} "
         f"({refusals[0].rstrip('.')}). If it needs questions of its own, give them with --bench."

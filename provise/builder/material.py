@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from provise.benchmarks.sources import open_benchmark
 from provise.benchmarks.synth import TASKS
 from provise.builder.certificate import MetricUse
-from provise.builder.made_up import made_up_questions
+from provise.builder.made_up import made_up_questions, refusal
 from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
@@ -90,7 +90,10 @@ def from_synth(protocol: Protocol, samples: int, seed: int) -> Iterator[Material
 
         def reshaped(index: int) -> Question:
             shape = SHAPES[(index + seed) % len(SHAPES)]
-            return _reshaped(material.questions[index], shape, Path(folder, str(index)))
+            question = material.questions[index]
+            changed = _reshaped(question, shape, Path(folder, str(index)))
+            # Stretching spoils a source whose own marks are part of the question, such as rings.
+            return question if refusal(protocol, changed, load(changed.images[0].path)) else changed
 
         yield replace(material, questions=on_every_core(reshaped, range(len(material.questions))))
 

@@ -60,16 +60,16 @@ ANSWERS = {
     "no_outline": Condition(bare=True),
     "combined": Condition(_MOVES, (_refitted, damage.worn), off_shade=True, bare=True),
 }
+REDRAWN, OTHER_SCENE, CONFLICT = "unchanged_redrawn", "other_scene", "conflict"
 _UNMARKED: dict[str, tuple[Effect, ...]] = {
     "unchanged": (),
     "unchanged_resized": (damage.stretched, damage.resized),
     "unchanged_compressed": (damage.compressed,),
     "unchanged_tinted": (damage.drifted,),
-    "unchanged_redrawn": (damage.warped, damage.zoomed, damage.worn),
+    REDRAWN: (damage.warped, damage.worn),
     "blank": (damage.blank,),
     "unrelated": (damage.unrelated,),
 }
-OTHER_SCENE, CONFLICT = "other_scene", "conflict"
 NON_ANSWERS = (*_UNMARKED, OTHER_SCENE, CONFLICT)
 
 
@@ -79,6 +79,7 @@ class Repertoire:
 
     most_points: int = 1
     any_angle: bool = False
+    unitless: bool = False
 
     def pick(self, question: Question, rng: Generator) -> Answer:
         return random_answer(
@@ -87,6 +88,7 @@ class Repertoire:
             largest_count=LARGEST_COUNT,
             most_points=self.most_points,
             any_angle=self.any_angle,
+            unitless=self.unitless,
         )
 
 
@@ -187,4 +189,7 @@ class Easel:
                 return None
             return load(images[self.rng.integers(len(images))].path)
         effects = _UNMARKED[condition]
+        # Where the answer is a new view, a zoom is a step forward.
+        if condition == REDRAWN and self.paint()[1].keeps_scene:
+            effects = (damage.zoomed, *effects)
         return self._through(effects, self._scene) if effects else self.source

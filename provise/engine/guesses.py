@@ -32,6 +32,7 @@ def random_answer(
     largest_count: int = LARGEST_COUNT,
     most_points: int = 1,
     any_angle: bool = False,
+    unitless: bool = False,
 ) -> Answer:
     """A uniformly random answer of the kind that the question asks for."""
     match question.kind:
@@ -47,6 +48,8 @@ def random_answer(
             return Direction(degrees=round(rng.uniform(0, 360), 1))
         case "direction":
             return Direction.named(COMPASS[rng.integers(len(COMPASS))])
+        case "quantity" if unitless:
+            return Quantity(value=round(rng.uniform(10, 170), 1))  # It may be an angle.
         case "quantity":
             return Quantity(value=round(10 ** rng.uniform(-1, 1), 2), unit="m")
         case "score":

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from provise.builder.sameness import same_answer
+from provise.core.answers import Box, Choice, Count, Direction, Mask, Points, Polyline, Quantity
+
+
+def disc(x, radius):
+    rows, columns = np.indices((200, 200)) / 200
+    return Mask.of(np.hypot(columns - x, rows - 0.5) < radius)
+
+
+def path(*points):
+    return Polyline(points=[(0.1, 0.1), *points])
+
+
+@pytest.mark.parametrize(
+    ("painted", "near", "far"),
+    [
+        (Count(value=3), Count(value=3), Count(value=4)),
+        (Choice(label="3"), Choice(label="3"), Count(value=3)),
+        (Direction(degrees=1), Direction(degrees=358), Direction(degrees=9)),
+        (Quantity(value=2, unit="m"), Quantity(value=200, unit="cm"), Quantity(value=2, unit="ft")),
+        (Quantity(value=2, unit="m"), Quantity(value=2, unit="m"), Quantity(value=2)),
+        (Points(points=[(0.5, 0.5)]), Points(points=[(0.51, 0.5)]), Points(points=[(0.54, 0.5)])),
+        (Points(points=[(0.5, 0.5)]), Points(points=[(0.5, 0.5)]), Points(points=[(0.5, 0.5)] * 2)),
+        (path((0.9, 0.1)), path((0.5, 0.12), (0.9, 0.1)), path((0.5, 0.2), (0.9, 0.1))),
+        (
+            Box(x1=0.1, y1=0.1, x2=0.9, y2=0.9),
+            Box(x1=0.11, y1=0.1, x2=0.9, y2=0.91),
+            Box(x1=0.15, y1=0.1, x2=0.9, y2=0.9),
+        ),
+        (disc(0.5, 0.08), disc(0.512, 0.08), disc(0.5, 0.06)),
+        (disc(0.5, 0.3), disc(0.512, 0.3), disc(0.55, 0.3)),
+    ],
+)
+def test_read_right_is_strict(painted, near, far):
+    assert same_answer(near, painted)
+    assert not same_answer(far, painted)
