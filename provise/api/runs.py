@@ -16,15 +16,11 @@ from provise.engine.export import export_plan
 from provise.engine.models import judge_name, open_caller, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.run import Run, describe, execute
-from provise.protocols.protocol import Protocol, load_folder
+from provise.protocols.own import OwnProtocols
+from provise.protocols.protocol import Protocol
 from provise.protocols.text import TextProtocol
 
 _DEMO_BENCHMARK = "synth,per_task=8"
-
-
-def _own(protocols: Place | None) -> list[Protocol]:
-    folder = optional_path(protocols)
-    return load_folder(folder) if folder else []
 
 
 def _frozen_judge(protocols: Sequence[Protocol]) -> str | None:
@@ -39,7 +35,7 @@ def _plan(
     answer: str,
     coordinates: str | None,
     routes: Mapping[str, str] | None,
-    own: Sequence[Protocol],
+    own: OwnProtocols,
     judge: str | None,
 ) -> Plan:
     if answer == "text":
@@ -48,7 +44,8 @@ def _plan(
         raise unknown("--answer", answer, ("image", "text"))
     if coordinates:
         raise InputError("--coordinates is for --answer text. Leave it out.")
-    return make_plan(benchmark, routes, own, judge)
+    own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
+    return make_plan(benchmark, routes, own.protocols, judge)
 
 
 @overload
@@ -79,9 +76,13 @@ def run(  # type: ignore[misc]
     A run with errors returns like any other, with `complete` false. A dry run returns the requests
     that would be sent, and their cost.
     """
-    purse, own, folder = Budget(budget), _own(protocols), optional_path(out)
+    purse, own, folder = (
+        Budget(budget),
+        OwnProtocols.load(optional_path(protocols)),
+        optional_path(out),
+    )
     caller = open_caller(model, concurrency, purse)
-    judge = judge or _frozen_judge(own)
+    judge = judge or _frozen_judge(own.protocols)
     judging = open_judge(judge, concurrency, purse) if judge else None
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
         named = judge_name(judging.record) if judging else None
@@ -105,7 +106,13 @@ def rescore(
     """Read a run's replies again. The new run's summary lists what `changed`."""
     old, new = Path(run).expanduser(), Path(out).expanduser()
     return rescoring.rescore(
-        old, new, _own(protocols), judge, concurrency, Budget(budget), progress
+        old,
+        new,
+        OwnProtocols.load(optional_path(protocols)).protocols,
+        judge,
+        concurrency,
+        Budget(budget),
+        progress,
     )
 
 
@@ -123,7 +130,14 @@ def export(
 ) -> dict[str, Any]:
     """Write each sample's prompt and input images, to generate elsewhere."""
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
-        plan = _plan(benchmark, answer, coordinates, routes, _own(protocols), None)
+        plan = _plan(
+            benchmark,
+            answer,
+            coordinates,
+            routes,
+            OwnProtocols.load(optional_path(protocols)),
+            None,
+        )
         return export_plan(plan, Path(out).expanduser())
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from provise.benchmarks.records import PackageRecord, to_sample
-from provise.core.errors import InputError, unknown, within
+from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.files import read_text, read_yaml
 from provise.core.samples import Benchmark, ImageFile, Sample
 from provise.core.schema import validated
@@ -61,10 +61,12 @@ def read_package(
             task: str(locate(route)) if route.endswith((".yaml", ".yml")) else route
             for task, route in manifest.routes.items()
         }
-    samples = _samples(data_file, tasks, limit, open_image)
+    samples, unsupported = _samples(data_file, tasks, limit, open_image)
     levels = LEVEL_OF_TASK if manifest.levels is None else manifest.levels
     name = manifest.benchmark or folder.name
-    return Benchmark(name=name, samples=samples, routes=routes, levels=levels)
+    return Benchmark(
+        name=name, samples=samples, routes=routes, levels=levels, unsupported=unsupported
+    )
 
 
 def _manifest(path: Path) -> tuple[Path, _Manifest]:
@@ -81,8 +83,10 @@ def _manifest(path: Path) -> tuple[Path, _Manifest]:
 
 def _samples(
     file: Path, tasks: Sequence[str], limit: int | None, open_image: Callable[[str], ImageFile]
-) -> tuple[Sample, ...]:
+) -> tuple[tuple[Sample, ...], dict[str, str]]:
+    """The samples, and why each task that is left out is unsupported."""
     problems: dict[int, str] = {}
+    beyond: dict[int, tuple[str, str]] = {}
     seen: Counter[str] = Counter()
 
     def chosen() -> Iterator[tuple[int, str]]:
@@ -96,9 +100,11 @@ def _samples(
         record = _record(line)  # Parsed again, so that only the lines wait in memory.
         try:
             return to_sample(record, open_image)
+        except UnsupportedError as error:
+            beyond[number] = record.task, f"{file}, line {number}: sample {record.id!r}: {error}"
         except InputError as error:
             problems[number] = f"sample {record.id!r}: {error}"
-            return None
+        return None
 
     samples = tuple(filter(None, on_every_core(convert, chosen())))
     if problems:
@@ -111,7 +117,8 @@ def _samples(
         raise InputError(f"{file} holds no records. Write one JSON object on each line.")
     for task in set(tasks) - set(seen):
         raise unknown("task", task, seen)
-    return samples
+    unsupported = dict(beyond[number] for number in sorted(beyond, reverse=True))
+    return tuple(s for s in samples if s.question.task not in unsupported), unsupported
 
 
 def _records(file: Path, problems: dict[int, str]) -> Iterator[tuple[int, str, PackageRecord]]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, m
 
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
 from provise.core.answers import Answer, Kind, Mask, Polyline
-from provise.core.errors import InputError, within
+from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
 from provise.vision.images import load
 
@@ -27,6 +27,10 @@ _DEFAULT_METRICS: dict[Kind, str] = {
     "mask": "mask_iou",
     "polyline": "dfd",
 }
+_NOT_A_STILL = re.compile(
+    r"videos?|audio|simulat\w+|environment|interactive|point_?cloud|.*\.(mp4|mov|avi|mkv|webm)",
+    re.I,
+)
 _MASK_METRICS = ("point_in_mask", "mask_precision", "mask_iou")
 
 
@@ -59,7 +63,7 @@ class _Part(BaseModel):
 
 
 class _Medium(_Part):
-    type: Literal["image", "mask"] = "image"
+    type: str = "image"
     path: str = Field(min_length=1)
     role: Literal["primary", "view", "frame", "reference", "option", "mask"] = "view"
     label: Text | None = None
@@ -69,6 +73,7 @@ _Media = Annotated[list[_Medium], BeforeValidator(_as_list)]
 
 
 class _Input(_Part):
+    type: str = "image"
     media: _Media = []
 
 
@@ -106,6 +111,9 @@ OpenImage = Callable[[str], ImageFile]
 
 def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
     """`open_image` finds and checks an image by the path that the record gives."""
+    require_stills(
+        record.input.type, *(word for m in record.input.media for word in (m.type, m.path))
+    )
     metadata = _metadata(record)
     images = _shown(record, metadata, open_image)
     size = (images[0].width, images[0].height)
@@ -125,6 +133,15 @@ def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
         options=options if kind == "choice" else (),
     )
     return Sample(question=question, target=target, metadata=metadata, hints_from_truth=borrowed)
+
+
+def require_stills(*types_and_paths: str) -> None:
+    for word in types_and_paths:
+        if found := _NOT_A_STILL.fullmatch(word):
+            raise UnsupportedError(
+                f"its input is {found[0]!r}, and a protocol asks about still images only, with no "
+                "video or simulator. Chosen frames can be given as images."
+            )
 
 
 def _metadata(record: PackageRecord) -> dict[str, Any]:

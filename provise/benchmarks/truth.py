@@ -21,7 +21,7 @@ from provise.core.answers import (
     Quantity,
     Score,
 )
-from provise.core.errors import InputError
+from provise.core.errors import InputError, UnsupportedError
 from provise.core.options import find_option, meaning
 from provise.core.samples import Option
 from provise.core.units import METRES, unit_symbol
@@ -83,9 +83,9 @@ def answer_kind(answer_type: str | None, metric: str | None, value: Any, context
     for guess in guesses:
         if _reads(guess, value, context):
             return guess
-    raise InputError(
+    raise UnsupportedError(
         f"the answer {value!r:.80} is of no kind that can be drawn. Give the record `choices`, or "
-        f"an `answer_type` ({', '.join(_ANSWER_TYPES)}); or leave its task out with --task."
+        f"an `answer_type` ({', '.join(_ANSWER_TYPES)})."
     )
 
 

@@ -79,9 +79,25 @@ def show_run(summary: Summary) -> None:
         say(note)
 
 
-def _notes(summary: Summary) -> Iterator[str]:
+def _protocol_notes(summary: Summary) -> Iterator[str]:
     if judged := [name for name, task in summary["tasks"].items() if task["judge"]]:
         yield f"Read by the judge {summary['judge']}: {', '.join(judged)}."
+    for generation in dict.fromkeys(task["generation"] for task in summary["tasks"].values()):
+        if generation:
+            names = [n for n, task in summary["tasks"].items() if task["generation"] == generation]
+            yield f"Built protocols, {generation}: {', '.join(names)}."
+    for name, task in summary["tasks"].items():
+        if task["hints_from_truth"]:
+            yield f"{name}: {', '.join(task['hints_from_truth'])} was taken from the truth."
+        for change in task["corrections"]:
+            yield (
+                f"{name}: {change['name']} has been corrected since the protocol was frozen "
+                f"(version {change['frozen_version']}, now {change['version']})."
+            )
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    yield from _protocol_notes(summary)
     if summary["median_latency"] is not None:
         yield (
             f"These replies cost: {_dollars(summary['cost'])}. Paid in this folder: "
@@ -95,14 +111,6 @@ def _notes(summary: Summary) -> Iterator[str]:
             for side in (change["before"], change["after"])
         )
         yield f"  {change['id']}, repeat {change['repeat']}: {before} → {after}"
-    for name, task in summary["tasks"].items():
-        if task["hints_from_truth"]:
-            yield f"{name}: {', '.join(task['hints_from_truth'])} was taken from the truth."
-        for change in task["corrections"]:
-            yield (
-                f"{name}: {change['name']} has been corrected since the protocol was frozen "
-                f"(version {change['frozen_version']}, now {change['version']})."
-            )
     if not summary["complete"]:
         yield (
             f"* Incomplete: {summary['error']} of {summary['results']} ended in an error and are "

@@ -17,6 +17,10 @@ class InputError(ProviseError, ValueError):
     exit_status = 2
 
 
+class UnsupportedError(InputError):
+    """A well-formed task that a still image cannot answer."""
+
+
 class IncompleteError(ProviseError):
     """The work stopped part of the way, and can be taken up again."""
 
@@ -33,7 +37,7 @@ def within(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

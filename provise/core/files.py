@@ -1,6 +1,7 @@
 """The one reader for text and YAML files, and writes that are whole or absent."""
 
 import codecs
+import json
 import re
 import uuid
 from collections.abc import Iterator
@@ -48,6 +49,17 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Read one of our own JSON files."""
+    text = read_text(path)
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError):
+        raise InputError(
+            f"{path} is damaged. Restore it, or start again in a new folder."
+        ) from None
 
 
 class _Loader(yaml.SafeLoader):

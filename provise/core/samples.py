@@ -96,6 +96,7 @@ class Benchmark(Record):
     samples: tuple[Sample, ...]
     routes: dict[str, str] = Field(default_factory=dict)
     levels: dict[str, str] = Field(default_factory=dict)
+    unsupported: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
 
     def by_task(self) -> dict[str, list[Sample]]:
         tasks: dict[str, list[Sample]] = {}

@@ -17,7 +17,8 @@ from provise.engine.plan import Item
 from provise.models.base import Model, Request, provider
 from provise.painters.base import Canvas
 from provise.protocols.protocol import Protocol
-from provise.vision.images import RGB, encode, load, resize
+from provise.vision import damage
+from provise.vision.images import encode, load
 
 CONTROLS = {
     "oracle": "paints the truth",
@@ -66,7 +67,9 @@ class Control(Model):
             return Reply(text=item.protocol.write(question, answer))
         canvas = Canvas(load(question.images[0].path), question, rng, geometry)
         drawing = item.protocol.paint(canvas, answer)
-        return Reply(image=_sloppy(drawing, rng) if self._name == "noisy" else encode(drawing))
+        if self._name == "noisy":
+            drawing = damage.worn(drawing, rng)
+        return Reply(image=encode(drawing))
 
 
 def ideal_answer(question: Question, target: Target) -> Answer:
@@ -80,18 +83,6 @@ def ideal_answer(question: Question, target: Target) -> Answer:
         y, x = np.unravel_index(depth.argmax(), depth.shape)
         return Points(points=(((x - 0.5) / truth.width, (y - 0.5) / truth.height),))
     return truth
-
-
-def _sloppy(drawing: RGB, rng: np.random.Generator) -> bytes:
-    """Another size, a slight zoom and shift, faded and tinted colour, and JPEG."""
-    height, width = drawing.shape[:2]
-    zoom = rng.uniform(1, 1.02)
-    shift = (1 - zoom) * rng.random(2) * (width, height)
-    moved = cv2.warpAffine(drawing, np.c_[np.eye(2) * zoom, shift], (width, height))
-    tint = np.diag(rng.uniform(0.82, 0.9, 3))
-    tinted = np.asarray(cv2.transform(moved, np.c_[tint, rng.uniform(8, 18, 3)]), np.uint8)
-    scale = rng.uniform(0.8, 1.4)
-    return encode(resize(tinted, round(width * scale), round(height * scale)), ".jpg", 75)
 
 
 @provider(version=1)

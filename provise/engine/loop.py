@@ -5,11 +5,8 @@ slow parser never holds up a request, and memory does not grow with the backlog.
 """
 
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from queue import SimpleQueue
-
-import cv2
 
 from provise.core.answers import Mask
 from provise.core.errors import InputError, ProviseError
@@ -22,6 +19,7 @@ from provise.engine.plan import Plan
 from provise.store.records import Result, RunRecord, Stage
 from provise.store.run_folder import RunFolder, reply_name
 from provise.vision.images import suffix_of
+from provise.vision.threads import opencv_on_one_thread
 
 _PATIENCE = 2.0  # Seconds for threads to finish a write, or leave OpenCV, before we go.
 
@@ -40,7 +38,7 @@ class Loop:
     def run(self, advance: Callable[[Result], None]) -> None:
         """Write a result for each sample and repeat, in the benchmark's order."""
         lines: dict[int, bytes] = {}
-        with _opencv_on_one_thread():
+        with opencv_on_one_thread():
             try:
                 for number in range(len(self._jobs)):
                     self._asking.put(number)
@@ -88,6 +86,7 @@ class Loop:
     def _result(self, number: int, fields: Fields) -> Result:
         item, repeat = self._jobs[number]
         request, target = item.request(repeat), item.sample.target
+        task = self._record.tasks[item.sample.question.task]
         truth = None if isinstance(target.answer, Mask) else target.answer
         return Result(
             id=request.id,
@@ -95,23 +94,13 @@ class Loop:
             task=item.sample.question.task,
             truth=truth and truth.plain(),
             metric=target.metric,
-            protocol=item.task.protocol,
-            protocol_digest=item.task.digest,
+            protocol=task.protocol,
+            protocol_digest=task.digest,
+            generation=task.generation,
             prompt=request.prompt,
             hints_from_truth=tuple(
-                hint for hint in item.sample.hints_from_truth if hint in item.task.hints_from_truth
+                hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
             ),
             control=self._record.model.control,
             **fields,
         )
-
-
-@contextmanager
-def _opencv_on_one_thread() -> Iterator[None]:
-    """Samples already fill every core, and OpenCV's own threads would only spin."""
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        yield
-    finally:
-        cv2.setNumThreads(before)

@@ -22,7 +22,6 @@ class Item:
 
     sample: Sample
     protocol: Protocol | TextProtocol
-    task: TaskRecord
 
     @property
     def question(self) -> Question:
@@ -63,6 +62,8 @@ def _metrics(samples: Sequence[Sample]) -> dict[str, int]:
 
 
 def _checked_tasks(benchmark: Benchmark) -> dict[str, list[Sample]]:
+    if reasons := [f"task {task!r}: {why}" for task, why in benchmark.unsupported.items()]:
+        raise InputError("\n".join([*reasons, "Select the other tasks with --task."]))
     for sample in benchmark.samples:
         with within(f"{benchmark.name}, sample {sample.question.id!r}"):
             check_target(sample.target, sample.question.kind)
@@ -97,6 +98,9 @@ def _drawn(task: str, route: Route, samples: Sequence[Sample], judge: str | None
         "judge": data["frozen"].get("judge"),
         "reason": route.reason,
         "frozen": frozen is not None,
+        "shows": protocol.spec.shows,
+        "mode": frozen and frozen.mode,
+        "generation": frozen and frozen.generation,
         "corrections": tuple(map(asdict, corrections(protocol))),
     }
     return _Method(protocol, data, facts)
@@ -126,9 +130,5 @@ def _plan(benchmark: Benchmark, answer: Medium, methods: Mapping[str, _Method]) 
             hints_from_truth=tuple(sorted(borrowed.intersection(method.protocol.spec.hints))),
             **method.facts,
         )
-    items = {
-        sample.question.id: Item(sample, methods[task].protocol, tasks[task])
-        for sample in benchmark.samples
-        for task in (sample.question.task,)
-    }
+    items = {s.question.id: Item(s, methods[s.question.task].protocol) for s in benchmark.samples}
     return Plan(benchmark, answer, items, tasks, files)

@@ -19,7 +19,7 @@ def sealed(data: Mapping[str, Any]) -> dict[str, Any]:
         data.get("hints"),
         data.get("marks"),
         data["parser"]["steps"],
-        frozen,
+        [frozen["components"], frozen["metrics"], frozen.get("judge")],
     ]
     checksum = digest({**data, "frozen": frozen})
     return {**data, "frozen": frozen | {"digest": digest(scoring), "checksum": checksum}}
@@ -34,6 +34,6 @@ def check_unedited(data: Mapping[str, Any]) -> None:
         unedited = False
     if not unedited:
         raise InputError(
-            "this frozen protocol has been edited. Restore it, or delete its `frozen` block to "
-            "use it as a protocol of your own."
+            "this frozen protocol has been edited. Restore it, or validate and freeze it again "
+            "with `provise freeze FILE`."
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from provise.core.answers import Answer, Kind, kinds_in
 from provise.core.errors import InputError, unknown, within
@@ -20,7 +21,7 @@ from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
 from provise.vision.images import RGB
 
-_SUFFIXES = (".yaml", ".yml")
+SUFFIXES = (".yaml", ".yml")
 
 
 class Protocol:
@@ -84,7 +85,7 @@ def load_protocol(name_or_path: str | Path) -> Protocol:
     shipped, path = _shipped("protocols"), Path(name_or_path)
     if name_or_path in shipped:
         path = shipped[str(name_or_path)]
-    elif path.suffix.lower() not in _SUFFIXES and not path.is_file():
+    elif path.suffix.lower() not in SUFFIXES and not path.is_file():
         for protocol in library():
             if name_or_path in protocol.spec.tasks:
                 return protocol
@@ -92,6 +93,12 @@ def load_protocol(name_or_path: str | Path) -> Protocol:
     data = read_yaml(path)
     with within(path):
         check_unedited(data)
+    return compile_protocol(data, path)
+
+
+def compile_protocol(data: dict[str, Any], path: Path) -> Protocol:
+    """`data` was read from `path`."""
+    with within(path):
         if isinstance(graph := data.get("parser"), str):
             data["parser"] = _graph(graph, path.parent)
         return Protocol(validated(ProtocolSpec, data))
@@ -108,11 +115,3 @@ def _graph(name: str, folder: Path) -> object:
 @cache
 def library() -> tuple[Protocol, ...]:
     return tuple(map(load_protocol, _shipped("protocols").values()))
-
-
-def load_folder(folder: Path) -> list[Protocol]:
-    """A user's own protocols."""
-    paths = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in _SUFFIXES]
-    if not paths:
-        raise InputError(f"{folder} holds no protocol. Name a folder of .yaml files.")
-    return list(map(load_protocol, paths))

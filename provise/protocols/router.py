@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from provise.core.answers import Kind
 from provise.core.errors import InputError, within
 from provise.core.samples import Benchmark, Sample
 from provise.metrics.base import UNVERIFIED
@@ -33,8 +34,8 @@ def route_tasks(
     if problems:
         raise InputError(
             "\n".join(problems) + "\nName another protocol with --route TASK=PROTOCOL (see "
-            "`provise list protocols`), write your own and pass its folder as --protocols, or "
-            "select the other tasks with --task."
+            "`provise list protocols`), make one with `provise build` and pass its folder as "
+            "--protocols, or select the other tasks with --task."
         )
     return chosen
 
@@ -72,14 +73,15 @@ def _checked(route: Route, samples: Sequence[Sample]) -> Route:
     return route
 
 
-def _candidates(samples: Sequence[Sample], own: Sequence[Protocol]) -> Iterator[Route]:
-    task = samples[0].question.task
+def candidates(
+    task: str, kinds: set[Kind], metrics: set[str], own: Sequence[Protocol]
+) -> Iterator[Route]:
+    """The protocols that are meant for a task of this name, then those for any task like it."""
     name = "_".join(task.lower().replace("-", " ").split())
     for protocol in library():
         if name in protocol.spec.tasks:
             yield Route(protocol, "the default for a task of this name")
-    kinds = {sample.question.kind for sample in samples}
-    metrics = {sample.target.metric for sample in samples} - {UNVERIFIED}
+    metrics = metrics - {UNVERIFIED}
     for protocol in (*own, *library()):
         general = protocol.spec.metrics and metrics <= set(protocol.spec.metrics)
         if general and kinds == {protocol.kind}:
@@ -89,7 +91,8 @@ def _candidates(samples: Sequence[Sample], own: Sequence[Protocol]) -> Iterator[
 
 def _search(samples: Sequence[Sample], own: Sequence[Protocol]) -> Route:
     misfits: dict[str, str] = {}
-    for route in _candidates(samples, own):
+    kinds, metrics = {s.question.kind for s in samples}, {s.target.metric for s in samples}
+    for route in candidates(samples[0].question.task, kinds, metrics, own):
         try:
             _checked(route, samples)
         except InputError as error:
@@ -102,8 +105,5 @@ def _search(samples: Sequence[Sample], own: Sequence[Protocol]) -> Route:
             "Task %r uses %s, chosen %s", samples[0].question.task, route.protocol.name, reason
         )
         return Route(route.protocol, reason)
-    kinds = " and ".join(sorted({sample.question.kind for sample in samples}))
-    metrics = " and ".join(sorted({sample.target.metric for sample in samples}))
-    raise InputError(
-        " ".join([f"no protocol fits its {kinds} answers, scored by {metrics}.", *misfits.values()])
-    )
+    answers = f"{' and '.join(sorted(kinds))} answers, scored by {' and '.join(sorted(metrics))}"
+    raise InputError(" ".join([f"no protocol fits its {answers}.", *misfits.values()]))

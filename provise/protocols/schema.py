@@ -14,9 +14,21 @@ class PainterUse(Record):
     params: dict[str, JsonValue] = Field(default_factory=dict)
 
 
-class Frozen(Record):
-    """The versions that a protocol was frozen with, and the digests that hold it fixed."""
+Mode = Literal["reuse", "build", "fallback"]
+UNTESTED = "generation untested"
 
+
+class Frozen(Record):
+    """The versions that a protocol was frozen with, and the digests that hold it fixed.
+
+    The fields from `mode` to `smoke` are there if it was validated first.
+    """
+
+    mode: Mode | None = None
+    rationale: str | None = None
+    generation: str | None = None
+    certificate: dict[str, JsonValue] | None = None
+    smoke: dict[str, JsonValue] | None = None
     components: dict[str, int]
     metrics: dict[str, int]
     judge: str | None = None

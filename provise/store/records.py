@@ -26,6 +26,9 @@ class TaskRecord(Record):
     file: str
     reason: str
     frozen: bool = Field(description="Whether the protocol had been frozen before this run.")
+    shows: str | None = None
+    mode: str | None = None
+    generation: str | None = None
     judge: str | None = None
     corrections: tuple[dict[str, JsonValue], ...] = ()
     hints_from_truth: tuple[str, ...] = ()
@@ -76,6 +79,7 @@ class Result(Record):
     stage: Stage | None = None
     protocol: str
     protocol_digest: str
+    generation: str | None = Field(None, description="Whether a built protocol met a generator.")
     prompt: str
     reply: str | None = Field(None, description="The drawing, within the run folder.")
     text: str | None = Field(None, description="What the model wrote.")

@@ -7,12 +7,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from provise.core.errors import InputError, within
-from provise.core.files import file_stem, read_text, write_whole, writing_whole, yaml_text
+from provise.core.files import file_stem, read_json, write_whole, writing_whole, yaml_text
 from provise.core.samples import Benchmark, ImageFile, Sample
 from provise.core.schema import validated
+from provise.store.locks import holding
 from provise.store.records import Charge, Result, RunRecord
 from provise.store.replies import ReplyStore
 
@@ -31,8 +30,8 @@ class RunFolder:
         file = self.path / "run.json"
         if not file.is_file():
             raise InputError(f"{self.path} is not a run folder: it has no run.json.")
+        data = read_json(file)
         with within(file):
-            data = _json(read_text(file))
             if data.get("format") != RunRecord.model_fields["format"].default:
                 raise InputError(
                     f"its format, {data.get('format')!r}, is unknown. Upgrade ProVisE."
@@ -43,8 +42,7 @@ class RunFolder:
         file = self.path / "summary.json"
         if not file.is_file():
             raise InputError(f"the run in {self.path} did not end. Run its command again.")
-        with within(file):
-            return _json(read_text(file))
+        return read_json(file)
 
     def results(self) -> Iterator[Result]:
         for place, data in self._lines("results.jsonl"):
@@ -86,22 +84,10 @@ class RunFolder:
     def claim(self, record: RunRecord) -> Iterator[None]:
         """Hold the folder for one run. Refuse one that holds anything else, or is in use."""
         self.check_free_for(record)
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / ".lock").acquire(blocking=False)
-        except Timeout:
-            raise InputError(
-                f"another process is running in {self.path}. Wait for it, or use another --out."
-            ) from None
-        except OSError as error:
-            raise InputError(
-                f"{self.path} cannot be written ({error.strerror}). Use another --out."
-            ) from None
-        with lock:
+        with holding(self.path):
             self.check_free_for(record)
-            for stale in (*self.path.rglob(".*.partial"), self.path / "summary.json"):
-                stale.unlink(missing_ok=True)
-            (self.path / "results.jsonl").unlink(missing_ok=True)
+            for stale in ("summary.json", "results.jsonl"):
+                (self.path / stale).unlink(missing_ok=True)
             write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
             yield
 
@@ -138,7 +124,7 @@ class RunFolder:
         write_whole(self.path / "summary.json", json.dumps(summary, indent=2) + "\n")
 
 
-def _json(text: str | bytes) -> dict[str, Any]:
+def _json(text: bytes) -> dict[str, Any]:
     try:
         return dict(json.loads(text))
     except (ValueError, TypeError):

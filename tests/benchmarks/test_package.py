@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import provise
 from provise.benchmarks.package import read_package
 from provise.core.errors import InputError
 from tests.support.packages import lettered, record, write_package
@@ -140,7 +141,6 @@ def test_a_windows_file_reads_the_same():
         (record(answer=[900, 5], answer_type="points"), "outside the 320×240 image"),
         (record(answer=[0.5, 0.5, 0.1, 0.9], answer_type="bbox"), "x1 < x2"),
         (record(answer="2 cubits", answer_type="number"), "cubits"),
-        (record(answer="a long story"), "no kind that can be drawn"),
     ],
 )
 def test_a_bad_record_names_its_file_line_and_cause(line, message):
@@ -164,3 +164,18 @@ def test_an_unknown_task_or_an_empty_package():
         read_package(write_package("empty", []))
     with pytest.raises(InputError, match="not a package"):
         read_package(Path("bench/assets"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"answer": "a long story"}, "no kind that can be drawn"),
+        ({"input": {"media": ["clip.MP4"]}}, "still images only"),
+        ({"input": {"type": "simulator"}}, "still images only"),
+    ],
+)
+def test_a_task_out_of_reach_is_named_and_stops_a_run(fields, reason):
+    bench = write_package("bench", [record(), record("q2", task="far", **fields)])
+    with pytest.raises(InputError, match=f"task 'far': .*line 2: .*{reason}"):
+        provise.run(bench, "control:oracle")
+    assert provise.run(bench, "control:oracle", tasks="counting").overall == 100
