@@ -51,8 +51,10 @@ def angle_arms(canvas: Canvas, answer: Quantity, *, first: Colour, second: Colou
 
 def _label(image: RGB, text: str, centre: Array) -> None:
     size = TEXT_SIZE * side_of(image)
-    size *= min(1, 0.8 * image.shape[1] / lettering(text, size).shape[1])
-    tag = 255 - np.pad(lettering(text, size), round(size / 3))[: image.shape[0], : image.shape[1]]
+    size *= min(1, 0.7 * image.shape[1] / lettering(text, size).shape[1])
+    tag = (
+        255 - np.pad(lettering(text, size), round(0.55 * size))[: image.shape[0], : image.shape[1]]
+    )
     room = size_of(image) - size_of(tag)
     left, top = (centre * size_of(image) - size_of(tag) / 2).clip(0, room).astype(int)
     image[top : top + tag.shape[0], left : left + tag.shape[1]] = tag[..., None]
@@ -71,7 +73,7 @@ def dimension_line(canvas: Canvas, answer: Quantity, *, colour: Colour) -> RGB:
     unit = side_of(image) / size_of(image)
     normal *= 1 if normal @ (0.5 - ends.mean(axis=0)) > 0 else -1
     text = f"{np.format_float_positional(answer.value, trim='-')} {answer.unit or 'm'}"
-    clearance = 0.025 + np.abs(normal) @ (TEXT_SIZE * np.array([0.3 * len(text) + 0.4, 0.75]))
+    clearance = 0.025 + np.abs(normal) @ (TEXT_SIZE * np.array([0.3 * len(text) + 0.55, 0.95]))
     _label(image, text, ends.mean(axis=0) + normal * clearance * unit)
     tick = np.outer([-1, 1], normal * 0.018 * unit)
     for shade, width in ((WHITE, 2 * WIDTH), (colour, WIDTH)):

@@ -29,7 +29,7 @@ _NO_LENGTH = re.compile(
     r"|kilograms|how heavy|seconds|percent)"
 )
 _NUMBER = r"\d+(?:,\d{3})*(?:[.,]\d+)?|\.\d+"
-_LENGTH = re.compile(rf"(?<![\d.,])({_NUMBER}) ?([a-z]+(?![a-z²³]|[23](?![\d.,]))|[\"'])")
+_LENGTH = re.compile(rf"(?<![\d.,])(?!0\d)({_NUMBER}) ?([a-z]+(?![a-z²³]|[23](?![\d.,]))|[\"'])")
 _QUOTES = str.maketrans("\u2019\u2032\u201d\u2033", "''\"\"")
 
 
@@ -106,8 +106,10 @@ def _around(corners: Array, margin: float) -> Rect:
 
 
 def _changes(drawn: RGB, new: Bits) -> RGB:
-    """Only what is new. OCR often misses text on a busy scene, or runs it into the scene's own."""
-    kept = resize(closed(grown(new, 1), 3).view(np.uint8), drawn.shape[1], drawn.shape[0])
+    """Only what is new, since OCR often misses text on a busy scene. The margin is wide, as a black
+    decimal point on a dark scene does not look new.
+    """
+    kept = resize(closed(grown(new, 3), 10).view(np.uint8), drawn.shape[1], drawn.shape[0])
     return np.where(kept[..., None] > 0, drawn, GROUND)
 
 
@@ -128,7 +130,7 @@ def written_length(line: Line, source: Picture, drawn: Picture, ocr: Ocr) -> Qua
     """
     before, after = (with_area(picture.rgb, OCR_SIDE, enlarge=True) for picture in (source, drawn))
     pair = line.marks.scene.pair
-    views = [_changes(after, pair.new), after] if pair.registered else [after]
+    views = [after, _changes(after, pair.new)] if pair.registered else [after]
     passes = (_new_labels(line, before, view, up) for up in (False, True) for view in views)
     if not (labels := next(filter(None, passes), None)):
         raise NoAnswer("no number with a unit of length was written")

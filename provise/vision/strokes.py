@@ -9,6 +9,7 @@ from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, closed, side_of
 from provise.vision.shapes import blobs
 
+SPECK, MOST_PARTS = 8, 40  # Pixels; and a bound on the work for a noisy image.
 SHORTEST = 0.04  # Of the image's side.
 SLENDER = 3.5  # A stroke is at least this many times as long as it is thick.
 ON_AXIS = 0.85  # The share of a straight stroke's length that has ink on its axis.
@@ -81,26 +82,37 @@ class Stroke:
         return bool(abs(off.mean()) <= slack and np.abs(off).max() <= 6 * self.thickness + slack)
 
 
+def _joined(first: Stroke, parts: list[Stroke]) -> tuple[Stroke, list[Stroke]]:
+    """A stroke with the parts that continue it, and the parts that do not."""
+    line, others = first, []
+    for part in sorted(parts, key=lambda part: float(np.hypot(*(part.centre - first.centre)))):
+        if not line.lines_up_with(part.points):
+            others.append(part)
+        elif part is not first:
+            line = Stroke.of(np.vstack([line.points, part.points]))
+    return line, others
+
+
 def straight_stroke(bits: Bits) -> Stroke:
     """The one straight line in a mask, joined across dashes or a label that breaks it."""
-    parts = [Stroke.of(blob.points()) for blob in blobs(closed(bits, 1), 8)[:40]]
-    parts.sort(key=lambda part: -part.length)
-    line = next((part for part in parts if part.is_straight()), None)
-    if line is None:
+    parts = [Stroke.of(blob.points()) for blob in blobs(closed(bits, 1), SPECK)[:MOST_PARTS]]
+    straight = [part for part in parts if part.is_straight()]
+    if not straight:
         raise NoAnswer("no mark is a straight line")
-    others, first = [], line
-    for part in sorted(parts, key=lambda part: float(np.hypot(*(part.centre - first.centre)))):
-        if part is first:
-            continue
-        if line.lines_up_with(part.points):
-            line = Stroke.of(np.vstack([line.points, part.points]))
-        else:
-            others.append(part)
+    longest = max(straight, key=lambda part: part.length)
+    line, others = _joined(longest, [part for part in parts if part is not longest])
     if line.length < SHORTEST * side_of(bits) or not line.is_straight():
         raise NoAnswer("no mark is a straight line")
-    for other in others:
-        is_line = other.is_straight() or other.length > line.length
-        if is_line and other.length > RIVAL * line.length:
+    # A second line that passes under the first is in pieces.
+    rivals = [_joined(part, others)[0] for part in others if part.length > RIVAL / 2 * line.length]
+    # One that crosses it and merges with it is what lies off its axis.
+    astray = line.points[np.abs(line.across(line.points)) > line.thickness + 1]
+    if len(astray) > SPECK and (crossing := Stroke.of(astray)).is_straight():
+        rivals.append(crossing)
+    for rival in rivals:
+        # Two ticks may line up too, so a rival is measured by its ink.
+        inked = np.count_nonzero(rival.widths) * 2**0.5
+        if inked > (RIVAL if rival.is_straight() else 1) * line.length:
             raise NoAnswer("there is more than one line")
     return line
 

@@ -93,9 +93,17 @@ def test_an_arrow_in_a_stretched_drawing_is_read_at_the_sources_aspect():
     assert reading.answer.degrees == pytest.approx(36.87, abs=2)
 
 
+def crossed(pen):
+    arrow(pen, np.array([250, 110]), np.array([390, 310]))
+    pen.line([*TAIL, *TIP], "white", 18)
+    arrow(pen)
+
+
 @pytest.mark.parametrize(
     ("draw", "reason"),
     [
+        (crossed, "more than one"),
+        (lambda pen: [arrow(pen), pen.line([265, 105, 385, 315], MAGENTA, 4)], "more than one"),
         (lambda pen: pen.line([*TAIL, *TIP], MAGENTA, 6), "no arrowhead"),
         (lambda pen: [arrow(pen, (TAIL + TIP) / 2, end) for end in (TAIL, TIP)], "both ways"),
         (lambda pen: [arrow(pen), arrow(pen, TAIL + 70, np.array([560, 330]))], "more than one"),

@@ -39,6 +39,7 @@ needs_ocr = pytest.mark.skipif(not find_spec("rapidocr"), reason="the `ocr` extr
         ("12 m²", []),
         ("15 min", []),
         ("42", []),
+        ("029 m", []),
     ],
 )
 def test_lengths_as_they_are_written(words, lengths):
