@@ -103,7 +103,8 @@ def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
 
 
 def _resembles(source: RGB, drawn: RGB) -> bool:
-    if is_blank(source) or shared_palette(source, drawn) >= SAME_PALETTE:
+    # A plain source has no layout to go by, and large marks take up much of its palette.
+    if shared_palette(source, drawn) >= SAME_PALETTE / (2 if is_blank(source) else 1):
         return True
     layouts = [layout(image[content(image).window(image)]) for image in (source, drawn)]
     return likeness(*layouts) >= SAME_LAYOUT

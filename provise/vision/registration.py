@@ -108,8 +108,9 @@ class _Level:
         return np.asarray(np.linalg.inv(np.vstack([step, (0, 0, 1)]) @ pixels) @ pixels @ matrix)
 
     def _climb(self, matrix: Array, rounds: int) -> Array:
-        """Move one edge of the drawing at a time, by a pixel, while that helps."""
-        best, nudges = self.agreement(matrix), np.diag(1 / np.tile(self._size, 2))
+        """Move the drawing's edges by a pixel, singly or in opposite pairs, while that helps."""
+        moves = np.vstack([np.eye(4), (1, 0, -1, 0), (0, 1, 0, -1)])
+        best, nudges = self.agreement(matrix), moves / np.tile(self._size, 2)
         for _ in range(rounds):
             before = best
             for nudge in nudges:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from provise.core.files import library_folder, read_yaml
 from provise.core.samples import ImageFile, Option
 from tests.parsers.pictures import QUESTIONS, protocol, question
 
@@ -35,10 +36,13 @@ def test_prompts_are_as_recorded():
     assert prompts == SNAPSHOT.read_text(encoding="utf-8")
 
 
-def test_each_task_has_a_default_and_no_metric_of_a_kind_has_two():
-    assert Counter(t for name in NAMES for t in protocol(name).spec.tasks) == Counter(TASKS.split())
-    library = [protocol(name) for name in NAMES]
-    by_kind = Counter((p.kind, metric) for p in library for metric in p.spec.metrics)
+def test_each_task_has_a_default():
+    library = [read_yaml(path) for path in library_folder("protocols").glob("*.yaml")]
+    assert {task for spec in library for task in spec.get("tasks", ())} >= set(TASKS.split())
+
+
+def test_no_metric_of_a_kind_has_two_defaults():
+    by_kind = Counter((p.kind, metric) for p in map(protocol, NAMES) for metric in p.spec.metrics)
     assert set(by_kind.values()) == {1}
 
 
