@@ -89,6 +89,13 @@ class Sample(Record):
         return digest([asked, truth, self.metadata])
 
 
+class Official(Record):
+    """A benchmark's own headline figure: a mean of task scores, with weights that sum to 1."""
+
+    name: str
+    weights: dict[str, float]
+
+
 class Benchmark(Record):
     """Samples, with the protocol that the benchmark names for a task and the task's level."""
 
@@ -97,6 +104,7 @@ class Benchmark(Record):
     routes: dict[str, str] = Field(default_factory=dict)
     levels: dict[str, str] = Field(default_factory=dict)
     unsupported: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
+    official: Official | None = None
 
     def by_task(self) -> dict[str, list[Sample]]:
         tasks: dict[str, list[Sample]] = {}
