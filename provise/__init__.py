@@ -8,6 +8,7 @@ from provise.core.version import __version__
 
 if TYPE_CHECKING:
     from provise import plugin
+    from provise.api.building import build, freeze
     from provise.api.library import list_, parse
     from provise.api.protocols import certify
     from provise.api.runs import demo, export, rescore, run
@@ -18,9 +19,11 @@ __all__ = [
     "ProviseError",
     "Run",
     "__version__",
+    "build",
     "certify",
     "demo",
     "export",
+    "freeze",
     "list_",
     "parse",
     "plugin",
@@ -31,6 +34,8 @@ __all__ = [
 # Imported on first use, so that `provise --help` does not wait for OpenCV.
 _HOMES = {
     "Run": "engine.run",
+    "build": "api.building",
+    "freeze": "api.building",
     "certify": "api.protocols",
     "demo": "api.runs",
     "list_": "api.library",

@@ -1,15 +1,14 @@
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.packages import record, write_package
+from tests.support.packages import record, with_plugin, write_package
 
 PROTOCOL = """
 name: gauge
 metrics: [near_level]
-prompt: "{{ question }} Fill the image with yellow from the bottom, up to that level."
+prompt: "{{ question }} Draw a band that is yellow up to that level, then blue."
 parser: {steps: [{id: level, use: gauge_level}]}
 painter: {use: gauge}
 """
@@ -23,7 +22,7 @@ def test_another_package_adds_a_component_a_painter_a_metric_and_a_provider():
     script = """import json, provise
 models = ("control:oracle", "silent:x")
 print(json.dumps([provise.run("bench", model, protocols="own").results[0] for model in models]))"""
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent / "support/plugin")}
+    environment = with_plugin()
     out = subprocess.check_output([sys.executable, "-c", script], env=environment)
     oracle, silent = json.loads(out)
     assert (oracle["outcome"], oracle["prediction"]) == ("correct", 0.4)

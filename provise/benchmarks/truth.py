@@ -38,7 +38,7 @@ _ANSWER_TYPES: dict[Kind, str] = {
     "polyline": "polyline trajectory path",
     "score": "score",
 }
-_KIND_BY_ANSWER_TYPE = {
+ANSWER_TYPES = {
     name: kind for kind, names in _ANSWER_TYPES.items() for name in names.split()
 }
 _KIND_BY_METRIC: dict[str, Kind] = {
@@ -68,7 +68,7 @@ class Context:
 
 def answer_kind(answer_type: str | None, metric: str | None, value: Any, context: Context) -> Kind:
     """By `answer_type`, else by the metric and choices, else by how the answer is written."""
-    kind = _KIND_BY_ANSWER_TYPE.get((answer_type or "").strip().lower())
+    kind = ANSWER_TYPES.get((answer_type or "").strip().lower())
     if context.options and (
         kind is None or (kind != "boolean" and not _reads(kind, value, context))
     ):

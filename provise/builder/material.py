@@ -66,10 +66,10 @@ def from_benchmark(protocol: Protocol, benchmark: Benchmark, *, whole: bool = Fa
     meant = [] if whole else [task for task in fitting if _is_meant_for(protocol, task, benchmark)]
     samples = [sample for task in meant or fitting for sample in tasks[task]]
     questions = [sample.asked(protocol.spec.hints) for sample in samples]
-    return Material(benchmark.name, questions, _metrics(samples))
+    return Material(benchmark.name, questions, commonest_metrics(samples))
 
 
-def _metrics(samples: Sequence[Sample]) -> list[MetricUse]:
+def commonest_metrics(samples: Sequence[Sample]) -> list[MetricUse]:
     """Each metric, with its commonest settings."""
     uses = (MetricUse(name=s.target.metric, settings=s.target.settings) for s in samples)
     commonest: dict[str, MetricUse] = {}

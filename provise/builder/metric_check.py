@@ -17,7 +17,7 @@ from provise.protocols.protocol import Protocol
 WRONG_TRUTHS = 16
 REGION = 0.05  # The radius of the true region that is made up around a point.
 _REGION_GRID = 128
-_USUAL: dict[Kind, str] = {
+USUAL_METRIC: dict[Kind, str] = {
     "choice": "accuracy",
     "boolean": "accuracy",
     "count": "exact_count",
@@ -41,7 +41,9 @@ def default_metrics(protocol: Protocol, kinds: set[Kind]) -> list[MetricUse]:
     spec = protocol.spec
     listed = spec.frozen.metrics if spec.frozen else spec.metrics
     names = [name for name in listed if any(scores_kind(name, kind) for kind in kinds)]
-    return [MetricUse(name=name) for name in names or sorted({_USUAL[kind] for kind in kinds})]
+    return [
+        MetricUse(name=name) for name in names or sorted({USUAL_METRIC[kind] for kind in kinds})
+    ]
 
 
 def _target(metric: MetricUse, answer: Answer) -> Target:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import provise
-from provise.cli import library, protocols, runs
+from provise.cli import building, library, protocols, runs
 from provise.cli.output import print_json, printable
 from provise.core.errors import ProviseError
 
@@ -24,7 +24,9 @@ app.command()(runs.run)
 app.command()(runs.rescore)
 app.command()(runs.export)
 app.command()(library.parse)
+app.command()(building.build)
 app.command()(protocols.certify)
+app.command()(building.freeze)
 app.command("list")(library.list_)
 
 

@@ -2,7 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from provise.core.errors import IncompleteError
 
 INCOMPLETE = 3
 
@@ -14,3 +17,11 @@ def print_json(document: Mapping[str, object]) -> None:
 def printable(text: object) -> str:
     """Without the control characters that would let data drive the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise IncompleteError("interrupted. The same command resumes from here.") from None

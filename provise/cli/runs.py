@@ -1,8 +1,6 @@
 """The commands that evaluate a model."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -10,18 +8,9 @@ from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.output import INCOMPLETE, print_json, printable
-from provise.core.errors import IncompleteError
+from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
 
 _REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise IncompleteError("interrupted. The same command resumes from here.") from None
 
 
 def _finish(finished: "provise.Run", as_json: bool) -> None:
@@ -109,7 +98,7 @@ def run(
             provise.run(bench, model, dry_run=True, **options)
         )
         return
-    with _interruptible():
+    with interruptible():
         _finish(provise.run(bench, model, dry_run=False, **options), as_json)
 
 
@@ -123,7 +112,7 @@ def rescore(
     as_json: shared.Json = False,
 ) -> None:
     """Read a run's replies again, and list what changed."""
-    with _interruptible():
+    with interruptible():
         finished = provise.rescore(
             run, out=out, protocols=protocols, judge=judge, concurrency=concurrency, budget=budget
         )

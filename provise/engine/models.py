@@ -24,7 +24,7 @@ def open_caller(text: str, concurrency: int | None = None, budget: Budget | None
 def open_judge(text: str, concurrency: int | None = None, budget: Budget | None = None) -> Caller:
     judge = open_caller(text, concurrency, budget)
     if not judge.model.cached:
-        raise InputError(f"{judge.spec} cannot judge. Give --judge a VLM.")
+        raise InputError(f"{judge.spec} cannot look at an image and answer. Name a VLM.")
     judge.require("text")
     return judge
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -61,6 +62,11 @@ def write_package(folder, records, manifest=""):
 
 def counting_package(folder="bench", size=3):
     return write_package(folder, [record(f"q{number}") for number in range(size)])
+
+
+def with_plugin():
+    """An environment in which the example plug-in is installed."""
+    return os.environ | {"PYTHONPATH": str(Path(__file__).parent / "plugin")}
 
 
 def cli(*arguments):

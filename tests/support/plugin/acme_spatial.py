@@ -21,19 +21,21 @@ from provise.plugin import (
 
 @component(version=1)
 def gauge_level(drawn: Picture) -> Score:
-    """The share of the image's height that is filled with yellow from the bottom."""
+    """The yellow share of a yellow and blue gauge."""
     red, green, blue = drawn.rgb.astype(int).transpose(2, 0, 1)
-    rows = (np.minimum(red, green) - blue > 110).mean(axis=1) > 0.5
-    if not rows.any():
-        raise NoAnswer("there is no yellow gauge")
-    return Score(value=float(rows.mean()))
+    full, empty = np.minimum(red, green) - blue > 150, blue - np.maximum(red, green) > 150
+    if (full | empty).mean() < 0.15:
+        raise NoAnswer("there is no gauge")
+    return Score(value=round(full.sum() / (full | empty).sum(), 2))
 
 
 @painter(version=1)
 def gauge(canvas: Canvas, answer: Score) -> RGB:
-    """Fill the image with yellow from the bottom."""
+    """A wide band across the middle: yellow from the left up to the level, and blue beyond it."""
     image = canvas.source.copy()
-    image[-max(2, round(answer.value * len(image))) :] = (255, 255, 0)
+    band = image[len(image) // 3 : -len(image) // 3]
+    band[:] = (0, 0, 255)
+    band[:, : round(answer.value * band.shape[1])] = (255, 255, 0)
     return image
 
 

@@ -1,0 +1,84 @@
+"""Assemble protocols from plug-ins' components, by their types alone."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+from provise.core.answers import Kind, kinds_in
+from provise.core.registry import Definition
+from provise.core.samples import Question
+from provise.painters.base import PAINTERS
+from provise.parsers.base import COMPONENTS, Picture
+from provise.parsers.graph import Graph, Step
+from provise.protocols.protocol import Protocol, library
+from provise.protocols.schema import PainterUse, ProtocolSpec
+
+_DEEPEST, _MOST = 4, 6
+_PROMPT = """\
+Question: {{{{ question }}}}
+
+Answer by editing the image, as follows. {{% raw %}}{how}{{% endraw %}}{colour}
+Keep the framing and everything else in the image exactly as it is.
+"""
+
+
+def _params(definition: Definition) -> dict[str, Any] | None:
+    """None if it needs a setting that cannot be guessed."""
+    needed = {name for name, field in definition.params.model_fields.items() if field.is_required()}
+    return dict.fromkeys(needed, "$mark") if needed <= {"colour"} else None
+
+
+def _ways_to(component: Definition, depth: int) -> Iterator[dict[str, Step]]:
+    """Each set of steps that ends in this component."""
+    if (params := _params(component)) is None or component.method == "vlm" or not depth:
+        return
+    sources: list[list[tuple[str, dict[str, Step]]]] = []
+    for name, wanted in component.inputs.items():
+        if wanted in (Picture, Question):
+            sources.append(
+                [
+                    (
+                        "question"
+                        if wanted is Question
+                        else "source"
+                        if name == "source"
+                        else "drawn",
+                        {},
+                    )
+                ]
+            )
+        else:
+            makers = [maker for maker in COMPONENTS if maker.output == wanted]
+            sources.append([(m.name, way) for m in makers for way in _ways_to(m, depth - 1)])
+    for picked in product(*sources):
+        inputs = dict(zip(component.inputs, (origin for origin, _ in picked), strict=True))
+        step = Step(id=component.name, use=component.name, inputs=inputs, params=params)
+        yield {name: earlier for _, way in picked for name, earlier in way.items()} | {
+            step.id: step
+        }
+
+
+def assembled(name: str, kind: Kind, colour: str) -> Iterator[Protocol]:
+    """Graphs with a component that no library protocol uses, each with a painter of its kind."""
+    used = {step.component.name for protocol in library() for step in protocol.parser.steps}
+    familiar = {protocol.spec.painter.use for protocol in library() if protocol.spec.painter}
+    ends = [component for component in COMPONENTS if kinds_in(component.output) == [kind]]
+    graphs = [way for end in ends for way in _ways_to(end, _DEEPEST) if way.keys() - used]
+    graphs = [way for way in graphs if any("drawn" in s.inputs.values() for s in way.values())]
+    painters = [
+        p for p in PAINTERS if kind in kinds_in([*p.inputs.values()][1]) and _params(p) is not None
+    ]
+    painters.sort(key=lambda painter: painter.name in familiar)
+    for painter, way in islice(product(painters, graphs), _MOST):
+        params = _params(painter) or {}
+        coloured = " Use {{ marks.mark }}." if params else ""
+        yield Protocol(
+            ProtocolSpec(
+                name=name,
+                description=painter.summary,
+                marks={"mark": colour} if params or any(s.params for s in way.values()) else {},
+                prompt=_PROMPT.format(how=painter.summary, colour=coloured),
+                parser=Graph(steps=tuple(way.values())),
+                painter=PainterUse(use=painter.name, params=params),
+            )
+        )

@@ -1,0 +1,66 @@
+"""What the builder is told of a task. Truths stop here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from provise.builder.certificate import MetricUse
+from provise.builder.material import commonest_metrics
+from provise.core.hashing import digest, stable_seed
+from provise.core.samples import Question, Sample
+from provise.protocols.protocol import Protocol, library
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`questions` carry every hint that a protocol may declare. `route` is the benchmark's own."""
+
+    task: str
+    questions: Sequence[Question]
+    metrics: Sequence[MetricUse]
+    description: str | None = None
+    route: str | None = None
+
+    def asked_by(self, protocol: Protocol) -> list[Question]:
+        declared = protocol.spec.hints
+        return [
+            q.model_copy(update={"hints": {k: v for k, v in q.hints.items() if k in declared}})
+            for q in self.questions
+        ]
+
+    def varied(self, count: int) -> list[Question]:
+        """Some questions on different images, from across the task."""
+        distinct = list({q.images[0].digest: q for q in reversed(self.questions)}.values())[::-1]
+        places = np.unique(np.linspace(0, len(distinct) - 1, count).round().astype(int))
+        return [distinct[place] for place in places]
+
+    def digest(self) -> str:
+        paths: Any = {"images": {"__all__": {"path"}}, "options": {"__all__": {"image": {"path"}}}}
+        questions = [q.model_dump(mode="json", exclude=paths) for q in self.questions]
+        metrics = [metric.model_dump() for metric in self.metrics]
+        return digest([self.task, self.description, self.route, questions, metrics])
+
+
+def brief_of(
+    samples: Sequence[Sample],
+    own: Iterable[Protocol],
+    description: str | None = None,
+    route: str | None = None,
+) -> Brief:
+    # Other metadata may give the answer away, and nobody has vouched for it as a hint.
+    hints = sorted({hint for protocol in (*library(), *own) for hint in protocol.spec.hints})
+    questions = [_without_truth(sample).asked(hints) for sample in samples]
+    return Brief(questions[0].task, questions, commonest_metrics(samples), description, route)
+
+
+def _without_truth(sample: Sample) -> Sample:
+    """A path's start that was taken from the truth is replaced by a made-up one."""
+    if not sample.hints_from_truth:
+        return sample
+    rng = np.random.default_rng(stable_seed(sample.question.id))
+    made_up = {
+        hint: rng.uniform(0.15, 0.85, 2).round(3).tolist() for hint in sample.hints_from_truth
+    }
+    return sample.model_copy(update={"metadata": sample.metadata | made_up})

@@ -1,0 +1,67 @@
+"""Validate and freeze a protocol that was written or edited by hand."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from provise.builder.briefs import Brief, brief_of
+from provise.builder.build import Crew, summary_of
+from provise.builder.certificate import MetricUse
+from provise.builder.material import from_benchmark, from_synth
+from provise.builder.metric_check import default_metrics
+from provise.builder.validation import Pick
+from provise.core.errors import InputError, within
+from provise.core.files import read_bytes, read_yaml, write_whole, yaml_text
+from provise.core.samples import Benchmark, Sample
+from provise.protocols.digests import sealed
+from provise.protocols.protocol import Protocol, compile_protocol
+from provise.store.replies import ReplyStore
+
+
+def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any]:
+    """The file is replaced only if the protocol passes."""
+    written = read_yaml(file)
+    earlier = written.pop("frozen", None)
+    protocol = compile_protocol(written, file)
+    if benchmark is None and (crew.generator or protocol.parser.needs_judge):
+        raise InputError("a judge or a generator must be tried on real questions. Give --bench.")
+    listed = earlier.get("metrics") if isinstance(earlier, dict) else None
+    with (
+        _brief(protocol, benchmark, list(listed or ()), crew.samples) as (brief, samples, tasks),
+        TemporaryDirectory() as replies,
+    ):
+        validator = crew.validator(brief, samples, ReplyStore(Path(replies)))
+        with within(file):
+            validator.check(protocol)
+        crew.connect()
+        validation = validator.validate(protocol)
+    result = {"file": str(file), "passed": not validation.failures, "failures": validation.failures}
+    result["gates"] = validation.gates()
+    if validation.failures:
+        return result
+    by_hand = "Edited by hand." if earlier else "Written by hand."
+    pick = Pick(validation, "fallback" if protocol.parser.needs_judge else "build", by_hand)
+    data = sealed(validator.frozen(pick) | {"tasks": tasks})
+    # Freezing drops comments and writes the graph out, so the author's own text is kept.
+    write_whole(file.with_name(f"{file.name}.orig"), read_bytes(file))
+    write_whole(file, yaml_text(data))
+    return result | summary_of(data) | {"tasks": tasks}
+
+
+@contextmanager
+def _brief(
+    protocol: Protocol, benchmark: Benchmark | None, metrics: Sequence[str], samples: int
+) -> Iterator[tuple[Brief, Sequence[Sample], list[str]]]:
+    """What to validate on, and the tasks that the frozen file will name."""
+    named = list(protocol.spec.tasks)
+    if benchmark:
+        tasks = from_benchmark(protocol, benchmark).tasks
+        chosen = [sample for sample in benchmark.samples if sample.question.task in tasks]
+        yield brief_of(chosen, [protocol]), chosen, named or tasks
+        return
+    with from_synth(protocol, samples, 0) as material:
+        kinds = {question.kind for question in material.questions}
+        uses = [MetricUse(name=name) for name in metrics] or default_metrics(protocol, kinds)
+        yield Brief(protocol.name, material.questions, uses), (), named

@@ -1,0 +1,43 @@
+"""Mark colours that a task's own images seldom hold."""
+
+from collections.abc import Mapping
+from statistics import fmean
+
+import cv2
+import numpy as np
+
+from provise.builder.briefs import Brief
+from provise.vision.colour import colour_name
+from provise.vision.images import load, shrink
+
+# The six colours that generators name and draw most surely, in order of hue.
+COLOURS = ("#FF0000", "#FFFF00", "#00FF00", "#00FFFF", "#0000FF", "#FF00FF")
+COMMON = 0.01  # Of the pixels. From here on, scenery of a colour is as large as a mark.
+_IMAGES, _SIDE = 24, 128
+_STEEPNESS = 3  # A pixel at half of full chroma counts for an eighth of a pure one.
+
+
+def colour_shares(brief: Brief) -> dict[str, float]:
+    """For each colour, the share of pixels nearest to it in hue, weighted by how vivid."""
+    shares = []
+    for question in brief.varied(_IMAGES):
+        image = shrink(load(question.images[0].path), _SIDE)
+        hue = cv2.cvtColor(image, cv2.COLOR_RGB2HSV)[..., 0].astype(int) * 2
+        vividness = (np.ptp(image, axis=2) / 255) ** _STEEPNESS
+        shares.append(np.bincount((hue.ravel() + 30) // 60 % 6, vividness.ravel(), 6) / hue.size)
+    return {colour: round(fmean(row[n] for row in shares), 4) for n, colour in enumerate(COLOURS)}
+
+
+def rare_marks(
+    marks: Mapping[str, str], shares: Mapping[str, float], common: float = COMMON
+) -> dict[str, str]:
+    """Swap each common colour for the rarest that no other mark has."""
+    share_of = {colour_name(colour): share for colour, share in shares.items()}
+    chosen = dict(marks)
+    for name, colour in marks.items():
+        taken = set(map(colour_name, chosen.values()))
+        free = [other for other in shares if colour_name(other) not in taken]
+        rarest = min(reversed(free), key=shares.__getitem__, default=None)
+        if rarest and share_of.get(colour_name(colour), 0) >= max(common, 2 * shares[rarest]):
+            chosen[name] = rarest
+    return chosen

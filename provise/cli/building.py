@@ -1,0 +1,117 @@
+"""The commands that make and freeze protocols."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+import provise
+from provise.cli import options as shared
+from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
+
+SmokeModel = Annotated[
+    str | None, Option(metavar="SPEC", help="A generator that must draw it readably.")
+]
+Samples = Annotated[
+    int | None, Option(metavar="N", help="Pictures for each kind of damage; 12 by default.")
+]
+
+
+def build(
+    bench: Annotated[str, Argument(metavar="BENCH|TASK.yaml", help="A benchmark or a task file.")],
+    out: Annotated[Path, Option(metavar="DIR", help="For the frozen protocols.")],
+    agent: Annotated[
+        str | None, Option(metavar="SPEC", help="The VLM that designs. By default, a search.")
+    ] = None,
+    smoke_model: SmokeModel = None,
+    judge: shared.Judge = None,
+    protocols: Annotated[
+        Path | None, Option(metavar="DIR", help="Protocols of your own that may be reused.")
+    ] = None,
+    tasks: shared.Tasks = None,
+    samples: Samples = None,
+    allow_outside: shared.AllowOutside = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Make, validate and freeze a protocol for each task."""
+    with interruptible():
+        built = provise.build(
+            bench,
+            out=out,
+            agent=agent,
+            smoke_model=smoke_model,
+            judge=judge,
+            protocols=protocols,
+            tasks=tasks or (),
+            samples=samples,
+            allow_outside=allow_outside,
+        )
+    (print_json if as_json else _show_build)(built)
+    for name, task in built["tasks"].items():
+        if task["status"] != "frozen":
+            print(printable(f"{name}: {task['status']}: {task['reason']}"), file=sys.stderr)
+    if not built["complete"]:
+        raise Exit(INCOMPLETE)
+
+
+def freeze(
+    file: Annotated[Path, Argument(metavar="FILE", help="A protocol written or edited by hand.")],
+    bench: Annotated[
+        str | None,
+        Option("--bench", metavar="BENCH", help="Validate on its images, and not on synth's."),
+    ] = None,
+    smoke_model: SmokeModel = None,
+    judge: shared.Judge = None,
+    tasks: shared.Tasks = None,
+    samples: Samples = None,
+    allow_outside: shared.AllowOutside = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Validate a protocol, and freeze it in place. Exits 1 if it fails."""
+    from provise.cli.display import say
+
+    result = provise.freeze(
+        file,
+        bench=bench,
+        smoke_model=smoke_model,
+        judge=judge,
+        tasks=tasks or (),
+        samples=samples,
+        allow_outside=allow_outside,
+    )
+    if as_json:
+        print_json(result)
+    elif result["passed"]:
+        say(f"Frozen as {result['digest'][:12]}: {_figures(result)}; {result['generation']}.")
+        say(f"Your own text is kept in {file}.orig.")
+    else:
+        say(f"Not frozen. {' '.join(result['failures'])} `provise certify` shows the misses.")
+    if not result["passed"]:
+        raise Exit(1)
+
+
+def _figures(task: Mapping[str, Any]) -> str:
+    rates = task["gates"].get("parsing", {})
+    words = {
+        "read_rate": "read",
+        "false_answer_rate": "false",
+        "abstain_rate": "abstains",
+        "agreement_rate": "agrees",
+    }
+    return ", ".join(f"{word} {rates[key]:.1%}" for key, word in words.items() if key in rates)
+
+
+def _show_build(built: Mapping[str, Any]) -> None:
+    from provise.cli.display import console, new_table, say
+
+    table = new_table(["task", "mode", "protocol", "shows", "validation", "generation"])
+    for name, task in built["tasks"].items():
+        facts = (task["mode"] or task["status"], task["protocol"], task["shows"], _figures(task))
+        table.add_row(*(printable(cell or "") for cell in (name, *facts, task["generation"])))
+    console().print(table)
+    if not built["complete"]:
+        say("Incomplete. The same command keeps what is frozen, and tries the rest again.")
+    elif any(task["status"] == "frozen" for task in built["tasks"].values()):
+        say(f"Use them for every model: provise run BENCH --protocols {built['out']} --model SPEC")
