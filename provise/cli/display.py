@@ -10,8 +10,19 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from provise.cli.output import printable
+from provise.engine.figures import (
+    MARKS,
+    NEAR_FLOOR,
+    WRONG,
+    Row,
+    Summary,
+    dollars,
+    number,
+    protocol_notes,
+    rows,
+    span,
+)
 
-Summary = Mapping[str, Any]
 _COUNTED = ("correct", "incorrect", "no_answer", "refused", "unscored", "error")
 _PIPED_WIDTH = 120
 
@@ -33,44 +44,32 @@ def new_table(words: Sequence[str], figures: Sequence[str] = ()) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
-def _figure(score: float | None, errors: int) -> str:
-    return ("–" if score is None else f"{score:.1f}") + ("*" if errors else "")
+def _figure(row: Row) -> str:
+    return number(row.score) + row.marks
 
 
-def _dollars(amount: float | None) -> str:
-    return "unknown" if amount is None else f"${amount:,.{2 if amount >= 1 or not amount else 4}f}"
+def _title(row: Row) -> str:
+    return printable(f"  {row.name}" if row.kind == "task" and row.level else row.name)
 
 
-def _rows(summary: Summary) -> Iterator[tuple[str, list[str], float | None, bool]]:
-    """Each level, then its tasks; then the tasks with no level; then the whole."""
-    tasks = summary["tasks"]
-    for level in (*summary["levels"], None):
-        members = [
-            name
-            for name, task in tasks.items()
-            if task["level"] == level or (level is None and task["level"] not in summary["levels"])
-        ]
-        if level:
-            yield level, members, summary["levels"][level], True
-        for name in members:
-            yield f"  {name}" if level else name, [name], tasks[name]["score"], False
-    yield "overall", list(tasks), summary["overall"], True
+def _style(row: Row) -> str | None:
+    return None if row.kind == "task" else "bold"
 
 
 def show_run(summary: Summary) -> None:
     tasks = summary["tasks"]
     counted = [name for name in _COUNTED if summary[name] or name in _COUNTED[:3]]
-    table = new_table(
-        ["task", "protocol"], ["score", *(name.replace("_", " ") for name in counted)]
-    )
-    for title, members, score, is_total in _rows(summary):
-        counts = {name: sum(tasks[task][name] for task in members) for name in _COUNTED}
+    figures = ["score", "95% interval", "floor", *(name.replace("_", " ") for name in counted)]
+    table = new_table(["task", "protocol"], figures)
+    for row in rows(summary):
         table.add_row(
-            printable(title),
-            "" if is_total else tasks[members[0]]["protocol"],
-            _figure(score, counts["error"]),
-            *(str(counts[name]) for name in counted),
-            style="bold" if is_total else None,
+            _title(row),
+            printable(tasks[row.name]["protocol"]) if row.kind == "task" else "",
+            _figure(row),
+            span(row.interval),
+            number(row.floor),
+            *(str(sum(tasks[task][name] for task in row.tasks)) for name in counted),
+            style=_style(row),
         )
     control = " (a control, not a model)" if summary["control"] else ""
     say(f"\n{summary['model']}{control} on {summary['benchmark']}", "bold")
@@ -79,29 +78,17 @@ def show_run(summary: Summary) -> None:
         say(note)
 
 
-def _protocol_notes(summary: Summary) -> Iterator[str]:
-    if judged := [name for name, task in summary["tasks"].items() if task["judge"]]:
-        yield f"Read by the judge {summary['judge']}: {', '.join(judged)}."
-    for generation in dict.fromkeys(task["generation"] for task in summary["tasks"].values()):
-        if generation:
-            names = [n for n, task in summary["tasks"].items() if task["generation"] == generation]
-            yield f"Built protocols, {generation}: {', '.join(names)}."
-    for name, task in summary["tasks"].items():
-        if task["hints_from_truth"]:
-            yield f"{name}: {', '.join(task['hints_from_truth'])} was taken from the truth."
-        for change in task["corrections"]:
-            yield (
-                f"{name}: {change['name']} has been corrected since the protocol was frozen "
-                f"(version {change['frozen_version']}, now {change['version']})."
-            )
-
-
 def _notes(summary: Summary) -> Iterator[str]:
-    yield from _protocol_notes(summary)
+    if near := [name for name, task in summary["tasks"].items() if task["near_floor"]]:
+        yield f"{NEAR_FLOOR} {MARKS[NEAR_FLOOR]}: {', '.join(near)}."
+    if shares := summary["wrong_shares"]:
+        parts = (f"{shares[outcome]:.0f}% {words}" for outcome, words in WRONG.items())
+        yield f"Of {summary['wrong']} wrong: {', '.join(parts)}."
+    yield from protocol_notes(summary)
     if summary["median_latency"] is not None:
         yield (
-            f"These replies cost: {_dollars(summary['cost'])}. Paid in this folder: "
-            f"{_dollars(summary['spent'])}. Median latency: {summary['median_latency']:.1f} s."
+            f"These replies cost: {dollars(summary['cost'])}. Paid in this folder: "
+            f"{dollars(summary['spent'])}. Median latency: {summary['median_latency']:.1f} s."
         )
     if "changed" in summary:
         yield f"{len(summary['changed'])} of {summary['results']} readings changed."
@@ -119,14 +106,16 @@ def _notes(summary: Summary) -> Iterator[str]:
 
 
 def show_runs(summaries: Mapping[str, Summary]) -> None:
-    """Runs of one benchmark, side by side."""
-    table = new_table(["task"], list(summaries))
-    for rows in zip(*map(_rows, summaries.values()), strict=True):
-        title, members, _, is_total = rows[0]
-        errors = [sum(s["tasks"][task]["error"] for task in members) for s in summaries.values()]
-        figures = [_figure(row[2], count) for row, count in zip(rows, errors, strict=True)]
-        table.add_row(printable(title), *figures, style="bold" if is_total else None)
+    """Runs of one benchmark, side by side, each score with its 95% interval."""
+    table, used = new_table(["task"], ["floor", *summaries]), set[str]()
+    for alike in zip(*map(rows, summaries.values()), strict=True):
+        figures = [f"{number(row.score)}{row.marks:1}{span(row.interval, 0):>7}" for row in alike]
+        table.add_row(_title(alike[0]), number(alike[0].floor), *figures, style=_style(alike[0]))
+        used.update(*(row.marks for row in alike))
     console().print(table)
+    say("Each score has its 95% interval beside it.")
+    for mark in filter(used.__contains__, MARKS):
+        say(f"{mark} {MARKS[mark]}.")
 
 
 def show_estimate(estimate: Mapping[str, Any]) -> None:
@@ -141,7 +130,7 @@ def show_estimate(estimate: Mapping[str, Any]) -> None:
     if estimate["estimated_cost"] is None:
         say("Estimated cost: unknown. Give a model's price as a setting: PROVIDER:NAME,price=USD.")
     else:
-        typical, worst = _dollars(estimate["estimated_cost"]), _dollars(estimate["worst_case_cost"])
+        typical, worst = dollars(estimate["estimated_cost"]), dollars(estimate["worst_case_cost"])
         say(f"Estimated cost: {typical}, and {worst} at worst.")
     say("Nothing was sent.")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,9 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         answer=plan.answer,
         judge=judge.record if judge and judged else None,
         tasks=plan.tasks,
+        left_out=plan.left_out,
+        shard=plan.shard,
+        official=plan.benchmark.official,
     )
 
 
@@ -84,7 +88,8 @@ def execute(
 ) -> Run:
     """Run a plan. `addendum` gives further keys for the summary, from the finished results."""
     judge = judge if record.judge else None
-    caller.connect(next(iter(plan.items.values())).request(0))
+    for item in islice(plan.items.values(), 1):  # A shard may be empty.
+        caller.connect(item.request(0))
     if judge:
         judge.connect(EXAMPLE_VERDICT_REQUEST)
     folder = RunFolder(out or default_folder(record))
@@ -93,7 +98,7 @@ def execute(
         caller.budget.resume(folder.charges(), folder.note_charge)
         with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
             Loop(plan, record, folder, caller, judge).run(advance)
-        summary = summarise(record, folder.results(), folder.charges())
+        summary = summarise(record, plan.benchmark, folder.results(), folder.charges())
         folder.write_summary(summary | addendum(folder))
     return Run(folder.path)
 

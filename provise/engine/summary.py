@@ -1,32 +1,47 @@
-"""From results to task, level and overall scores."""
+"""From results to task, level and overall scores, each with its interval and floor."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import fsum
-from statistics import fmean, median
+from statistics import median
 from typing import Any, cast, get_args
 
+from provise.core.samples import Benchmark
+from provise.engine.figures import WRONG
+from provise.engine.floors import task_floors
 from provise.metrics.base import UNVERIFIED
+from provise.stats.grouped import GroupedScores, Weights, equally
 from provise.store.records import Charge, Outcome, Result, RunRecord
 
 _CAUSES_SHOWN = 5
+_NEAR_FLOOR = 5  # Points. In a large task, a lead can be certain and still too small to matter.
 
 
-def mean_of_tasks(scores: Iterable[float | None]) -> float | None:
-    """Each task counts once, whatever its size. A task with no score leaves no mean."""
-    listed = list(scores)
-    known = [score for score in listed if score is not None]
-    return fmean(known) if known and len(known) == len(listed) else None
+def groups_of(benchmark: Benchmark) -> dict[str, str]:
+    """Each sample's group: questions about one source image are not independent."""
+    questions = (sample.question for sample in benchmark.samples)
+    return {q.id: q.images[0].digest if q.images else f"id {q.id}" for q in questions}
 
 
-def by_level(
-    scores: Mapping[str, float | None], levels: Mapping[str, str | None]
-) -> dict[str, float | None]:
-    grouped: defaultdict[str, list[float | None]] = defaultdict(list)
-    for task, score in scores.items():
-        if level := levels.get(task):
-            grouped[level].append(score)
-    return {level: mean_of_tasks(members) for level, members in grouped.items()}
+def scored_tasks(record: RunRecord) -> list[str]:
+    return [name for name, task in record.tasks.items() if task.metrics != (UNVERIFIED,)]
+
+
+def level_weights(record: RunRecord) -> dict[str, Weights]:
+    members: defaultdict[str, list[str]] = defaultdict(list)
+    for name in scored_tasks(record):
+        if level := record.tasks[name].level:
+            members[level].append(name)
+    return {level: equally(tasks) for level, tasks in members.items()}
+
+
+def official_weights(record: RunRecord) -> Weights:
+    weights = record.official.weights if record.official else {}
+    return {task: weight for task, weight in weights.items() if weight}
+
+
+def counts_in_score(result: Result) -> bool:
+    return result.score is not None and result.metric != UNVERIFIED
 
 
 def total_cost(costs: Iterable[float | None]) -> float | None:
@@ -35,11 +50,43 @@ def total_cost(costs: Iterable[float | None]) -> float | None:
     return None if None in listed else round(fsum(filter(None, listed)), 6)
 
 
+class _Figures:
+    def __init__(self, scores: GroupedScores, floors: Mapping[str, dict[str, float]]) -> None:
+        self._scores, self._floors = scores, floors
+
+    def of(self, weights: Weights, key: str = "score", floor_key: str = "floor") -> dict[str, Any]:
+        """A figure is null if any of its tasks has no score."""
+        known = self._scores.covers(weights)
+        floors = [w * max(own.values()) for t, w in weights.items() if (own := self._floors.get(t))]
+        ends = self._scores.interval(weights) if known else None
+        return {
+            key: percent(self._scores.mean(weights)) if known else None,
+            f"{key}_interval": ends and list(map(percent, ends)),
+            floor_key: round(fsum(floors), 9) if floors and len(floors) == len(weights) else None,
+        }
+
+    def of_task(self, name: str) -> dict[str, Any]:
+        figure, floors = self.of({name: 1}), self._floors.get(name, {})
+        score, floor = figure["score"], figure["floor"]
+        return figure | {
+            "interval_method": None if score is None else self._scores.method(name),
+            "floors": {name: round(value, 9) for name, value in floors.items()},
+            "near_floor": None not in (score, floor)
+            and floor >= min(figure["score_interval"][0], score - _NEAR_FLOOR),
+        }
+
+
+def percent(share: float) -> float:
+    """Without the last bits, which depend on the order of a sum."""
+    return round(100 * share, 9) + 0.0
+
+
 def summarise(
-    record: RunRecord, results: Iterable[Result], charges: Iterable[Charge]
+    record: RunRecord, benchmark: Benchmark, results: Iterable[Result], charges: Iterable[Charge]
 ) -> dict[str, Any]:
+    groups = groups_of(benchmark)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    points: defaultdict[str, list[float]] = defaultdict(list)
+    points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     causes: dict[tuple[str | None, str | None], list[str]] = {}
     costs: list[float | None] = []
     latencies: list[float] = []
@@ -49,15 +96,17 @@ def summarise(
         if result.latency is not None:
             latencies.append(result.latency)
         counts[result.task][result.outcome] += 1
-        if result.score is not None and result.metric != UNVERIFIED:
-            points[result.task].append(100 * result.score)
+        if counts_in_score(result):
+            points[result.task].append((groups[result.id], result.score or 0))
         if result.outcome == "error":
             causes.setdefault((result.stage, result.reason), []).append(result.id)
-    scores = {
-        name: fmean(points[name]) if points[name] else None
-        for name, task in record.tasks.items()
-        if task.metrics != (UNVERIFIED,)
-    }
+    figures = _Figures(GroupedScores(points, record.repeats), task_floors(benchmark))
+    official = {}
+    if record.official:
+        official = figures.of(official_weights(record), "official", "official_floor") | {
+            "official_name": record.official.name,
+            "official_weights": record.official.weights,
+        }
     total = sum(counts.values(), Counter[str]())
     commonest = sorted(causes.items(), key=lambda cause: -len(cause[1]))[:_CAUSES_SHOWN]
     return {
@@ -67,9 +116,12 @@ def summarise(
         "control": record.model.control,
         "answer": record.answer,
         "judge": record.judge and record.judge.spec,
+        "left_out": record.left_out,
+        "shard": record.shard and f"{record.shard.index}/{record.shard.count}",
         "complete": not total["error"],
-        "overall": mean_of_tasks(scores.values()),
-        "levels": by_level(scores, {name: task.level for name, task in record.tasks.items()}),
+        **figures.of(equally(scored_tasks(record)), "overall", "overall_floor"),
+        **official,
+        "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
         **_tally(total),
         "cost": total_cost(costs) if costs else None,
         "spent": total_cost(charge.cost for charge in charges),
@@ -80,7 +132,7 @@ def summarise(
         ],
         "tasks": {
             name: {
-                "score": scores.get(name),
+                **figures.of_task(name),
                 **_tally(counts[name]),
                 **task.model_dump(mode="json"),
             }
@@ -89,8 +141,11 @@ def summarise(
     }
 
 
-def _tally(counts: Counter[str]) -> dict[str, int]:
+def _tally(counts: Counter[str]) -> dict[str, Any]:
+    wrong = sum(counts[outcome] for outcome in WRONG)
     return {
         "results": counts.total(),
         **{outcome: counts[outcome] for outcome in get_args(Outcome)},
+        "wrong": wrong,
+        "wrong_shares": {name: percent(counts[name] / wrong) for name in WRONG} if wrong else None,
     }

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from provise.core.samples import Official
 from provise.core.schema import Record
 
 Outcome = Literal["correct", "incorrect", "no_answer", "refused", "unscored", "error"]
@@ -34,6 +35,17 @@ class TaskRecord(Record):
     hints_from_truth: tuple[str, ...] = ()
 
 
+class Shard(Record):
+    """Which part of a whole run this is. `positions` are its samples' places in the whole."""
+
+    index: int
+    count: int
+    whole_digest: str
+    whole_protocols: dict[str, str]
+    official: Official | None
+    positions: tuple[int, ...]
+
+
 class RunRecord(Record):
     """`run.json`."""
 
@@ -47,6 +59,9 @@ class RunRecord(Record):
     answer: Literal["image", "text"] = "image"
     judge: ModelRecord | None = None
     tasks: dict[str, TaskRecord]
+    official: Official | None = None
+    left_out: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
+    shard: Shard | None = None
     rescored_from: str | None = None
 
 

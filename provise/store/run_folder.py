@@ -56,7 +56,9 @@ class RunFolder:
                 sample = validated(Sample, data)
             samples.append(sample.with_paths(lambda image: self.path / "images" / image.path.name))
         levels = {name: task.level for name, task in record.tasks.items() if task.level}
-        return Benchmark(name=record.benchmark, samples=tuple(samples), levels=levels)
+        return Benchmark(
+            name=record.benchmark, samples=tuple(samples), levels=levels, official=record.official
+        )
 
     def charges(self) -> Iterator[Charge]:
         file = self.path / "charges.jsonl"

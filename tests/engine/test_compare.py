@@ -1,0 +1,60 @@
+import pytest
+from scipy.stats import binomtest
+
+import provise
+from tests.support.packages import cli, counting_package
+from tests.support.scored import scored_run
+
+
+def test_samples_are_paired_and_errors_left_out():
+    scored_run("a", {"counting": "++++++++-?+!", "size": "++--"})
+    scored_run("b", {"counting": "-------++-!+", "size": "+-+-"})
+    done = cli("compare", "a", "b", "--json")
+    counting, overall = done.json["tasks"]["counting"], done.json["overall"]
+    assert (counting["difference"], counting["pairs"], counting["left_out"]) == (60, 10, 2)
+    assert (counting["test"], counting["p_value"]) == ("mcnemar", binomtest(7, 8).pvalue)
+    assert counting["p_value_holm"] == 2 * counting["p_value"]
+    assert (counting["only_a_right"], counting["only_b_right"], counting["together"]) == (7, 1, 90)
+    assert (overall["difference"], overall["test"]) == (30, "permutation")
+    assert overall["interval"][0] < 30 < overall["interval"][1]
+    assert "an error on either side: 2" in done.err
+    reverse = provise.compare("b", "a")["overall"]
+    assert reverse["interval"] == pytest.approx([-end for end in overall["interval"][::-1]])
+    assert "10 (2 left out)" in cli("compare", "a", "b").out
+
+
+def test_repeats_do_not_shrink_the_p_value():
+    scored_run("a", {"counting": "++++++"}, repeats=4)
+    scored_run("b", {"counting": "----++"})
+    assert provise.compare("a", "b")["overall"]["p_value"] == 0.125
+
+
+def test_a_task_with_no_pair_has_no_difference():
+    scored_run("a", {"counting": "+", "size": "!"})
+    scored_run("b", {"counting": "-", "size": "+"})
+    comparison = provise.compare("a", "b")
+    assert comparison["tasks"]["counting"]["difference"] == 100
+    assert comparison["tasks"]["size"]["p_value_holm"] is comparison["overall"]["p_value"] is None
+    assert cli("compare", "a", "b").status == 0
+
+
+def test_runs_on_different_data_are_refused():
+    scored_run("a", {"counting": "++"})
+    scored_run("b", {"counting": "++"}, question="How many towers?")
+    done = cli("compare", "a", "b")
+    assert (done.status, "different data" in done.err) == (2, True)
+
+
+def test_different_protocols_are_warned_of_and_text_shows_who_is_right_where():
+    def run(out, model="control:oracle", **options):
+        provise.run("bench", model, out=out, progress=False, **options)
+
+    counting_package(size=2)
+    run("stars")
+    run("hidden", routes={"counting": "counting_hidden"})
+    run("words", "control:copy", answer="text")
+    assert provise.compare("stars", "stars")["warnings"] == []
+    assert "different protocols or judges for counting" in cli("compare", "stars", "hidden").err
+    out = cli("compare", "stars", "words").out
+    assert "a control, not a model" in out
+    assert ["overall", "0", "2", "0", "0", "100.0"] in [line.split() for line in out.splitlines()]
