@@ -9,9 +9,11 @@ from provise.core.version import __version__
 if TYPE_CHECKING:
     from provise import plugin
     from provise.api.building import build, freeze
+    from provise.api.benchmarks import import_
     from provise.api.library import list_, parse
     from provise.api.protocols import certify
-    from provise.api.runs import demo, export, rescore, run
+    from provise.api.reports import compare, report
+    from provise.api.runs import demo, export, merge, rescore, run
     from provise.engine.run import Run
 
 __all__ = [
@@ -21,12 +23,16 @@ __all__ = [
     "__version__",
     "build",
     "certify",
+    "compare",
     "demo",
     "export",
     "freeze",
+    "import_",
     "list_",
+    "merge",
     "parse",
     "plugin",
+    "report",
     "rescore",
     "run",
 ]
@@ -37,10 +43,14 @@ _HOMES = {
     "build": "api.building",
     "freeze": "api.building",
     "certify": "api.protocols",
+    "compare": "api.reports",
+    "report": "api.reports",
     "demo": "api.runs",
+    "import_": "api.benchmarks",
     "list_": "api.library",
     "parse": "api.library",
     "export": "api.runs",
+    "merge": "api.runs",
     "rescore": "api.runs",
     "run": "api.runs",
 }

@@ -9,11 +9,12 @@ from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
 from provise.engine import rescore as rescoring
+from provise.engine import shards
 from provise.engine.budget import Budget
 from provise.engine.controls import CONTROLS
 from provise.engine.estimate import estimate
 from provise.engine.export import export_plan
-from provise.engine.models import judge_name, open_caller, open_judge
+from provise.engine.models import judge_name, open_caller, open_judge, served, within_reach
 from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.run import Run, describe, execute
 from provise.protocols.own import OwnProtocols
@@ -68,6 +69,9 @@ def run(  # type: ignore[misc]
     concurrency: int | None = None,
     budget: float | None = None,
     dry_run: bool = False,
+    ray: str | None = None,
+    workers: int | None = None,
+    shard: str | None = None,
     allow_outside: bool = False,
     progress: bool = True,
 ) -> Run | dict[str, Any]:
@@ -87,10 +91,18 @@ def run(  # type: ignore[misc]
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
         named = judge_name(judging.record) if judging else None
         plan = _plan(benchmark, answer, coordinates, routes, own, named)
+        plan, caller = within_reach(plan, caller)
+        plan = shards.take_shard(plan, shard) if shard else plan
         record = describe(plan, caller, judging, repeats)
         if dry_run:
             return estimate(plan, record, caller, judging, folder)
-        return execute(plan, record, caller, judging, folder, progress)
+        with served(caller, ray, workers) as caller:
+            return execute(plan, record, caller, judging, folder, progress)
+
+
+def merge(*runs: Place, out: Place) -> Run:
+    """Join the shards of a run."""
+    return shards.merge([Path(each).expanduser() for each in runs], Path(out).expanduser())
 
 
 def rescore(
@@ -142,13 +154,20 @@ def export(
 
 
 def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
-    """Run `synth` with each of the controls, which are not models."""
-    runs = {}
+    """Run `synth` with each of the controls, which are not models, and report on them.
+
+    The report is `report/index.html` in `out`.
+    """
+    from provise.reports.site import check_free, write_report  # A plain run need not import it.
+
+    runs, home = {}, Path(out).expanduser()
+    check_free(home / "report")
     with open_benchmark(_DEMO_BENCHMARK) as benchmark:
         plan = make_plan(benchmark)
         for name in CONTROLS:
-            caller, folder = open_caller(f"control:{name}"), Path(out).expanduser() / name
+            caller, folder = open_caller(f"control:{name}"), home / name
             runs[name] = execute(
                 plan, describe(plan, caller, None, 1), caller, None, folder, progress
             )
+    write_report([finished.path for finished in runs.values()], home / "report")
     return runs

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import provise
-from provise.cli import building, library, protocols, runs
+from provise.cli import benchmarks, building, library, protocols, reports, runs
 from provise.cli.output import print_json, printable
 from provise.core.errors import ProviseError
 
@@ -21,8 +21,12 @@ app = Typer(
 )
 app.command()(runs.demo)
 app.command()(runs.run)
+app.command()(reports.report)
+app.command()(reports.compare)
 app.command()(runs.rescore)
 app.command()(runs.export)
+app.command()(runs.merge)
+app.command("import")(benchmarks.import_)
 app.command()(library.parse)
 app.command()(building.build)
 app.command()(protocols.certify)

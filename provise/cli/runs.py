@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -21,7 +22,7 @@ def _finish(finished: "provise.Run", as_json: bool) -> None:
         print_json(summary | {"run": str(finished.path)})
     else:
         show_run(summary)
-        say(f"Each sample's prompt, drawing and reading: {finished.path / 'results.jsonl'}")
+        say(f"To see each drawing and its reading: provise report {quote(str(finished.path))}")
     for cause in summary["error_causes"]:
         others = f" and {cause['count'] - 1} more" if cause["count"] > 1 else ""
         line = f"{cause['stage']} error in {cause['first_id']}{others}: {cause['reason']}"
@@ -31,21 +32,25 @@ def _finish(finished: "provise.Run", as_json: bool) -> None:
 
 
 def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="Where the runs go.")] = Path("runs/demo"),
+    out: Annotated[Path, Option(metavar="DIR", help="For the runs and report.")] = Path(
+        "runs/demo"
+    ),
     as_json: shared.Json = False,
 ) -> None:
     """Run the built-in benchmark with controls. Needs no key."""
     from provise.cli.display import say, show_runs
     from provise.engine.controls import CONTROLS
 
-    runs = provise.demo(out=out)
+    runs, page = provise.demo(out=out), out.expanduser() / "report" / "index.html"
     if as_json:
-        print_json({"runs": {name: r.summary | {"run": str(r.path)} for name, r in runs.items()}})
+        summaries = {name: r.summary | {"run": str(r.path)} for name, r in runs.items()}
+        print_json({"runs": summaries, "report": str(page)})
     else:
         say("\nThese are controls, not models. They show that the harness reads what is drawn:")
         say("\n".join(f"  {name:7} {what}" for name, what in CONTROLS.items()))
         show_runs({name: finished.summary for name, finished in runs.items()})
-        say(f"Prompts, drawings and results are in {out}.")
+        say("\nOpen the report, which shows every drawing and how it was read:\n")
+        say(f"  {page.resolve().as_uri()}\n", "bold")
         say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:\n")
         say(f"  {_REAL_MODEL}", "bold")
     if not all(finished.complete for finished in runs.values()):
@@ -73,6 +78,15 @@ def run(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show the requests and their cost, and send nothing.")
     ] = False,
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the model on this Ray cluster.")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="With --ray. By default, one for each GPU.")
+    ] = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Run one of N parts, for `provise merge`.")
+    ] = None,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
@@ -91,6 +105,9 @@ def run(
         "repeats": repeats,
         "concurrency": concurrency,
         "budget": budget,
+        "ray": ray,
+        "workers": workers,
+        "shard": shard,
         "allow_outside": allow_outside,
     }
     if dry_run:
@@ -117,6 +134,15 @@ def rescore(
             run, out=out, protocols=protocols, judge=judge, concurrency=concurrency, budget=budget
         )
         _finish(finished, as_json)
+
+
+def merge(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="The folder of every shard.")],
+    out: Annotated[Path, Option(metavar="RUN", help="The joined run.")],
+    as_json: shared.Json = False,
+) -> None:
+    """Join the shards of a run."""
+    _finish(provise.merge(*runs, out=out), as_json)
 
 
 def export(

@@ -1,0 +1,81 @@
+"""An answer for the page: in words, and as a shape to lay over the source."""
+
+import json
+from typing import Any
+
+import cv2
+import numpy as np
+
+from provise.core.samples import Question
+
+_MASK_SIDE = 200  # Outlines are traced at this size, which keeps the page small.
+_SMOOTHING = 0.7  # Pixels at that size.
+
+
+def _mask(runs: dict[str, Any]) -> np.ndarray:
+    height, width = runs["size"]
+    flat = np.repeat(np.arange(len(runs["counts"]), dtype=np.uint8) & 1, runs["counts"])
+    return flat.reshape(width, height).T
+
+
+def _outlines(pixels: np.ndarray) -> list[np.ndarray]:
+    size = (_MASK_SIDE, _MASK_SIDE)
+    small = cv2.resize(np.ascontiguousarray(pixels) * 255, size, interpolation=cv2.INTER_AREA)
+    found, _ = cv2.findContours((small > 63).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    return [(cv2.approxPolyDP(line, _SMOOTHING, True)[:, 0] + 0.5) / _MASK_SIDE for line in found]
+
+
+def _shape(kind: str, *lines: Any) -> dict[str, Any]:
+    """Coordinates are thousandths of the source's width and height."""
+    return {
+        "kind": kind,
+        "lines": [np.rint(np.multiply(ln, 1000)).astype(int).tolist() for ln in lines],
+    }
+
+
+def shown(plain: Any, question: Question) -> dict[str, Any] | None:
+    """`plain` is an answer in the form that `results.jsonl` has."""
+    match plain:
+        case None:
+            return None
+        case {"counts": _}:
+            pixels = _mask(plain)
+            words = f"a region, {pixels.mean():.1%} of the image"
+            return {"words": words, "shape": _shape("area", *_outlines(pixels))}
+        case [[x, y], *rest] if question.kind == "polyline":
+            words = f"a path from {_place(x, y)} to {_place(*plain[-1])}"
+            return {"words": words, "shape": _shape("path", plain)}
+        case [[x, y], *rest]:
+            words = f"{len(plain)} points" if rest else f"the point {_place(x, y)}"
+            return {"words": words, "shape": _shape("points", plain)}
+        case [x1, y1, x2, y2]:
+            corners = [[x1, y1], [x2, y1], [x2, y2], [x1, y2]]
+            words = f"a box from {_place(x1, y1)} to {_place(x2, y2)}"
+            return {"words": words, "shape": _shape("area", corners)}
+        case _:
+            return {"words": _words(plain, question)}
+
+
+def _place(x: float, y: float) -> str:
+    return f"({x:.2f}, {y:.2f})"
+
+
+def _words(plain: Any, question: Question) -> str:
+    if isinstance(plain, bool):
+        return "yes" if plain else "no"
+    if isinstance(plain, dict) and "unit" in plain:
+        return f"{plain['value']:g} {plain['unit']}"
+    for option in question.options:
+        if option.label == plain and option.text not in ("", plain):
+            return f"{plain}. {option.text}"
+    if isinstance(plain, float):
+        return f"{plain:g}" + ("°" if question.kind == "direction" else "")
+    return plain if isinstance(plain, str) else json.dumps(plain)
+
+
+def given_points(metadata: dict[str, Any]) -> list[list[Any]]:
+    """The places that a question is about, as [label, x, y] in thousandths."""
+    named = list(zip("ABCDEFGH", metadata.get("coordinates") or (), strict=False))
+    if start := metadata.get("start_point"):
+        named.append(("start", start))
+    return [[label, round(1000 * x), round(1000 * y)] for label, (x, y) in named]

@@ -1,0 +1,136 @@
+"""The runs of a report. Only runs on the same data stand in one leaderboard."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from provise.core.errors import InputError
+from provise.core.files import read_yaml
+from provise.engine.figures import MARKS, Row, Summary, checked_summary, protocol_notes, rows
+from provise.store.records import RunRecord
+from provise.store.run_folder import RunFolder
+
+
+@dataclass(frozen=True)
+class Entrant:
+    label: str
+    folder: RunFolder
+    record: RunRecord
+    summary: Summary
+
+    @property
+    def role(self) -> str:
+        if self.record.model.control:
+            return "control"
+        return "generator" if self.record.answer == "image" else "text model"
+
+    @cached_property
+    def rows(self) -> dict[tuple[str, str], Row]:
+        return {(row.kind, row.name): row for row in rows(self.summary)}
+
+    @property
+    def overall(self) -> Row:
+        return self.rows["overall", "overall"]
+
+    def like(self, row: Row) -> Row:
+        """This run's figure for another run's row."""
+        blank = Row(row.name, row.kind, row.level, (), None, None, row.floor, 0, "")
+        return self.rows.get((row.kind, row.name), blank)
+
+    @property
+    def settings(self) -> str:
+        """Without the server's address, which is no business of the report's readers."""
+        settings = self.record.model.settings.items()
+        return ", ".join(f"{key}={value}" for key, value in settings if key != "base_url")
+
+    @property
+    def notes(self) -> list[str]:
+        notes, summary = list(protocol_notes(self.summary)), self.summary
+        if summary["error"]:
+            notes.append(f"* {summary['error']} of {summary['results']} ended in an error.")
+        return notes
+
+
+@dataclass(frozen=True)
+class Board:
+    """Models by their overall score, and then the controls."""
+
+    entrants: tuple[Entrant, ...]
+
+    @property
+    def record(self) -> RunRecord:
+        return self.entrants[0].record
+
+    def rows(self, *kinds: str) -> list[Row]:
+        return [row for kind in kinds for row in self.all_rows if row.kind == kind]
+
+    @property
+    def all_rows(self) -> list[Row]:
+        return list(self.entrants[0].rows.values())
+
+    @property
+    def models(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if entrant.role != "control"]
+
+    def rank(self, entrant: Entrant) -> int | None:
+        if entrant.role == "control" or (own := entrant.overall.score) is None:
+            return None
+        return 1 + sum((other.overall.score or 0) > own for other in self.models)
+
+    @property
+    def marks(self) -> dict[str, str]:
+        used = "".join(row.marks for entrant in self.entrants for row in entrant.rows.values())
+        return {mark: meaning for mark, meaning in MARKS.items() if mark in used}
+
+    @property
+    def notes(self) -> dict[str, list[str]]:
+        """Each note, with the runs that it is about."""
+        notes: dict[str, list[str]] = {}
+        for entrant in self.entrants:
+            for note in entrant.notes:
+                notes.setdefault(note, []).append(entrant.label)
+        return notes
+
+    @property
+    def mixed_protocols(self) -> list[str]:
+        """The tasks that the runs which draw did not all ask and read in the same way."""
+        drawn = [e.record.tasks for e in self.entrants if e.record.answer == "image"]
+        return [name for name in self.record.tasks if len({t[name].digest for t in drawn}) > 1]
+
+    @cached_property
+    def published(self) -> dict[str, Any] | None:
+        name = re.sub(r"[\W_]", "", self.record.benchmark.lower())
+        return read_yaml(Path(__file__).with_name("published.yaml")).get(name)
+
+
+def _labels(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[str]:
+    """A model's name, and its folder's too where two runs on the same data have one name."""
+    names = [re.sub(r"^folder:.*[/\\](?=.)", "folder:", record.model.spec) for record in records]
+    keys = [(name, record.data_digest) for name, record in zip(names, records, strict=True)]
+    labels, seen = [], Counter[tuple[str, str]]()
+    for key, folder in zip(keys, folders, strict=True):
+        label = key[0] if keys.count(key) == 1 else f"{key[0]} ({folder.path.resolve().name})"
+        seen[label, key[1]] += 1
+        labels.append(label if (count := seen[label, key[1]]) == 1 else f"{label} {count}")
+    return labels
+
+
+def load_boards(paths: Sequence[Path]) -> list[Board]:
+    if not paths:
+        raise InputError("name at least one finished run.")
+    folders = list({path.resolve(): RunFolder(path) for path in paths}.values())
+    records = [folder.record() for folder in folders]
+    by_data: dict[str, list[Entrant]] = {}
+    for label, folder, record in zip(_labels(folders, records), folders, records, strict=True):
+        entrant = Entrant(label, folder, record, checked_summary(folder))
+        by_data.setdefault(record.data_digest, []).append(entrant)
+
+    def order(entrant: Entrant) -> tuple[bool, bool, float]:
+        score = entrant.overall.score
+        return entrant.role == "control", score is None, -(score or 0)
+
+    return [Board(tuple(sorted(entrants, key=order))) for entrants in by_data.values()]

@@ -1,0 +1,271 @@
+"use strict";
+// The address holds all the state: #VIEW?model=&task=&outcome=&search=&page=&sample=.
+// Text from a run only ever becomes a text node.
+const PAGE_SIZE = 36;
+const VIEWS = ["leaderboard", "plots", "gallery", "protocols"];
+const FILTERS = ["model", "task", "outcome", "search"];
+const CLOSED = { sample: "", nth: "", from: "" };
+
+const byId = (id) => document.getElementById(id);
+const { runs, samples, results, prompts, outcomes } = JSON.parse(byId("data").textContent);
+const form = byId("filters");
+const dialog = byId("sample");
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else if (value !== false) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter(Boolean));
+  return node;
+}
+const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function state() {
+  const [view, ...query] = location.hash.slice(1).split("?");
+  const params = Object.fromEntries(new URLSearchParams(query.join("?")));
+  return { view: VIEWS.includes(view) ? view : VIEWS[0], params };
+}
+
+function address(changes, base = state().params) {
+  const kept = Object.entries({ ...base, ...changes }).filter(([, value]) => value !== "");
+  return `#gallery${kept.length ? "?" : ""}${new URLSearchParams(kept)}`;
+}
+
+const naming = (sample) => ({ sample: sample.id, nth: sample.nth ?? "" });
+
+// Pictures
+
+function overlay(sample, read) {
+  const [width, height] = sample.images[0].size;
+  const unit = Math.max(width, height) / 100;
+  const at = ([x, y]) => [(x * width) / 1000, (y * height) / 1000];
+  const ring = (point, r) =>
+    `M${at(point)}m${-r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+  const drawn = (d, name) => [svg("path", { d, class: `halo ${name}` }), svg("path", { d, class: name })];
+  const shape = (answer, name, radius) => {
+    if (!answer?.shape) return [];
+    const { kind, lines } = answer.shape;
+    const trace = (line) => {
+      if (kind === "points") return line.map((point) => ring(point, radius)).join("");
+      return `M${line.map(at).join("L")}${kind === "area" ? "Z" : ring(line.at(-1), radius / 2)}`;
+    };
+    return drawn(lines.map(trace).join(""), `${name} ${kind}`);
+  };
+  const given = sample.given.map(([label, ...point]) => {
+    const [x, y] = at(point);
+    const place = { x, y: y + (y < 10 * unit ? 8 : -3.5) * unit, "font-size": 4.5 * unit };
+    const words = svg("text", { ...place, "text-anchor": "middle" }, label);
+    return [drawn(ring(point, 1.5 * unit), "given"), words];
+  });
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+    shape(read, "read", 2 * unit), shape(sample.truth, "truth", 3.5 * unit), given);
+}
+
+const frame = (...children) => h("div", { class: "frame" }, children);
+const blank = (words) => frame(h("p", { class: "empty" }, words));
+
+function picture(file, alt, over) {
+  if (!file) return blank("This image is missing from the run folder");
+  return frame(h("img", { loading: "lazy", alt, src: `images/${file}` }), over);
+}
+
+function source(sample, read) {
+  if (!sample.images.length) return blank("No image");
+  return picture(sample.images[0].file, "The source", overlay(sample, read));
+}
+
+const captioned = (content, caption, name = false) =>
+  h("figure", { class: name }, content, h("figcaption", {}, caption));
+
+// Pieces that a card and the open sample share
+
+const badge = (outcome) => h("span", { class: `badge ${outcome}` }, outcomes[outcome].join(" "));
+
+function who(result, ...below) {
+  const run = runs[result.run];
+  const repeat = run.repeats > 1 && `repeat ${result.repeat + 1}`;
+  const role = run.role === "control" ? "control, not a model" : run.role;
+  return h("div", { class: "row" },
+    h("span", { class: `who ${run.role.split(" ")[0]}` }, h("i", { class: "dot" }),
+      h("span", {}, h("b", {}, run.label),
+        h("small", {}, [role, repeat, ...below].filter(Boolean).join(" · ")))),
+    badge(result.outcome));
+}
+
+const facts = (...pairs) =>
+  h("dl", {}, pairs.filter(([, value]) => value).map(([k, v]) => [h("dt", {}, k), h("dd", {}, v)]));
+
+function finding(result) {
+  if (result.read) return ["Read", result.read.words];
+  return result.stage ? ["Error", `${result.stage}: ${result.reason}`] : ["Reason", result.reason];
+}
+
+// The list
+
+function matching({ model, task, outcome, search = "" }) {
+  const words = search.toLowerCase();
+  const asked = samples.map((sample) => (!task || sample.task === task) &&
+    (!words || `${sample.id} ${sample.question}`.toLowerCase().includes(words)));
+  return results.filter((result) => asked[result.sample] &&
+    (!model || result.run === Number(model)) && (!outcome || result.outcome === outcome));
+}
+
+function card(result) {
+  const sample = samples[result.sample];
+  let reply = result.text ? frame(h("p", {}, result.text)) : blank("No reply to show");
+  if ("drawing" in result) reply = picture(result.drawing, "The drawing");
+  return h("a", { class: "panel card", href: address({ ...naming(sample), from: result.run }) },
+    h("div", { class: "pair" }, source(sample, result.read), reply),
+    h("div", { class: "body" }, who(result, sample.task),
+      h("p", { class: "question" }, sample.question),
+      facts(finding(result), ["Truth", sample.truth?.words], ["Protocol", result.generation])));
+}
+
+function button(label, sign, action) {
+  const attributes = { class: "icon", type: "button", "aria-label": label, title: label };
+  return h("button", { ...attributes, disabled: !action && "", onclick: action || null }, sign);
+}
+
+function showList(found, params) {
+  const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
+  const page = Math.min(pages, Math.max(1, parseInt(params.page, 10) || 1));
+  const start = (page - 1) * PAGE_SIZE;
+  const shown = found.slice(start, start + PAGE_SIZE);
+  const turn = (to) => to >= 1 && to <= pages && to !== page && (() => {
+    location.hash = address({ page: to });
+    byId("count").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  });
+  for (const name of FILTERS) {
+    if (form.elements[name].value !== (params[name] ?? "")) form.elements[name].value = params[name] ?? "";
+  }
+  byId("count").textContent = found.length
+    ? `${start + 1}–${start + shown.length} of ${found.length.toLocaleString("en")}`
+    : "No result matches these filters.";
+  byId("cards").replaceChildren(...shown.map(card));
+  byId("pages").hidden = pages === 1;
+  byId("pages").replaceChildren(
+    button("First page", "«", turn(1)), button("Previous page", "‹", turn(page - 1)),
+    `Page ${page} of ${pages}`,
+    button("Next page", "›", turn(page + 1)), button("Last page", "»", turn(pages)));
+}
+
+// One sample
+
+function asked(sample) {
+  const named = (o) => `${o.right ? "✓ " : ""}${o.label}${o.text ? `. ${o.text}` : ""}`;
+  const written = sample.options.filter((option) => !("file" in option));
+  const others = [
+    ...sample.images.slice(1).map((image, n) =>
+      captioned(picture(image.file, "A further input"), image.label ?? `Input ${n + 2}`)),
+    ...sample.options.filter((option) => "file" in option).map((option) =>
+      captioned(picture(option.file, "A candidate"), named(option), option.right && "right")),
+  ];
+  return h("div", { class: "asked" },
+    captioned(source(sample), sample.truth?.shape ? "The source, with the truth dashed" : "The source"),
+    h("div", {}, h("h2", { id: "sample-question" }, sample.question),
+      written.length > 0 && h("ul", { class: "options" },
+        written.map((option) => h("li", { class: option.right && "right" }, named(option)))),
+      facts(["Truth", h("b", {}, sample.truth?.words ?? "withheld")]),
+      others.length > 0 && h("div", { class: "strip" }, others)));
+}
+
+function answer(sample, result, chosen) {
+  const figure = (value) => String(Number(value.toPrecision(3)));
+  const seen = (result.views ?? []).map((view) =>
+    captioned(h("img", { class: "seen", alt: "What the parser saw", src: `images/${view.file}` }),
+      `Parser · ${view.caption}`));
+  if (result.read?.shape) {
+    const words = sample.truth?.shape ? "Read (solid) and truth (dashed)" : "What was read";
+    seen.unshift(captioned(source(sample, result.read), words));
+  }
+  const details = Object.entries(result.details ?? {}).map(([k, v]) => `, ${k} ${figure(v)}`);
+  const cost = "cost" in result ? `$${figure(result.cost)}` : "cost unknown";
+  return h("article", { class: `panel answer${chosen ? " chosen" : ""}` }, who(result),
+    "drawing" in result && picture(result.drawing, "The drawing"),
+    result.text && h("pre", { tabindex: 0 }, result.text),
+    facts(finding(result),
+      ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`],
+      ...(result.verdicts ?? []).map((verdict) =>
+        ["Judge", `${verdict.model}, confidence ${verdict.confidence}: “${verdict.evidence}”`]),
+      ["Protocol", [result.protocol, result.generation].filter(Boolean).join(", ")],
+      ["Hint", result.hints_from_truth && `${result.hints_from_truth.join(", ")}, from the truth`],
+      ["Request", "latency" in result && `${result.latency.toFixed(2)} s, ${cost}`]),
+    seen.length > 0 && h("div", { class: "pair" }, seen),
+    h("details", {}, h("summary", {}, "Prompt"), h("pre", { class: "prompt" }, prompts[result.prompt])));
+}
+
+function showSample(place, found, params) {
+  const sample = samples[place];
+  const step = (result) => result && (() => location.replace(address(naming(samples[result.sample]))));
+  const focused = dialog.contains(document.activeElement) && document.activeElement.title;
+  dialog.replaceChildren(
+    h("header", {},
+      h("p", {}, h("b", {}, sample.task),
+        h("a", { href: address(naming(sample), {}), title: "A link to this sample" }, sample.id)),
+      button("Previous sample", "‹", step(found.findLast((result) => result.sample < place))),
+      button("Next sample", "›", step(found.find((result) => result.sample > place))),
+      button("Close", "✕", () => dialog.close())),
+    asked(sample),
+    h("div", { class: "answers" }, results.filter((result) => result.sample === place)
+      .map((result) => answer(sample, result, String(result.run) === params.from))));
+  if (!dialog.open) dialog.showModal();
+  const buttons = [...dialog.querySelectorAll("button:enabled")];
+  (buttons.find((each) => each.title === focused) ?? buttons.at(-1)).focus();
+  dialog.scrollTop = 0;
+}
+
+// Routing
+
+let shownView;
+let shownList;
+
+function route() {
+  const { view, params } = state();
+  for (const name of VIEWS) byId(`${name}-view`).hidden = name !== view;
+  for (const link of document.querySelectorAll(".top nav a")) {
+    link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
+  }
+  if (view !== shownView) scrollTo(0, 0);
+  shownView = view;
+  if (view !== "gallery") return dialog.close();
+  const found = matching(params);
+  // An open sample leaves the list as it is, so that focus returns to the card that opened it.
+  if (shownList !== address(CLOSED)) showList(found, params);
+  shownList = address(CLOSED);
+  const place = samples.findIndex((sample) =>
+    sample.id === params.sample && String(sample.nth ?? "") === (params.nth ?? ""));
+  if (place >= 0) return showSample(place, found, params);
+  if (params.sample) {
+    byId("count").textContent = `This report has no sample “${params.sample}”.`;
+    shownList = null;
+  }
+  return dialog.close();
+}
+
+const offer = (name, pairs) =>
+  form.elements[name].append(...pairs.map(([value, words]) => h("option", { value }, words)));
+offer("model", runs.map((run, number) => [number, `${run.label} (${run.role})`]));
+offer("task", [...new Set(samples.map((sample) => sample.task))].map((task) => [task, task]));
+offer("outcome", Object.entries(outcomes).map(([name, [, words]]) => [name, words]));
+
+form.onsubmit = (event) => event.preventDefault();
+form.oninput = () => location.replace(address(Object.fromEntries(new FormData(form)), {}));
+dialog.onclose = () => {
+  if (state().params.sample && !dialog.open) location.replace(address(CLOSED));
+};
+dialog.onclick = (event) => event.target === dialog && dialog.close();
+dialog.onkeydown = (event) => {
+  const title = { ArrowLeft: "Previous sample", ArrowRight: "Next sample" }[event.key];
+  if (title && !event.altKey && !event.metaKey) dialog.querySelector(`[title="${title}"]`).click();
+};
+byId("theme").onclick = () => {
+  const root = document.documentElement.dataset;
+  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.theme = dark ? "light" : "dark";
+};
+addEventListener("hashchange", route);
+route();

@@ -1,0 +1,52 @@
+"""The frozen protocols of a report, read as data so that no plug-in is needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from provise.core.files import read_yaml
+from provise.reports.boards import Board
+from provise.reports.gallery import protocol_file
+from provise.store.records import TaskRecord
+
+_RATES = {
+    "read_rate": "Drawn answers read right",
+    "false_answer_rate": "Non-answers read as an answer",
+    "abstain_rate": "Untouched sources that the judge declined",
+    "agreement_rate": "The judge's agreement with itself",
+}
+
+
+@dataclass
+class ProtocolCard:
+    record: TaskRecord
+    data: dict[str, Any]
+    drawn: bool
+    tasks: dict[str, None] = field(default_factory=dict)
+    runs: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def frozen(self) -> dict[str, Any]:
+        return self.data.get("frozen") or {}
+
+    @property
+    def rates(self) -> list[tuple[str, float, Sequence[float] | None]]:
+        """The certificate's headline figures, each in 0–1 and with its interval."""
+        found = self.frozen.get("certificate") or {}
+        return [
+            (words, found[key], found.get(f"{key}_interval"))
+            for key, words in _RATES.items()
+            if found.get(key) is not None
+        ]
+
+
+def protocol_cards(boards: Sequence[Board]) -> list[ProtocolCard]:
+    cards: dict[tuple[str | None, ...], ProtocolCard] = {}
+    for entrant in (entrant for board in boards for entrant in board.entrants):
+        for name, task in entrant.record.tasks.items():
+            key = (task.digest, task.protocol, task.mode, task.generation)
+            if key not in cards:
+                data = read_yaml(protocol_file(entrant, name))
+                cards[key] = ProtocolCard(task, data, entrant.record.answer == "image")
+            cards[key].tasks[name] = cards[key].runs[entrant.label] = None
+    return sorted(cards.values(), key=lambda card: not card.drawn)

@@ -1,0 +1,103 @@
+"""Write a report's folder: one page, its images, and its tables."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from provise.core.errors import InputError
+from provise.core.files import read_text, write_whole, yaml_text
+from provise.core.version import __version__
+from provise.engine.figures import NEAR_FLOOR, dollars, number, span
+from provise.engine.floors import FLOORS
+from provise.reports.album import Album
+from provise.reports.boards import Board, load_boards
+from provise.reports.gallery import MOST_REPLAYS, gallery_data
+from provise.reports.protocols import protocol_cards
+from provise.reports.tables import exports
+
+_PAGE = Path(__file__).with_name("page")
+_MARKER = "report.json"
+_FORMAT = "provise.report.v1"
+OUTCOMES = {
+    "correct": ("✓", "Correct"),
+    "incorrect": ("✕", "Incorrect"),
+    "no_answer": ("?", "No answer"),
+    "refused": ("⊘", "Refused"),
+    "unscored": ("○", "Unscored"),
+    "error": ("!", "Error"),
+}
+
+
+def check_free(out: Path) -> None:
+    """Refuse a folder that holds anything but an earlier report."""
+    marker = out / _MARKER
+    earlier = marker.is_file() and _FORMAT.encode() in marker.read_bytes()
+    if out.is_file() or (any(out.glob("[!.]*")) and not earlier):
+        raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
+
+
+def write_report(runs: Sequence[Path], out: Path) -> Path:
+    boards = load_boards(runs)
+    check_free(out)
+    cards = protocol_cards(boards)
+    write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
+    album = Album(out / "images")
+    gallery = gallery_data(boards, album) | {"outcomes": OUTCOMES}
+    script = read_text(_PAGE / "gallery.js")
+    page = _templates().get_template("index.html")
+    text = page.render(
+        boards=boards,
+        cards=cards,
+        gallery=gallery,
+        style=Markup("".join(read_text(_PAGE / name) for name in ("page.css", "gallery.css"))),
+        script=Markup(script),
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    _write_tables(boards, out / "tables")
+    write_whole(out / "index.html", text.encode(errors="replace"))
+    album.drop_unused()
+    return out / "index.html"
+
+
+def _suffix(board: int) -> str:
+    """What sets the tables of a second benchmark apart from those of the first."""
+    return f"-{board + 1}" if board else ""
+
+
+def _write_tables(boards: Sequence[Board], folder: Path) -> None:
+    files = {
+        name.replace(".", f"{_suffix(number)}."): text
+        for number, board in enumerate(boards)
+        for name, text in exports(board)
+    }
+    for name in files:
+        for stale in folder.glob(name.replace(".", "-[0-9]*.")):
+            stale.unlink()
+    for name, text in files.items():
+        write_whole(folder / name, text.encode(errors="replace"))
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(_PAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.filters.update(number=number, span=span, dollars=dollars, yaml=yaml_text)
+    templates.globals.update(
+        version=__version__,
+        FLOORS=FLOORS,
+        OUTCOMES=OUTCOMES,
+        NEAR_FLOOR=NEAR_FLOOR,
+        MOST_REPLAYS=MOST_REPLAYS,
+        suffix=_suffix,
+    )
+    return templates
