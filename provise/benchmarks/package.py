@@ -1,6 +1,5 @@
 """Read a `genbench.v1` package: `benchmark.yaml`, `data.jsonl` and the images that they name."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -9,10 +8,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from provise.benchmarks.folders import Folder
+from provise.benchmarks.official import Aggregation
 from provise.benchmarks.records import PackageRecord, to_sample
 from provise.core.errors import InputError, UnsupportedError, unknown, within
-from provise.core.files import read_text, read_yaml
-from provise.core.samples import Benchmark, ImageFile, Sample
+from provise.core.files import read_lines, read_yaml
+from provise.core.json_records import json_line
+from provise.core.samples import Benchmark, ImageFile, Official, Sample
 from provise.core.schema import validated
 from provise.core.workers import on_every_core
 from provise.vision.images import inspect_image
@@ -27,29 +29,23 @@ _LEVELS = {
 LEVEL_OF_TASK = {task: level for level, tasks in _LEVELS.items() for task in tasks}
 
 
-class _Manifest(BaseModel, coerce_numbers_to_str=True, defer_build=True):
+class Manifest(BaseModel, coerce_numbers_to_str=True, defer_build=True):
     schema_version: Literal["provise.benchmark.v1"] = "provise.benchmark.v1"
     benchmark: str | None = None
     data_file: str = "data.jsonl"
     benchmark_root: str = "."
     routes: dict[str, str] = {}
     levels: dict[str, str] | None = None
+    official: Aggregation | None = None
+    pools: dict[str, str] = {}
 
 
 def read_package(
     path: Path, tasks: Sequence[str] = (), limit: int | None = None, allow_outside: bool = False
 ) -> Benchmark:
     """Read the first `limit` samples of each of `tasks`, or all, and check every image."""
-    folder, manifest = _manifest(path)
-
-    def locate(*parts: str) -> Path:
-        found = folder.joinpath(*(part.replace("\\", "/") for part in parts))
-        if "\0" in str(found) or not (allow_outside or found.resolve().is_relative_to(folder)):
-            raise InputError(
-                f"{parts[-1]!r} lies outside the package's folder. Move it inside, or pass "
-                "--allow-outside if you trust this package."
-            )
-        return found
+    folder, manifest = _manifest(path, allow_outside)
+    locate = folder.locate
 
     @cache
     def open_image(name: str) -> ImageFile:
@@ -61,30 +57,50 @@ def read_package(
             task: str(locate(route)) if route.endswith((".yaml", ".yml")) else route
             for task, route in manifest.routes.items()
         }
-    samples, unsupported = _samples(data_file, tasks, limit, open_image)
-    levels = LEVEL_OF_TASK if manifest.levels is None else manifest.levels
-    name = manifest.benchmark or folder.name
+    samples, unsupported, sizes = _samples(data_file, tasks, limit, open_image)
+    with within(path):
+        official = _official(manifest, sizes, samples)
     return Benchmark(
-        name=name, samples=samples, routes=routes, levels=levels, unsupported=unsupported
+        name=manifest.benchmark or folder.root.name,
+        samples=samples,
+        routes=routes,
+        levels=LEVEL_OF_TASK if manifest.levels is None else manifest.levels,
+        unsupported=unsupported,
+        official=official,
     )
 
 
-def _manifest(path: Path) -> tuple[Path, _Manifest]:
-    folder = (path if path.is_dir() else path.parent).resolve()
-    file = path if path.suffix.lower() in (".yaml", ".yml") else folder / "benchmark.yaml"
+def _official(
+    manifest: Manifest, sizes: Counter[str], samples: Sequence[Sample]
+) -> Official | None:
+    """Weighed by the whole package, so that a limited run estimates the same figure."""
+    if manifest.official is None:
+        return None
+    official = manifest.official.weighed(sizes, manifest.pools)
+    return official if official.weights.keys() <= {s.question.task for s in samples} else None
+
+
+def _manifest(path: Path, allow_outside: bool) -> tuple[Folder, Manifest]:
+    folder = Folder((path if path.is_dir() else path.parent).resolve(), allow_outside)
+    named = path.suffix.lower() in (".yaml", ".yml")
+    file = path if named else folder.locate("benchmark.yaml")
     data = read_yaml(file) if file.exists() else {}
-    if path.is_file() and path != file:
+    if path.is_file() and not named:
         data["data_file"] = path.name
-    if not data and not (folder / "data.jsonl").exists():
-        raise InputError(f"{path} is not a package: it needs a benchmark.yaml or a data.jsonl.")
+    raw = path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".parquet", ".zip")
+    if raw or not (data or folder.locate("data.jsonl").exists()):
+        raise InputError(
+            f"{path} is not a package: it needs a benchmark.yaml or a data.jsonl. Make one from "
+            "other data with `provise import`."
+        )
     with within(file):
-        return folder, validated(_Manifest, data)
+        return folder, validated(Manifest, data)
 
 
 def _samples(
     file: Path, tasks: Sequence[str], limit: int | None, open_image: Callable[[str], ImageFile]
-) -> tuple[tuple[Sample, ...], dict[str, str]]:
-    """The samples, and why each task that is left out is unsupported."""
+) -> tuple[tuple[Sample, ...], dict[str, str], Counter[str]]:
+    """The samples, why each task that is left out is unsupported, and every task's full size."""
     problems: dict[int, str] = {}
     beyond: dict[int, tuple[str, str]] = {}
     seen: Counter[str] = Counter()
@@ -118,12 +134,12 @@ def _samples(
     for task in set(tasks) - set(seen):
         raise unknown("task", task, seen)
     unsupported = dict(beyond[number] for number in sorted(beyond, reverse=True))
-    return tuple(s for s in samples if s.question.task not in unsupported), unsupported
+    return tuple(s for s in samples if s.question.task not in unsupported), unsupported, seen
 
 
 def _records(file: Path, problems: dict[int, str]) -> Iterator[tuple[int, str, PackageRecord]]:
     first_lines: dict[str, int] = {}
-    for number, line in enumerate(read_text(file).split("\n"), 1):
+    for number, line in enumerate(read_lines(file), 1):
         if not line.strip():
             continue
         try:
@@ -139,16 +155,4 @@ def _records(file: Path, problems: dict[int, str]) -> Iterator[tuple[int, str, P
 
 
 def _record(line: str) -> PackageRecord:
-    try:
-        data = json.loads(line)
-        json.dumps(data, ensure_ascii=False).encode()  # Half a surrogate pair could not be saved.
-    except (ValueError, RecursionError) as error:
-        reason = (
-            f"{error.msg}, column {error.colno}"
-            if isinstance(error, json.JSONDecodeError)
-            else error
-        )
-        raise InputError(f"this is not JSON ({reason}). Write one object on each line.") from None
-    if not isinstance(data, dict):
-        raise InputError("this is not a JSON object. Write one object on each line.")
-    return validated(PackageRecord, data)
+    return validated(PackageRecord, json_line(line))

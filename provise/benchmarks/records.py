@@ -34,15 +34,15 @@ _NOT_A_STILL = re.compile(
 _MASK_METRICS = ("point_in_mask", "mask_precision", "mask_iou")
 
 
-def _as_text(value: Any) -> Any:
+def as_text(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, bool | int | float) else value
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
-Text = Annotated[str, BeforeValidator(_as_text)]
+Text = Annotated[str, BeforeValidator(as_text)]
 
 
 class _Part(BaseModel):
@@ -69,7 +69,7 @@ class _Medium(_Part):
     label: Text | None = None
 
 
-_Media = Annotated[list[_Medium], BeforeValidator(_as_list)]
+_Media = Annotated[list[_Medium], BeforeValidator(as_list)]
 
 
 class _Input(_Part):
@@ -100,7 +100,7 @@ class PackageRecord(_Part):
     answer_type: str | None = None
     input: _Input = Field(default_factory=_Input)
     image_path: str | None = None
-    choices: list[Annotated[_Choice, BeforeValidator(_as_text)]] = []
+    choices: list[Annotated[_Choice, BeforeValidator(as_text)]] = []
     evaluation: _Evaluation = Field(default_factory=_Evaluation)
     metadata: dict[str, JsonValue] = {}
     metadata_json: str | None = None
@@ -170,7 +170,7 @@ def _shown(
     media = [m for m in record.input.media if m.role != "option" and "mask" not in (m.role, m.type)]
     media.sort(key=lambda medium: (medium.role != "primary", medium.role == "reference"))
     listed = metadata.get("file_names") or metadata.get("images") or record.image_path or []
-    named = [(m.path, m.label) for m in media] or [(str(path), None) for path in _as_list(listed)]
+    named = [(m.path, m.label) for m in media] or [(str(path), None) for path in as_list(listed)]
     if not named:
         raise InputError('there is no image. Give `input.media`: [{"path": "assets/…"}].')
     return tuple(open_image(path).model_copy(update={"label": label}) for path, label in named)

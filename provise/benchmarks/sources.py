@@ -7,11 +7,15 @@ from tempfile import TemporaryDirectory
 
 from pydantic import NonNegativeInt, PositiveInt
 
+from provise.benchmarks.cards import library, shipped
+from provise.benchmarks.hub import cached_package
 from provise.benchmarks.package import read_package
 from provise.core.errors import InputError, unknown, within
 from provise.core.samples import Benchmark
 from provise.core.schema import Record, validated
 from provise.core.specs import split_settings
+
+PACKAGE_FILES = ("benchmark.yaml", "data.jsonl")
 
 
 class SynthSettings(Record):
@@ -26,16 +30,24 @@ def open_benchmark(
     limit: int | None = None,
     allow_outside: bool = False,
 ) -> Iterator[Benchmark]:
-    """A package by its path, or `synth`, whose images last until the block ends."""
+    """A package by its path, a card's name, or `synth`, whose images last until the block ends."""
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1. Leave it out to run everything.")
     if isinstance(bench, str) and bench.split(",")[0] == "synth":
         with TemporaryDirectory(prefix="provise-synth-") as folder:
             yield _synth(bench, Path(folder), tasks, limit)
-    elif (path := Path(bench).expanduser()).exists():
+        return
+    path = Path(bench).expanduser()
+    packaged = path.is_file() or any((path / name).exists() for name in PACKAGE_FILES)
+    if isinstance(bench, str) and not packaged and (card := shipped(bench)):
+        yield read_package(cached_package(card), tasks, limit)
+    elif path.exists():
         yield read_package(path, tasks, limit, allow_outside)
     else:
-        raise InputError(f"there is no benchmark at {bench}. Name a package's folder, or synth.")
+        names = ", ".join(["synth", *(card.name for card in library())])
+        raise InputError(
+            f"there is no benchmark at {bench}. Name a package's folder, or one of: {names}."
+        )
 
 
 def _synth(spec: str, folder: Path, tasks: Sequence[str], limit: int | None) -> Benchmark:

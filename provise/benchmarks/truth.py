@@ -38,9 +38,7 @@ _ANSWER_TYPES: dict[Kind, str] = {
     "polyline": "polyline trajectory path",
     "score": "score",
 }
-ANSWER_TYPES = {
-    name: kind for kind, names in _ANSWER_TYPES.items() for name in names.split()
-}
+ANSWER_TYPES = {name: kind for kind, names in _ANSWER_TYPES.items() for name in names.split()}
 _KIND_BY_METRIC: dict[str, Kind] = {
     "exact_count": "count",
     "qspatial_ratio": "quantity",
@@ -53,7 +51,7 @@ _KIND_BY_METRIC: dict[str, Kind] = {
     "dfd": "polyline",
 }
 # Annotation tools let a point stray a little over the edge. Further out, the scale is wrong.
-_OVERHANG = 0.05
+OVERHANG = 0.05
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
@@ -64,6 +62,11 @@ class Context:
     options: tuple[Option, ...]
     size: tuple[int, int]
     unit: str | None = None
+
+
+def kind_named(answer_type: str | None, metric: str | None = None) -> Kind | None:
+    named = KIND_BY_ANSWER_TYPE.get((answer_type or "").strip().lower())
+    return named or _KIND_BY_METRIC.get(metric or "")
 
 
 def answer_kind(answer_type: str | None, metric: str | None, value: Any, context: Context) -> Kind:
@@ -124,7 +127,7 @@ def read_points(value: Any, size: tuple[int, int]) -> tuple[Point, ...]:
         points = points / size if points.max() > 1 else points
     except (ValueError, TypeError, KeyError):
         raise InputError(f"{value!r:.80} holds no points. Write them as [[x, y], …].") from None
-    if points.min() < -_OVERHANG or points.max() > 1 + _OVERHANG:
+    if points.min() < -OVERHANG or points.max() > 1 + OVERHANG:
         raise InputError(
             f"{value!r:.80} lies outside the {size[0]}×{size[1]} image. Give coordinates in 0–1 "
             "or in its pixels."

@@ -9,7 +9,7 @@ from provise.core.errors import InputError
 
 Json = Annotated[bool, Option("--json", help="Print one JSON document on stdout.")]
 Bench = Annotated[
-    str, Argument(metavar="BENCH", help="A genbench.v1 package, or synth[,per_task=N,seed=N].")
+    str, Argument(metavar="BENCH", help="A package, a card's name, or synth[,per_task=N].")
 ]
 Protocols = Annotated[
     Path | None, Option(metavar="DIR", help="Protocols to use for the tasks that they name.")

@@ -1,19 +1,26 @@
 """The one reader for text and YAML files, and writes that are whole or absent."""
 
 import codecs
+import io
 import json
+import os
 import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 import yaml
+from platformdirs import user_cache_path
 
-from provise.core.errors import InputError
+from provise.core.errors import InputError, within
 from provise.core.hashing import digest
 
+MAX_LINE = 64_000_000  # Characters in a line or record: room for several photos in base64.
+MAX_YAML_BYTES = 1_000_000  # A frozen protocol has about 5,000.
+MAX_YAML_DEPTH = 50
+MAX_YAML_VALUES = 50_000  # With aliases expanded, so that a small file cannot become a huge one.
 _LONGEST_STEM = 80
 # Windows keeps these names for devices.
 _DEVICES = {
@@ -25,30 +32,68 @@ _DEVICES = {
 }
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def _reading(path: Path) -> Iterator[BinaryIO]:
     try:
-        return path.read_bytes()
+        file = path.open("rb")
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{path} does not exist. Restore the file or correct its path.") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"{path} cannot be read ({reason}). Name a readable file.") from None
+    with file:
+        yield file
+
+
+def read_bytes(path: Path, size: int = -1) -> bytes:
+    """The whole file, or its first `size` bytes."""
+    with _reading(path) as file:
+        return file.read(size)
+
+
+def _encoding(start: bytes) -> str:
+    for mark, name in _BYTE_ORDER_MARKS.items():
+        if start.startswith(mark):
+            return name
+    # With no mark, UTF-16 still shows in the zero half of its first character.
+    return {0: "utf-16-be", 1: "utf-16-le"}.get(start[:2].find(0), "utf-8")
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """UTF-8 or UTF-16, with any line ends. Other encodings cannot be told apart, so are refused."""
+    encoding = _encoding(read_bytes(path, 4))
+    try:
+        with _reading(path) as file, io.TextIOWrapper(file, encoding) as text:
+            yield text
+    except UnicodeError:
+        with path.open(encoding=encoding, errors="replace") as text:
+            lines = enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1)
+            line = next((number for number, words in lines if "\ufffd" in words), 1)
+        raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with a byte-order mark, with any line ends."""
-    data = read_bytes(path)
-    encoding = next((name for bom, name in _BYTE_ORDER_MARKS.items() if data.startswith(bom)), None)
-    try:
-        return re.sub(r"\r\n?", "\n", data.decode(encoding or "utf-8"))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+    with open_text(path) as text:
+        return text.read()
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """One line at a time, each with its end."""
+    with open_text(path) as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(
+                    f"{path}, line {number}: it has over {MAX_LINE:,} characters. Write one "
+                    "record on each line, and keep large images in files of their own."
+                )
+            yield line
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -63,7 +108,9 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML without the traps of version 1.1: `no` and dates stay text, and keys are unique."""
+    """YAML without version 1.1's traps: `no`, `007`, `1:30` and dates stay text, `1e-3` is a
+    number, and keys are unique.
+    """
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -81,14 +128,51 @@ def _boolean_or_text(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
     return {"true": True, "false": False}.get(node.value.lower(), str(node.value))
 
 
-_Loader.add_constructor("tag:yaml.org,2002:bool", _boolean_or_text)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _boolean_or_text)
+def _number_or_text(loader: _Loader, node: yaml.ScalarNode) -> float | str:
+    text = str(node.value)
+    if re.fullmatch(r"[-+]?(0|[1-9]\d{0,99})", text):
+        return int(text)
+    return float(text) if _DECIMAL.match(text) else text
+
+
+_DECIMAL = re.compile(r"(?=.*[.eE])[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", _DECIMAL, list("-+.0123456789"))
+for _tag in ("bool", "timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _boolean_or_text)
+for _tag in ("int", "float"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _number_or_text)
+
+
+def _check_extent(text: str) -> None:
+    """Measure a document from its events, before anything is built from it."""
+    values = 0
+    opened: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values))
+            sizes[event.anchor] = MAX_YAML_VALUES  # An alias inside its own anchor never ends.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = values - before
+        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(opened) > MAX_YAML_DEPTH:
+            raise InputError(f"it is nested over {MAX_YAML_DEPTH} deep. Flatten it.")
+        if values > MAX_YAML_VALUES:
+            raise InputError(
+                f"it has over {MAX_YAML_VALUES:,} values, with aliases expanded. Shorten it."
+            )
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """Read a YAML file whose top level is a mapping."""
+    if len(read_bytes(path, MAX_YAML_BYTES + 1)) > MAX_YAML_BYTES:
+        raise InputError(f"{path} has over {MAX_YAML_BYTES:,} bytes of YAML. Shorten it.")
+    text = read_text(path)
     try:
-        data = yaml.load(read_text(path), _Loader)
+        with within(path):
+            _check_extent(text)
+        data = yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
@@ -108,6 +192,8 @@ def _text_in_blocks(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
 
 
+# So that text such as `1e3` is quoted, and read back as text.
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", _DECIMAL, list("-+.0123456789"))
 _Dumper.add_representer(str, _text_in_blocks)
 
 
@@ -140,6 +226,10 @@ def library_folder(name: str) -> Path:
     package = Path(__file__).parent.parent
     installed = package / "_library" / name
     return installed if installed.is_dir() else package.parent / name
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PROVISE_CACHE_DIR") or user_cache_path("provise")).expanduser()
 
 
 def file_stem(name: str) -> str:

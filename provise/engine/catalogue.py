@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from provise.benchmarks import cards
 from provise.benchmarks.sources import SynthSettings
 from provise.core.registry import Definition, type_name
-from provise.engine import controls  # noqa: F401 (registers the `control` provider)
+from provise.engine import controls, specialist  # noqa: F401 (they register their providers)
 from provise.metrics.base import METRICS
 from provise.models.base import PROVIDERS
 from provise.models.specs import Terms
@@ -51,7 +52,28 @@ def _models() -> list[Entry]:
 def _benchmarks() -> list[Entry]:
     description = "Rendered scenes and boards with exact truth, for all 14 tasks. Works offline."
     params = SynthSettings.model_json_schema()["properties"]
-    return [{"name": "synth", "description": description, "params": params}]
+    return [
+        {"name": "synth", "description": description, "params": params},
+        *map(_card, cards.library()),
+    ]
+
+
+def _card(card: cards.Card) -> Entry:
+    source = card.source
+    lines = [
+        card.description,
+        f"Downloads {source.hub}." if source.hub else source.how_to_get,
+        f"Licence: {source.licence}.",
+        "Has met real data." if card.met_real_data else "Has not met real data.",
+    ]
+    entry = card.model_dump(mode="json", include={"name", "met_real_data", "quirks", "official"})
+    return entry | {
+        "description": "\n".join([" ".join(filter(None, lines)), *card.quirks]),
+        "source": source.url,
+        "hub": source.hub,
+        "licence": source.licence,
+        "routes": sorted({task.route for task in card.tasks if task.route}),
+    }
 
 
 CATALOGUE: dict[str, Callable[[], list[Entry]]] = {

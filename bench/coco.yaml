@@ -1,0 +1,41 @@
+schema_version: provise.card.v1
+name: coco
+description: Counting, grounding and mask questions made from any COCO-format instance annotations.
+source:
+  url: https://cocodataset.org
+  licence: that of your annotations and photos
+  how_to_get: Put an instances JSON file and its images in one folder.
+met_real_data: true
+quirks:
+  - The questions are made here, so there is no official figure.
+  - Every annotated instance counts, however small. A category with a crowd region is not counted.
+
+layout: instances
+image_folders: [images, val2017, train2017, val2014, train2014, data]
+skip:
+  - {where: {count: 0}, reason: the image has no annotation}
+sample: {images: $image}
+match: every
+tasks:
+  - name: counting
+    where: {crowd: false}
+    route: counting
+    id: counting-$image_id-$category_id
+    question: How many instances of "$category" are in the image?
+    answer: $count
+    answer_type: integer
+  - name: grounding
+    where: {count: 1, crowd: false}
+    route: grounding
+    id: grounding-$image_id-$category_id
+    question: Point to the $category.
+    mask: $region
+    answer_type: points
+    metric: point_in_mask
+  - name: segmentation
+    route: affordance
+    id: segmentation-$image_id-$category_id
+    question: Mark every $category in the image.
+    mask: $region
+    answer_type: mask
+    metric: mask_iou

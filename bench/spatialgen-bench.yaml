@@ -1,0 +1,32 @@
+schema_version: provise.card.v1
+name: spatialgen-bench
+description: The ProVisE paper's benchmark. 470 questions in 14 tasks.
+source:
+  url: https://huggingface.co/datasets/wx91726/SpatialGen-Bench
+  licence: unknown; see its page
+  hub: wx91726/SpatialGen-Bench
+quirks:
+  - The prompts are ours, so scores are not comparable with the paper's.
+  - A trajectory counts as a success or not, as in the paper's table, and not as 1 minus its distance.
+  - The paper has a judge read size and feasibility. Here they are answered in slots; for its
+    drawings, pass --route size=size --route feasibility=feasibility and a --judge.
+
+layout: package
+files: [data.jsonl]
+known_by: [id, task, question, answer]
+known_where: {benchmark: [SpatialGen-Bench, SpatialGenBench]}
+tasks:
+  - {where: {task: counting}, route: counting}
+  - {where: {task: depth}, route: depth}
+  - {where: {task: orientation}, route: orientation}
+  - {where: {task: size}, route: choice_slots}
+  - {where: {task: grounding}, route: grounding}
+  - {where: {task: relationship}, route: relationship}
+  - {where: {task: perspective}, route: perspective}
+  - {where: {task: mental_modeling}, route: mental_modeling}
+  - {where: {task: multihop}, route: multihop}
+  - {where: {task: prediction}, route: prediction}
+  - {where: {task: feasibility}, route: verdict_slots}
+  - {where: {task: affordance}, route: affordance}
+  - {where: {task: navigation}, route: navigation}
+  - {where: {task: trajectory}, route: trajectory}

@@ -1,0 +1,135 @@
+"""Making a package from a benchmark as it was published."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn
+
+from provise.api.arguments import Place, name_or_path, optional_path
+from provise.benchmarks import hub
+from provise.benchmarks.cards import Card, load_card, shipped
+from provise.benchmarks.importing import CARD_FILE, Imported, require_new, write_import
+from provise.benchmarks.proposals import Inventory, as_card, propose
+from provise.benchmarks.raw import Raw, open_raw
+from provise.core.errors import InputError
+from provise.core.files import read_text, write_whole, yaml_text
+from provise.core.samples import Benchmark
+from provise.core.schema import validated
+from provise.engine.card_agent import ask_roles
+from provise.protocols.router import route_tasks
+
+
+def import_(
+    source: Place,
+    *,
+    out: Place | None = None,
+    card: Place | None = None,
+    agent: str | None = None,
+    images: Place | None = None,
+    allow_outside: bool = False,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Write a package from a table, a folder, a zip file, a card's name or `hf:OWNER/NAME`.
+
+    Returns what went in. By default the package is `packages/NAME`.
+    """
+    if card is not None and agent:
+        raise InputError("--card and --agent each give the card. Leave one out.")
+    given = None if card is None else load_card(name_or_path(card))
+    if folder := optional_path(out):
+        require_new(folder)
+    path, name, given = _located(name_or_path(source), given)
+    folder = folder or Path("packages", name)
+    require_new(folder)
+    scratch = next(place for place in folder.resolve().parents if place.is_dir())
+    with open_raw(path, scratch, optional_path(images), allow_outside) as raw:
+        chosen = given or (None if agent else raw.recognised())
+        origin = "given" if given else "recognised" if chosen else "agent" if agent else "proposed"
+        if chosen:
+            done = _write(raw, chosen, folder, progress)
+        else:
+            inventory = Inventory.of(raw)
+            roles = agent and ask_roles(agent, inventory)
+            draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
+            draft["name"] = name
+            with _left_to_edit(draft, folder, inventory):
+                chosen = validated(Card, draft)
+                done = _write(raw, chosen, folder, progress)
+    return _report(done, chosen, origin, folder)
+
+
+def _located(source: str | Path, card: Card | None) -> tuple[Path, str, Card | None]:
+    """The data on disk, a name for it, and its card if that is known by now."""
+    if (path := Path(source).expanduser()).exists():
+        whole = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+        return path, whole.name if path.is_dir() else whole.stem, card
+    if isinstance(source, str):
+        repository = source.removeprefix("hf:")
+        if known := shipped(repository):
+            card = card or known
+            return hub.fetch(card if card.source.hub else known), card.name, card
+        if repository != source:
+            patterns = card.source.download if card else ()
+            return hub.download(repository, patterns), repository.rpartition("/")[2], card
+    raise InputError(
+        f"{source} does not exist. Name a table, a folder, a zip file, a card (see `provise list "
+        "benchmarks`), or a data set on the Hub as hf:OWNER/NAME."
+    )
+
+
+def _write(raw: Raw, card: Card, folder: Path, shown: bool) -> Imported:
+    columns = (SpinnerColumn(), TextColumn("{task.completed} records"))
+    console = Console(stderr=True)
+    hidden = not (shown and console.is_terminal)
+    with Progress(*columns, console=console, disable=hidden, transient=True) as bar:
+        task = bar.add_task("", total=None)
+        return write_import(raw, card, folder, lambda: bar.advance(task))
+
+
+@contextmanager
+def _left_to_edit(draft: dict[str, Any], folder: Path, inventory: Inventory) -> Iterator[None]:
+    """If a proposed card does not work, save it where it overwrites nothing."""
+    try:
+        yield
+    except InputError as error:
+        text, stem = yaml_text(draft), folder.resolve()
+        paths = (Path(f"{stem}.card{n or ''}.yaml") for n in count())
+        path = next(path for path in paths if not path.exists() or read_text(path) == text)
+        write_whole(path, text)
+        raise InputError(
+            f"{error}\nThe fields of {inventory.table} are: {', '.join(inventory.fields):.600}. "
+            f"If the proposed card is at fault, edit {path} and pass it as --card."
+        ) from None
+
+
+def _report(done: Imported, card: Card, origin: str, folder: Path) -> dict[str, Any]:
+    tasks, notes = {}, list(done.notes)
+    examples = Benchmark(name=card.name, samples=tuple(done.examples), routes=done.routes)
+    for task, samples in examples.by_task().items():
+        protocol = None
+        try:
+            routes = route_tasks(examples.model_copy(update={"samples": tuple(samples)}), {})
+            protocol = routes[task].protocol.name
+        except InputError as error:
+            notes.append(str(error))
+        tasks[task] = {"samples": done.tasks[task], "protocol": protocol}
+    return {
+        "package": str(folder),
+        "card": card.name,
+        "card_origin": origin,
+        "card_file": str(folder / CARD_FILE),
+        "licence": card.source.licence,
+        "files": done.files,
+        "records": done.records,
+        "samples": done.tasks.total(),
+        "images": done.images,
+        "skipped": dict(done.skipped),
+        "tasks": tasks,
+        "quirks": list(card.quirks),
+        "notes": notes,
+    }

@@ -1,0 +1,143 @@
+"""A card says how a benchmark's raw records become samples. It is data, and holds no code."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
+
+from provise.benchmarks.official import ALL, Aggregation
+from provise.benchmarks.records import Text, as_list
+from provise.core.errors import unknown, within
+from provise.core.files import library_folder, read_yaml
+from provise.core.schema import Record, validated
+from provise.core.tables import folded
+
+FORMAT = "provise.card.v1"
+Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
+Scale = Literal["fractions", "percent", "thousandths", "pixels"]
+AnswerIs = Literal["label", "text", "index_from_0", "index_from_1"]
+# Field → the value, or any of the values, that it must have. None stands for an empty field.
+Where = dict[str, Annotated[tuple[Text | None, ...], BeforeValidator(as_list)]]
+
+
+class Source(Record):
+    url: str | None = None
+    licence: str = "not stated"
+    hub: str | None = None
+    download: Texts = ()
+    how_to_get: str | None = None
+
+
+class Derived(Record):
+    """A new field: `of`, or `otherwise` if that is empty; then cut, looked up or split."""
+
+    of: str
+    otherwise: str | None = None
+    before: Texts = ()
+    map: dict[str, JsonValue] = Field(default_factory=dict)
+    split: str | None = Field(None, min_length=1)
+
+
+class Fields(Record):
+    """Where each part of a sample is. `$field` or `${a field}` stands for a record's value."""
+
+    id: Text | None = None
+    question: str | None = None
+    images: Texts = ()
+    choices: str | tuple[Text, ...] = ()
+    both_orders: bool = False
+    answer: Text | None = None
+    answer_is: AnswerIs | None = None
+    answer_type: str | None = None
+    unit: str | None = None
+    mask: str | None = None
+    polygons: str | None = None
+    scale: Scale | None = None
+    box: Literal["xyxy", "xywh"] | None = None
+    metric: str | None = None
+    metric_config: dict[str, JsonValue] = Field(default_factory=dict)
+    hints: dict[str, Text] = Field(default_factory=dict)
+
+
+class Task(Fields):
+    """With no `name`, a task is called after its kind of answer."""
+
+    name: Text | None = None
+    where: Where = Field(default_factory=dict)
+    route: str | None = None
+    level: str | None = None
+    pool: str = ALL
+
+
+class Skip(Record):
+    where: Where = Field(min_length=1)
+    reason: str
+
+
+class Card(Record):
+    schema_version: Literal["provise.card.v1"]
+    name: Text = Field(min_length=1)
+    description: str = ""
+    source: Source = Field(default_factory=Source)
+    met_real_data: bool = False
+    quirks: Texts = ()
+    official: Aggregation | None = None
+    layout: Literal["table", "instances", "package"] = "table"
+    files: Texts = ()
+    image_folders: Texts = ()
+    known_by: Texts = ()
+    known_where: Where = Field(default_factory=dict)
+    derive: dict[str, Derived] = Field(default_factory=dict)
+    skip: tuple[Skip, ...] = ()
+    sample: Fields = Field(default_factory=Fields)
+    match: Literal["first", "every"] = "first"
+    tasks: tuple[Task, ...] = Field(default_factory=lambda: (Task(),), min_length=1)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        for task in self.full_tasks() if self.layout != "package" else ():
+            truth = task.answer or task.mask or task.polygons or task.metric == "unverified"
+            given = {"question": task.question, "images": task.images, "answer": truth}
+            if missing := [f"`{name}`" for name, value in given.items() if not value]:
+                raise ValueError(f"`sample` lacks {' and '.join(missing)}. Name a $field for each")
+        return self
+
+    def full_tasks(self) -> list[Task]:
+        """The tasks, with whatever they leave unsaid taken from `sample`."""
+        shared = {name: getattr(self.sample, name) for name in Fields.model_fields}
+        return [
+            task.model_copy(
+                update={k: v for k, v in shared.items() if k not in task.model_fields_set}
+            )
+            for task in self.tasks
+        ]
+
+    def plain(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+def read_card(path: Path) -> Card:
+    data = read_yaml(path)
+    with within(path):
+        return validated(Card, data)
+
+
+@cache
+def library() -> tuple[Card, ...]:
+    return tuple(map(read_card, sorted(library_folder("bench").glob("*.yaml"))))
+
+
+def shipped(name: str) -> Card | None:
+    """The card of this name, or of this name on the Hub."""
+    named = (c for c in library() if folded(name) in map(folded, (c.name, c.source.hub or c.name)))
+    return next(named, None)
+
+
+def load_card(name_or_path: str | Path) -> Card:
+    if isinstance(name_or_path, str) and (card := shipped(name_or_path)):
+        return card
+    path = Path(name_or_path).expanduser()
+    if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
+        raise unknown("card", str(name_or_path), (card.name for card in library()))
+    return read_card(path)

@@ -1,0 +1,221 @@
+"""Write a package from raw data and a card. It appears whole, or not at all."""
+
+import json
+import shutil
+import uuid
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from provise.benchmarks.assets import Assets, embedded
+from provise.benchmarks.cards import Card, Task
+from provise.benchmarks.folders import Folder
+from provise.benchmarks.mapping import Json, Mapper
+from provise.benchmarks.package import Manifest
+from provise.benchmarks.raw import Raw
+from provise.benchmarks.records import PackageRecord, to_sample
+from provise.benchmarks.values import Values, is_empty, unpacked
+from provise.core.errors import InputError, within
+from provise.core.files import read_yaml, write_whole, yaml_text
+from provise.core.samples import ImageFile, Sample
+from provise.core.schema import validated
+
+CARD_FILE = "card.yaml"
+_EXAMPLES_KEPT = 500  # Of each task, to try its route on. Keeping all would not keep memory flat.
+_NESTED = ("input", "choices", "evaluation", "metadata")
+
+
+@dataclass
+class Imported:
+    """What went in, and what did not."""
+
+    files: list[str]
+    records: int = 0
+    images: int = 0
+    tasks: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    routes: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    examples: list[Sample] = field(default_factory=list)
+
+
+def require_new(out: Path) -> None:
+    if out.is_file() or (out.is_dir() and any(out.iterdir())):
+        raise InputError(f"{out} already exists. Name a new or empty folder with --out.")
+
+
+def write_import(
+    raw: Raw, card: Card, out: Path, advance: Callable[[], object] = lambda: None
+) -> Imported:
+    """`advance` is called for each record. The examples' images are at no path afterwards."""
+    require_new(out)
+    out = out.resolve()
+    partial = out.with_name(f".{uuid.uuid4().hex}.partial")
+    partial.mkdir(parents=True)
+    try:
+        writer = _Writer(raw, card, partial)
+        with (partial / "records").open("w", encoding="utf-8", newline="\n") as data:
+            data.writelines(writer.lines(advance))
+        write_whole(partial / CARD_FILE, yaml_text(card.plain()))
+        write_whole(partial / "benchmark.yaml", yaml_text(writer.manifest()))
+        (partial / "records").rename(partial / "data.jsonl")
+        if out.is_dir():
+            out.rmdir()
+        partial.rename(out)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return writer.done
+
+
+class _Writer:
+    def __init__(self, raw: Raw, card: Card, package: Path) -> None:
+        self.raw, self.card, self.assets = raw, card, Assets(package)
+        self.done = Imported(raw.tables_for(card))
+        self._tasks = card.full_tasks()
+        self._places: list[tuple[Folder, str]] = []
+        self._ids: dict[str, str] = {}
+        self._pools: dict[str, str] = {}
+        self._levels: dict[str, str] = {}
+        self._never_seen: dict[int, set[str]] = {}
+        self._inherited = Manifest()
+
+    def lines(self, advance: Callable[[], object]) -> Iterator[str]:
+        for table in self.done.files:
+            folders = self.card.image_folders
+            if self.card.layout == "package":
+                folders = (*self._inherit(table), *folders)
+            self._places = self.raw.places(table, folders)
+            for row in self.raw.rows(table, self.card.layout):
+                self.done.records += 1
+                with within(row.place):
+                    yield from self._converted(Values(row, self.card.derive))
+                advance()
+        if not self.done.tasks:
+            why = f"all were skipped ({'; '.join(self.done.skipped)})" if self.done.skipped else ""
+            raise InputError(f"{', '.join(self.done.files)}: {why or 'there are no records'}.")
+        self.done.images = len(self.assets.stored)
+        if others := [table for table in self.raw.files() if table not in self.done.files]:
+            self.done.notes.append(
+                f"{len(others)} other tables were not read: {', '.join(others):.300}"
+            )
+        if absent := sorted(set().union(*self._never_seen.values())):
+            self.done.notes.append(f"The card names fields that no record has: {', '.join(absent)}")
+
+    def _inherit(self, table: str) -> list[str]:
+        """A package's own manifest says where its images are, and may name routes."""
+        file = self.raw.folder.locate(str(Path(table).with_name("benchmark.yaml")))
+        data = read_yaml(file) if file.is_file() else {}
+        with within(file):
+            self._inherited = validated(Manifest, data)
+        return [self._inherited.benchmark_root]
+
+    def _converted(self, values: Values) -> Iterator[str]:
+        for skip in self.card.skip:
+            if values.meet(skip.where):
+                self.done.skipped[skip.reason] += 1
+                return
+        tasks = [task for task in self._tasks if values.meet(task.where)]
+        if not tasks:
+            names = dict.fromkeys(name for task in self._tasks for name in task.where)
+            raise InputError(
+                f"{' and '.join(map(values.described, names))}, which none of the card's tasks "
+                "takes. Add a task or a `skip` rule to the card."
+            )
+        for task in tasks[:1] if self.card.match == "first" else tasks:
+            values.absent.clear()
+            if self.card.layout == "package":
+                records = [self._repacked(values)]
+            else:
+                records = Mapper(values, task, self._store).records()
+            self._never_seen.setdefault(id(task), set(values.absent)).intersection_update(
+                values.absent
+            )
+            yield from (self._line(record, task, values) for record in records)
+
+    def _store(self, value: Any) -> tuple[str, ImageFile]:
+        name = self.assets.store(value, self._places)
+        return name, self.assets.stored[name]
+
+    def _repacked(self, values: Values) -> Json:
+        """A record that is in our format already, with its images brought along."""
+        record: Json = {"schema_version": "genbench.v1"} | {
+            key: unpacked(value) if key in _NESTED else value
+            for key, value in values.row.values.items()
+            if key == "answer" or not is_empty(value)
+        }
+        if isinstance(more := unpacked(record.get("metadata_json")), dict):
+            record["metadata"] = more | record.get("metadata", {})
+            del record["metadata_json"]
+        moved: dict[str, str] = {}
+
+        def brought(value: Any) -> Any:
+            if embedded(value) is not None:
+                return self._store(value)[0]
+            if isinstance(value, dict):
+                return {key: brought(item) for key, item in value.items()}
+            if isinstance(value, list):
+                return list(map(brought, value))
+            return moved.get(value, value) if isinstance(value, str) else value
+
+        def open_image(name: str) -> ImageFile:
+            moved[name] = name if name in self.assets.stored else self._store(name)[0]
+            return self.assets.stored[moved[name]]
+
+        record = brought(record)
+        if isinstance(record.get("image"), str) and "input" not in record:
+            record["image_path"] = record.pop("image")
+        to_sample(validated(PackageRecord, record), open_image)
+        return dict(brought(record))
+
+    def _line(self, fields: Json, task: Task, values: Values) -> str:
+        record = {"schema_version": "genbench.v1", "id": "?", "benchmark": self.card.name}
+        record |= {"task": values.text(task.name) if task.name else "?"} | fields
+        sample = to_sample(validated(PackageRecord, record), self.assets.stored.__getitem__)
+        name = sample.question.task if task.name or "task" in fields else sample.question.kind
+        self.done.tasks[name] += 1
+        key = sample.question.id if "id" in fields else f"{name}-{self.done.tasks[name]}"
+        if key in self._ids:
+            raise InputError(
+                f"the id {key!r} is also that of {self._ids[key]}. Remove one; or in the card, "
+                "make `id` of more fields or leave it out."
+            )
+        self._ids[key] = values.row.place
+        self._settle("route", self.done.routes, name, task.route)
+        self._settle("level", self._levels, name, task.level and values.text(task.level))
+        self._settle("pool", self._pools, name, values.text(task.pool))
+        if self.done.tasks[name] <= _EXAMPLES_KEPT:
+            question = sample.question.model_copy(update={"id": key, "task": name})
+            self.done.examples.append(sample.model_copy(update={"question": question}))
+        line = json.dumps(record | {"id": key, "task": name}, ensure_ascii=False, default=str)
+        return line.encode(errors="replace").decode() + "\n"
+
+    @staticmethod
+    def _settle(what: str, chosen: dict[str, str], task: str, value: str | None) -> None:
+        if value and chosen.setdefault(task, value) != value:
+            raise InputError(
+                f"the task {task!r} has the {what} {chosen[task]!r}, and here {value!r}. Give the "
+                "card's tasks names of their own."
+            )
+
+    def manifest(self) -> Json:
+        inherited, official = self._inherited, self.card.official or self._inherited.official
+        pools = self._pools if self.card.official else inherited.pools
+        for task, route in inherited.routes.items():
+            if route.endswith((".yaml", ".yml")):
+                self.done.notes.append(f"The protocol file {route}, for {task}, was not copied.")
+            else:
+                self.done.routes.setdefault(task, route)
+        manifest: Json = {"schema_version": inherited.schema_version, "benchmark": self.card.name}
+        manifest["routes"] = self.done.routes
+        levels = self._levels or (inherited.levels if self.card.layout == "package" else {})
+        if levels is not None:
+            manifest["levels"] = levels
+        if official:
+            try:
+                official.weighed(self.done.tasks, pools)
+                manifest |= {"official": official.model_dump(), "pools": pools}
+            except InputError as error:
+                self.done.notes.append(f"These records give no official figure: {error}")
+        return manifest

@@ -1,0 +1,253 @@
+"""Apply a card's task to a raw record, which gives `genbench.v1` records."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from provise.benchmarks.cards import Task
+from provise.benchmarks.records import as_list, option_label, require_stills
+from provise.benchmarks.regions import filled
+from provise.benchmarks.truth import OVERHANG, kind_named
+from provise.benchmarks.values import Values, is_empty, shown, unpacked, words
+from provise.core.errors import InputError, within
+from provise.core.options import find_option
+from provise.core.samples import ImageFile, Option
+
+Json = dict[str, Any]
+_SPANS = {"fractions": 1, "percent": 100, "thousandths": 1000}
+_PLACE_HINTS = ("coordinates", "start_point", "option_places")
+_ASPECT_SLACK = 0.02  # A mask may be at another resolution, but not of another shape.
+
+
+@dataclass(frozen=True)
+class Mapper:
+    """`store` puts an image in the package, and gives its path there and its size."""
+
+    values: Values
+    task: Task
+    store: Callable[[Any], tuple[str, ImageFile]]
+
+    def records(self) -> list[Json]:
+        """With no `id` or `task` where the card leaves those to the importer."""
+        task, values = self.task, self.values
+        images = self._images()
+        size = (images[0][1].width, images[0][1].height)
+        media = [{"type": "image", "path": path, "role": "view"} for path, _ in images]
+        media[0]["role"] = "primary"
+        with within(f"`choices` ({task.choices})"):
+            options = self._options()
+        with within(f"`answer` ({task.answer})"):
+            answer = self._answer(options, size)
+        with within(f"`question` ({task.question})"):
+            question = values.text(task.question or "")
+        evaluation = {"metric": task.metric, "metric_config": task.metric_config}
+        record = {
+            "id": task.id and values.text(task.id),
+            "input": {"type": "multi_image" if media[1:] else "image", "media": media},
+            "question": question,
+            "answer": answer,
+            "answer_type": task.answer_type,
+            "choices": [{"label": option.label, "text": option.text} for option in options],
+            "evaluation": _given(evaluation | {"mask_path": self._mask(size)}),
+            "metadata": self._hints(size),
+        }
+        record = _given(record) | {"answer": answer}
+        return [record, _reversed(record)] if task.both_orders and options else [record]
+
+    def _images(self) -> list[tuple[str, ImageFile]]:
+        images: list[tuple[str, ImageFile]] = []
+        for template in self.task.images:
+            with within(f"`images` ({template})"):
+                for value in as_list(unpacked(self.values.get(template, optional=True))):
+                    if isinstance(value, str) and "." in value[-6:]:
+                        require_stills(value)
+                    if not is_empty(value):
+                        images.append(self.store(value))
+        if not images:
+            with within("`images`"):
+                self.values.get(self.task.images[0])  # This names the field, if it is at fault.
+                raise InputError(f"{self.task.images[0]} holds no image.")
+        return images
+
+    def _options(self) -> tuple[Option, ...]:
+        given = self.task.choices
+        if isinstance(given, str):
+            listed = unpacked(self.values.get(given, optional=True)) or []
+        else:
+            listed = [self.values.get(template, optional=True) for template in given]
+        if isinstance(listed, dict) and listed.keys() == {"label", "text"}:
+            listed = dict(zip(as_list(listed["label"]), as_list(listed["text"]), strict=False))
+        if isinstance(listed, list):
+            listed = dict(_labelled(index, item) for index, item in enumerate(listed))
+        if not isinstance(listed, dict):
+            raise InputError(f'found {shown(listed)}. Write a list, such as ["left", "right"].')
+        texts = {label: words(text) for label, text in listed.items() if not is_empty(text)}
+        if len(texts) == 1:
+            raise InputError(f"found only {shown(texts)}. Give two or more.")
+        bare = {k: re.sub(rf"^\(?{re.escape(k)}[).:]\s+", "", text) for k, text in texts.items()}
+        lettered = all(bare[label] != text for label, text in texts.items())
+        return tuple(Option(label=k, text=v) for k, v in (bare if lettered else texts).items())
+
+    def _answer(self, options: tuple[Option, ...], size: tuple[int, int]) -> Any:
+        task = self.task
+        if task.answer is None:
+            return None
+        value = self.values.get(task.answer)
+        kind = kind_named(task.answer_type, task.metric)
+        if options:
+            return self._chosen(words(value), options).label
+        if task.answer_is:
+            raise InputError(f"it is to be a choice's {task.answer_is}, but there are no choices.")
+        if kind == "box":
+            return self._box(value, size)
+        if kind in ("points", "polyline"):
+            return self._places(value, size).tolist()
+        if isinstance(value, dict):
+            return value
+        text = words(value)
+        if kind == "boolean":
+            return {"1": True, "0": False}.get(text, text)
+        parts = re.fullmatch(r"(.*\d)\s*(\D*)", text)
+        if not parts or (number := self.values.row.as_number(parts[1])) is None:
+            return text
+        unit = parts[2] or (task.unit and self.values.text(task.unit))
+        return f"{words(number)} {unit}" if unit else int(number) if number % 1 == 0 else number
+
+    def _chosen(self, text: str, options: tuple[Option, ...]) -> Option:
+        rule, index = self.task.answer_is, re.fullmatch(r"(\d{1,9})(\.0+)?", text)
+        if rule is None and index:
+            raise InputError(
+                f"found {text}, which may be an index from 0, an index from 1 or a choice's text. "
+                "Set `answer_is` in the card to index_from_0, index_from_1 or text."
+            )
+        if rule == "text":
+            found = [option for option in options if option.text == text] or [
+                option for option in options if _plain(option.text) == _plain(text)
+            ]
+        elif rule in ("index_from_0", "index_from_1"):
+            place = int(index[1]) - int(rule[-1]) if index else -1
+            in_order = {option_label(n) for n in range(2 * len(options) + 26)}
+            if all(option.label in in_order for option in options):  # Empty choices keep a place.
+                found = [o for o in options if place >= 0 and o.label == option_label(place)]
+            else:
+                found = list(options[place : place + 1]) if place >= 0 else []
+        else:
+            found = list(filter(None, [find_option(text, options)]))
+            worded = [option for option in options if option.text == text]
+            if rule is None and worded and found != worded:
+                raise InputError(
+                    f"found {text!r}, which may be a label or a text. Set `answer_is` in the card."
+                )
+        if len(found) != 1:
+            listed = ", ".join(f"{option.label} ({option.text})" for option in options)
+            raise InputError(
+                f"found {shown(text)}, which is not the {rule or 'label or text'} of exactly one "
+                f"of: {listed:.400}."
+            )
+        return found[0]
+
+    def _fractions(self, value: Any, size: tuple[int, int]) -> NDArray[np.float64]:
+        if (scale := self.task.scale) is None:
+            raise InputError(
+                f"found {shown(value)}, on a scale that is not known. Set `scale` in the card to "
+                f"{', '.join(_SPANS)} or pixels."
+            )
+        try:
+            listed = as_list(unpacked(value))
+            points = np.array(
+                [(p["x"], p["y"]) if isinstance(p, dict) else p for p in listed], "f8"
+            )
+            if not points.size or not np.isfinite(points).all():
+                raise ValueError
+            return np.asarray(points.reshape(-1, 2) / _SPANS.get(scale, size))
+        except (ValueError, TypeError, KeyError):
+            raise InputError(f"found {shown(value)}. Write points as [[x, y], …].") from None
+
+    def _inside(self, points: NDArray[np.float64], value: Any) -> NDArray[np.float64]:
+        if points.min() < -OVERHANG or points.max() > 1 + OVERHANG:
+            raise InputError(
+                f"found {shown(value)}, which in {self.task.scale} lies outside the image. Correct "
+                "it, or the card's `scale`."
+            )
+        return points.clip(0, 1)
+
+    def _places(self, value: Any, size: tuple[int, int]) -> NDArray[np.float64]:
+        return self._inside(self._fractions(value, size), value)
+
+    def _box(self, value: Any, size: tuple[int, int]) -> Any:
+        corners = self._fractions(value, size)
+        if self.task.box is None:
+            raise InputError(f"found {shown(value)}. Set `box` in the card to xyxy or xywh.")
+        corners = corners.cumsum(axis=0) if self.task.box == "xywh" else corners
+        return self._inside(corners, value).ravel().tolist()
+
+    def _mask(self, size: tuple[int, int]) -> str | None:
+        if self.task.polygons:
+            with within(f"`polygons` ({self.task.polygons})"):
+                listed = as_list(unpacked(self.values.get(self.task.polygons)))
+                first = listed[0] if listed else None
+                several = isinstance(first, list) and (
+                    len(first) != 2 or isinstance(first[0], list)
+                )
+                outlines = [self._places(p, size) * size for p in (listed if several else [listed])]
+                if min(map(len, outlines)) < 3:
+                    raise InputError(f"found {shown(listed)}. A polygon has 3 or more corners.")
+                return self.store(filled(outlines, size))[0]
+        if not self.task.mask:
+            return None
+        with within(f"`mask` ({self.task.mask})"):
+            path, mask = self.store(self.values.get(self.task.mask))
+            if abs(mask.width * size[1] / (mask.height * size[0]) - 1) > _ASPECT_SLACK:
+                raise InputError(
+                    f"it is {mask.width}×{mask.height}, and its image, when upright, "
+                    f"{size[0]}×{size[1]}. Give a mask of the same shape."
+                )
+        return path
+
+    def _hints(self, size: tuple[int, int]) -> Json:
+        hints = {}
+        for name, template in self.task.hints.items():
+            with within(f"`hints.{name}` ({template})"):
+                value = unpacked(self.values.get(template, optional=True))
+                if value is not None and name == "option_places":
+                    value = [
+                        self._box(p, size) if np.size(p) == 4 else self._places(p, size)[0].tolist()
+                        for p in as_list(value)
+                    ]
+                elif value is not None and name in _PLACE_HINTS:
+                    value = self._places(value, size).tolist()
+                hints[name] = value
+        return _given(hints)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().rstrip(".").split())
+
+
+def _labelled(index: int, item: Any) -> tuple[str, Any]:
+    if isinstance(item, dict) and "text" in item:
+        return words(item.get("label") or option_label(index)), item["text"]
+    return option_label(index), item
+
+
+def _given(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if not is_empty(value)}
+
+
+def _reversed(record: Json) -> Json:
+    """The same question with its choices the other way round, under the same labels."""
+    choices, metadata = record["choices"], dict(record.get("metadata", {}))
+    pairs = list(zip(choices, choices[::-1], strict=True))
+    for name in {"coordinates", "option_places"} & metadata.keys():  # These go with the choices.
+        metadata[name] = metadata[name][::-1]
+    changes = {
+        "id": "id" in record and f"{record['id']}-reversed",
+        "choices": [{"label": own["label"], "text": other["text"]} for own, other in pairs],
+        "answer": {other["label"]: own["label"] for own, other in pairs}.get(record["answer"]),
+        "metadata": metadata,
+    }
+    return record | {name: value for name, value in changes.items() if value}
