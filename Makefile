@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint measure
+.PHONY: setup setup-local demo demo-local test test-local lint measure
 
 setup: .venv/.installed
 
@@ -15,6 +15,18 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --quiet
+
+# torch goes first, so that pip keeps the build that is asked for here or is already installed.
+TORCH ?= torch==2.13.0
+setup-local: setup
+	$(BIN)/python -m pip install --quiet "$(TORCH)"
+	$(BIN)/python -m pip install --quiet --editable ".[local,ray]" "transformers[serving]"
+
+demo-local: setup-local
+	$(BIN)/python examples/demo_local.py $(if $(PHOTOS),"$(PHOTOS)")
+
+test-local: setup-local
+	$(BIN)/pytest tests/local --override-ini addopts=--import-mode=importlib --quiet -rs
 
 measure: setup
 	$(BIN)/pytest tests/measure --override-ini addopts=--import-mode=importlib --capture=no --quiet

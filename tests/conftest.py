@@ -22,6 +22,12 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def without_the_local_extra(monkeypatch):
+    """These tests run alike whether or not torch is installed. Those in tests/local use it."""
+    monkeypatch.setattr("provise.models.local.weights.find_spec", lambda name: None)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Real data that may not be redistributed, kept in a folder beside the checkout."""

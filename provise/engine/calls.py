@@ -89,10 +89,14 @@ class Caller:
         self._stop_reason = self._stop_reason or reason
         self._stopped.set()
 
+    @property
+    def stop_reason(self) -> str | None:
+        return self._stop_reason or None
+
     def key(self, request: Request) -> str:
         images = [image.digest for image in request.images]
         asked = (request.prompt, images, request.wants, request.schema, request.repeat)
-        return digest([self.record.spec, self.record.settings, asked])
+        return digest([self.record.spec, self.record.settings, asked, self.model.variant(request)])
 
     def is_cached(self, request: Request) -> bool:
         return self._cache.get(_cache_name(self.key(request))) is not None

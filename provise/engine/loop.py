@@ -81,6 +81,8 @@ class Loop:
             "latency": reply.latency,
             "verdicts": hearing.verdicts if hearing else (),
         }
+        if self._judge and self._judge.stop_reason:  # Draw nothing more that cannot be read.
+            self._caller.stop(f"the judge failed: {self._judge.stop_reason}")
         self._finished.put((number, fields))
 
     def _result(self, number: int, fields: Fields) -> Result:

@@ -1,24 +1,79 @@
 """Open the models of a run, without sending anything."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
 from provise.core.errors import InputError
 from provise.core.workers import cores
 from provise.engine.budget import Budget
 from provise.engine.calls import DEFAULT_CONCURRENCY, Caller
 from provise.engine.controls import Control
+from provise.engine.plan import Plan
+from provise.engine.specialist import Specialist
+from provise.models.base import Model
+from provise.models.cluster import on_ray
 from provise.models.specs import ModelSpec
+from provise.protocols.protocol import Protocol
 from provise.store.records import ModelRecord
+
+log = logging.getLogger(__name__)
+# Where and how fast a model runs is no part of what it is, so shards and resumes may differ in it.
+_CIRCUMSTANCES = ("api_key_env", "device", "offload", "batch_size")
+
+
+def _caller(
+    spec: ModelSpec, model: Model, concurrency: int | None, budget: Budget | None
+) -> Caller:
+    settings = {
+        k: v for k, v in {**spec.settings, **model.context}.items() if k not in _CIRCUMSTANCES
+    }
+    record = ModelRecord(spec=str(spec), settings=settings, control=isinstance(model, Control))
+    usual = model.concurrency or (DEFAULT_CONCURRENCY if model.cached else cores())
+    return Caller(spec, model, record, concurrency or usual, budget)
 
 
 def open_caller(text: str, concurrency: int | None = None, budget: Budget | None = None) -> Caller:
     if concurrency is not None and concurrency < 1:
         raise InputError("--concurrency must be at least 1.")
     spec = ModelSpec.parse(text)
-    model = spec.open()
-    settings = {**spec.settings, **model.context}
-    settings.pop("api_key_env", None)
-    record = ModelRecord(spec=str(spec), settings=settings, control=isinstance(model, Control))
-    width = concurrency or (DEFAULT_CONCURRENCY if model.cached else cores())
-    return Caller(spec, model, record, width, budget)
+    return _caller(spec, spec.open(), concurrency, budget)
+
+
+def within_reach(plan: Plan, caller: Caller) -> tuple[Plan, Caller]:
+    """Leave out the tasks that a specialist cannot do. Its record then names its models."""
+    caller.require(plan.answer)
+    if not isinstance(model := caller.model, Specialist):
+        return plan, caller
+    left_out = {}
+    for task, samples in plan.benchmark.by_task().items():
+        items = [plan.items[sample.question.id] for sample in samples]
+        assert isinstance(items[0].protocol, Protocol)
+        if reason := model.why_not(items[0].protocol.spec, [item.question for item in items]):
+            left_out[task] = reason
+    kept = [name for name, item in plan.items.items() if item.sample.question.task not in left_out]
+    reasons = [f"{task} ({reason})" for task, reason in left_out.items()]
+    if not kept:
+        raise InputError(f"the specialist can do none of these tasks: {'; '.join(reasons)}.")
+    if left_out:
+        log.warning("The specialist leaves out: %s.", "; ".join(reasons))
+        plan = replace(plan.only(kept), left_out=left_out)
+    return plan, _caller(caller.spec, model, caller.concurrency, caller.budget)
+
+
+@contextmanager
+def served(caller: Caller, address: str | None, workers: int | None) -> Iterator[Caller]:
+    """The same model, on a Ray cluster if one is named."""
+    if address is None and workers is not None:
+        raise InputError("--workers is for --ray. Without a cluster, use --concurrency.")
+    if address is not None and not caller.model.cached:
+        log.warning("%s runs here, not on Ray: it needs this machine's files.", caller.spec)
+    if address is None or not caller.model.cached:
+        yield caller
+        return
+    with on_ray(caller.spec, caller.model, address, workers) as pool:
+        yield _caller(caller.spec, pool, None, caller.budget)
 
 
 def open_judge(text: str, concurrency: int | None = None, budget: Budget | None = None) -> Caller:

@@ -1,7 +1,7 @@
 """Settle what will be asked and how it will be scored, before any request is sent."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from provise.core.errors import InputError, unknown, within
@@ -13,7 +13,7 @@ from provise.protocols.freezing import corrections, frozen_data
 from provise.protocols.protocol import Protocol
 from provise.protocols.router import Route, route_tasks
 from provise.protocols.text import TextProtocol
-from provise.store.records import TaskRecord
+from provise.store.records import Shard, TaskRecord
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,17 @@ class Plan:
     items: dict[str, Item]
     tasks: dict[str, TaskRecord]
     protocol_files: dict[str, dict[str, Any]]
+    left_out: dict[str, str] = field(default_factory=dict)
+    shard: Shard | None = None
+
+    def only(self, ids: Sequence[str]) -> "Plan":
+        """The same plan for some of its samples, which have no official figure of their own."""
+        items = {name: self.items[name] for name in ids}
+        samples = tuple(item.sample for item in items.values())
+        benchmark = self.benchmark.model_copy(update={"samples": samples, "official": None})
+        tasks = {name: self.tasks[name] for name in benchmark.by_task()}
+        files = {task.file: self.protocol_files[task.file] for task in tasks.values()}
+        return replace(self, benchmark=benchmark, items=items, tasks=tasks, protocol_files=files)
 
     @property
     def judged_tasks(self) -> list[str]:

@@ -73,6 +73,7 @@ def rescore(
                 "not answer it. Change only how it is read, or make a new run."
             )
     caller = _stand_in(_StoredReplies(folder), old.model, budget)
+    plan = replace(plan, left_out=old.left_out, shard=old.shard)
     origin = digest(old.model_dump(mode="json", exclude_unset=True))
     record = describe(plan, caller, judge, old.repeats).model_copy(update={"rescored_from": origin})
     return execute(plan, record, caller, judge, out, progress, lambda new: _changes(folder, new))
@@ -92,15 +93,16 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
         ]
         for protocol in new or [load_protocol(files[name])]:
             spec = protocol.spec
-            rejudged = spec.frozen and protocol.parser.needs_judge and spec.frozen.judge != judge
-            if rejudged or spec.tasks != (name,):
-                spec = spec.model_copy(update={"tasks": (name,), "frozen": None})
-            protocols.append(Protocol(spec))
+            rejudged = protocol.parser.needs_judge and spec.frozen and spec.frozen.judge != judge
+            update = {"tasks": (name,), "frozen": None if rejudged else spec.frozen}
+            protocols.append(Protocol(spec.model_copy(update=update)))
         if not new:
             kept[name] = task
     plan = make_plan(benchmark, own=protocols, judge=judge)
     tasks = {
-        name: task.model_copy(update={"reason": kept[name].reason}) if name in kept else task
+        name: task.model_copy(update=kept[name].model_dump(include={"reason", "frozen"}))
+        if name in kept
+        else task
         for name, task in plan.tasks.items()
     }
     return replace(plan, tasks=tasks)

@@ -43,6 +43,9 @@ class ProviderError(IncompleteError):
         super().__init__(message)
         self.fault, self.retry_after, self.billed = fault, retry_after, billed
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.fault, self.retry_after, self.billed)
+
 
 @dataclass(frozen=True)
 class Attachment:
@@ -51,7 +54,7 @@ class Attachment:
     digest: str
     width: int
     height: int
-    content: Path | RGB = field(compare=False)
+    content: Path | RGB | bytes = field(compare=False)
 
     @classmethod
     def of(cls, image: ImageFile | RGB) -> "Attachment":
@@ -61,6 +64,8 @@ class Attachment:
         return cls(f"{width}:{digest_bytes(image.tobytes())}", width, height, image)
 
     def read(self) -> bytes:
+        if isinstance(self.content, bytes):
+            return self.content
         return read_bytes(self.content) if isinstance(self.content, Path) else encode(self.content)
 
 
@@ -76,6 +81,8 @@ class Request:
     id: str = ""
     repeat: int = 0
     timeout: float = DEFAULT_TIMEOUT
+    # The question and protocol behind the prompt, for a baseline that paints. It holds no truth.
+    origin: Any = field(default=None, compare=False, repr=False)
 
 
 class Model(ABC):
@@ -84,6 +91,8 @@ class Model(ABC):
     gives: tuple[Medium, ...] = ("image", "text")
     # False where a reply costs nothing and may change, so that it is neither cached nor retried.
     cached: bool = True
+    free: bool = False
+    concurrency: int | None = None  # How many requests it can use at once, if that is known.
     # Whatever changes replies and is not in the model's spec, such as an address from a variable.
     context: Mapping[str, JsonValue] = MappingProxyType({})
     # Text that must never be shown or stored.
@@ -95,6 +104,10 @@ class Model(ABC):
 
     def connect(self) -> None:  # noqa: B027 (optional)
         """Get ready to send, or raise `InputError`. Called once, before anything is written."""
+
+    def variant(self, request: Request) -> str | None:
+        """Anything more about a request that changes the reply, for the cache's key."""
+        return None
 
     def price_list(self, wants: Medium) -> str | None:
         """The provider under which genai-prices lists this model, if it does."""

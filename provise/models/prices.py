@@ -28,6 +28,8 @@ class Prices:
             return dollars / 1e6 + (terms.price or 0)
         if self.given:
             return terms.price if terms.input_price is None else None
+        if self._model.free:
+            return 0
         if not usage or not (price_list := self._model.price_list(wants)):
             return None
         from genai_prices import Usage, calc_price

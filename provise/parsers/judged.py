@@ -15,12 +15,14 @@ from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.parsers.base import Judge, Picture, component
 from provise.parsers.questions import Options
-from provise.vision.images import RGB, load, resize, shrink
+from provise.vision.images import RGB, load, shrink
 
 _JUDGED_SIDE = 1536  # No VLM looks more finely than about this.
 _COMPARED_SIDE = 256
-# In grey levels at that size. Resizing and JPEG stay under it, and a line one pixel wide does not.
-_VISIBLE_CHANGE = 22
+# In levels, at that size. It is low, since a copy that slips through only costs a call, while a
+# thin mark that is taken for a copy would cost the model its answer.
+_VISIBLE_CHANGE = 14
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 _PROMPT = """\
 You are a measuring instrument. Another model answered a question by drawing this image.
@@ -42,7 +44,7 @@ Reply with one JSON object:
 
 
 def _small(image: RGB) -> RGB:
-    return np.asarray(cv2.GaussianBlur(resize(image, _COMPARED_SIDE, _COMPARED_SIDE), (0, 0), 1))
+    return np.asarray(cv2.resize(image, (_COMPARED_SIDE,) * 2, interpolation=cv2.INTER_AREA))
 
 
 def _is_copy(before: RGB, after: RGB) -> bool:
@@ -51,7 +53,9 @@ def _is_copy(before: RGB, after: RGB) -> bool:
     basis = np.c_[old, old**2, np.ones(len(old))]
     toned = basis @ np.linalg.lstsq(basis[::7], new[::7], rcond=None)[0]
     lost_colour = np.ptp(new, axis=1).mean() < np.ptp(old, axis=1).mean() / 2
-    return bool(255 * np.abs(new - toned).max() < _VISIBLE_CHANGE and not lost_colour)
+    toned, new = toned.reshape(before.shape), new.reshape(after.shape)
+    beyond = np.maximum(new - cv2.dilate(toned, _NEIGHBOURS), cv2.erode(toned, _NEIGHBOURS) - new)
+    return bool(255 * beyond.max() < _VISIBLE_CHANGE and not lost_colour)
 
 
 @component(version=1)

@@ -25,7 +25,7 @@ def frozen_data(
 ) -> dict[str, Any]:
     """Every default is written out, so that a later change of default cannot reach it."""
     if protocol.spec.frozen:
-        return protocol.spec.model_dump(mode="json", exclude_unset=True)
+        return sealed(protocol.spec.model_dump(mode="json", exclude_unset=True) | {"tasks": [task]})
     data = protocol.spec.model_dump(mode="json", exclude_none=True)
     data["tasks"] = [task]
     for step, bound in zip(data["parser"]["steps"], protocol.parser.steps, strict=True):

@@ -49,7 +49,9 @@ class Protocol:
 
     def request(self, question: Question) -> Request:
         images = tuple(map(Attachment.of, question.images))
-        return Request(self.prompt.render(question), images, id=question.id)
+        return Request(
+            self.prompt.render(question), images, id=question.id, origin=(question, self.spec)
+        )
 
     def check(self, question: Question) -> None:
         """Raise an `InputError` that says why, if this protocol cannot ask the question."""

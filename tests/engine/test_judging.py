@@ -149,3 +149,13 @@ def test_rescoring_uses_the_stored_verdicts_or_a_new_judge(server, bench, monkey
     assert (
         json.loads(Path("other/run.json").read_text())["tasks"]["size"]["judge"] == "openai:other"
     )
+
+
+def test_a_judge_with_a_bad_key_stops_the_generator_too(server):
+    bench = write_package(
+        "bench", [record(f"q{n}", **SIZE | {"question": f"{n}?"}) for n in range(60)]
+    )
+    server.delay = 0.05
+    server.respond = lambda call: None if call.draws else failure(401)
+    run = provise.run(bench, "openai:gpt-image-2.6-flare", judge=JUDGE, concurrency=1)
+    assert (run.summary["error"], len(server.calls) < 30) == (60, True)

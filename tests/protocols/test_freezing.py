@@ -73,3 +73,10 @@ def test_a_correction_since_freezing_is_said_and_recorded(first, monkeypatch):
     assert provise.Run(Path("new")).summary["tasks"]["counting"]["corrections"] == [
         {"name": "exact_count", "frozen_version": 1, "version": 2}
     ]
+
+
+def test_one_frozen_protocol_for_two_tasks_is_stored_for_each(first):
+    bench = write_package("two", [record("a"), record("b", task="tally")])
+    provise.run(bench, "control:oracle", protocols="first/protocols", out="second")
+    third = provise.run(bench, "control:chance", protocols="second/protocols").summary["tasks"]
+    assert [task["reason"].startswith("explicit") for task in third.values()] == [True, True]

@@ -16,20 +16,15 @@ _SIDE = r"(?:front|back|rear|left|right)"
 _DIRECTION = re.compile(rf"\b{_SIDE}(?:[\s_-]+(?:and (?:to the )?)?{_SIDE})?\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
     r"(?:^\W*|(?<=[,:;] )|(?<=\bis )|(?<=\bso )|(?<=\bor )|(?<=\bsay ))"
-    r"(yes|no)(?!\s+(?!or\b|because\b)\w)\b"
-    r"|\b(true|false)\b(?! (?:size|scale|height|position|distance))",
+    r"(yes|no(?!\s+(?!(?:or|because|it|the|this|that|there|they)\b)\w))\b"
+    r"|\b((?:not )?true|false)\b(?! (?:size|scale|height|position|distance))",
     re.IGNORECASE,
 )
 
 
 def _verdicts(text: str) -> list[Mention[bool]]:
-    return [
-        Mention(
-            *match.span(match.lastindex or 0),
-            match[match.lastindex or 0].lower() in ("yes", "true"),
-        )
-        for match in _YES_OR_NO.finditer(text)
-    ]
+    found = [(match, match.lastindex or 0) for match in _YES_OR_NO.finditer(text)]
+    return [Mention(*m.span(group), m[group].lower() in ("yes", "true")) for m, group in found]
 
 
 def _directions(text: str) -> list[Mention[Direction]]:
@@ -40,7 +35,7 @@ def _directions(text: str) -> list[Mention[Direction]]:
 def _labels(text: str, option: Option) -> Iterator[Mention[str]]:
     label = re.escape(option.label)
     marked = rf"(?i:[(\[]{label}[)\]]|\b(?:option|choice|candidate) {label}\b)"
-    marked += rf"|^\W*{label}(?:[).:](?!\d)|\s*$)"
+    marked += rf"|(?<= ){label}\)|^\W*{label}(?:[).:](?!\d)|\s*$)"
     bare = rf"(?<![\w'./-]){label}(?![\w'/-]|\.\d)"
     if option.label in ("A", "I"):
         bare = rf"(?i:(?<=point )|(?<=image )|(?<=view )|(?<=\bis )){label}\b|{bare}"

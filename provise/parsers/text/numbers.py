@@ -13,7 +13,8 @@ _WORDS = "|".join(NUMBER_WORDS)
 # "The one on the left" and "one of them" count nothing; nor does "twenty" in "twenty-one".
 _WHOLE = re.compile(
     rf"{NUMBER}(?!st|nd|rd|th)|"
-    rf"(?<!the )(?<!this )(?<!each )(?<![\w-])(?:{_WORDS})(?![\w-])(?! of\b| hundred)",
+    rf"(?<!the )(?<!this )(?<!each )(?<![\w-])(?:{_WORDS})(?![\w-])(?! of\b| hundred)"
+    r"(?!(?<=one) (?:is|has|that)\b)",
     re.IGNORECASE,
 )
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s+(?=\S)", re.MULTILINE)

@@ -48,6 +48,7 @@ _CONCLUDES = re.compile(
     r"in all|leaves|leaving|correct|finally)\b",
     re.IGNORECASE,
 )
+_CONCEDES = re.compile(r"(?:although|though|while|between|of)\b[^,]*,(?=.*#)", re.IGNORECASE)
 _DECLINES = re.compile(
     r"\W*(?:none of|neither|unclear|unknown|n/a|(?:I )?can(?:no|')t|unable)", re.I
 )
@@ -125,7 +126,12 @@ def _conclusion(
     alone = len(mentions) == 1 and not re.search(
         r"\w", text[: mentions[0].start] + text[mentions[0].end :]
     )
-    return mentions if alone and mentions[0].rank <= min(m.rank for m in everything) else ()
+    # "The nearest is (C)", after going through them all.
+    named_before = mentions[0].value in [m.value for m in everything[: -len(mentions)]]
+    picks = named_before and re.search(r"\b(?:is|be)\W+$", text[: mentions[0].start])
+    return (
+        mentions if (alone or picks) and mentions[0].rank <= min(m.rank for m in everything) else ()
+    )
 
 
 def _declared(text: str, mentions: Sequence[Mention[T]]) -> T:
@@ -152,9 +158,13 @@ def _undenied(text: str, mentions: Sequence[Mention[T]], declared: bool) -> Iter
         )
     if masked.rstrip().endswith("?") and not declared:
         return
+    conceded = _CONCEDES.match(masked)
     for mention in sorted(mentions, key=lambda mention: mention.start):
+        if conceded and mention.end < conceded.end():
+            continue
         before = _CLAUSE_END.split(masked[: mention.start])[-1]
         after = _CLAUSE_END.split(masked[mention.end :].lstrip(":#) –—-"))[0]
         opens = mention.start == 0 and (declared or mention.rank == 0) and after[:1] in ("", ",")
+        opens |= text[: mention.end].lower() in ("yes", "no")  # "No it is not".
         if opens or not (_DENIES_WHAT_FOLLOWS.search(before) or _DENIES_WHAT_PRECEDES.match(after)):
             yield mention

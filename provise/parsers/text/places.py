@@ -24,7 +24,9 @@ _SUBPIXEL_BITS = 4
 
 def _runs(passage: Passage) -> list[Array]:
     """The lists of points in the last paragraph that has any."""
-    text = _NAMED.sub(r"(\1, \2)", passage.text)
+    text = _NAMED.sub(r"(\1, \2)", re.sub(r"<(point|box)>([^<(\[]*)</\1>", r"[\2]", passage.text))
+    if passage.declared and _GROUP.search(text.split("\n")[0]):
+        text = re.split(r"\n(?=[A-Za-z])", text)[0]  # What follows in words is comment.
     if passage.declared and re.fullmatch(rf"{_NUMBER}(?:\s*,\s*{_NUMBER})+\.?", text):
         text = f"[{text.rstrip('.')}]"
     paragraphs = [part for part in text.split("\n\n") if _GROUP.search(part)]

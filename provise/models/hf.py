@@ -1,0 +1,162 @@
+"""A transformers VLM on this machine, as a text baseline or a judge."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from PIL import Image
+from pydantic import PositiveInt
+
+from provise.core.replies import Reply
+from provise.models.base import Model, ProviderError, Request, provider
+from provise.models.local.batches import Batcher
+from provise.models.local.weights import (
+    Weights,
+    loaded_once,
+    pick_device,
+    pick_dtype,
+    require_local,
+)
+from provise.vision.images import decode
+
+Precision = Literal["float32", "bfloat16", "float16"]
+_LONGEST_STRING = 400  # Characters. A small model would otherwise never close one.
+
+
+def _load(weights: Weights, device: str, dtype: str | None) -> tuple[Any, Any]:
+    from transformers import AutoModelForImageTextToText, AutoProcessor
+
+    model = weights.load(AutoModelForImageTextToText, dtype=pick_dtype(device, dtype))
+    processor = weights.load(AutoProcessor)
+    processor.tokenizer.padding_side = "left"
+    return model.to(device).eval(), processor
+
+
+def _bounded(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return list(map(_bounded, schema))
+    if not isinstance(schema, Mapping):
+        return schema
+    free_text = schema.get("type") == "string" and "enum" not in schema
+    bound = {"maxLength": _LONGEST_STRING} if free_text else {}
+    return bound | {key: _bounded(value) for key, value in schema.items()}
+
+
+class _FollowSchemas:
+    """A logits processor that lets each row of a batch write only what its schema allows."""
+
+    def __init__(self, tokenizer: Any, requests: Sequence[Request]) -> None:
+        from llguidance import LLMatcher
+
+        tight = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+        grammars = {
+            row: LLMatcher.grammar_from_json_schema(_bounded(request.schema), overrides=tight)
+            for row, request in enumerate(requests)
+            if request.schema
+        }
+        self._matchers = {row: LLMatcher(tokenizer, rules) for row, rules in grammars.items()}
+        self._started = False
+
+    def __call__(self, tokens: Any, scores: Any) -> Any:
+        for row, matcher in self._matchers.items():
+            if self._started and not matcher.is_stopped():
+                matcher.consume_token(int(tokens[row, -1]))
+            bits = np.frombuffer(matcher.compute_bitmask(), np.uint8)
+            allowed = np.unpackbits(bits, count=scores.shape[1], bitorder="little")
+            scores[row, np.flatnonzero(allowed == 0)] = -np.inf
+        self._started = True
+        return scores
+
+
+class LocalVLM(Model):
+    gives = ("text",)
+    free = True
+
+    def __init__(self, weights: Weights, settings: Mapping[str, Any]) -> None:
+        self._weights, self._settings = weights, settings
+        self.context = {"revision": weights.revision}
+        self.concurrency = settings["batch_size"]
+        self._batcher = Batcher(self._answer, settings["batch_size"])
+
+    def connect(self) -> None:
+        device, dtype = pick_device(self._settings["device"]), self._settings["dtype"]
+        self._model, self._processor = loaded_once(_load, self._weights, device, dtype)
+        self._ends = np.ravel(self._model.generation_config.eos_token_id).tolist()
+
+    @cached_property
+    def _grammar_tokenizer(self) -> Any:
+        from llguidance.hf import from_tokenizer
+
+        return from_tokenizer(self._processor.tokenizer, eos_token=self._ends)
+
+    def send(self, request: Request) -> Reply:
+        if (reply := self._batcher(request)) is None:
+            limit = self._settings["max_tokens"]
+            problem = f"the reply was cut off at max_tokens={limit}. Raise that setting."
+            raise ProviderError(problem, "this_request")
+        return reply
+
+    def _inputs(self, requests: Sequence[Request]) -> Any:
+        prompts = []
+        for request in requests:
+            form = (
+                f"\n\nFollow this JSON Schema: {json.dumps(request.schema)}"
+                if request.schema
+                else ""
+            )
+            content = [
+                *({"type": "image"} for _ in request.images),
+                {"type": "text", "text": request.prompt + form},
+            ]
+            chat = [{"role": "user", "content": content}]
+            prompts.append(self._processor.apply_chat_template(chat, add_generation_prompt=True))
+        images = [[Image.fromarray(decode(image.read())) for image in r.images] for r in requests]
+        splits = hasattr(self._processor.image_processor, "do_image_splitting")
+        options = {"do_image_splitting": self._settings["image_splitting"]} if splits else {}
+        inputs = self._processor(
+            text=prompts,
+            images=images if any(images) else None,
+            padding=True,
+            return_tensors="pt",
+            **options,
+        )
+        return inputs.to(self._model.device, self._model.dtype)
+
+    def _answer(self, requests: Sequence[Request]) -> list[Reply | None]:
+        """Greedy, so that a reply does not depend on what was asked before it."""
+        inputs = self._inputs(requests)
+        guided = any(request.schema for request in requests)
+        written = self._model.generate(
+            **inputs,
+            do_sample=False,
+            max_new_tokens=self._settings["max_tokens"],
+            logits_processor=[_FollowSchemas(self._grammar_tokenizer, requests)]
+            if guided
+            else None,
+        )[:, inputs["input_ids"].shape[1] :].tolist()
+        replies: list[Reply | None] = []
+        for tokens, attended in zip(written, inputs["attention_mask"], strict=True):
+            end = next((n for n, token in enumerate(tokens) if token in self._ends), None)
+            text = self._processor.decode(tokens[:end], skip_special_tokens=True).strip()
+            usage = {"input_tokens": int(attended.sum()), "output_tokens": end or 0}
+            replies.append(None if end is None else Reply(text=text, usage=usage))
+        return replies
+
+
+@provider(version=1)
+def hf(
+    name: str,
+    *,
+    revision: str | None = None,
+    device: str | None = None,
+    dtype: Precision | None = None,
+    max_tokens: PositiveInt = 1024,
+    batch_size: PositiveInt = 1,
+    image_splitting: bool = False,
+) -> Model:
+    """A transformers VLM on this machine: `hf:HuggingFaceTB/SmolVLM-256M-Instruct`. Needs the
+    `local` extra."""
+    require_local("llguidance")
+    return LocalVLM(Weights.find(name, revision), dict(locals()))

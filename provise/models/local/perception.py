@@ -1,0 +1,151 @@
+"""Detection, segmentation, depth and likeness, each behind one method. Places are in 0–1."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from provise.core.answers import Box
+from provise.core.errors import InputError
+from provise.core.hashing import digest_bytes
+from provise.models.local.weights import Weights, pick_device
+from provise.vision.images import RGB
+
+DETECTOR = "google/owlv2-base-patch16-ensemble"
+SEGMENTER = "facebook/sam-vit-base"
+DEPTH = "depth-anything/Depth-Anything-V2-Small-hf"
+
+# OWL-ViT's is its library's default. OWLv2 scores the same things higher.
+_THRESHOLDS = {"owlvit": 0.1, "owlv2": 0.25}
+_SAME_THING = 0.7  # Of the smaller of two boxes: with this much shared, they show one thing.
+_EMBEDDINGS_KEPT = 32  # Of 4 MB each.
+
+
+@dataclass(frozen=True)
+class Detection:
+    box: Box
+    score: float
+
+
+class _Network:
+    auto_class: str
+    processor_class = "AutoProcessor"
+
+    def __init__(self, weights: Weights, device: str | None = None) -> None:
+        import transformers
+
+        self._device, self._lock = pick_device(device), Lock()
+        self._processor = weights.load(getattr(transformers, self.processor_class))
+        self._model = weights.load(getattr(transformers, self.auto_class))
+        self._model.float().to(self._device).eval().requires_grad_(False)
+
+    def _inputs(self, images: Sequence[RGB], **options: Any) -> Any:
+        from PIL import Image
+
+        pictures = [Image.fromarray(image) for image in images]
+        return self._processor(images=pictures, return_tensors="pt", **options)
+
+
+class Detector(_Network):
+    auto_class = "AutoModelForZeroShotObjectDetection"
+
+    def __init__(self, weights: Weights, device: str | None = None) -> None:
+        super().__init__(weights, device)
+        self._kind = self._model.config.model_type
+        if self._kind not in _THRESHOLDS:
+            raise InputError(f"{weights.name} is a {self._kind}. Name an OWL-ViT or OWLv2 model.")
+
+    def detect(
+        self, image: RGB, phrases: Sequence[str], threshold: float | None = None
+    ) -> list[list[Detection]]:
+        """For each phrase, the things that it names, the surest first. All share one pass."""
+        with self._lock:
+            text = [[f"a photo of a {phrase}" for phrase in phrases]]
+            inputs = self._inputs([image], text=text, truncation=True)
+            outputs = self._model(**inputs.to(self._device))
+        centres, sizes = np.split(outputs.pred_boxes[0].cpu().numpy(), 2, axis=1)
+        corners = np.c_[centres - sizes / 2, centres + sizes / 2]
+        if self._kind == "owlv2":  # It pads the image to a square.
+            corners *= max(image.shape[:2]) / np.tile(image.shape[1::-1], 2)
+        least = _THRESHOLDS[self._kind] if threshold is None else threshold
+        scores = outputs.logits[0].sigmoid().cpu().numpy().T
+        return [distinct(corners.clip(0, 1), each, least) for each in scores]
+
+
+def distinct(corners: NDArray[Any], scores: NDArray[Any], least: float) -> list[Detection]:
+    """Drop each box that mostly lies in, or around, a surer one."""
+    areas = (corners[:, 2:] - corners[:, :2]).prod(axis=1)
+    kept: list[int] = []
+    for index in np.argsort(-scores, kind="stable")[: (scores >= least).sum()]:
+        low = np.maximum(corners[kept, :2], corners[index, :2])
+        shared = (np.minimum(corners[kept, 2:], corners[index, 2:]) - low).clip(0).prod(axis=1)
+        if areas[index] and (shared <= _SAME_THING * np.minimum(areas[kept], areas[index])).all():
+            kept.append(index)
+    boxes = [Box(x1=x1, y1=y1, x2=x2, y2=y2) for x1, y1, x2, y2 in corners[kept].tolist()]
+    return [Detection(box, float(score)) for box, score in zip(boxes, scores[kept], strict=True)]
+
+
+class Segmenter(_Network):
+    auto_class = "SamModel"
+
+    def __init__(self, weights: Weights, device: str | None = None) -> None:
+        super().__init__(weights, device)
+        self._embeddings: OrderedDict[str, Any] = OrderedDict()
+
+    def segment(self, image: RGB, boxes: Sequence[Box]) -> list[NDArray[np.bool_]]:
+        """The thing in each box. Nearly all the time goes on the image, so that is done once."""
+        height, width = image.shape[:2]
+        pixels = [[b.x1 * width, b.y1 * height, b.x2 * width, b.y2 * height] for b in boxes]
+        key = f"{width}:{digest_bytes(image.tobytes())}"
+        with self._lock:
+            inputs = self._inputs([image], input_boxes=[pixels])
+            if key not in self._embeddings:
+                seen = inputs["pixel_values"].to(self._device)
+                self._embeddings[key] = self._model.get_image_embeddings(seen)
+                if len(self._embeddings) > _EMBEDDINGS_KEPT:
+                    self._embeddings.popitem(last=False)
+            outputs = self._model(
+                image_embeddings=self._embeddings[key],
+                input_boxes=inputs["input_boxes"].float().to(self._device),
+                multimask_output=False,
+            )
+        (masks,) = self._processor.post_process_masks(
+            outputs.pred_masks.cpu(), inputs["original_sizes"], inputs["reshaped_input_sizes"]
+        )
+        return list(masks[:, 0].numpy())
+
+
+class DepthModel(_Network):
+    auto_class = "AutoModelForDepthEstimation"
+
+    @property
+    def metric(self) -> bool:
+        """Whether it gives metres. A relative model gives inverse depth on a scale of its own."""
+        config = self._model.config
+        in_metres = config.model_type in ("zoedepth", "glpn")
+        return in_metres or getattr(config, "depth_estimation_type", None) == "metric"
+
+    def estimate(self, image: RGB) -> NDArray[np.float32]:
+        """A value for each pixel: see `metric`."""
+        with self._lock:
+            outputs = self._model(**self._inputs([image]).to(self._device))
+        values = outputs.predicted_depth[0].cpu().numpy()
+        return np.asarray(cv2.resize(values, image.shape[1::-1]), np.float32)
+
+
+class Encoder(_Network):
+    auto_class = "AutoModel"
+
+    def likeness(self, image: RGB, others: Sequence[RGB]) -> list[float]:
+        """The cosine of learned features, patch by patch, so that layout counts too."""
+        with self._lock:
+            square = {"do_center_crop": False, "size": {"height": 224, "width": 224}}
+            inputs = self._inputs([image, *others], **square)
+            features = self._model(**inputs.to(self._device)).last_hidden_state.cpu().numpy()
+        features /= np.linalg.norm(features, axis=2, keepdims=True)
+        return [float(value) for value in (features[1:] * features[0]).sum(axis=2).mean(axis=1)]
