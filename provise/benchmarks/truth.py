@@ -65,7 +65,7 @@ class Context:
 
 
 def kind_named(answer_type: str | None, metric: str | None = None) -> Kind | None:
-    named = KIND_BY_ANSWER_TYPE.get((answer_type or "").strip().lower())
+    named = ANSWER_TYPES.get((answer_type or "").strip().lower())
     return named or _KIND_BY_METRIC.get(metric or "")
 
 

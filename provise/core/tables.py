@@ -21,7 +21,7 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–"}
 # By decimal mark. The other mark, a space or an apostrophe may group thousands.
 _NUMBERS = {
     mark: re.compile(
-        rf"[-+]?((\d+|[1-9]\d\d?([{other}\s'\u2019]\d{{3}})+)(\{mark}\d*)?|\{mark}\d+)(e[-+]?\d+)?",
+        rf"[-+]?((\d+|[1-9]\d?\d?([{other}\s'\u2019]\d{{3}})+)(\{mark}\d*)?|\{mark}\d+)(e[-+]?\d+)?",
         re.IGNORECASE,
     )
     for mark, other in (".,", ",.")
