@@ -30,7 +30,9 @@ def _singular(phrase: str) -> str:
 
 def counted(question: Question) -> str | None:
     found = _COUNTED.search(question.text)
-    return _singular(re.sub(r"^instances of ", "", found[1])) if found else None
+    if found and (quoted := re.search(r'"(\w[^"]*)"', found[1])):
+        return quoted[1]
+    return _singular(found[1].removeprefix("instances of ")) if found else None
 
 
 def sought(question: Question) -> str | None:

@@ -19,7 +19,7 @@ from provise.store.records import Result
 from provise.vision.threads import opencv_on_one_thread
 
 # Reading a drawing again costs about 50 ms. The unreadable ones gain the most, so they go first.
-MOST_REPLAYS = 300
+MOST_REPLAYS = 120
 _REPLAY_ORDER = ("no_answer", "incorrect", "unscored", "correct")
 
 

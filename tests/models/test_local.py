@@ -32,6 +32,8 @@ def test_a_missing_ray_gives_the_install_command(server, monkeypatch):
         (phrases.counted, "How many red wine glasses can you see?", "red wine glass"),
         (phrases.counted, "Count the people.", "person"),
         (phrases.counted, "What is the number of buses in this photo?", "bus"),
+        (phrases.counted, 'How many instances of "skis" are there?', "skis"),
+        (phrases.sought, "Mark every traffic light in the image.", "traffic light"),
         (phrases.counted, "Is it raining?", None),
         (phrases.sought, "Point to the stop sign.", "stop sign"),
         (phrases.sought, "Where is the ball that is closest to the cone?", "ball"),

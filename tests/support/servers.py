@@ -119,8 +119,8 @@ class StandIn(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), Handler)
         self.calls, self.script, self.files, self.lock = [], [], {}, threading.Lock()
         self.respond = lambda call: None
         self.key, self.delay, self.busy, self.busiest = KEY, 0, 0, 0
