@@ -15,7 +15,7 @@ from provise.benchmarks.folders import Folder
 from provise.benchmarks.mapping import Json, Mapper
 from provise.benchmarks.package import Manifest
 from provise.benchmarks.raw import Raw
-from provise.benchmarks.records import PackageRecord, to_sample
+from provise.benchmarks.records import PackageRecord, note_task, to_sample
 from provise.benchmarks.values import Values, is_empty, unpacked
 from provise.core.errors import InputError, within
 from provise.core.files import read_yaml, write_whole, yaml_text
@@ -76,6 +76,7 @@ class _Writer:
         self._tasks = card.full_tasks()
         self._places: list[tuple[Folder, str]] = []
         self._ids: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         self._pools: dict[str, str] = {}
         self._levels: dict[str, str] = {}
         self._never_seen: dict[int, set[str]] = {}
@@ -174,6 +175,7 @@ class _Writer:
         record |= {"task": values.text(task.name) if task.name else "?"} | fields
         sample = to_sample(validated(PackageRecord, record), self.assets.stored.__getitem__)
         name = sample.question.task if task.name or "task" in fields else sample.question.kind
+        note_task(name, self._spellings)
         self.done.tasks[name] += 1
         key = sample.question.id if "id" in fields else f"{name}-{self.done.tasks[name]}"
         if key in self._ids:

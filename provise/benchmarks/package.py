@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from provise.benchmarks.folders import Folder
 from provise.benchmarks.official import Aggregation
-from provise.benchmarks.records import PackageRecord, to_sample
+from provise.benchmarks.records import PackageRecord, note_task, to_sample
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.files import read_lines, read_yaml
 from provise.core.json_records import json_line
@@ -139,11 +139,15 @@ def _samples(
 
 def _records(file: Path, problems: dict[int, str]) -> Iterator[tuple[int, str, PackageRecord]]:
     first_lines: dict[str, int] = {}
+    spellings: dict[str, str] = {}
     for number, line in enumerate(read_lines(file), 1):
         if not line.strip():
             continue
         try:
             record = _record(line)
+            note_task(record.task, spellings)
+            if not record.question.strip():
+                raise InputError("`question` is empty. Fill it in.")
             if (first := first_lines.setdefault(record.id, number)) != number:
                 raise InputError(
                     f"the id {record.id!r} is a duplicate of line {first}. Rename one."

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
@@ -192,6 +193,13 @@ def _options(
     if len({option.label for option in options}) < len(options):
         raise InputError("two choices have the same label. Give each its own.")
     return tuple(options)
+
+
+def note_task(name: str, spellings: dict[str, str]) -> None:
+    """Refuse a second spelling of a task, which would split it and so move the overall score."""
+    plain = re.sub(r"[\s_-]+", " ", normalize("NFKC", name).casefold()).strip(" .")
+    if (first := spellings.setdefault(plain, name)) != name:
+        raise InputError(f"the task {name!r} is spelt {first!r} above. Spell it one way.")
 
 
 def option_label(index: int) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 from provise.benchmarks.cards import Derived, Where
 from provise.benchmarks.records import as_text
@@ -55,7 +56,7 @@ def words(value: Any) -> str:
     text = as_text(int(value) if isinstance(value, float) and value.is_integer() else value)
     if not isinstance(text, str):
         raise InputError(f"found {shown(value)}, where a text or a number is needed.")
-    return text.strip().encode(errors="replace").decode()
+    return normalize("NFC", text).strip().encode(errors="replace").decode()
 
 
 class Values:
