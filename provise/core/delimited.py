@@ -67,8 +67,11 @@ def _studied(top: list[str], separator: str) -> list[list[str]]:
 
 
 def _regularity(top: list[str], separator: str) -> int:
-    """How many rows the separator cuts into the same number of cells."""
-    widths = Counter(len(row) for row in _studied(top, separator) if len(row) > 1)
+    """How many lines lie in rows that the separator cuts into the same number of cells."""
+    widths: Counter[int] = Counter()
+    for row in _studied(top, separator):
+        if len(row) > 1:
+            widths[len(row)] += 1 + "".join(row).strip().count("\n")
     return max(widths.values(), default=0)
 
 

@@ -38,6 +38,10 @@ def save(name, rows):
     return path
 
 
+def names_here():
+    return sorted(path.name for path in Path().iterdir())
+
+
 def imported(source="raw", **options):
     return provise.import_(source, out="out", **options), read_package(Path("out"))
 
@@ -135,7 +139,7 @@ def test_a_card_is_proposed_for_a_sheet(answer):
 
 def test_an_index_is_settled_by_the_card():
     done = cli("import", sheet("1"), "--out", "out")
-    assert (done.status, sorted(os.listdir())) == (2, ["out.card.yaml", "raw"])
+    assert (done.status, names_here()) == (2, ["out.card.yaml", "raw"])
     assert "line 3: `answer` ($Answer): found 1, which may be an index" in done.err
     card = Path("out.card.yaml")
     card.write_text(card.read_text().replace("sample:\n", "sample:\n  answer_is: index_from_1\n"))
@@ -158,7 +162,7 @@ def test_a_misfit_stops_the_import_and_leaves_nothing():
     save("SAT_test.parquet", [SAT, SAT | {"correct_answer": "up"}])
     with pytest.raises(InputError, match=r"row 2: `answer` \(\$correct_answer\): found 'up'"):
         imported()
-    assert os.listdir() == ["raw"]
+    assert names_here() == ["raw"]
 
 
 @pytest.mark.parametrize("spelling", ["EGO", "ego."])
