@@ -9,8 +9,8 @@ prompt: |
 
   Do not answer in words. Edit the image to show where the two things really are, with exactly two
   upright rectangles, each an unbroken line about 1% of the image's width thick:
-  - a {{ marks.subject }} one, tightly around the {{ subject }}
-  - a {{ marks.object }} one, tightly around the {{ object }}
+  - one in {{ marks.subject }}, tightly around the {{ subject }}
+  - one in {{ marks.object }}, tightly around the {{ object }}
   Move nothing. Keep the framing and everything else in the image exactly as it is. Add no text.
 parser: relation_holds
 painter: {use: related_boxes, params: {first: $subject, second: $object}}

@@ -6,9 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, grey, grown, opened, side_of, size_of
+from provise.vision.arrays import Array, Bits, chroma, grey, grown, opened, side_of, size_of
 from provise.vision.frames import Rect
 from provise.vision.images import RGB, resize
+from provise.vision.shapes import blobs, union
 
 UNTOUCHED = 3  # Levels by which rounding moves a pixel.
 SCENE_KEPT = 0.4  # The share of the scene's edges that marks, even large tints, leave as they were.
@@ -17,10 +18,16 @@ HAIRLINE = 0.004  # Of the side: guide lines, which two answers may share.
 MOST_SHARED = 0.15  # Two answers that share more ink than this merge into a third.
 OUTLINE = 0.012  # Of the side: the widest white outline.
 WHITE = 200
+DULL = 40  # The chroma under which ink is white, grey or black.
+LETTER = 0.06  # Of the side: the largest hole that type leaves in the ink.
 
 
 def _all_within(image: Array, low: int, high: int) -> Bits:
     return np.asarray(cv2.inRange(image, np.full(3, low), np.full(3, high)) > 0)
+
+
+def _is_dull(pixels: Array) -> bool:
+    return bool(np.median(np.ptp(pixels, axis=1)) < DULL)
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,11 @@ class Painting:
         """Without the white outlines that painters add and that no prompt asks for."""
         reach = OUTLINE * side_of(self.image)
         white = self.ink & _all_within(self.image, WHITE, 255)
-        rim = white & ~opened(white, reach) & grown(~self.ink, reach)
+        # A label is thin around its type, which may also be as dark as the scene that it hides.
+        dull = self.ink & (chroma(self.image) < DULL)
+        small = [hole for hole in blobs(~dull)[1:] if hole.area < (LETTER * side_of(dull)) ** 2]
+        holes = union([h for h in small if _is_dull(self.image[h.window()][h.bits])], dull)
+        rim = white & ~opened(dull | holes, reach) & grown(~(self.ink | holes), reach)
         # Its smooth outer edge goes too, which is the scene with some white mixed in.
         paler = _all_within(cv2.subtract(self._under, self.image), 0, 0)
         rim |= grown(rim, 2) & paler

@@ -2,19 +2,24 @@
 
 import base64
 
+import cv2
 import numpy as np
 
 from provise.core.answers import Choice, Mask
 from provise.core.errors import InputError
 from provise.painters.base import Canvas, painter
 from provise.painters.sheets import hinted, option_index, sheet
-from provise.vision.arrays import size_of
+from provise.vision.arrays import grey, size_of, with_area
 from provise.vision.images import RGB, decode, load, resize
+
+LAYER = 40  # Grey levels. The slope between the two points is steeper than this and the floor.
 
 
 @painter(version=1)
 def nearness_map(canvas: Canvas, answer: Choice, *, points: str = "coordinates") -> RGB:
-    """The geometry's `nearness_png`, or a smooth slope that is brighter at the chosen point."""
+    """The geometry's `nearness_png`, or a slope that is brighter at the chosen point, with steps
+    along the scene's outlines.
+    """
     image = sheet(canvas)
     height, width = image.shape[:2]
     if encoded := canvas.geometry.get("nearness_png"):
@@ -23,8 +28,12 @@ def nearness_map(canvas: Canvas, answer: Choice, *, points: str = "coordinates")
     near, far = hinted(canvas, points)[[index, 1 - index]] * size_of(image)
     way, (x, y) = (near - far) / max(((near - far) ** 2).sum(), 1), (near + far) / 2
     along = (np.arange(width) - x) * way[0] + (np.arange(height)[:, None] - y) * way[1]
-    floor = np.linspace(-25, 25, height)[:, None] + np.linspace(-10, 10, width)
-    return np.dstack([(128 + 80 * np.tanh(2 * along) + floor).astype(np.uint8)] * 3)
+    floor = np.linspace(-15, 15, height)[:, None] + np.linspace(-5, 5, width)
+    shades = cv2.medianBlur(with_area(grey(image), 160), 7)
+    layers = resize((shades > np.median(shades)) * np.uint8(LAYER), width, height)
+    return np.dstack(
+        [(128 + 70 * np.tanh(2 * along) + floor + layers - LAYER / 2).astype(np.uint8)] * 3
+    )
 
 
 @painter(version=1)

@@ -1,6 +1,6 @@
 """Lay a drawing on its source: the first step of nearly every graph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import cv2
@@ -14,13 +14,16 @@ from provise.vision.arrays import Array, shrunk, side_of, size_of, with_area
 from provise.vision.bending import Bend, bend
 from provise.vision.frames import WHOLE, content, same_aspect
 from provise.vision.images import RGB, load
-from provise.vision.ink import Comparison
-from provise.vision.likeness import is_blank, layout, likeness, shared_palette
+from provise.vision.ink import Comparison, replaced_share
+from provise.vision.likeness import is_blank, kept_colours, layout, likeness, shared_palette
 from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from, warp
 
 SIDE = 448  # Drawings are read at about this many pixels squared, whatever their size.
-# A scene that was redrawn keeps its colours or its layout, and unrelated photos keep neither.
-SAME_PALETTE, SAME_LAYOUT = 0.8, 0.32
+# A scene that was redrawn keeps its colours or its layout. Another room of one style keeps less.
+SAME_PALETTE, SAME_COLOURS, SAME_LAYOUT = 0.8, 0.92, 0.44
+# A tiled floor alone can bring two rooms to this agreement. They differ in a tenth or more of what
+# is not paint, and a scene that was redrawn in a few hundredths.
+DOUBTFUL, REPLACED = 0.6, 0.07
 RIGID = 0.8  # Above this agreement the scene was kept, and there is nothing to bend.
 
 Side = Annotated[int, Field(ge=128, le=1024)]
@@ -75,8 +78,8 @@ class Scene:
         (left, top), (right, bottom) = moved(
             np.reshape(self.placement.frame, (2, 2)), self.placement.to_source
         )
-        state = "registered" if self.pair.registered else "not registered"
-        state = "redrawn" if self.bend else state
+        state = "redrawn" if self.bend else "registered"
+        state = state if self.pair.registered else "not registered"
         agreement = (self.bend or self.placement).agreement
         return (
             f"{state} (agreement {agreement:.2f}); the drawing spans "
@@ -85,7 +88,7 @@ class Scene:
 
 
 def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
-    inside = placement.frame.covers(drawn)
+    inside = shrunk(placement.frame.covers(drawn), 2)  # A bar's colour bleeds into the picture.
     whole, back = np.ones(source.shape[:2], np.uint8), np.linalg.inv(placement.to_source)
     known = inside & warp(whole, back, size_of(drawn), cv2.BORDER_CONSTANT).view(bool)
     seen = seen_from(drawn, source, placement)
@@ -102,9 +105,15 @@ def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
     return Scene(pair, placement, size_of(source), None)
 
 
+def _is_false_match(scene: Scene) -> bool:
+    doubtful = scene.pair.registered and (scene.bend or scene.placement).agreement < DOUBTFUL
+    return doubtful and replaced_share(scene.pair) > REPLACED
+
+
 def _resembles(source: RGB, drawn: RGB) -> bool:
     # A plain source has no layout to go by, and large marks take up much of its palette.
-    if shared_palette(source, drawn) >= SAME_PALETTE / (2 if is_blank(source) else 1):
+    shared = shared_palette(source, drawn) >= SAME_PALETTE / (2 if is_blank(source) else 1)
+    if shared and (is_blank(source) or kept_colours(source, drawn) >= SAME_COLOURS):
         return True
     layouts = [layout(image[content(image).window(image)]) for image in (source, drawn)]
     return likeness(*layouts) >= SAME_LAYOUT
@@ -135,6 +144,10 @@ def align(
     if not placement.registered and is_blank(after):
         raise NoAnswer("the image is blank")
     scene = _scene(before, after, placement)
+    if _is_false_match(scene):
+        # The place is still the best guess, but the source cannot vouch for what is new.
+        pair = replace(scene.pair, registered=False, redrawn=False)
+        scene = replace(scene, pair=pair)
     unmatched = shows == "source" and not scene.pair.registered
     if unmatched and not _resembles(before, after[placement.frame.window(after)]):
         raise NoAnswer("the image does not show the source's scene")

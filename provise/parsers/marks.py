@@ -16,13 +16,12 @@ from provise.vision.colour import Colour, colour_name
 from provise.vision.images import RGB, resize
 from provise.vision.ink import find_ink, find_tint
 from provise.vision.shapes import Blob, blobs, markers, solid_patches, union
-from provise.vision.tone import colourfulness
+from provise.vision.tone import STRONGEST_CAST, colourfulness, own_colour
 
 RIVAL = 0.3  # A second patch with this share of the first one's area contradicts it.
 SOLID = 0.6  # The share of its hull that a patch fills, even with scenery showing through.
 SMALLEST_TINT = 0.002  # Of the image's area.
-GREY_CAST = 20.0  # The chroma that a warm or cool cast gives a grey picture.
-GREY_GRAIN = 5.0  # The chroma that noise and compression give it, beyond that cast.
+GREY_GRAIN = 5.0  # The chroma that noise and compression give a grey picture, beyond its cast.
 DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -173,12 +172,12 @@ def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
         colourfulness(image[window]) for image in (pair.drawn, pair.source)
     )
     drained = raw < DRAINED * raw_before or uncast < DRAINED * uncast_before
-    is_grey = raw < GREY_CAST and uncast < GREY_GRAIN and drained
+    is_grey = raw < STRONGEST_CAST and uncast < GREY_GRAIN and drained
     # Draining purple moves it towards green too, so a tint must also have left some colour.
     tints = [
         tint
         for tint in (first, second)
-        if tint.bits.any() and not (is_grey and _is_grey(pair.drawn, tint.bits))
+        if tint.bits.any() and not (is_grey and _is_grey(pair.drawn, tint.bits, window))
     ]
     if len(tints) == 2:
         return Boolean(value=True)
@@ -189,6 +188,10 @@ def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
     raise NoAnswer("no masks were drawn, and the scene was not turned grey")
 
 
-def _is_grey(rgb: RGB, bits: Bits) -> bool:
-    pixels = resize(rgb, bits.shape[1], bits.shape[0])[bits]
-    return bool(np.median(np.ptp(pixels, axis=1)) < 2 * GREY_CAST)
+def _is_grey(rgb: RGB, bits: Bits, window: tuple[slice, slice]) -> bool:
+    raw, uncast = own_colour(rgb[window])
+    region = resize(bits.view(np.uint8), rgb.shape[1], rgb.shape[0])[window]
+    within = resize(region * np.uint8(255), raw.shape[1], raw.shape[0]) > 0
+    # A tint on a grey picture can pass for part of its cast, but is stronger than the rest.
+    beyond = np.maximum(uncast, raw - np.percentile(raw, 90))[within]
+    return not beyond.size or bool(np.median(beyond) < 2 * GREY_GRAIN)

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, size_of
+from provise.vision.arrays import Array, Bits, blur, size_of
 from provise.vision.images import RGB
 
 BAR_TOLERANCE = 10  # Levels by which compression and grain move a plain bar.
 BAR_PURITY = 0.97  # The share of a line's pixels that must have the bar's colour.
 SAME_ASPECT = 0.03  # Aspects this close differ only by rounding and blurred edges.
+BLURRED = 4  # Levels of fine detail that compression leaves in a blurred bar.
 EVEN_BARS = 0.012  # Opposite bars this close in thickness were added as a pair.
 
 
@@ -82,6 +83,13 @@ def content(rgb: RGB) -> Rect:
     if left + right >= width:
         left = right = 0
     return Rect(left / width, top / height, 1 - right / width, 1 - bottom / height)
+
+
+def are_blurred(grey: Array, shares: Array) -> bool:
+    """Are the bands of some share of the height, at the top and the bottom, free of all detail?"""
+    top, bottom = np.maximum(1, shares * len(grey) - 3).astype(int)
+    bands = (band.astype(np.float32) for band in (grey[:top], grey[-bottom:]))
+    return all(np.percentile(np.abs(band - blur(band, 1.5)), 99.8) < BLURRED for band in bands)
 
 
 def same_aspect(first: float, second: float) -> bool:

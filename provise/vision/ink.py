@@ -38,6 +38,8 @@ UNSTEADY = 0.2  # The share of a region's surroundings that is new where the sce
 EDGED = 0.85  # The share of a mark's edge that has another colour beside it.
 SMALLEST_DULL = 0.015  # Of the image's side. Compression alone makes smaller flecks of dull colour.
 SPECK = 6  # Pixels.
+REPLACED_SIDE = 96  # At this size labels, outlines and grid lines all but vanish.
+SLIP = 0.025  # Of the image's side: how far scenery may lie from where bending expects it.
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,23 @@ class Comparison:
     @cached_property
     def hue(self) -> Array:
         return cv2.extractChannel(cv2.cvtColor(self.drawn, cv2.COLOR_RGB2HSV), 0)
+
+
+def replaced_share(pair: Comparison) -> float:
+    """How much of the scene, paint aside, shows something other than the source has near there."""
+    drawn, *sources = (
+        with_area(i, REPLACED_SIDE) for i in (pair.drawn, pair.source, pair.expected)
+    )
+    strength, now = chroma(drawn), lab(drawn)
+    paint = (strength >= WEAKEST_INK) | (
+        (strength >= FAINTEST) & (strength > drawn.max(axis=2) / 2)
+    )
+    known = with_area(pair.known.view(np.uint8) * np.uint8(255), REPLACED_SIDE) == 255
+    replaced = bare = known & ~grown(paint, 1)
+    # A tint over most of the picture is taken for its tone, so either version may explain a place.
+    for before in map(lab, sources):
+        replaced = replaced & (np.maximum(novelty(now, before, 3), novelty(before, now, 3)) > NEW)
+    return float(replaced.sum() / max(bare.sum(), known.sum() / 3, 1))
 
 
 def _of_hue(pair: Comparison, colour: RGB) -> Bits:
@@ -116,8 +135,20 @@ def _is_scenery(pair: Comparison, stroke: _Stroke, candidates: Bits) -> bool:
     was = _like(expected[around], stroke.colour, 1 if steady or painted else 2)
     if was.sum() < 0.3 * own:
         return False
+    if pair.redrawn and _is_fringe(pair, stroke):
+        return True
     gone = was & pair.new[around] & ~grown(candidates[around], 4)
     return bool(not steady or gone.sum() > 0.3 * own)
+
+
+def _is_fringe(pair: Comparison, stroke: _Stroke) -> bool:
+    """Is it the edge of scenery of its colour, which was redrawn a little off its place?"""
+    drawn, expected = pair.labs
+    reach = round(SLIP * side_of(drawn))
+    near, shape = stroke.blob.window(reach), stroke.blob.within(drawn, reach)
+    was = _like(expected[near], stroke.colour)
+    still = grown(was, JITTER * side_of(drawn)) & _like(drawn[near], stroke.colour) & ~shape
+    return bool((grown(shape, 1) & still).any() and grown(was, reach)[shape].mean() > 0.9)
 
 
 def _stands_out(pair: Comparison, stroke: _Stroke) -> bool:

@@ -18,16 +18,25 @@ def is_blank(rgb: RGB) -> bool:
     return all(np.ptp(channel) < 4 * BLANK for channel in cv2.split(small))
 
 
+def _palette(rgb: RGB) -> Array:
+    pixels = lab(with_area(rgb, 48)).reshape(-1, 3)
+    edges = [(0, 256), (64, 192), (64, 192)]
+    count = np.histogramdd(pixels.clip((0, 64, 64), (255, 191, 191)), (6, 16, 16), edges)[0]
+    soft = blur(np.ascontiguousarray(count.transpose(1, 2, 0)), 0.7)
+    return np.asarray(soft / soft.sum())
+
+
 def shared_palette(first: RGB, second: RGB) -> float:
     """The share of their pixels that two pictures could swap without a visible change."""
-    counts = []
-    for image in (first, second):
-        pixels = lab(with_area(image, 48)).reshape(-1, 3)
-        edges = [(0, 256), (64, 192), (64, 192)]
-        count = np.histogramdd(pixels.clip((0, 64, 64), (255, 191, 191)), (6, 16, 16), edges)[0]
-        soft = blur(np.ascontiguousarray(count.transpose(1, 2, 0)), 0.7)
-        counts.append(soft / soft.sum())
-    return float(np.minimum(*counts).sum())
+    return float(np.minimum(_palette(first), _palette(second)).sum())
+
+
+def kept_colours(source: RGB, drawn: RGB) -> float:
+    """The share of a source's colours of which a drawing has at least half as much. Rare colours
+    count for more: two rooms may share a floor, but not the things on it.
+    """
+    before, after = _palette(source), _palette(drawn)
+    return float(np.average(np.minimum(1, 2 * after / (before + 1e-12)), weights=np.sqrt(before)))
 
 
 def layout(rgb: RGB) -> list[Array]:

@@ -18,11 +18,11 @@ LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhea
 NEAR_START = 0.07
 LARGEST_DOT = 0.03
 SHORTEST = 0.04
-SHORTEST_ASTRAY = (
-    0.2  # A line that is far from the start must be this long to be meant as the path.
-)
+SHORTEST_ASTRAY = 0.2  # A line far from the start must be this long to be meant as the path.
 TURN_COST = 0.02  # The length of line that a right-angled turn at a crossing is worth.
 STRAY = 0.08  # Dots that make up less of the ink than this are specks beside a solid line.
+MANY_DASHES = 8
+WIDEST_THICKENING = 0.03  # More would fill a small loop.
 MAX_PIECES = 200
 MAX_TRIALS = 5_000
 
@@ -61,6 +61,11 @@ class _Piece:
     def heading(self) -> Array:
         """The way it leaves its first node, judged beyond the bend that a crossing gives it."""
         return _unit(self.points[min(20, len(self.points) - 1)] - self.points[0])
+
+    @cached_property
+    def bearing(self) -> Array:
+        """The way it leaves its first node, judged from farther off: thick legs part slowly."""
+        return _unit(self.points[min(70, len(self.points) - 1)] - self.points[0])
 
     @cached_property
     def back(self) -> "_Piece":
@@ -126,7 +131,7 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
 def _is_stub(way: _Piece, ways: list[tuple[int, _Piece]]) -> bool:
     """At a sharp bounce the two legs merge, and leave a stub that points away from both."""
     legs = [leg for _, leg in ways if leg is not way and leg.length > 2 * way.length]
-    return len(ways) == 3 and sum(way.heading @ leg.heading < -0.85 for leg in legs) == 2
+    return len(ways) == 3 and sum(way.bearing @ leg.bearing < -0.85 for leg in legs) == 2
 
 
 def _pruned(pieces: list[_Piece], depth: Array) -> list[_Piece]:
@@ -257,6 +262,18 @@ def _to_tip(points: Array, bits: Bits, width: float) -> Array:
     return np.vstack([points, ahead[: max(0, int(np.argmin(np.append(on, False)) - width / 2))]])
 
 
+def _unbroken(bits: Bits) -> Bits:
+    """Thicken dashes or dots until they run together, so that a crossing is one of solid lines."""
+    parts = blobs(bits)
+    if len(parts) < MANY_DASHES or parts[0].area > 0.3 * bits.sum():
+        return bits
+    away = cv2.distanceTransform((~bits).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    for radius in range(1, round(WIDEST_THICKENING * side_of(bits))):
+        if len(blobs(away <= radius)) <= len(parts) / MANY_DASHES:
+            return np.asarray(away <= 1.15 * radius + 1)
+    return bits
+
+
 def _tidied(bits: Bits) -> Bits:
     """Without the specks and pinholes that thinning would turn into branches."""
     side, bits = side_of(bits), closed(bits, 1)
@@ -275,7 +292,7 @@ def _tidied(bits: Bits) -> Bits:
 
 def follow(bits: Bits, start: Array) -> Array:
     """The (x, y) pixels of the one line in a mask, from its end that is nearest `start`."""
-    side, bits = side_of(bits), _tidied(bits)
+    side, bits = side_of(bits), _tidied(_unbroken(bits))
     depth, pieces = depth_inside(bits), _pieces(bits)
     if not pieces:
         raise NoAnswer("the mark is a closed shape, with no start or end")

@@ -6,8 +6,28 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, blur, correlation, grey, shrunk, size_of, with_area
-from provise.vision.frames import WHOLE, Rect, centred, content, presumed_frame, same_aspect
+from provise.vision.arrays import (
+    Array,
+    blur,
+    chroma,
+    correlation,
+    grey,
+    grown,
+    opened,
+    shrunk,
+    side_of,
+    size_of,
+    with_area,
+)
+from provise.vision.frames import (
+    WHOLE,
+    Rect,
+    are_blurred,
+    centred,
+    content,
+    presumed_frame,
+    same_aspect,
+)
 from provise.vision.images import RGB, resize
 
 Feature = Callable[[Array], Array]
@@ -20,6 +40,9 @@ REGISTERED = 0.3  # Unrelated photos reach about 0.2 after the same search.
 PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so many.
 WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
 ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
+CROP_ZOOMS, SQUEEZES = np.geomspace(1.02, 1.3, 7), (0.91, 0.955, 1, 1.047, 1.1)
+LINE_CHROMA, WIDEST_LINE = 120, 0.03  # Of a drawn line. Its width is a share of the image's side.
+THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
 MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
 
 
@@ -123,13 +146,13 @@ class _Level:
                 break
         return matrix
 
-    def search(self, extents: list[Array]) -> Array:
+    def search(self, extents: list[Array], zooms: Array = ZOOMS) -> Array:
         """Try every shift at every zoom, for each size that the content may have in the source."""
         pad = (self._size * 0.4).astype(int)
         x, y = pad.tolist()
         field = cv2.copyMakeBorder(self.target, y, y, x, x, cv2.BORDER_CONSTANT)
         best, place = -np.inf, WHOLE
-        for extent in (extent / zoom for extent in extents for zoom in ZOOMS):
+        for extent in (extent / zoom for extent in extents for zoom in zooms):
             size = np.rint(extent * self._size).astype(int)
             if size.min() < 8 or (size > size_of(field)).any():
                 continue
@@ -141,6 +164,22 @@ class _Level:
         return np.asarray(WHOLE.onto(place) @ np.linalg.inv(self._uncut))
 
 
+def _without_lines(source: RGB, drawn: RGB) -> Array | None:
+    """A drawing in grey, less any lines more vivid than its source. On a bare scene they would be
+    most of the detail.
+    """
+    vivid = chroma(drawn) > max(LINE_CHROMA, float(np.percentile(chroma(source)[::4, ::4], 99)))
+    lines = vivid & ~opened(vivid, WIDEST_LINE * side_of(drawn) / 2)
+    if not 0.002 < lines.mean() < 0.1:
+        return None
+    light, reach = grey(drawn), 2 * round(WIDEST_LINE * side_of(drawn)) + 1
+    clear = ~grown(lines, 0.008 * side_of(drawn))  # With its outline.
+    total, count = (
+        cv2.boxFilter(x, cv2.CV_32F, (reach, reach)) for x in (light * clear, clear.view(np.uint8))
+    )
+    return np.where(clear, light, total / (count + 1e-6)).astype(np.uint8)
+
+
 def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     """Place a drawing on its source. Where they do not agree, the place is the presumed one."""
     source_inner, inner = content(source), content(drawn)
@@ -149,6 +188,10 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     fine = _Level(*greys, inner, FINE, see)
     presumed = frame.onto(WHOLE)
     agreement = fine.agreement(presumed)
+    if agreement < CONVINCING and (unlined := _without_lines(source, drawn)) is not None:
+        greys = greys[0], unlined
+        fine = _Level(*greys, inner, FINE, see)
+        agreement = fine.agreement(presumed)
     best = agreement, presumed
     if agreement < EXACT:
         coarse = _Level(*greys, inner, COARSE, see)
@@ -165,21 +208,33 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
             alike = same_aspect(*(float(width / height) for width, height in extents))
             searched = settled(coarse.search(extents[:1] if alike else extents))
             found = searched if searched[0] > found[0] + WORTH_MOVING else found
+        if see is detail and PLAUSIBLE < found[0] < CONVINCING and agreement < CONVINCING:
+            # An uneven crop that was then stretched has an aspect that nothing declares.
+            whole = inner.extent * np.diag(presumed)[:2]
+            for squeeze in SQUEEZES:
+                searched = settled(fine.search([whole * (squeeze, 1 / squeeze)], CROP_ZOOMS))
+                found = searched if searched[0] > found[0] + WORTH_MOVING else found
         corners = np.reshape(frame, (2, 2))
         distance = np.abs(moved(corners, found[1]) - moved(corners, presumed)).max()
         needed = min(REGISTERED, PLAUSIBLE + distance / 2)
         if found[0] >= max(needed, agreement + WORTH_MOVING * (1 - agreement)):
             best = found
     if best[0] >= REGISTERED:
-        frame = _without_bars(best[1], source_inner, inner)
+        frame = _without_bars(best[1], source_inner, inner, greys[1])
     return Placement(best[1], best[0], frame)
 
 
-def _without_bars(to_source: Array, source_inner: Rect, inner: Rect) -> Rect:
-    """A plain band of the drawing is a bar, except as far as it is the source's own."""
+def _without_bars(to_source: Array, source_inner: Rect, inner: Rect, drawn: Array) -> Rect:
+    """A plain band of the drawing is a bar, except as far as it is the source's own. So is a pair
+    of blurred bands beyond the source.
+    """
     corners = moved(np.array([[0.0, 0.0], [1.0, 1.0]]), np.linalg.inv(to_source))
-    beyond = Rect(*corners.ravel()).margins.clip(0, inner.margins)
-    left, top, right, bottom = np.where(source_inner.margins > 0, beyond, inner.margins).tolist()
+    beyond = Rect(*corners.ravel()).margins
+    bars = np.where(source_inner.margins > 0, beyond.clip(0, inner.margins), inner.margins)
+    for axis, rows in enumerate((drawn.T, drawn)):
+        if (beyond - bars)[axis::2].min() > THINNEST_BLURRED and are_blurred(rows, beyond[axis::2]):
+            bars[axis::2] = beyond[axis::2]
+    left, top, right, bottom = bars.tolist()
     return Rect(left, top, 1 - right, 1 - bottom)
 
 

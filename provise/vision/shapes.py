@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, closed, depth_inside, opened, side_of
+from provise.vision.stars import heaped_stars, tips
 
 MAX_BLOBS = 400  # Bounds the work on a noisy image.
 SMALLEST_MARKER = 2.0  # Inner radius in pixels; below it a shape cannot be told.
 # A star's area is up to 3 times that of its inner circle; a stroke's or a letter's is far more.
 MARKER_SPREAD = 4.5
+SMALLEST_HEAPED = 4.0  # Inner radius in pixels; below it the points of a star are lost.
 MARKER_SPACING = 1.6  # In inner radii: nearer centres belong to one marker.
 TOUCHING_RATIO = 0.6  # Where arms overlap they are thinner than this share of a marker's body.
 SIZE_RANGE = 4.0  # Markers may shrink this much with distance; smaller things are specks.
@@ -122,12 +124,14 @@ def solid_patches(bits: Bits, thickness: float) -> list[Blob]:
 
 def _is_one_shape(blob: Blob) -> bool:
     """Is it convex, or a five-pointed star?"""
-    if blob.solidity() > CONVEX:
-        return True
+    return blob.solidity() > CONVEX or _is_star(blob, 5)
+
+
+def _is_star(blob: Blob, points: int) -> bool:
     x, y = (blob.outline()[:, 0] - np.argwhere(blob.bits).mean(axis=0)[::-1]).T
     reach, angle = np.hypot(x, y), np.arctan2(y, x)
     swing = reach - reach.mean()
-    return bool(abs((swing * np.exp(5j * angle)).mean()) > 0.5 * swing.std())
+    return bool(abs((swing * np.exp(1j * points * angle)).mean()) > 0.5 * swing.std())
 
 
 def markers(bits: Bits) -> Array:
@@ -138,10 +142,19 @@ def markers(bits: Bits) -> Array:
         # A hole is part of one shape, but the gap that several enclose is not.
         shape = whole if whole.area == blob.area or _is_one_shape(whole) else blob
         bodies = _bodies(shape.bits)
+        if _is_heap(whole):
+            bodies = heaped_stars(shape.bits, bodies)
         if len(bodies) and shape.area < MARKER_SPREAD * np.pi * (bodies[:, 2] ** 2).sum():
             found.extend(bodies + np.array([blob.left + 0.5, blob.top + 0.5, 0]))
     every = _apart(np.array(found).reshape(-1, 3), 1)  # What lies inside a ring is part of it.
     return np.asarray(every[every[:, 2] * SIZE_RANGE >= every[:, 2].max(initial=0)])
+
+
+def _is_heap(blob: Blob) -> bool:
+    """Does it have more points than one star, and not evenly around one centre?"""
+    inner = float(depth_inside(blob.bits).max())
+    points = tips(blob.bits, inner) if inner >= SMALLEST_HEAPED else 0
+    return points > 5 and not _is_star(blob, points)
 
 
 def _bodies(bits: Bits) -> Array:

@@ -10,6 +10,7 @@ THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shif
 OUTLIER_SCALES = (0.2, 0.1, 0.05, 0.03)  # Each round trusts only pixels that fit better.
 STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
 LIGHTNESS_WEIGHT = 0.3  # Bytes of lightness to ΔE is 0.39; shading should count for less.
+STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a grey picture.
 _SQUARES = (np.arange(256) ** 2 / 255).round().astype(np.uint8)
 
 
@@ -47,10 +48,18 @@ def novelty(new: Array, old: Array, reach: float) -> Array:
     return magnitude(cv2.max(above, cv2.subtract(cv2.erode(old, square(reach)), new)))
 
 
+def own_colour(rgb: RGB) -> tuple[Array, Array]:
+    """Small maps of chroma: as it is, and less any overall cast."""
+    small = lab(with_area(rgb, 2 * THUMBNAIL))
+    pixels = small.reshape(-1, 3).astype(np.float32)
+    # A cast is a colour that depends on lightness alone. It bends where a channel is clipped.
+    tint, terms = pixels[:, 1:] - 128, np.vander(pixels[:, 0] / 255, 5)
+    uncast = tint - terms @ np.linalg.lstsq(terms, tint)[0]
+    raw, left = (np.hypot(*part.T).reshape(small.shape[:2]) for part in (tint, uncast))
+    return raw, left
+
+
 def colourfulness(rgb: RGB) -> tuple[float, float]:
     """The chroma that a tenth of the pixels exceed: as it is, and less any overall cast."""
-    pixels = lab(with_area(rgb, 2 * THUMBNAIL)).reshape(-1, 3).astype(np.float32)
-    tint, terms = pixels[:, 1:] - 128, np.vander(pixels[:, 0] / 255, 3)
-    uncast = tint - terms @ np.linalg.lstsq(terms, tint)[0]
-    raw, left = (float(np.percentile(np.hypot(*part.T), 90)) for part in (tint, uncast))
+    raw, left = (float(np.percentile(part, 90)) for part in own_colour(rgb))
     return raw, left

@@ -14,8 +14,9 @@ import numpy as np
 
 from provise.builder.material import from_synth
 from provise.builder.trials import ANSWERS, CONFLICT, Easel, Repertoire
+from provise.core.errors import InputError
 from provise.core.hashing import digest_bytes
-from provise.protocols.protocol import library, load_folder
+from provise.protocols.protocol import library, load_protocol
 from provise.vision.arrays import with_area
 from provise.vision.images import encode, inspect_image, load
 from tests.golden import fingerprints as golden
@@ -90,7 +91,13 @@ def record(folder, protocols):
     for protocol in protocols:
         used = {step.component.name for step in protocol.parser.steps}
         if used - golden.recorded_components(cases | updated):
-            case, name = new_case(protocol, folder), protocol.name
+            try:
+                case, name = new_case(protocol, folder), protocol.name
+            except InputError as error:
+                if "extra" not in str(error):
+                    raise
+                print(f"{protocol.name} was not recorded: {error}")
+                continue
             while name in cases:
                 name += "_again"
             updated[name] = _with_outputs(case, golden.fingerprints(case, folder), folder)
@@ -108,7 +115,8 @@ def main():
         if not parser.parse_args().afresh:
             shutil.copytree(golden.DATA, folder, dirs_exist_ok=True)
         paintable = [protocol for protocol in library() if protocol.spec.painter]
-        if refusals := record(folder, [*paintable, *load_folder(OWN_PROTOCOLS)]):
+        own = map(load_protocol, sorted(OWN_PROTOCOLS.glob("*.yaml")))
+        if refusals := record(folder, [*paintable, *own]):
             sys.exit(
                 "\n".join([*refusals, "Nothing was recorded. Undo that, or raise the version."])
             )

@@ -1,9 +1,12 @@
+from itertools import permutations
+
 import cv2
 import numpy as np
 import pytest
 
+from provise.benchmarks.sources import open_benchmark
 from provise.core.answers import Choice
-from provise.vision.images import encode, inspect_image, resize
+from provise.vision.images import encode, inspect_image, load, resize
 from tests.parsers.pictures import (
     FOUR,
     MAGENTA,
@@ -89,3 +92,10 @@ def test_a_code_is_read_on_any_view_or_a_collage(tmp_path):
     for base in (second, np.hstack([first, photo("chelsea.png")])):
         drawn = paint("mental_modeling", base, Choice(label="D"))
         assert answer("mental_modeling", first, drawn, asked) == "D"
+
+
+def test_another_room_of_the_same_style_is_not_the_scene():
+    with open_benchmark("synth,per_task=6,seed=1", ["relationship"]) as benchmark:
+        rooms = [load(sample.question.images[0].path) for sample in benchmark.samples]
+    for source, other in permutations(rooms[2:], 2):
+        assert "scene" in refusal("relationship", source, other)

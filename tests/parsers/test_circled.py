@@ -58,7 +58,7 @@ def test_the_nearer_point_comes_back(size, seed, label):
 
 def test_an_option_goes_by_the_letter_that_it_names():
     question, source = asking("choice", "B is closer", "A is closer"), circled(scene(2, SIZE))
-    brighter_right = np.dstack([np.tile(np.linspace(0, 255, SIZE[0]), (SIZE[1], 1))] * 3)
+    brighter_right = np.dstack([np.tile(np.arange(SIZE[0]) // 80 * 35, (SIZE[1], 1))] * 3)
     reading = load_protocol("depth_circled").read(question, source, brighter_right.astype(np.uint8))
     assert reading.answer.label == "B"
 

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from provise.vision.paths import evenly
+from provise.vision.paths import evenly, length
 from tests.parsers.pictures import RED, answer, dot, photo, question, refusal
 
 SOURCE, SIZE = photo("rocket.jpg"), np.array([480, 360])
@@ -73,3 +73,12 @@ def test_what_is_not_one_line_is_no_answer(paths, reason):
 def test_a_bounced_path_must_reach_the_bottom():
     assert answer("prediction_path", SOURCE, lined([(192, 54), (470, 200), (180, 330)])) == "E"
     assert "stops before" in refusal("prediction_path", SOURCE, lined([(192, 54), (470, 200)]))
+
+
+@pytest.mark.parametrize(("on", "period"), [(14, 26), (1, 13)])
+@pytest.mark.parametrize("name", ["loop", "bounces that cross", "sharp bounces"])
+def test_dashes_and_dots_are_followed_through_crossings_and_bounces(name, on, period):
+    path = np.array(PATHS[name], float)
+    points = evenly(path, round(length(path)))
+    dashes = (points[n : n + on + 1] for n in range(0, len(points) - 1, period))
+    assert error(lined(*dashes, width=4), path) < 0.06

@@ -63,3 +63,32 @@ def test_white_bars_are_not_part_of_a_mask(bars, radius):
         (0.75, 0.25), abs=0.005
     )
     assert pixels.mean() == pytest.approx((mask > 127).mean(), rel=0.1)
+
+
+def test_a_smooth_picture_of_something_else_is_no_depth_map():
+    ramp = grey(np.tile(np.linspace(20, 240, 480).astype(np.uint8), (360, 1)))
+    for drawn in (ramp, cv2.GaussianBlur(grey(photo("astronaut.png")), (0, 0), 8)):
+        assert "no outline" in refusal("depth", photo(), drawn)
+
+
+def test_a_depth_map_under_a_strong_cast_is_read(depth):
+    asked = question("choice", "AB", coordinates=[[0.8, 0.72], [0.85, 0.15]])
+    warm = (depth * (1.15, 1, 0.72)).clip(0, 255).astype(np.uint8)
+    assert answer("depth", photo(), warm, asked) == "A"
+
+
+@pytest.mark.parametrize(
+    "reframe",
+    [
+        lambda mask: padded(mask, 60, 0, (0, 0, 0)),
+        lambda mask: resize(mask, 480, 480),
+        lambda mask: mask[:, 60:420],
+        lambda mask: cv2.putText(padded(mask, 50, 0, (255,) * 3)[50:], "Mask", (99, 395), 0, 1, 0),
+    ],
+)
+def test_a_mask_of_another_aspect_is_laid_on_its_object(reframe):
+    source = dot(photo("rocket.jpg"), 130, 270, (250, 220, 40), 50)
+    mask = dot(np.zeros_like(source), 130, 270, (255,) * 3, 50)
+    pixels = read("affordance", source, reframe(mask)).answer.pixels()
+    centre = np.argwhere(pixels).mean(axis=0) / pixels.shape
+    assert centre == pytest.approx((270 / 360, 130 / 480), abs=0.005)

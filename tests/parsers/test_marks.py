@@ -142,3 +142,25 @@ def test_slots_are_counted_inside_the_bars_and_among_outlined_slots():
     for slot in range(12):
         drawn = boxed(drawn, 40 * slot + 4, 318, 40 * slot + 36, 352, thickness=2)
     assert answer("prediction", photo(), drawn) == "B"
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_heavily_overlapping_stars_are_counted(count):
+    heap = [(150 + 20 * n, 150 + 7 * n) for n in range(count)]
+    assert answer("counting", photo(), starred(photo(), [*heap, (380, 280)])) == count + 1
+
+
+@pytest.mark.parametrize("gains", [(1.15, 1, 0.72), (0.78, 0.97, 1.18), (0.88, 1.08, 0.85)])
+def test_grey_under_a_strong_cast_is_false(gains):
+    source = photo()
+    grey = paint("relationship", source, Boolean(value=False))
+    grey, unchanged = ((image * gains).clip(0, 255).astype(np.uint8) for image in (grey, source))
+    assert answer("relationship", source, grey) is False
+    assert refusal("relationship", source, unchanged)
+
+
+def test_slots_are_counted_inside_blurred_bars():
+    drawn = boxed(photo(), 45, 320, 75, 350)
+    barred = cv2.GaussianBlur(cv2.resize(drawn, (640, 360)), (0, 0), 20)
+    barred[:, 80:560] = drawn
+    assert answer("prediction", photo(), barred) == "B"
