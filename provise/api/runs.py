@@ -40,13 +40,18 @@ def _plan(
     judge: str | None,
 ) -> Plan:
     if answer == "text":
-        return make_text_plan(benchmark, TextProtocol.load(coordinates=coordinates or "fractions"))
+        if routes:
+            raise InputError("--route chooses a drawing, so it is not for --answer text.")
+        scale = {"coordinates": coordinates} if coordinates else {}
+        return make_text_plan(benchmark, TextProtocol.load(own.text, **scale))
     if answer != "image":
         raise unknown("--answer", answer, ("image", "text"))
     if coordinates:
         raise InputError("--coordinates is for --answer text. Leave it out.")
     own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
-    return make_plan(benchmark, routes, own.protocols, judge)
+    plan = make_plan(benchmark, routes, own.protocols, judge)
+    own.warn_if_unused(plan.tasks, (task.protocol for task in plan.tasks.values()))
+    return plan
 
 
 @overload
@@ -120,7 +125,7 @@ def rescore(
     return rescoring.rescore(
         old,
         new,
-        OwnProtocols.load(optional_path(protocols)).protocols,
+        OwnProtocols.load(optional_path(protocols)),
         judge,
         concurrency,
         Budget(budget),

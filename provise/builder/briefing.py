@@ -134,7 +134,6 @@ def _catalogue(validator: Validator, protocols: Mapping[str, Protocol]) -> str:
 
 
 def _example(question: Question, images: list[ImageFile]) -> dict[str, Any]:
-    """Its id is left out, because ids are often made from answers."""
     first = len(images) + 1
     images += question.images[:_VIEWS_SHOWN]
     return {

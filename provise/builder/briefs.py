@@ -8,7 +8,7 @@ import numpy as np
 
 from provise.builder.certificate import MetricUse
 from provise.builder.material import commonest_metrics
-from provise.core.hashing import digest, stable_seed
+from provise.core.hashing import digest
 from provise.core.samples import Question, Sample
 from provise.protocols.protocol import Protocol, library
 
@@ -51,16 +51,13 @@ def brief_of(
 ) -> Brief:
     # Other metadata may give the answer away, and nobody has vouched for it as a hint.
     hints = sorted({hint for protocol in (*library(), *own) for hint in protocol.spec.hints})
-    questions = [_without_truth(sample).asked(hints) for sample in samples]
+    questions = [_without_truth(sample, n).asked(hints) for n, sample in enumerate(samples, 1)]
     return Brief(questions[0].task, questions, commonest_metrics(samples), description, route)
 
 
-def _without_truth(sample: Sample) -> Sample:
-    """A path's start that was taken from the truth is replaced by a made-up one."""
-    if not sample.hints_from_truth:
-        return sample
-    rng = np.random.default_rng(stable_seed(sample.question.id))
-    made_up = {
-        hint: rng.uniform(0.15, 0.85, 2).round(3).tolist() for hint in sample.hints_from_truth
-    }
-    return sample.model_copy(update={"metadata": sample.metadata | made_up})
+def _without_truth(sample: Sample, number: int) -> Sample:
+    """Ids are often made from answers, and a path's start may have been taken from the truth."""
+    rng = np.random.default_rng(number)
+    made_up = {h: rng.uniform(0.15, 0.85, 2).round(3).tolist() for h in sample.hints_from_truth}
+    question = sample.question.model_copy(update={"id": f"number {number}"})
+    return sample.model_copy(update={"question": question, "metadata": sample.metadata | made_up})

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,11 +50,23 @@ class Crew:
         smoke = SmokeTest(self.generator, samples, store) if self.generator else None
         return Validator(brief, panel, smoke, self.samples)
 
-    def key(self, brief: Brief) -> str:
-        callers = (self.agent, self.generator, self.judge)
-        return digest(
-            [brief.digest(), [c and c.record.model_dump() for c in callers], self.samples]
-        )
+    def key(self, brief: Brief, own: Sequence[Protocol]) -> str:
+        models = [caller and caller.record.model_dump() for caller in self._callers]
+        offered = [protocol.spec.model_dump(mode="json", exclude_unset=True) for protocol in own]
+        return digest([brief.digest(), models, self.samples, offered])
+
+    @property
+    def _callers(self) -> tuple[Caller | None, ...]:
+        return self.agent, self.generator, self.judge
+
+    @contextmanager
+    def at_work(self) -> Iterator[None]:
+        """After Ctrl-C, nothing goes on being sent."""
+        try:
+            yield
+        finally:
+            for caller in filter(None, self._callers):
+                caller.stop("the build ended.")
 
 
 def build(
@@ -69,12 +82,12 @@ def build(
         with within(f"{benchmark.name}, sample {sample.question.id!r}"):
             check_target(sample.target, sample.question.kind)
     briefs = {t: brief_of(tasks[t], own, description, benchmark.routes.get(t)) for t in tasks}
-    wanted = {task: TaskBuild(key=crew.key(brief)) for task, brief in briefs.items()}
+    wanted = {task: TaskBuild(key=crew.key(brief, own)) for task, brief in briefs.items()}
     for task, reason in benchmark.unsupported.items():
         wanted[task] = TaskBuild(key="", status="unsupported", reason=reason)
     _resumed(out, benchmark.name, wanted)
     crew.connect()
-    with holding(out):
+    with holding(out), crew.at_work():
         record = _resumed(out, benchmark.name, wanted)
         record = record.model_copy(update={"agent": crew.agent and crew.agent.record.spec})
         record.write(out)
@@ -97,11 +110,13 @@ def _resumed(out: Path, name: str, wanted: dict[str, TaskBuild]) -> BuildRecord:
     record = record or BuildRecord(benchmark=name, tasks={})
     for task, fresh in wanted.items():
         old, file = record.tasks.get(task, fresh), out / f"{file_stem(task)}.yaml"
-        if file.exists() and old.status != "pending":
+        # A crash can come between writing a task's file and noting it, but not before planning it.
+        unnoted = task in record.tasks and old.status == "pending" and old.key == fresh.key
+        if file.exists() and not (unnoted and load_protocol(file).spec.frozen):
             if old.key != fresh.key or old.status != "frozen":
                 raise InputError(
-                    f"{file} was made from other data or with other options. Use another --out, "
-                    "or delete that file to build it again."
+                    f"{file} was made by hand, from other data or with other options. Use another "
+                    "--out, or delete that file to build it again."
                 )
             load_protocol(file)
             fresh = old

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -31,6 +32,7 @@ def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any
     with (
         _brief(protocol, benchmark, list(listed or ()), crew.samples) as (brief, samples, tasks),
         TemporaryDirectory() as replies,
+        crew.at_work(),
     ):
         validator = crew.validator(brief, samples, ReplyStore(Path(replies)))
         with within(file):
@@ -45,9 +47,10 @@ def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any
     pick = Pick(validation, "fallback" if protocol.parser.needs_judge else "build", by_hand)
     data = sealed(validator.frozen(pick) | {"tasks": tasks})
     # Freezing drops comments and writes the graph out, so the author's own text is kept.
-    write_whole(file.with_name(f"{file.name}.orig"), read_bytes(file))
+    names = (file.with_name(f"{file.name}.orig{n or ''}") for n in count())
+    write_whole(kept := next(name for name in names if not name.exists()), read_bytes(file))
     write_whole(file, yaml_text(data))
-    return result | summary_of(data) | {"tasks": tasks}
+    return result | summary_of(data) | {"tasks": tasks, "original": str(kept)}
 
 
 @contextmanager

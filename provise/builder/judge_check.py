@@ -1,7 +1,6 @@
 """The first two gates for a protocol that a judge reads, which has no painter to test it with."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
@@ -14,6 +13,7 @@ from provise.builder.trials import Repertoire
 from provise.core.samples import Question
 from provise.engine.calls import Caller
 from provise.engine.judging import Hearing
+from provise.engine.lanes import together
 from provise.metrics.base import UNVERIFIED
 from provise.parsers.base import Picture
 from provise.parsers.graph import BoundStep, Reading
@@ -57,8 +57,7 @@ def check_judge(
         first, second = (parser.read(question, source, source, panel.hearing(n)) for n in (0, 1))
         return first, second
 
-    with ThreadPoolExecutor(panel.judge.concurrency) as pool:
-        pairs = list(pool.map(twice, questions))
+    pairs = together(twice, questions, panel.judge.concurrency)
     abstain = fmean(reading.answer is None for pair in pairs for reading in pair)
     agreement = fmean(first.answer == second.answer for first, second in pairs)
     checks = [_check_metric(metric, questions) for metric in metrics if metric.name != UNVERIFIED]

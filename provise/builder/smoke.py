@@ -1,7 +1,6 @@
 """The third gate: does a real generator draw something readable? Never, whether it is right."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ from provise.builder.judge_check import MIN_AGREEMENT_RATE, Panel
 from provise.core.samples import Sample
 from provise.engine.calls import Caller
 from provise.engine.controls import Control
+from provise.engine.lanes import together
 from provise.engine.plan import Item
 from provise.protocols.protocol import Protocol
 from provise.store.replies import ReplyStore
@@ -36,8 +36,7 @@ class SmokeTest:
         items = {sample.question.id: Item(sample, protocol) for sample in self._samples}
         if isinstance(self._caller.model, Control):
             self._caller.model.study(items)
-        with ThreadPoolExecutor(IMAGES) as pool:
-            attempts = list(pool.map(lambda i: self._attempt(i, protocol, panel), items.values()))
+        attempts = together(lambda i: self._attempt(i, protocol, panel), [*items.values()], IMAGES)
         reasons = [attempt.unreadable for attempt in attempts if attempt.unreadable]
         readable, agreed = len(attempts) - len(reasons), sum(a.judge_agreed for a in attempts)
         failures = {

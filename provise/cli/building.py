@@ -85,7 +85,7 @@ def freeze(
         print_json(result)
     elif result["passed"]:
         say(f"Frozen as {result['digest'][:12]}: {_figures(result)}; {result['generation']}.")
-        say(f"Your own text is kept in {file}.orig.")
+        say(f"Your own text is kept in {result['original']}.")
     else:
         say(f"Not frozen. {' '.join(result['failures'])} `provise certify` shows the misses.")
     if not result["passed"]:

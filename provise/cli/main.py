@@ -52,6 +52,10 @@ def _top(
 def main() -> None:
     try:
         app(prog_name="provise")
+    except SystemExit as stop:
+        if stop.code == 2 and "--json" in sys.argv:  # Typer has explained it on stderr.
+            print_json({"error": "bad usage; see --help", "exit_status": 2})
+        raise
     except (ProviseError, OSError) as error:
         status = error.exit_status if isinstance(error, ProviseError) else 1
         print(f"Error: {printable(error)}", file=sys.stderr)

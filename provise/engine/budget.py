@@ -52,6 +52,12 @@ class Budget:
     def _short_by(self, worst: float, limit: float) -> float:
         return self._spent + sum(self._held) + worst - limit
 
+    def announce(self, charge: Charge) -> None:
+        """Note a request that is about to be sent. If we die first, it counts at its worst."""
+        if self.limit is not None:
+            with self._changed:
+                self._note(charge)
+
     def charge(self, charge: Charge) -> None:
         with self._changed:
             self._spent += charge.counted

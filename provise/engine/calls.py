@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -106,6 +107,7 @@ class Caller:
     ) -> Reply:
         """The reply, from `store`, the cache or the model. It is in `store` on return."""
         if not self.model.cached:
+            store.forget(name)  # If it fails now, an earlier reply must not stand in for it.
             store.put(name, reply := self.model.send(request))
             return reply
         key = self.key(request)
@@ -182,12 +184,15 @@ class Caller:
         worst = max(self.prices.worst(request) or 0, self._dearest) if limited else 0
         with self.budget.holding(worst), self._gate.passage() as entered:
             self._go_on()
+            charge = Charge(id=uuid.uuid4().hex, model=self.record.spec, cost=None, worst=worst)
+            self.budget.announce(charge)
             try:
                 reply = self.priced(self._send(request), request.wants)
             except ProviderError as error:
-                self._note_failure(error, request, entered, worst)
+                self._settle(charge, self._cost_of(error, request))
+                self._note_failure(error, entered)
                 raise
-            self._charge(reply.cost, worst)
+            self._settle(charge, reply.cost)
             self._gate.widen()
         try:
             check(reply)
@@ -219,13 +224,10 @@ class Caller:
         }
         return reply.model_copy(update=update)
 
-    def _note_failure(
-        self, error: ProviderError, request: Request, entered: float, worst: float
-    ) -> None:
-        if error.billed is not None:
-            self._charge(
-                self.prices.cost(error.billed, request.wants) if error.billed else None, worst
-            )
+    def _cost_of(self, error: ProviderError, request: Request) -> float | None:
+        return 0 if error.billed is None else self.prices.cost(error.billed, request.wants)
+
+    def _note_failure(self, error: ProviderError, entered: float) -> None:
         pause = error.retry_after or 0
         if _is_passing(error) and pause > _LONGEST_RETRY_AFTER:
             error.fault, error.args = "every_request", (f"{error} Try again in {pause:.0f} s.",)
@@ -234,10 +236,10 @@ class Caller:
         elif error.fault == "rate_limit":
             self._gate.narrow(entered, pause)
 
-    def _charge(self, cost: float | None, worst: float) -> None:
+    def _settle(self, charge: Charge, cost: float | None) -> None:
         self._dearest = max(self._dearest, cost or 0)
         with suppress(OSError):  # The reply in hand matters more than the note of its cost.
-            self.budget.charge(Charge(model=self.record.spec, cost=cost, worst=worst))
+            self.budget.charge(charge.model_copy(update={"cost": cost}))
 
     def _without_secrets(self, text: str) -> str:
         for secret in self.model.secrets:

@@ -96,6 +96,7 @@ class Hearing(Judge):
         except ProviseError as error:
             raise JudgeError(str(error)) from None
         if reply.refusal is not None:
+            self.store.forget(self.caller.key(request))  # It is an error, so a resume asks again.
             raise JudgeError(f"the judge declined: {reply.refusal}")
         verdict = _verdict(reply, answer)
         paid = reply.model_dump(include={"usage", "cost", "latency"})

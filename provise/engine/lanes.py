@@ -1,12 +1,13 @@
 """Worker threads that never keep the process alive, so that Ctrl-C does not wait for a reply."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Lane(Generic[T]):
@@ -45,3 +46,20 @@ def close_lanes(lanes: Iterable[Lane[T]], patience: float) -> None:
     deadline = time.monotonic() + patience
     for thread in [thread for lane in lanes for thread in lane.close()]:
         thread.join(max(0, deadline - time.monotonic()))
+
+
+def together(work: Callable[[T], R], things: Sequence[T], width: int) -> list[R]:
+    """`map`, for work that waits on a model."""
+    done: SimpleQueue[tuple[int, R] | BaseException] = SimpleQueue()
+    lane = Lane[int](min(width, len(things)), lambda n: done.put((n, work(things[n]))), done.put)
+    results = {}
+    try:
+        for number in range(len(things)):
+            lane.put(number)
+        for _ in things:
+            if isinstance(finished := done.get(), BaseException):
+                raise finished
+            results[finished[0]] = finished[1]
+    finally:
+        lane.close()
+    return [results[number] for number in range(len(things))]

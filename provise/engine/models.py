@@ -20,7 +20,8 @@ from provise.store.records import ModelRecord
 
 log = logging.getLogger(__name__)
 # Where and how fast a model runs is no part of what it is, so shards and resumes may differ in it.
-_CIRCUMSTANCES = ("api_key_env", "device", "offload", "batch_size")
+# Nor is `max_tokens`, since a reply that it cuts off is never kept.
+_CIRCUMSTANCES = ("api_key_env", "device", "offload", "batch_size", "max_tokens")
 
 
 def _caller(

@@ -98,7 +98,7 @@ def make_plan(
 
 def _drawn(task: str, route: Route, samples: Sequence[Sample], judge: str | None) -> _Method:
     protocol, frozen = route.protocol, route.protocol.spec.frozen
-    if frozen and protocol.parser.needs_judge and judge and judge != frozen.judge:
+    if frozen and protocol.parser.needs_judge and judge and frozen.judge not in (judge, None):
         raise InputError(
             f"task {task!r}: its protocol was frozen with the judge {frozen.judge}, not {judge}. "
             "Give that one as --judge, or read the finished run again with `provise rescore`."

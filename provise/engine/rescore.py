@@ -15,6 +15,7 @@ from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.run import Run, describe, execute
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
+from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.text import TextProtocol
 from provise.store.records import ModelRecord, Result, RunRecord
@@ -50,7 +51,7 @@ def _stand_in(model: Model, record: ModelRecord, budget: Budget) -> Caller:
 def rescore(
     path: Path,
     out: Path,
-    own: Sequence[Protocol],
+    own: OwnProtocols,
     judge_spec: str | None,
     concurrency: int | None,
     budget: Budget,
@@ -65,7 +66,8 @@ def rescore(
         judge = _stand_in(_AbsentJudge(), old.judge, Budget())
     if judge:
         judge.also_read(folder.verdicts)
-    plan = _plan(folder, old, own, judge_name(judge.record) if judge else None)
+    own.warn_if_unused(old.tasks, (task.protocol for task in old.tasks.values()))
+    plan = _plan(folder, old, own.protocols, judge_name(judge.record) if judge else None)
     for result in folder.results():
         if plan.items[result.id].request(result.repeat).prompt != result.prompt:
             raise InputError(

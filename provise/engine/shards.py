@@ -76,6 +76,8 @@ def merge(paths: Sequence[Path], out: Path) -> Run:
     """The result is the folder that one process would have written."""
     if not paths:
         raise InputError("name the run folder of every shard.")
+    if out.resolve() in [path.resolve() for path in paths]:
+        raise InputError("--out is one of the shards. Name a new folder.")
     parts = [RunFolder(path) for path in paths]
     records = [part.record() for part in parts]
     record = _whole_record(records, paths)

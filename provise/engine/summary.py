@@ -124,7 +124,7 @@ def summarise(
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
         **_tally(total),
         "cost": total_cost(costs) if costs else None,
-        "spent": total_cost(charge.cost for charge in charges),
+        "spent": total_cost(charge.counted if charge.worst else charge.cost for charge in charges),
         "median_latency": median(latencies) if latencies else None,
         "error_causes": [
             {"stage": stage, "reason": reason, "count": len(ids), "first_id": ids[0]}

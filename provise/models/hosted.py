@@ -12,7 +12,7 @@ from email.utils import parsedate_to_datetime
 from io import StringIO
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from dotenv import dotenv_values
 
@@ -50,6 +50,14 @@ def variable(*names: str) -> str | None:
     return next(filter(None, values), None)
 
 
+def _is_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
 class HostedModel(Model):
     key_variables: tuple[str, ...]
     address_variable: str
@@ -70,8 +78,8 @@ class HostedModel(Model):
         self._needs_key = key_variable or "base_url" not in self.options
         given = self.options.pop("base_url", None) or variable(self.address_variable)
         self.address: str = given or self.default_address
-        if not re.match(r"https?://[^\s/]", self.address):
-            raise InputError("its address must start with http:// or https://.")
+        if not _is_address(self.address):
+            raise InputError("its address is not a URL. Write it as http://HOST:PORT/v1.")
         self.context = {"base_url": public_address(self.address)}
 
     def connect(self) -> None:
@@ -81,9 +89,10 @@ class HostedModel(Model):
         if key and not re.fullmatch(r"[!-~]+", key):
             raise InputError(f"{name} holds a space or an unusual character. Copy the key again.")
         parts = urlsplit(self.address)
-        self.secrets = tuple(
-            filter(None, (key, parts.password, *dict(parse_qsl(parts.query)).values()))
-        )
+        login = unquote(f"{parts.username}:{parts.password}").encode()
+        basic = parts.password and base64.b64encode(login).decode()
+        in_query = dict(parse_qsl(parts.query)).values()
+        self.secrets = tuple(filter(None, (key, parts.password, basic, *in_query)))
         self.open_client(key or "none")
 
     @abstractmethod

@@ -137,7 +137,10 @@ class OpenAIModel(HostedModel):
             problem = "the server left the image at another address. Have it return b64_json."
             raise ProviderError(problem, "every_request", billed={})
         options = {"timeout": request.timeout}
-        return bytes(self._fetch(self._client.get, path=url, cast_to=bytes, options=options))
+        try:
+            return bytes(self._fetch(self._client.get, path=url, cast_to=bytes, options=options))
+        except ProviderError as error:  # The image was made, though it did not reach us.
+            raise ProviderError(str(error), "passing", error.retry_after, billed={}) from None
 
     def chat(self, request: Request, **extra: Any) -> Reply:
         content: list[Json] = [
@@ -166,14 +169,15 @@ class OpenAIModel(HostedModel):
         urls = [image["image_url"]["url"] for image in message.get("images") or ()]
         if finish == "length" and not urls:
             raise self.cut_short(usage)
-        if finish == "error":
-            raise ProviderError("the model failed part of the way through.", "passing")
         filtered = "Stopped by the content filter." if finish == "content_filter" else None
-        text = message.get("content") or ""
+        text, refusal = message.get("content") or "", message.get("refusal") or filtered
+        ended = finish == "stop" and usage.get("output_tokens") != 0
+        if finish == "error" or not (urls or text or refusal or ended):
+            raise ProviderError("the model failed before it answered.", "passing", billed=usage)
         return Reply(
             image=base64.b64decode(urls[-1].split("base64,")[1]) if urls else None,
             text=text if isinstance(text, str) else "".join(p.get("text", "") for p in text),
-            refusal=message.get("refusal") or filtered,
+            refusal=refusal,
             usage=usage,
             cost=used.get("cost"),
             details={"model": body.get("model")},

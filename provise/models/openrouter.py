@@ -1,11 +1,16 @@
 """OpenRouter, which returns images through the chat API."""
 
+import re
+
 from pydantic import PositiveInt
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, Request, provider
 from provise.models.hosted import MAX_TOKENS, nearest_ratio
 from provise.models.openai import OpenAIModel
+
+_FLAGGED = re.compile(r"flag|moderat|reasons|safety|policy|violat|block|refus", re.IGNORECASE)
+_ABOUT_THE_ACCOUNT = re.compile(r"region|country|key limit|allowlist", re.IGNORECASE)
 
 
 class OpenRouterModel(OpenAIModel):
@@ -19,8 +24,9 @@ class OpenRouterModel(OpenAIModel):
         return None if wants == "image" else self.listed_as
 
     def declines(self, status: int, body: object) -> bool:
-        # A key that has reached its own spending limit gets a 403 too.
-        return (status == 403 and "limit" not in str(body)) or super().declines(status, body)
+        """A 403 may also be about the key or the region, which says nothing of the model."""
+        flagged = _FLAGGED.search(str(body)) and not _ABOUT_THE_ACCOUNT.search(str(body))
+        return bool(status == 403 and flagged) or super().declines(status, body)
 
     def draw(self, request: Request) -> Reply:
         shape = {"aspect_ratio": nearest_ratio(request)}

@@ -24,8 +24,10 @@ def frozen_data(
     protocol: Protocol, task: str, metrics: Iterable[str], judge: str | None = None
 ) -> dict[str, Any]:
     """Every default is written out, so that a later change of default cannot reach it."""
-    if protocol.spec.frozen:
-        return sealed(protocol.spec.model_dump(mode="json", exclude_unset=True) | {"tasks": [task]})
+    judged = {"judge": judge} if judge and protocol.parser.needs_judge else {}
+    if protocol.spec.frozen:  # An export freezes a protocol before it has a judge.
+        data = protocol.spec.model_dump(mode="json", exclude_unset=True)
+        return sealed(data | {"tasks": [task], "frozen": data["frozen"] | judged})
     data = protocol.spec.model_dump(mode="json", exclude_none=True)
     data["tasks"] = [task]
     for step, bound in zip(data["parser"]["steps"], protocol.parser.steps, strict=True):
@@ -34,7 +36,7 @@ def frozen_data(
     data["frozen"] = {
         "components": {s.component.name: s.component.version for s in protocol.parser.steps},
         "metrics": {name: METRICS[name].version for name in sorted(metrics)},
-        **({"judge": judge} if judge and protocol.parser.needs_judge else {}),
+        **judged,
     }
     return sealed(data)
 

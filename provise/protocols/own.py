@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from provise.core.errors import InputError
+from provise.core.files import read_yaml
 from provise.protocols.protocol import SUFFIXES, Protocol, load_protocol
+from provise.protocols.text import TEXT_FORMAT
 from provise.store.builds import BuildRecord
 
 log = logging.getLogger(__name__)
@@ -17,6 +19,7 @@ class OwnProtocols:
     folder: Path | None = None
     protocols: tuple[Protocol, ...] = ()
     build: BuildRecord | None = None
+    text: Path | None = None
 
     @classmethod
     def load(cls, folder: Path | None) -> "OwnProtocols":
@@ -26,7 +29,18 @@ class OwnProtocols:
         build = BuildRecord.read(folder)
         if not paths and not build:
             raise InputError(f"{folder} holds no protocol. Name a folder of .yaml files.")
-        return cls(folder, tuple(map(load_protocol, paths)), build)
+        text = next((p for p in paths if read_yaml(p).get("format") == TEXT_FORMAT), None)
+        return cls(folder, tuple(load_protocol(p) for p in paths if p != text), build, text)
+
+    def warn_if_unused(self, tasks: Iterable[str], names: Iterable[str]) -> None:
+        """`names` are those of the protocols that the tasks are routed to."""
+        tasks, names = set(tasks), set(names)
+        serves = [
+            tasks.intersection(p.spec.tasks) or (p.name in names and not p.spec.tasks)
+            for p in self.protocols
+        ]
+        if self.folder and not any(serves):
+            log.warning("No protocol in %s names any of these tasks in its `tasks`.", self.folder)
 
     def require_built(self, tasks: Iterable[str]) -> None:
         """The library must not stand in, unnoticed, for a protocol that a build never finished."""

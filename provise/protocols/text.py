@@ -19,6 +19,7 @@ from provise.parsers.text.places import outlines
 from provise.protocols.prompts import Prompt
 
 Coordinates = Literal["fractions", "thousandths", "pixels"]
+TEXT_FORMAT = "provise.text.v1"
 _PLACES = ("points", "box", "polyline", "mask")
 
 

@@ -66,8 +66,12 @@ class RunRecord(Record):
 
 
 class Charge(Record):
-    """A line of `charges.jsonl`: one request that was paid for, whether or not it succeeded."""
+    """A line of `charges.jsonl`: one request, whether or not it succeeded.
 
+    Under a budget it is also noted before it is sent, and the later line with its `id` stands.
+    """
+
+    id: str
     model: str
     cost: float | None
     worst: float = 0

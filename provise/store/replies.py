@@ -2,12 +2,9 @@
 
 import json
 import logging
-import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from provise.core.files import write_whole
+from provise.core.files import cache_folder, write_whole
 from provise.core.hashing import digest, digest_bytes
 from provise.core.replies import Reply
 from provise.vision.images import suffix_of
@@ -30,6 +27,9 @@ class ReplyStore:
             entry["image"] = {"suffix": suffix, "digest": digest_bytes(reply.image)}
         write_whole(self.folder / f"{name}.json", json.dumps({**entry, "checksum": digest(entry)}))
 
+    def forget(self, name: str) -> None:
+        (self.folder / f"{name}.json").unlink(missing_ok=True)
+
     def get(self, name: str) -> Reply | None:
         """None if the reply is absent or damaged."""
         path = self.folder / f"{name}.json"
@@ -51,5 +51,4 @@ class ReplyStore:
 
 
 def reply_cache() -> ReplyStore:
-    folder = os.environ.get("PROVISE_CACHE_DIR") or user_cache_path("provise")
-    return ReplyStore(Path(folder).expanduser() / "replies")
+    return ReplyStore(cache_folder() / "replies")

@@ -60,11 +60,13 @@ class RunFolder:
             name=record.benchmark, samples=tuple(samples), levels=levels, official=record.official
         )
 
-    def charges(self) -> Iterator[Charge]:
-        file = self.path / "charges.jsonl"
+    def charges(self) -> list[Charge]:
+        file, latest = self.path / "charges.jsonl", {}
         for line in file.read_bytes().splitlines() if file.exists() else ():
             with suppress(ValueError):  # A line that a crash cut short.
-                yield Charge.model_validate_json(line)
+                charge = Charge.model_validate_json(line)
+                latest[charge.id] = charge
+        return list(latest.values())
 
     def note_charge(self, charge: Charge) -> None:
         with (self.path / "charges.jsonl").open("ab+") as file:

@@ -163,6 +163,7 @@ def test_an_agent_that_cheats_invents_and_never_finishes(server, agent):
         turn("finish", draft=outlined_cell(prompt="{{ question }}")): "never names a mark",
         turn("finish", draft=STREAMER): "no --judge was given",
         turn("finish", "../../etc/passwd"): "unknown protocol",
+        turn("compile", "counting"): "does not fit sample 'number 1'",
     }
     server.script, server.respond = list(attempts), lambda call: turn("look")
     status, task = build(agent, fields=WIND | {"metadata": {"solution": "a secret"}})

@@ -126,6 +126,9 @@ def test_an_interrupted_build_cannot_pass_for_whole_and_resumes(monkeypatch):
     assert searched == ["first", "second", "second"]
     with pytest.raises(provise.InputError, match="other options"):
         provise.build(bench, out="built", samples=2)
+    Path("built/third.yaml").write_text("name: mine")
+    with pytest.raises(provise.InputError, match="made by hand"):
+        provise.build(write_package("more", [record(task="third")]), out="built")
     with pytest.raises(provise.InputError, match="holds other files"):
         provise.build(bench, out="bench")
 
@@ -140,6 +143,7 @@ def test_an_edited_file_is_refused_until_it_is_frozen_again():
     assert (refused.status, "provise freeze" in refused.err) == (2, True)
     frozen = cli("freeze", file, "--bench", bench, "--samples", 1, "--json").json
     assert before != frozen["digest"] == cli(*run).json["tasks"]["counting"]["digest"]
+    assert provise.freeze(file, bench=bench, samples=1)["original"].endswith(".orig1")
     assert Path("built/counting.yaml.orig").read_text() == edited
 
 

@@ -87,6 +87,9 @@ def test_parse_reads_a_drawing_and_shows_its_steps():
         ("parse countin --source a --drawn b", "Did you mean 'counting'"),
         ("parse counting --source a.png --drawn b", "a.png does not exist"),
         ("parse trajectory --source bench/assets/0.png --drawn b", "start_point"),
+        ("run synth", "--model"),
+        ("run bench --model control:copy --answer text --route a=b", "not for --answer text"),
+        ("merge bench --out bench", "one of the shards"),
         ("list things", "Known: benchmarks"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import pytest
 import provise
 from provise.parsers.graph import Parser
 from provise.store import replies
+from tests.support import apis
 from tests.support.packages import cli, counting_package, record, write_package
 from tests.support.servers import failure
 
@@ -231,3 +233,19 @@ def test_a_dry_run_needs_no_key_and_counts_only_what_is_unpaid(server, monkeypat
     assert (plan["requests"], plan["cached"], plan["estimated_cost"]) == (5, 1, 0.25)
     assert plan["tasks"]["counting"]["prompt"] == server.calls[0].prompt
     assert (len(server.calls), Path("runs").exists()) == (1, False)
+
+
+def test_a_request_in_flight_at_a_crash_counts_against_the_budget(server):
+    bench, model = counting_package(), "openai:vlm,price=1"
+    server.respond = lambda call: (shutil.copytree("run", "crashed"), None)[1]
+    provise.run(bench, model, answer="text", budget=1, out="run")
+    shutil.rmtree(os.environ["PROVISE_CACHE_DIR"])
+    resumed = provise.run(bench, model, answer="text", budget=1, out="crashed")
+    assert (len(server.calls), resumed.summary["spent"]) == (1, 1)
+
+
+def test_raising_max_tokens_pays_only_for_what_was_cut_off(server):
+    server.script = [apis.chat_reply(None, "I see", "length")]
+    first = provise.run(counting_package(), "openai:vlm,price=1", answer="text")
+    second = provise.run("bench", "openai:vlm,price=1,max_tokens=32000", answer="text")
+    assert (second.path, second.complete, second.summary["spent"]) == (first.path, True, 4)

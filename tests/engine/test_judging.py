@@ -159,3 +159,14 @@ def test_a_judge_with_a_bad_key_stops_the_generator_too(server):
     server.respond = lambda call: None if call.draws else failure(401)
     run = provise.run(bench, "openai:gpt-image-2.6-flare", judge=JUDGE, concurrency=1)
     assert (run.summary["error"], len(server.calls) < 30) == (60, True)
+
+
+def test_a_judges_refusal_is_tried_again_on_resuming(server, bench):
+    server.script = [apis.chat_reply(None, None, refusal="No."), verdict("B")]
+    assert [judged()["outcome"] for _ in range(2)] == ["error", "correct"]
+
+
+def test_an_exported_protocol_takes_the_judge_of_its_run(server, bench):
+    server.script = [verdict("B")]
+    provise.export(bench, out="out")
+    assert judged(protocols="out/protocols")["protocol_digest"] == judged()["protocol_digest"]

@@ -68,3 +68,21 @@ def test_an_export_holds_no_truth_and_its_replies_can_be_scored():
     assert Path("replies/Val_1.png").exists()
     assert provise.run(bench, "folder:replies", protocols="out/protocols").summary["correct"] == 2
     assert cli("export", bench, "--out", "out").status == 2
+
+
+def test_an_export_for_text_keeps_its_scale():
+    bench = write_package("bench", [record(answer=[0.5, 0.5], answer_type="points")])
+    provise.export(bench, out="out", answer="text", coordinates="pixels")
+    Path("q1.txt").write_text("(160, 120)")
+    assert provise.run(bench, "folder:.", answer="text", protocols="out/protocols").overall == 100
+    Path("q1.txt").unlink()
+    failed = provise.run(bench, "folder:.", answer="text", protocols="out/protocols")
+    assert not provise.rescore(failed, out="again").complete
+
+
+def test_protocols_that_serve_no_task_are_not_passed_over_in_silence(caplog):
+    provise.run(counting_package(size=1), "control:oracle", out="first")
+    own_protocol(name="mine", tasks=["countng"])
+    provise.run("bench", "control:oracle", protocols="own")
+    provise.rescore("first", out="second", protocols="own")
+    assert caplog.text.count("No protocol in own names") == 2

@@ -140,6 +140,7 @@ def test_replies_that_are_final(server, model, reply, outcome):
         (OPENAI, [failure(500), failure(429), HANG_UP, (200, b"<html>", {}), {"data": []}]),
         (OPENAI, [apis.images_reply(DRAWING[:999], None), {"error": {"message": "Later."}}]),
         (ROUTER, [failure(408), failure(502), {"error": {"code": 502, "message": "Upstream."}}]),
+        (ROUTER, [apis.chat_reply(None, None, None), apis.chat_reply(None, "I", "error")]),
         (GEMINI, [failure(503), HANG_UP, apis.gemini_reply(None, None, "IMAGE_OTHER"), {"a": 1}]),
         (CLAUDE, [failure(529), HANG_UP, apis.messages_reply(None, "", "pause_turn")]),
     ],
@@ -166,6 +167,7 @@ def test_a_request_times_out(server, model):
         (OPENAI, failure(429, code="project_spend_limit_exceeded")),
         (OPENAI, failure(404)),
         (ROUTER, failure(402)),
+        (ROUTER, failure(403, message="This model is not available in your region.")),
         (ROUTER, {"error": {"code": 402, "message": "No credit."}}),
         (GEMINI, failure(400, message="API key not valid.")),
         (GEMINI, failure(429, details=[{"quotaId": "GenerateRequestsPerDayPerProject"}])),
@@ -219,6 +221,7 @@ def test_an_image_over_a_providers_limit_is_made_to_fit():
         (f"{OPENAI},api_key={KEY}", "a key is not a setting"),
         (f"{OPENAI},api_key_env={KEY}", "NAME of a variable"),
         (f"{OPENAI},base_url=localhost:8000", "http://"),
+        (f"{OPENAI},base_url=http://127.0.0.1:80a/v1", "not a URL"),
         (f"{OPENAI},input_price=1", "both"),
     ],
 )
