@@ -26,7 +26,9 @@ def tips(bits: Bits, inner_radius: float) -> int:
     before, after = (np.roll(edge, way * step, axis=0) - edge for way in (1, -1))
     outward = before[:, 0] * after[:, 1] >= before[:, 1] * after[:, 0]
     sharp = outward & ((before * after).sum(axis=1) > -0.1 * step**2)
-    return int((sharp & ~np.roll(sharp, 1)).sum())
+    # A blunt point has two corners close together, and is still one point.
+    follows = np.any([np.roll(sharp, gap) for gap in range(1, step + 2)], axis=0)
+    return int((sharp & ~follows).sum())
 
 
 def _star(radius: float, waist: float, turn: float) -> Array:
