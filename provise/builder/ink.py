@@ -70,7 +70,10 @@ class Painting:
         rim = white & ~opened(dull | holes, reach) & grown(~(self.ink | holes), reach)
         # Its smooth outer edge goes too, which is the scene with some white mixed in.
         paler = _all_within(cv2.subtract(self._under, self.image), 0, 0)
-        rim |= grown(rim, 2) & paler
+        # On a dark scene the mark itself is paler too, but it adds colour, which white does not.
+        rim |= (
+            grown(rim, 2) & paler & (cv2.subtract(chroma(self.image), chroma(self._under)) < DULL)
+        )
         return Painting(self.scene, np.where(rim[..., None], self._under, self.image))
 
     def beside(self, other: "Painting") -> RGB | None:

@@ -44,6 +44,12 @@ def _bounded(schema: Any) -> Any:
     return bound | {key: _bounded(value) for key, value in schema.items()}
 
 
+def is_looping(tokens: Sequence[int]) -> bool:
+    """Has it said one thing three times running? More room would then bring nothing new."""
+    tail = tokens[len(tokens) // 2 :]
+    return any(tail[period:] == tail[:-period] for period in range(1, len(tail) // 3 + 1))
+
+
 class _FollowSchemas:
     """A logits processor that lets each row of a batch write only what its schema allows."""
 
@@ -140,8 +146,10 @@ class LocalVLM(Model):
         for tokens, attended in zip(written, inputs["attention_mask"], strict=True):
             end = next((n for n, token in enumerate(tokens) if token in self._ends), None)
             text = self._processor.decode(tokens[:end], skip_special_tokens=True).strip()
-            usage = {"input_tokens": int(attended.sum()), "output_tokens": end or 0}
-            replies.append(None if end is None else Reply(text=text, usage=usage))
+            usage = {"input_tokens": int(attended.sum()), "output_tokens": len(tokens[:end])}
+            replies.append(
+                None if end is None and not is_looping(tokens) else Reply(text=text, usage=usage)
+            )
         return replies
 
 

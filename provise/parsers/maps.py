@@ -145,7 +145,9 @@ def white_region(source: Picture, drawn: Picture) -> Mask:
         chroma(after) > VIVID + np.ptp(np.median(after[white][::7], axis=0)).clip(0, VIVID)
     )
     two_toned = span >= MASK_CONTRAST and black_level < DARK and settled.mean() > 0.5
-    if not two_toned or strays.mean() > MASK_STRAYS:
+    # Dark things on a plain light ground are two tones too, but a mask's black has no colour.
+    coloured = np.median(chroma(after)[~white][::7]) > VIVID / 2
+    if not two_toned or coloured or strays.mean() > MASK_STRAYS:
         raise NoAnswer("the image is not a white region on black")
     small = with_area(light, 64)
     if correlation(small, resize(grey(before), small.shape[1], small.shape[0])) > 0.98:

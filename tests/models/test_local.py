@@ -8,6 +8,7 @@ import pytest
 
 from provise.core.samples import Question
 from provise.engine import phrases
+from provise.models.hf import is_looping
 from provise.models.local.batches import Batcher
 from provise.models.local.perception import distinct
 from tests.support.packages import cli, counting_package
@@ -42,6 +43,11 @@ def test_a_missing_ray_gives_the_install_command(server, monkeypatch):
 )
 def test_what_a_question_is_about(read, text, phrase):
     assert read(Question(id="q", task="t", text=text, kind="count")) == phrase
+
+
+def test_a_loop_is_told_from_a_reply_that_needed_more_room():
+    assert is_looping([9, 8, 7, *[1, 2, 3] * 20, 1])
+    assert not is_looping(list(range(64)))
 
 
 def test_boxes_of_one_thing_count_once():

@@ -92,3 +92,10 @@ def test_a_mask_of_another_aspect_is_laid_on_its_object(reframe):
     pixels = read("affordance", source, reframe(mask)).answer.pixels()
     centre = np.argwhere(pixels).mean(axis=0) / pixels.shape
     assert centre == pytest.approx((270 / 360, 130 / 480), abs=0.005)
+
+
+def test_dark_coloured_things_on_a_light_ground_are_no_mask():
+    source, moved = np.full((2, 300, 400, 3), 225, np.uint8)
+    cv2.circle(source, (100, 100), 25, (120, 40, 150), cv2.FILLED)
+    cv2.circle(moved, (115, 105), 25, (120, 40, 150), cv2.FILLED)
+    assert "not a white region" in refusal("affordance", source, moved)

@@ -1,0 +1,49 @@
+"""What an earlier release wrote still opens whole. The samples are never edited."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import provise
+from tests.stored.make_samples import DRAWS, TELLS
+
+
+@pytest.fixture(autouse=True, params=sorted(Path(__file__).parent.glob("v*")), ids=lambda p: p.name)
+def release(request, isolated, monkeypatch):
+    shutil.copytree(request.param, ".", dirs_exist_ok=True)
+    monkeypatch.setenv("PROVISE_CACHE_DIR", "cache")
+
+
+@pytest.mark.parametrize(("run", "overall"), [("drawn", 100), ("told", 50)])
+def test_a_run_opens_and_reads_the_same(run, overall):
+    again = provise.rescore(run, out="again")
+    assert (provise.Run(Path(run)).overall, again.overall) == (overall, overall)
+    assert again.summary["changed"] == []
+
+
+def test_runs_can_be_compared_reported_and_merged():
+    assert provise.compare("drawn", "told")["overall"]["difference"] == 50
+    assert "stand-in-vlm" in provise.report("drawn", "told", out="report").read_text()
+    assert provise.merge("shard", out="whole").results == provise.Run(Path("told")).results
+
+
+@pytest.mark.parametrize("out", ["drawn", "from-the-cache"])
+def test_a_run_resumes_and_the_cache_serves_with_no_server(out):
+    run = provise.run(
+        "package", f"{DRAWS},tries=1", judge=TELLS, protocols="drawn/protocols", out=out
+    )
+    assert (run.complete, run.overall) == (True, 100)
+
+
+def test_a_built_protocol_runs():
+    assert (
+        provise.run("package", "control:oracle", tasks="counting", protocols="built").overall == 100
+    )
+
+
+def test_a_format_from_a_later_release_is_refused_clearly():
+    record = Path("drawn/run.json")
+    record.write_text(record.read_text().replace("provise.run.v", "provise.run.v9"))
+    with pytest.raises(provise.InputError, match="Upgrade ProVisE"):
+        provise.rescore("drawn", out="again")
