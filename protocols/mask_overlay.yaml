@@ -1,6 +1,5 @@
 name: mask_overlay
 description: The region that is asked for, painted magenta on the scene.
-metrics: [mask_precision, mask_iou]
 marks: {region: "#FF00FF"}
 prompt: |
   Request: {{ question }}

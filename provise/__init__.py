@@ -8,8 +8,8 @@ from provise.core.version import __version__
 
 if TYPE_CHECKING:
     from provise import plugin
-    from provise.api.building import build, freeze
     from provise.api.benchmarks import import_
+    from provise.api.building import build, freeze
     from provise.api.library import list_, parse
     from provise.api.protocols import certify
     from provise.api.reports import compare, report

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from provise.builder.trials import Easel, Repertoire
-from provise.core.errors import InputError
+from provise.core.errors import InputError, MissingExtraError
 from provise.core.hashing import stable_seed
 from provise.core.samples import Option, Question
 from provise.protocols.protocol import Protocol
@@ -90,6 +90,8 @@ def refusal(protocol: Protocol, question: Question, source: RGB) -> str | None:
     try:
         protocol.check(question)
         Easel(protocol, question, source, Repertoire(), np.random.default_rng(0)).paint()
+    except MissingExtraError:
+        raise
     except Exception as error:  # A painter trusts its hints, and may fail in any way.
         return str(error)
     return None

@@ -11,7 +11,7 @@ from provise.benchmarks.sources import open_benchmark
 from provise.benchmarks.synth import TASKS
 from provise.builder.certificate import MetricUse
 from provise.builder.made_up import made_up_questions, refusal
-from provise.core.errors import InputError
+from provise.core.errors import InputError, MissingExtraError
 from provise.core.files import write_whole
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.workers import on_every_core
@@ -111,6 +111,8 @@ def _synth_material(protocol: Protocol, synth: str, seed: int) -> Iterator[Mater
                 else:
                     scenes = [sample.question for sample in benchmark.samples]
                     material = Material("synth", made_up_questions(protocol, scenes, seed), None)
+            except MissingExtraError:
+                raise
             except InputError as error:
                 misfits.append(error)
                 continue

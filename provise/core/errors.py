@@ -21,6 +21,10 @@ class UnsupportedError(InputError):
     """A well-formed task that a still image cannot answer."""
 
 
+class MissingExtraError(InputError):
+    """An optional dependency is not installed."""
+
+
 class IncompleteError(ProviseError):
     """The work stopped part of the way, and can be taken up again."""
 
@@ -48,6 +52,6 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
 
 
 def missing_extra(extra: str) -> InputError:
-    return InputError(
+    return MissingExtraError(
         f'this needs the `{extra}` extra. In a clone of ProVisE, run: pip install ".[{extra}]"'
     )

@@ -38,6 +38,7 @@ class Lane(Generic[T]):
             try:
                 self._work(thing)
             except BaseException as error:
+                self._closed.set()  # At once, or the next request would be paid for and lost.
                 self._failed(error)
 
 
