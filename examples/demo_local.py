@@ -12,7 +12,7 @@ from pathlib import Path
 import provise
 
 SPECIALIST = "local:specialist,detector=google/owlvit-base-patch32"
-VLM = "hf:HuggingFaceTB/SmolVLM-256M-Instruct,max_tokens=256"
+VLM = "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
 SYNTH_TASKS = ("counting", "size", "grounding", "relationship")
 
 

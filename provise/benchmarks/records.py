@@ -16,7 +16,7 @@ from provise.core.samples import ImageFile, Option, Question, Sample, Target
 from provise.vision.images import load
 
 MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
-_DEFAULT_METRICS: dict[Kind, str] = {
+USUAL_METRIC: dict[Kind, str] = {
     "choice": "accuracy",
     "boolean": "accuracy",
     "direction": "accuracy",
@@ -238,9 +238,7 @@ def _target(
     kind = answer_kind(record.answer_type, metric, value, context)
     if metric == "point_in_mask" and kind == "mask":
         kind = "points"  # Such a record's `answer_type` names the truth, not the reply.
-    metric = metric or (
-        "point_in_mask" if mask_path and kind == "points" else _DEFAULT_METRICS[kind]
-    )
+    metric = metric or ("point_in_mask" if mask_path and kind == "points" else USUAL_METRIC[kind])
     answer: Answer | None = None
     if mask_path and (kind == "mask" or metric in _MASK_METRICS):
         answer = _mask(open_image(str(mask_path)))

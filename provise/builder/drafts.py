@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from provise.builder.briefs import Brief
 from provise.core.errors import InputError, unknown
+from provise.core.replies import json_in
 from provise.core.schema import validated
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import ProtocolSpec
@@ -73,9 +74,8 @@ def turn_schema() -> dict[str, Any]:
 
 
 def read_turn(text: str) -> Turn:
-    body = re.search(r"\{.*\}", text.rpartition("</think>")[2], re.DOTALL)
     try:
-        data = json.loads(body[0] if body else text)
+        data = json.loads(json_in(text))
     except (ValueError, RecursionError):
         raise InputError("your reply is not one JSON object.") from None
     return validated(Turn, data)

@@ -5,6 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
+from provise.benchmarks.records import USUAL_METRIC
 from provise.builder.certificate import Limits, MetricCheck, MetricUse
 from provise.builder.sameness import same_answer
 from provise.builder.trials import Repertoire
@@ -17,18 +18,6 @@ from provise.protocols.protocol import Protocol
 WRONG_TRUTHS = 16
 REGION = 0.05  # The radius of the true region that is made up around a point.
 _REGION_GRID = 128
-USUAL_METRIC: dict[Kind, str] = {
-    "choice": "accuracy",
-    "boolean": "accuracy",
-    "count": "exact_count",
-    "quantity": "numeric_relative_error",
-    "direction": "accuracy",
-    "points": "point_distance",
-    "polyline": "dfd",
-    "box": "bbox_iou",
-    "mask": "mask_iou",
-    "score": "numeric_absolute_error",
-}
 
 
 def scores_kind(metric: str, kind: Kind) -> bool:

@@ -5,19 +5,18 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
-from provise.benchmarks.records import PackageRecord, require_stills, to_sample
+from provise.benchmarks.records import USUAL_METRIC, PackageRecord, require_stills, to_sample
 from provise.benchmarks.truth import ANSWER_TYPES
 from provise.builder.certificate import MetricUse
-from provise.builder.metric_check import USUAL_METRIC, require_fit
+from provise.builder.metric_check import require_fit
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.files import read_yaml
 from provise.core.samples import Benchmark, Sample, Target
 from provise.core.schema import Record, validated
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import SUFFIXES
-from provise.vision.images import inspect_image
+from provise.vision.images import IMAGE_SUFFIXES, inspect_image
 
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
@@ -58,7 +57,7 @@ def _images(spec: TaskFile, file: Path) -> list[Path]:
     require_stills(spec.input, *spec.images)
     found = []
     for place in (file.parent / name.replace("\\", "/") for name in spec.images):
-        inside = sorted(p for p in place.glob("[!.]*") if p.suffix.lower() in _IMAGE_SUFFIXES)
+        inside = sorted(p for p in place.glob("[!.]*") if p.suffix.lower() in IMAGE_SUFFIXES)
         found += inside if place.is_dir() else [place]
     if not found:
         raise InputError("`images` names no image. List a few that are typical of the task.")

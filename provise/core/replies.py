@@ -1,5 +1,7 @@
 """What a model sent back."""
 
+import re
+
 from pydantic import Field, JsonValue
 
 from provise.core.schema import Record
@@ -19,3 +21,9 @@ class Reply(Record):
     )
     cost: float | None = Field(None, description="In US dollars; None if it is not known.")
     latency: float | None = Field(None, description="In seconds.")
+
+
+def json_in(text: str | None) -> str:
+    """The JSON object in a reply. Servers without structured output put words around it."""
+    found = re.search(r"\{.*\}", (text or "").rpartition("</think>")[2], re.DOTALL)
+    return found[0] if found else ""

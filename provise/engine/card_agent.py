@@ -1,7 +1,6 @@
 """Have a model say which field is which. It picks from the fields, and writes no free template."""
 
 import json
-import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -9,7 +8,7 @@ from typing import Any, get_args
 from provise.benchmarks.cards import AnswerIs, Scale
 from provise.benchmarks.proposals import Inventory
 from provise.core.errors import IncompleteError, InputError
-from provise.core.replies import Reply
+from provise.core.replies import Reply, json_in
 from provise.engine.calls import UnusableReplyError
 from provise.engine.models import open_caller
 from provise.models.base import Request
@@ -71,9 +70,8 @@ def _is_list(role: str) -> bool:
 
 
 def _roles(reply: Reply, allowed: dict[str, list[str] | None]) -> dict[str, Any]:
-    body = re.search(r"\{.*\}", (reply.text or "").rpartition("</think>")[2], re.DOTALL)
     try:
-        roles = json.loads(body[0] if body else "")
+        roles = json.loads(json_in(reply.text))
     except (ValueError, RecursionError):
         raise UnusableReplyError(f"the proposal is not JSON: {reply.text!r:.200}") from None
     for role, names in allowed.items():

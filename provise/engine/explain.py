@@ -11,9 +11,7 @@ from provise.core.files import write_whole
 from provise.core.samples import Option, Question
 from provise.parsers.base import Viewable
 from provise.protocols.protocol import Protocol
-from provise.vision.images import encode, inspect_image, load
-
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+from provise.vision.images import IMAGE_SUFFIXES, encode, inspect_image, load
 
 
 def explain(
@@ -76,6 +74,6 @@ def _question(
 
 def _option(label: str, choice: str) -> Option:
     """A choice is its words, or the path of a candidate image."""
-    if choice.lower().endswith(_IMAGE_SUFFIXES):
+    if choice.lower().endswith(IMAGE_SUFFIXES):
         return Option(label=label, text=label, image=inspect_image(Path(choice)))
     return Option(label=label, text=choice)

@@ -1,7 +1,6 @@
 """A judge's side of the VLM fallback: ask, check the verdict's form, and keep the evidence."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from provise.core.errors import IncompleteError, NoAnswer, ProviseError
 from provise.core.options import find_option
-from provise.core.replies import Reply
+from provise.core.replies import Reply, json_in
 from provise.core.samples import Option
 from provise.engine.budget import OverBudgetError
 from provise.engine.calls import Caller, UnusableReplyError
@@ -53,11 +52,9 @@ EXAMPLE_VERDICT_REQUEST = verdict_request(" " * 2000, np.zeros((1, 1, 3), np.uin
 
 
 def _verdict(reply: Reply, answer: Mapping[str, Any]) -> _Verdict:
-    """Servers without structured output fence their JSON, or put words around it."""
     text = reply.text or ""
-    body = re.search(r"\{.*\}", text.rpartition("</think>")[2], re.DOTALL)
     try:
-        verdict = _Verdict.model_validate_json(body[0] if body else "")
+        verdict = _Verdict.model_validate_json(json_in(text))
     except ValidationError:
         raise UnusableReplyError(f"the verdict is malformed: {text!r:.200}") from None
     if verdict.status == "no_answer":

@@ -6,8 +6,9 @@ from provise.core.errors import InputError
 from provise.core.files import file_stem, read_bytes, read_text
 from provise.core.replies import Reply
 from provise.models.base import Model, ProviderError, Request, provider
+from provise.vision.images import IMAGE_SUFFIXES
 
-_SUFFIXES = {"image": (".png", ".jpg", ".jpeg", ".webp"), "text": (".txt",)}
+_SUFFIXES = {"image": IMAGE_SUFFIXES, "text": (".txt",)}
 
 
 class FolderModel(Model):

@@ -22,6 +22,7 @@ from provise.models.local.weights import (
 from provise.vision.images import decode
 
 Precision = Literal["float32", "bfloat16", "float16"]
+_SHORTEST_LOOPING = 200  # Tokens. A short list may repeat itself and still be going somewhere.
 _LONGEST_STRING = 400  # Characters. A small model would otherwise never close one.
 
 
@@ -134,6 +135,13 @@ class LocalVLM(Model):
         """Greedy, so that a reply does not depend on what was asked before it."""
         inputs = self._inputs(requests)
         guided = any(request.schema for request in requests)
+        asked = inputs["input_ids"].shape[1]
+
+        def stuck(tokens: Any, scores: Any, **_: Any) -> Any:
+            rows = tokens[:, asked:].tolist()
+            looping = [len(row) >= _SHORTEST_LOOPING and is_looping(row) for row in rows]
+            return tokens.new_tensor(looping).bool()
+
         written = self._model.generate(
             **inputs,
             do_sample=False,
@@ -141,7 +149,8 @@ class LocalVLM(Model):
             logits_processor=[_FollowSchemas(self._grammar_tokenizer, requests)]
             if guided
             else None,
-        )[:, inputs["input_ids"].shape[1] :].tolist()
+            stopping_criteria=None if guided else [stuck],
+        )[:, asked:].tolist()
         replies: list[Reply | None] = []
         for tokens, attended in zip(written, inputs["attention_mask"], strict=True):
             end = next((n for n, token in enumerate(tokens) if token in self._ends), None)

@@ -17,6 +17,7 @@ RGB = NDArray[np.uint8]  # Height × width × 3.
 
 # An 8K image has 33 million pixels. This stays under Pillow's own warning, at 89 million.
 MAX_PIXELS = 80_000_000
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 
 
