@@ -14,13 +14,13 @@ from provise.builder.judge_check import Panel
 from provise.builder.search import NothingPassedError, search
 from provise.builder.smoke import SmokeTest
 from provise.builder.validation import SAMPLES, Validator
-from provise.core.errors import IncompleteError, InputError, UnsupportedError, within
+from provise.core.errors import IncompleteError, InputError, UnsupportedError
 from provise.core.files import file_stem, write_whole, yaml_text
 from provise.core.hashing import digest
 from provise.core.samples import Benchmark, Sample
 from provise.engine.calls import Caller
 from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
-from provise.metrics.base import check_target
+from provise.metrics.base import check_targets
 from provise.models.base import Request
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.store.builds import BuildRecord, TaskBuild
@@ -78,9 +78,8 @@ def build(
     progress: bool,
 ) -> BuildRecord:
     tasks = benchmark.by_task()
-    for sample in benchmark.samples if description is None else ():
-        with within(f"{benchmark.name}, sample {sample.question.id!r}"):
-            check_target(sample.target, sample.question.kind)
+    if description is None:  # A task file has no truths.
+        check_targets(benchmark)
     briefs = {t: brief_of(tasks[t], own, description, benchmark.routes.get(t)) for t in tasks}
     wanted = {task: TaskBuild(key=crew.key(brief, own)) for task, brief in briefs.items()}
     for task, reason in benchmark.unsupported.items():

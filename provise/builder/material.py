@@ -16,6 +16,7 @@ from provise.core.files import write_whole
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.workers import on_every_core
 from provise.protocols.protocol import Protocol
+from provise.protocols.router import library_name
 from provise.vision.images import encode, inspect_image, load, resize
 
 # Synth renders one size. These are those of photos, screens, phones and thumbnails.
@@ -47,7 +48,7 @@ def _misfit(protocol: Protocol, samples: Sequence[Sample]) -> str | None:
 
 
 def _is_meant_for(protocol: Protocol, task: str, benchmark: Benchmark) -> bool:
-    names = {task, "_".join(task.lower().replace("-", " ").split())}
+    names = {task, library_name(task)}
     return benchmark.routes.get(task) == protocol.name or bool(names & set(protocol.spec.tasks))
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from provise.core.errors import InputError, unknown, within
+from provise.core.errors import InputError, unknown
 from provise.core.files import file_stem
 from provise.core.samples import Benchmark, Question, Sample
-from provise.metrics.base import METRICS, check_target
+from provise.metrics.base import METRICS, check_targets
 from provise.models.base import Medium, Request
 from provise.protocols.freezing import corrections, frozen_data
 from provise.protocols.protocol import Protocol
@@ -75,9 +75,7 @@ def _metrics(samples: Sequence[Sample]) -> dict[str, int]:
 def _checked_tasks(benchmark: Benchmark) -> dict[str, list[Sample]]:
     if reasons := [f"task {task!r}: {why}" for task, why in benchmark.unsupported.items()]:
         raise InputError("\n".join([*reasons, "Select the other tasks with --task."]))
-    for sample in benchmark.samples:
-        with within(f"{benchmark.name}, sample {sample.question.id!r}"):
-            check_target(sample.target, sample.question.kind)
+    check_targets(benchmark)
     return benchmark.by_task()
 
 

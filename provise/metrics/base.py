@@ -8,7 +8,7 @@ from pydantic import Field
 from provise.core.answers import Answer, Choice, Kind, Quantity, kinds_in
 from provise.core.errors import InputError, within
 from provise.core.registry import Registry
-from provise.core.samples import Target
+from provise.core.samples import Benchmark, Target
 
 METRICS = Registry("metric", "provise.metrics")
 metric = METRICS.register
@@ -70,6 +70,12 @@ def check_target(target: Target, kind: Kind) -> None:
                 f"it needs a {' or '.join(truths)} as the truth. Give `answer` or "
                 f"`evaluation.mask_path`, or run without scores under the metric {UNVERIFIED}."
             )
+
+
+def check_targets(benchmark: Benchmark) -> None:
+    for sample in benchmark.samples:
+        with within(f"{benchmark.name}, sample {sample.question.id!r}"):
+            check_target(sample.target, sample.question.kind)
 
 
 def score(prediction: Answer, target: Target) -> Verdict | None:

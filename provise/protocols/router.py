@@ -73,11 +73,16 @@ def _checked(route: Route, samples: Sequence[Sample]) -> Route:
     return route
 
 
+def library_name(task: str) -> str:
+    """`Mental Modeling` as protocols list it: `mental_modeling`."""
+    return "_".join(task.lower().replace("-", " ").split())
+
+
 def candidates(
     task: str, kinds: set[Kind], metrics: set[str], own: Sequence[Protocol]
 ) -> Iterator[Route]:
     """The protocols that are meant for a task of this name, then those for any task like it."""
-    name = "_".join(task.lower().replace("-", " ").split())
+    name = library_name(task)
     for protocol in library():
         if name in protocol.spec.tasks:
             yield Route(protocol, "the default for a task of this name")

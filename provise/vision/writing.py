@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from provise.core.errors import InputError
+from provise.core.errors import missing_extra
 from provise.vision.arrays import Array, size_of
 from provise.vision.images import RGB
 
@@ -48,7 +48,7 @@ def ocr_weights() -> dict[str, Path]:
         weights = {stage: folder / name for stage, name in _WEIGHTS.items()}
         if all(path.is_file() for path in weights.values()):
             return weights
-    raise InputError('it reads text, which needs an extra: run `pip install ".[ocr]"` in a clone')
+    raise missing_extra("ocr")
 
 
 @cache
