@@ -35,6 +35,10 @@ class NoAnswer(Exception):  # noqa: N818 (a finding about the reply, not a fault
     """The reply holds no readable answer. The message says why."""
 
 
+class Unscored(Exception):  # noqa: N818 (a finding about the set-up, not a fault)
+    """What is at hand cannot measure this image, through no fault of its maker. It says why."""
+
+
 @contextmanager
 def within(place: object) -> Iterator[None]:
     """Say where an `InputError` raised in the block happened."""
