@@ -8,6 +8,7 @@ from provise.core.version import __version__
 
 if TYPE_CHECKING:
     from provise import plugin
+    from provise.api.agreement import agree
     from provise.api.benchmarks import import_
     from provise.api.building import build, freeze
     from provise.api.library import list_, parse
@@ -21,6 +22,7 @@ __all__ = [
     "ProviseError",
     "Run",
     "__version__",
+    "agree",
     "build",
     "certify",
     "compare",
@@ -40,6 +42,7 @@ __all__ = [
 # Imported on first use, so that `provise --help` does not wait for OpenCV.
 _HOMES = {
     "Run": "engine.run",
+    "agree": "api.agreement",
     "build": "api.building",
     "freeze": "api.building",
     "certify": "api.protocols",

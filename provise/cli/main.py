@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import provise
-from provise.cli import benchmarks, building, library, protocols, reports, runs
+from provise.cli import agreement, benchmarks, building, library, protocols, reports, runs
 from provise.cli.output import print_json, printable
 from provise.core.errors import ProviseError
 
@@ -31,6 +31,7 @@ app.command()(library.parse)
 app.command()(building.build)
 app.command()(protocols.certify)
 app.command()(building.freeze)
+app.command()(agreement.agree)
 app.command("list")(library.list_)
 
 
