@@ -34,7 +34,7 @@ def _arrays(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 
 def _standard(values: Array) -> Array:
     values = values / np.abs(values).max()  # So that squares neither overflow nor vanish.
-    return (values - values.mean()) / values.std()
+    return np.asarray((values - values.mean()) / values.std())
 
 
 def plcc(x: ArrayLike, y: ArrayLike) -> float | None:
@@ -104,7 +104,8 @@ def with_interval(
 
 def _blocks(numbers: Indices) -> Indices:
     """Groups dealt at random into few enough blocks that the cost does not grow with them."""
-    return np.random.default_rng(_SEED).permutation(numbers.max() + 1)[numbers] % _MOST_BLOCKS
+    dealt = np.random.default_rng(_SEED).permutation(int(numbers.max()) + 1)
+    return np.asarray(dealt[numbers] % _MOST_BLOCKS)
 
 
 class FitError(Exception):
@@ -123,7 +124,8 @@ class Logistic:
     def __call__(self, x: ArrayLike) -> Array:
         from scipy.special import expit
 
-        return self.start + self.rise * expit((np.asarray(x, float) - self.midpoint) / self.width)
+        along = (np.asarray(x, np.float64) - self.midpoint) / self.width
+        return np.asarray(self.start + self.rise * expit(along))
 
 
 def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
@@ -144,11 +146,12 @@ def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
         rise = np.mean(unit * ratings) / unit.var() if unit.var() > _ROUNDING**4 else 0.0
         return Logistic(-rise * unit.mean(), rise, midpoint, width)
 
-    bounds = tuple(zip(_MIDPOINTS, np.log(_WIDTHS), strict=True))
-    fits = [
-        least_squares(lambda shape: curve(shape)(scores) - ratings, [0, np.log(w)], bounds=bounds)
-        for w in (_FIRST_WIDTH, _WIDTHS[1] / 2)  # The second is a line, which no fit may lose to.
-    ]
+    def misses(shape: Array) -> Array:
+        return curve(shape)(scores) - ratings
+
+    low, high = np.array([_MIDPOINTS, np.log(_WIDTHS)]).T
+    widths = (_FIRST_WIDTH, _WIDTHS[1] / 2)  # The second is a line, which no fit may lose to.
+    fits = [least_squares(misses, [0, np.log(width)], bounds=(low, high)) for width in widths]
     if not (ended := [fit for fit in fits if fit.success]):
         raise FitError("the search did not converge")
     best = curve(min(ended, key=lambda fit: fit.cost).x)

@@ -1,0 +1,1 @@
+"""How well the scores in a table agree with human ratings."""

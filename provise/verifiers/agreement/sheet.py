@@ -1,0 +1,97 @@
+"""A whole table, read by column."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+from unicodedata import normalize
+
+from provise.core.errors import InputError, unknown, within
+from provise.core.tables import Row, folded, read_table
+
+T = TypeVar("T")
+Reader = Callable[[Row, str], T | None]
+
+RUN_SCORES = "scores.jsonl"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A record of JSON may lack a column that others have. That cell is then empty."""
+
+    path: Path
+    rows: Sequence[Row]
+    header: Row
+
+    @classmethod
+    def read(cls, path: Path) -> "Sheet":
+        """From a table, or from the folder of a verification run."""
+        if path.is_dir():
+            if not (path / RUN_SCORES).is_file():
+                raise InputError(
+                    f"{path} holds no {RUN_SCORES}. Give a table, or the folder of a finished "
+                    "`provise verify`."
+                )
+            path /= RUN_SCORES
+        rows = [_without_images(row) for row in read_table(path)]
+        if not rows:
+            raise InputError(f"{path} has no rows. Give a header, and a row for each image.")
+        return cls(path, rows, Row({name: None for row in rows for name in row.values}, str(path)))
+
+    def only(self, numbers: Iterable[int]) -> "Sheet":
+        return Sheet(self.path, [self.rows[number] for number in numbers], self.header)
+
+    def find(self, names: Iterable[str]) -> str | None:
+        """The table's own spelling of the first of these columns that it has."""
+        with within(self.path):
+            return next(filter(None, map(self.header.column, names)), None)
+
+    def require(self, name: str) -> str:
+        if (column := self.find([name])) is None:
+            raise InputError(f"{self.path}: {unknown('column', name, self.header.values)}")
+        return column
+
+    def column(self, name: str, read: Reader[T]) -> list[T | None]:
+        column = self.require(name)
+        cells: list[T | None] = []
+        for row in self.rows:
+            with within(row.place):
+                cells.append(read(row, column) if column in row else None)
+        return cells
+
+
+def _without_images(row: Row) -> Row:
+    """A data set from the Hub holds each image as {bytes, path}. Only the path is of use."""
+    values = {
+        name: cell.get("path") if isinstance(cell, dict) and "bytes" in cell else cell
+        for name, cell in row.values.items()
+        if not isinstance(cell, bytes)
+    }
+    return Row(values, row.place, row.decimal_marks)
+
+
+def text(row: Row, column: str) -> str | None:
+    """A cell as a name. 7, 7.0 and "7" are one name."""
+    cell: Any = row[column]
+    if cell is None or cell != cell:  # NaN is how pandas leaves a cell empty.
+        return None
+    name = " ".join(normalize("NFC", str(cell)).split())
+    return (name[:-2] if name.endswith(".0") and name[:-2].isdigit() else name) or None
+
+
+def word(row: Row, column: str) -> str:
+    """A cell without its case, spaces, hyphens and underscores."""
+    return folded(str(row[column])).replace("_", "")
+
+
+def number_or(expected: str, row: Row, column: str) -> float | None:
+    """The number in a cell that might have held a word; `expected` lists what it may hold."""
+    try:
+        return row.number(column)
+    except InputError:
+        row.as_number(row[column])  # An ambiguous number has a better message of its own.
+        raise refusal(expected, row, column) from None
+
+
+def refusal(expected: str, row: Row, column: str) -> InputError:
+    return InputError(f"`{column}` is {row[column]!r:.60}. Write {expected}, or leave it empty.")
