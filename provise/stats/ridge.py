@@ -45,7 +45,7 @@ def fit_ridge(
     ratings: Sequence[float],
     groups: Sequence[Hashable] | None = None,
 ) -> Ridge:
-    """Fit with the penalty that best predicts rows left out, whole groups at a time.
+    """Choose the penalty by how it predicts rows left out, whole groups at a time, and fit.
 
     The order of the rows, and the names of the groups, change nothing.
     """
@@ -128,14 +128,14 @@ def _folds(rows: Array, groups: Sequence[Hashable]) -> tuple[list[int], Array]:
 
 
 def _cross_validated(table: Array, rated: Array, folds: Array) -> tuple[float, Array]:
-    """The best penalty and its weights, for columns and ratings whose means are 0."""
+    """The chosen penalty and its weights, for columns and ratings whose means are 0."""
     if table.shape[1] > len(table):
         # The weights lie in the span of the rows, which is the smaller problem.
         basis, turned = np.linalg.qr(table.T)
         penalty, weights = _cross_validated(turned.T, rated, folds)
         return penalty, basis @ weights
     gram, moments = table.T @ table, table.T @ rated
-    errors = np.zeros(len(_PENALTIES))
+    errors = []
     for fold in np.unique(folds):
         held, truth = table[folds == fold], rated[folds == fold]
         # The sums over the other rows are those over all, less those over this fold.
@@ -144,6 +144,16 @@ def _cross_validated(table: Array, rated: Array, folds: Array) -> tuple[float, A
         spectrum, axes = np.linalg.eigh((gram - held.T @ held) / kept - np.outer(centre, centre))
         along = ((moments - held.T @ truth) / kept - centre * mean) @ axes
         paths = axes @ (along[:, None] / (spectrum[:, None] + _PENALTIES))
-        errors += np.square((held - centre) @ paths + mean - truth[:, None]).sum(axis=0)
-    penalty = float(_PENALTIES[errors.argmin()])
+        errors.append(np.square((held - centre) @ paths + mean - truth[:, None]).sum(axis=0))
+    penalty = _safest_penalty(np.array(errors))
     return penalty, np.linalg.solve(gram + len(table) * penalty * np.eye(len(gram)), moments)
+
+
+def _safest_penalty(errors: Array) -> float:
+    """The largest that is within a standard error of the best, given errors by fold × penalty.
+
+    With few groups the very best is often small by luck, and fits what sets those groups apart.
+    """
+    excess = errors - errors[:, [errors.sum(axis=0).argmin()]]
+    doubt = excess.std(axis=0, ddof=1) / len(errors) ** 0.5
+    return float(_PENALTIES[excess.mean(axis=0) <= doubt].max())
