@@ -83,6 +83,11 @@ def _bounded(figures: Figures, name: str, places: int) -> str:
     return f"{_number(figures[name], places)} [{low}, {high}]"
 
 
+def _narrow(cell: str) -> str:
+    """The interval goes under its figure, so that a table fits in 80 columns."""
+    return cell.replace(" [", "\n[").replace(", ", ",").replace("[0.", "[.").replace(",0.", ",.")
+
+
 def _print(title: str, words: int, rows: Sequence[Mapping[str, object]], note: str = "") -> None:
     """A table whose first `words` columns are text. `missing` shows only if anything is."""
     from provise.cli.display import console, new_table, say
@@ -93,8 +98,7 @@ def _print(title: str, words: int, rows: Sequence[Mapping[str, object]], note: s
         sum(max(map(len, column)) + 2 for column in zip(names, *cells, strict=True))
         >= console().width
     ):
-        for line in cells:  # Each interval goes under its figure.
-            line[words:] = [cell.replace(" [", "\n[").replace(", ", ",") for cell in line[words:]]
+        cells = [[*line[:words], *map(_narrow, line[words:])] for line in cells]
     table = new_table(names[:words], names[words:])
     for line in cells:
         table.add_row(*line)

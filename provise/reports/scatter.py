@@ -1,5 +1,6 @@
 """Scores against human ratings, as an SVG: a panel for each scorer, a colour for each generator."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _WIDTH, _HEIGHT = 420, 340  # Of the plotting area, in pixels.
 _MOST_TICKS = 8
 _MARGIN = 0.04  # Of the range, so that no point lies on the frame.
 _CURVE_POINTS = 200
+_RADIUS_BY_COUNT = ((50, 1000), (3.6, 2.0))  # Smaller marks for more points, to keep them apart.
 # Far apart in hue or lightness. With more generators than colours, all points take the first.
 _COLOURS = (
     *("#4346d3", "#e07b00", "#0e9a6c", "#d2303a", "#18aed0"),
@@ -42,7 +44,7 @@ class _Axis:
 
     def pixels(self, values: Array) -> list[float]:
         shares = (values - self.low) / (self.high - self.low)
-        return [round(float(self.start + share * (self.end - self.start)), 1) for share in shares]
+        return [round(self.start + share * (self.end - self.start), 1) for share in shares.tolist()]
 
     def ticks(self) -> list[tuple[float, str]]:
         least = (self.high - self.low) / _MOST_TICKS
@@ -75,7 +77,10 @@ def _panel(rated: Rated, colours: Mapping[str, str]) -> dict[str, Any]:
     x, y = rated.scored.scores, rated.scored.ratings
     across, up = _Axis.around(x, 0, _WIDTH), _Axis.around(rated.ratings, _HEIGHT, 0)
     fills = [colours.get(name, _COLOURS[0]) for name in rated.scored.generators]
-    points = list(zip(across.pixels(x), up.pixels(y), fills, strict=True))
+    counts = Counter(zip(across.pixels(x), up.pixels(y), fills, strict=True))
+    radius = float(np.interp(len(x), *_RADIUS_BY_COUNT))
+    # The cube root shows ties, and still keeps a pile of hundreds from hiding its neighbours.
+    points = [(*point, round(radius * count ** (1 / 3), 1)) for point, count in counts.items()]
     curve = []
     with suppress(FitError):
         fitted, along = fit_logistic(x, y), np.linspace(x.min(), x.max(), _CURVE_POINTS)
@@ -84,6 +89,7 @@ def _panel(rated: Rated, colours: Mapping[str, str]) -> dict[str, Any]:
         # Shuffled, so that no generator's points cover all the others.
         "points": [points[n] for n in np.random.default_rng(0).permutation(len(points))],
         "curve": [(left, top) for left, top in curve if 0 <= top <= _HEIGHT],
+        "tied": len(points) < len(x),
         "x_ticks": across.ticks(),
         "y_ticks": up.ticks(),
     }

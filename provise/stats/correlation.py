@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from math import log
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from provise.stats.splits import Indices, group_numbers
 Measure = Callable[[ArrayLike, ArrayLike], float | None]
 
 FEWEST_TO_FIT = 8  # Twice the curve's parameters: with fewer pairs it bends to fit any noise.
-_MOST_BLOCKS = 200  # Left out in turn. A standard error is then within about 5% of its limit.
+_MOST_BLOCKS = 100  # Left out in turn. A standard error is then within about 7% of its limit.
 _SEED = 0
 _ROUNDING = 1e-12  # Values that differ by less than this share of their size are one value.
 # In standard deviations of the scores. Beyond these the curve is a step, a line or an exponential.
@@ -130,7 +131,7 @@ class Logistic:
 
 def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
     """By least squares. Only midpoint and width are searched: the other two follow from them."""
-    from scipy.optimize import least_squares
+    from scipy.optimize import minimize
 
     a, b = _arrays(x, y)
     if len(a) < FEWEST_TO_FIT:
@@ -146,15 +147,26 @@ def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
         rise = np.mean(unit * ratings) / unit.var() if unit.var() > _ROUNDING**4 else 0.0
         return Logistic(-rise * unit.mean(), rise, midpoint, width)
 
-    def misses(shape: Array) -> Array:
-        return curve(shape)(scores) - ratings
+    def error(shape: Array) -> float:
+        return float(np.mean((curve(shape)(scores) - ratings) ** 2))
 
-    low, high = np.array([_MIDPOINTS, np.log(_WIDTHS)]).T
-    widths = (_FIRST_WIDTH, _WIDTHS[1] / 2)  # The second is a line, which no fit may lose to.
-    fits = [least_squares(misses, [0, np.log(width)], bounds=(low, high)) for width in widths]
+    # Gauss–Newton crawls where ratings scatter widely, as they do; a simplex does not.
+    bounds, fits = [_MIDPOINTS, (log(_WIDTHS[0]), log(_WIDTHS[1]))], []
+    for width in (_FIRST_WIDTH, _WIDTHS[1]):  # The second is a line, which no fit may lose to.
+        start = np.array([0, log(width)])
+        simplex = start + np.array([[0, 0], [0.5, 0], [0, -0.5]])
+        fits.append(
+            minimize(
+                error,
+                start,
+                method="Nelder-Mead",
+                bounds=bounds,
+                options={"initial_simplex": simplex, "maxiter": 1000},
+            )
+        )
     if not (ended := [fit for fit in fits if fit.success]):
         raise FitError("the search did not converge")
-    best = curve(min(ended, key=lambda fit: fit.cost).x)
+    best = curve(min(ended, key=lambda fit: fit.fun).x)
     (x_mean, x_unit), (y_mean, y_unit) = _scale(a, scores), _scale(b, ratings)
     return Logistic(
         y_mean + y_unit * best.start,

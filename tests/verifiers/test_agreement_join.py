@@ -1,0 +1,91 @@
+import json
+from pathlib import Path
+
+import pyarrow
+import pytest
+from pyarrow import parquet
+
+import provise
+from provise import InputError
+
+
+def write(name, rows):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def joined(ours, theirs, column="image", **options):
+    """The nth id of each list has the same category, so a right join agrees wholly."""
+    write("run/scores.jsonl", [{"id": id, "score": n % 3 * 50} for n, id in enumerate(ours)])
+    write("r.jsonl", [{column: id, "score": n % 3 * 50} for n, id in enumerate(theirs)][::-1])
+    options = {"score": "score", "human": "score", "ratings": "r.jsonl"} | options
+    return provise.agree("genspace", "run", **options)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "warned"),
+    [
+        ([7, 8.0, "9"], ["7", "8", 9], False),
+        (["a/1.png", "b/1.png", "é.png"], ["a\\1.png", "./b/1.png", "e\u0301.png"], False),
+        (["a/1.png", "a/2.png", "a/v1.5.JPG"], ["1.png", 2, "v1.5"], True),
+        (["a/1.png", "b/1.png", "2"], ["/data/a/1.png", "/data/b/1.png", "/data/2.png"], True),
+    ],
+)
+def test_ids_match_however_they_are_written(ours, theirs, warned):
+    result = joined(ours, theirs)
+    assert (result["agreement"], result["n"]) == (100, 3)
+    assert result["columns"] == {"id": "id", "ratings_id": "image", "by": None}
+    assert ["matched by the ends" in warning for warning in result["warnings"]] == [True] * warned
+
+
+def test_unmatched_rows_are_counted_and_named():
+    result = joined(["x", "sdxl/1.png", "2.png"], ["x", "dalle/1.png", "2.jpg", "y"])
+    assert (result["n"], result["unmatched"]) == (1, {"table": 2, "ratings": 3})
+    assert "'2.png', 'sdxl/1.png'" in result["warnings"][0]
+    assert "3 of the 4 rows of r.jsonl" in result["warnings"][1]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "words"),
+    [
+        ([7, "7"], [7], "line 2: `id` is '7', as in .*line 1"),
+        ([7], [7, 7], "r.jsonl, line 2: `image` is '7'"),
+        ([7, None], [7], "line 2: `id` is empty"),
+        (["a/1.png", "b/1.png"], ["1.png"], "'1.png' may mean 'a/1.png' or 'b/1.png'"),
+        (["a/1.png"], ["1.png", "1"], "'a/1.png' may mean '1' or '1.png'"),
+        (["a"], ["b"], r"no `id` of .*\('a'\) matches a `image` of r.jsonl \('b'\)"),
+    ],
+)
+def test_ids_that_cannot_be_joined(ours, theirs, words):
+    with pytest.raises(InputError, match=words):
+        joined(ours, theirs)
+
+
+def test_an_unusual_id_column_must_be_named():
+    assert joined("ab", "ab", "sample", id="sample")["n"] == 2
+    with pytest.raises(InputError, match=r"no column of ids to join by\. Name it with --id"):
+        joined("ab", "ab", "sample")
+    with pytest.raises(InputError, match="unknown column 'smaple'"):
+        joined("ab", "ab", id="smaple")
+
+
+def test_a_folder_must_be_a_run():
+    with pytest.raises(InputError, match=r"holds no scores\.jsonl"):
+        provise.agree("genspace", ".", score="a", human="b")
+
+
+def test_one_table_is_checked_for_repeats_and_for_agreeing_with_itself():
+    write("t.jsonl", [{"id": 1, "a": 0}] * 2)
+    first, second = provise.agree("genspace", "t.jsonl", score="a", human="a")["warnings"]
+    assert "`id` repeats ('1')" in first
+    assert "compared with itself" in second
+    with pytest.raises(InputError, match="line 2"):
+        provise.agree("genspace", "t.jsonl", score="a", human="a", id="id")
+
+
+def test_json_keyed_by_id_joins_a_parquet_file_of_images():
+    Path("s.json").write_text(json.dumps({"b": {"s": 100}, "a": {"s": 0}, "c": {"failed": True}}))
+    images = [{"bytes": b"\x89PNG", "path": f"{name}.png"} for name in "abc"]
+    parquet.write_table(pyarrow.table({"image": images, "h": [0, 100, 0]}), "r.parquet")
+    result = provise.agree("genspace", "s.json", score="s", human="h", ratings="r.parquet")
+    assert (result["agreement"], result["n"], result["missing"]) == (100, 2, 1)
