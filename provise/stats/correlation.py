@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import log
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -19,7 +21,9 @@ _SEED = 0
 _ROUNDING = 1e-12  # Values that differ by less than this share of their size are one value.
 # In standard deviations of the scores. Beyond these the curve is a step, a line or an exponential.
 _MIDPOINTS, _WIDTHS = (-30.0, 30.0), (1e-3, 1e3)
-_FIRST_WIDTH = 0.25  # The usual start, so that the fit ends where other tools' fits do.
+_GRID_WIDTHS = (0.25, 1.0, 4.0)  # The first is the usual start. Steeper ones find steps in noise.
+_SETTLED = 1e-11  # A share of the ratings' variance, far below any printed digit.
+_MOST_STEPS = 1000  # A search usually takes under 100.
 
 
 def _varies(values: Array) -> bool:
@@ -131,8 +135,6 @@ class Logistic:
 
 def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
     """By least squares. Only midpoint and width are searched: the other two follow from them."""
-    from scipy.optimize import minimize
-
     a, b = _arrays(x, y)
     if len(a) < FEWEST_TO_FIT:
         raise FitError(f"it needs {FEWEST_TO_FIT} pairs, and has {len(a)}")
@@ -150,23 +152,13 @@ def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
     def error(shape: Array) -> float:
         return float(np.mean((curve(shape)(scores) - ratings) ** 2))
 
-    # Gauss–Newton crawls where ratings scatter widely, as they do; a simplex does not.
-    bounds, fits = [_MIDPOINTS, (log(_WIDTHS[0]), log(_WIDTHS[1]))], []
-    for width in (_FIRST_WIDTH, _WIDTHS[1]):  # The second is a line, which no fit may lose to.
-        start = np.array([0, log(width)])
-        simplex = start + np.array([[0, 0], [0.5, 0], [0, -0.5]])
-        fits.append(
-            minimize(
-                error,
-                start,
-                method="Nelder-Mead",
-                bounds=bounds,
-                options={"initial_simplex": simplex, "maxiter": 1000},
-            )
-        )
-    if not (ended := [fit for fit in fits if fit.success]):
+    # Search from the usual start, and from the best of a grid that includes a straight line.
+    grid = product(np.quantile(scores, np.linspace(0, 1, 9)), np.log([*_GRID_WIDTHS, _WIDTHS[1]]))
+    starts = (np.array([0, log(_GRID_WIDTHS[0])]), min(map(np.array, grid), key=error))
+    _, converged, shape = min((_search(error, start) for start in starts), key=itemgetter(0))
+    if not converged:
         raise FitError("the search did not converge")
-    best = curve(min(ended, key=lambda fit: fit.fun).x)
+    best = curve(shape)
     (x_mean, x_unit), (y_mean, y_unit) = _scale(a, scores), _scale(b, ratings)
     return Logistic(
         y_mean + y_unit * best.start,
@@ -174,6 +166,25 @@ def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
         x_mean + x_unit * best.midpoint,
         x_unit * best.width,
     )
+
+
+def _search(error: Callable[[Array], float], start: Array) -> tuple[float, bool, Array]:
+    """By simplex: Gauss–Newton crawls where ratings scatter widely, as they do."""
+    from scipy.optimize import minimize
+
+    found = minimize(
+        error,
+        start,
+        method="Nelder-Mead",
+        bounds=[_MIDPOINTS, (log(_WIDTHS[0]), log(_WIDTHS[1]))],
+        options={
+            "initial_simplex": start + np.array([[0, 0], [0.25, 0], [0, -0.25]]),
+            "xatol": np.inf,  # Many shapes give one curve, so only the error need settle.
+            "fatol": _SETTLED,
+            "maxiter": _MOST_STEPS,
+        },
+    )
+    return float(found.fun), bool(found.success), found.x
 
 
 def _scale(values: Array, standard: Array) -> tuple[float, float]:

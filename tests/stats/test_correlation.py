@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -99,11 +97,17 @@ def test_a_fit_is_never_worse_than_a_line(pairs):
     assert plcc(fit_logistic(x, y)(x), y) >= abs(plcc(x, y)) - 1e-4
 
 
+def test_one_far_score_does_not_leave_the_fit_a_straight_line():
+    x = np.array([*np.linspace(0.1, 2, 14), 25])
+    assert plcc(x, np.tanh(x)) < 0.5
+    assert plcc(fit_logistic(x, np.tanh(x))(x), np.tanh(x)) > 0.99
+
+
 def test_a_failed_fit_says_why(monkeypatch):
     with pytest.raises(FitError, match="needs 8 pairs, and has 4"):
         fit_logistic([1, 2, 3, 4], [1, 3, 2, 4])
     with pytest.raises(FitError, match="constant"):
         fit_logistic([1] * 9, range(9))
-    monkeypatch.setattr("scipy.optimize.minimize", lambda *_, **__: SimpleNamespace(success=0))
+    monkeypatch.setattr("provise.stats.correlation._MOST_STEPS", 2)
     with pytest.raises(FitError, match="converge"):
-        fit_logistic(range(9), range(9))
+        fit_logistic(range(9), [1, 1, 1, 2, 1, 2, 4, 5, 5])

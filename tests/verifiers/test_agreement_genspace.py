@@ -13,7 +13,7 @@ def agree(*lines, header="judge,human", **options):
 
 def test_only_the_ends_of_the_scale_are_incorrect_and_correct():
     result = agree(
-        *("0,Incorrect", "0.01,partially_correct", "99.9,PARTIALLY  correct", "100,correct"),
+        *("0,Incorrect", "0.01,partially_correct", "99.9,PARTIALLY  correct", "100,correct."),
         *("Partially-Correct,40", "Correct,0", "99,100", "PartiallyCorrect,Partial"),
     )
     assert (result["agreement"], result["floor"], result["n"]) == (75, 50, 8)
@@ -82,6 +82,7 @@ def test_a_bad_score_or_label_names_its_row(line):
         (["0,0"], {"plot": "a.svg"}, "are for aghi-qa"),
         (["0,NA"], {}, "`human` is empty"),
         ([], {}, "has no rows"),
+        (["a,0,0", "Mean,0,0"], {"header": "id,judge,human"}, "line 3: 'Mean' sums up"),
     ],
 )
 def test_bad_usage(lines, options, words):

@@ -13,6 +13,7 @@ T = TypeVar("T")
 Reader = Callable[[Row, str], T | None]
 
 RUN_SCORES = "scores.jsonl"
+_SUMMARIES = {"total", "grand_total", "sum", "mean", "average"}  # A spreadsheet's last row.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Sheet:
         rows = [_without_images(row) for row in read_table(path)]
         if not rows:
             raise InputError(f"{path} has no rows. Give a header, and a row for each image.")
+        if folded(str(first := next(iter(rows[-1].values.values()), None))) in _SUMMARIES:
+            raise InputError(f"{rows[-1].place}: {first!r} sums up the other rows. Remove it.")
         return cls(path, rows, Row({name: None for row in rows for name in row.values}, str(path)))
 
     def only(self, numbers: Iterable[int]) -> "Sheet":
@@ -80,8 +83,8 @@ def text(row: Row, column: str) -> str | None:
 
 
 def word(row: Row, column: str) -> str:
-    """A cell without its case, spaces, hyphens and underscores."""
-    return folded(str(row[column])).replace("_", "")
+    """A cell without its case, spaces, hyphens, underscores and final full stop."""
+    return folded(normalize("NFKC", str(row[column]))).replace("_", "").removesuffix(".")
 
 
 def number_or(expected: str, row: Row, column: str) -> float | None:
