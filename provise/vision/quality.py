@@ -5,6 +5,7 @@ continuous function of the pixels, so rounding that differs between machines can
 Lengths are in the image's own pixels, because scaling would hide noise and compression.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -17,7 +18,7 @@ from provise.vision.images import RGB
 Measures = Iterator[tuple[str, float]]
 Tiles = list[Array]
 
-_TILE = 256  # Small enough to be worked on in the processor's cache.
+_TILE = 192  # Pixels: few enough to be worked on in the processor's cache.
 _MOST_TILES = 4  # Along each side. A larger image is sampled, which bounds the time.
 _BLOCK = 8  # JPEG's.
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # JPEG's too, so that its steps show.
@@ -29,11 +30,11 @@ _WAVES = np.cos(np.outer(np.arange(_BLOCK), np.arange(_BLOCK) + 0.5) * np.pi / _
 _WAVES[0] /= 2**0.5
 _DCT = np.kron(_WAVES, _WAVES).astype(np.float32)
 _FREQUENCY = np.add.outer(np.arange(_BLOCK), np.arange(_BLOCK)).ravel()  # Across plus down.
-_BANDS = {"low": (1, 2), "middle": (3, 5), "high": (6, 14)}
 _QUIETEST = 0.25  # The share of blocks that is taken to hold noise and no texture.
+_SLOW = 2  # Frequencies up to this are strong in any photo, and JPEG's steps for them are alike.
 _GAPS = (2, 4, 8, 16, 32, 64)  # Sizes of coefficients that JPEG wipes out as its quality falls.
 _RAREST = 0.002  # A smaller share of the coefficients is too few to show a gap.
-_WIPED = 2  # Grey levels. Decoding leaves less than this of a coefficient that JPEG set to 0.
+_WIPED = 2  # Decoding leaves less than this of a coefficient that JPEG set to 0.
 
 _NEIGHBOURHOOD = 7 / 6  # The sigma that is usual for natural-scene statistics.
 _UNSEEN = 1e-3  # Normalised power, under which an image is flat.
@@ -56,7 +57,7 @@ def quality_features(rgb: RGB) -> dict[str, float]:
         *_sharpness(luma),
         *_noise("noise", off_grid),
         *_noise("colour_noise", _spectra(red_less_blue, _BLOCK // 2)),
-        *_compression(_spectra(luma, 0), off_grid),
+        *_blockiness(_spectra(luma, 0), off_grid),
         *_naturalness(luma),
         *_tone(colour),
     )
@@ -128,16 +129,19 @@ def _noise(name: str, spectra: Array) -> Measures:
     yield f"{name}_log", np.log1p(level)
 
 
-def _compression(on_grid: Array, off_grid: Array) -> Measures:
-    """What is missing on JPEG's grid and present beside it, where the content is the same."""
-    bands = {name: np.isin(_FREQUENCY, range(a, b + 1)) for name, (a, b) in _BANDS.items()}
-    for name, band in bands.items():
-        on, off = (np.minimum(s[band], _WIPED).mean() + _FAINTEST for s in (on_grid, off_grid))
-        yield f"blockiness_{name}", 1 - on / off
-    octaves = [np.log2(np.maximum(s[bands["low"]], _FAINTEST)) for s in (on_grid, off_grid)]
-    for octave, size in enumerate(_GAPS, 1):
-        on, off = (np.maximum(0, 1 - 2 * np.abs(o - octave)).mean() + _RAREST for o in octaves)
-        yield f"quantised_{size}", max(0, 1 - on / off)
+def _blockiness(on_grid: Array, off_grid: Array) -> Measures:
+    """How much rarer each size of coefficient is on JPEG's grid than off it, in the same content.
+
+    Near 0 without JPEG, and near 1 for the sizes under its step. Values under 0 are kept: a feature
+    that is nearly always 0 gets a wild weight from the one image where it is not.
+    """
+    slowest = (_FREQUENCY > 0) & (_FREQUENCY <= _SLOW)
+    yield "flat_blocks", np.maximum(0, 1 - on_grid[slowest] / _WIPED).mean()
+    octaves = [np.log2(np.maximum(spectra[slowest], _FAINTEST)) for spectra in (on_grid, off_grid)]
+    for size in _GAPS:
+        # The share within half an octave of this size, the nearest counting most.
+        on, off = (np.maximum(0, 1 - 2 * np.abs(o - math.log2(size))).mean() for o in octaves)
+        yield f"blockiness_{size}", (off - on) / (max(off, on) + _RAREST)
 
 
 def _naturalness(luma: Tiles) -> Measures:
@@ -161,7 +165,6 @@ def _tone(colour: Tiles) -> Measures:
     red, green, blue = pixels.T
     yield "exposure", luma.mean() / 255
     yield "contrast", luma.std() / 255
-    for name, room in (("shadows", luma), ("highlights", 255 - luma)):
-        share = np.maximum(0, 1 - room / _CLIPPED).mean()
-        yield f"clipped_{name}", share / (share + _USUALLY_CLIPPED)
+    clipped = np.maximum(0, 1 - np.minimum(luma, 255 - luma) / _CLIPPED).mean()
+    yield "clipping", clipped / (clipped + _USUALLY_CLIPPED)
     yield "colourfulness", np.hypot((red - green).std(), ((red + green) / 2 - blue).std()) / 255
