@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from provise.vision.arrays import Array, Bits, closed, grey, grown, opened, shrunk, side_of, square
+from provise.vision.arrays import Array, Bits, closed, grey, grown, opened, side_of, square
 from provise.vision.images import RGB
 
 MaskMethod = Literal["contrast", "saliency", "edges", "dark"]
@@ -126,6 +126,9 @@ def _with_horizons(ground: Array, image: Array) -> Array:
     size, gap = abs(shift).max(axis=0), (ends.max(axis=0) - ends.min(axis=0)).max(axis=0)
     # In full while the gap is under a quarter of the shift, and not at all from a half.
     shift *= (2 - 4 * (gap + 1) / np.maximum(size, 1)).clip(0, 1)
+    # Between a top and a bottom that match lies no horizon, but a subject as wide as the frame.
+    top, bottom = _sampled(image)[[0, -1]][:, [0, -1]].mean(axis=1)
+    shift *= (4 * abs(top - bottom).max() / np.maximum(size, 1) - 0.5).clip(0, 1)
     rows = np.rint(shift.T).astype(np.int16)[:, None].repeat(CELLS, axis=1)
     return cv2.add(ground, rows, dtype=cv2.CV_8U)
 
@@ -146,7 +149,8 @@ def _standing_out(contrast: Array, faintest: float) -> Bits:
     # The true outline lies halfway up each edge, wherever the threshold cut it.
     top = cv2.max(highest, np.full_like(highest, min(255, 2 * level)))
     cover = cv2.divide(contrast, top, scale=255) * grown(body, 1)
-    return _traced(cv2.max(cover, shrunk(body, 2) * np.uint8(255)))
+    core = cv2.erode(body * np.uint8(255), square(2), borderValue=0)
+    return _traced(cv2.max(cover, core))
 
 
 def _traced(cover: Array) -> Bits:

@@ -59,6 +59,7 @@ def values(rgb):
     ("width", "height", "x", "y", "radius"),
     [
         (256, 256, 0.5, 0.5, 0.05),
+        (256, 256, 0.942, 0.4, 0.05),
         (256, 256, 0.5, 0.5, 0.45),
         (333, 517, 0.3, 0.7, 0.1),
         (1023, 575, 0.75, 0.5, 0.2),
@@ -126,6 +127,11 @@ def test_clutter_is_not_the_subject(clutter):
     subject = disc(-0.1, 0.05, 0.2)
     rgb = picture(GROUNDS["plain"], clutter, (subject, RED))
     assert values(rgb) == pytest.approx(values(picture(GROUNDS["plain"], (subject, RED))), abs=0.01)
+
+
+def test_a_subject_as_wide_as_the_frame_is_no_horizon():
+    subject = np.hypot(X / 0.6, Y / 0.3) < 1
+    assert overlap(subject_mask(picture(GROUNDS["plain"], (subject, RED))), subject) > 0.95
 
 
 def test_a_band_is_the_subject_if_nothing_else_is():
