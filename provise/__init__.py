@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from provise.api.protocols import certify
     from provise.api.reports import compare, report
     from provise.api.runs import demo, export, merge, rescore, run
+    from provise.api.verification import fit, verify
     from provise.engine.run import Run
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "compare",
     "demo",
     "export",
+    "fit",
     "freeze",
     "import_",
     "list_",
@@ -37,6 +39,7 @@ __all__ = [
     "report",
     "rescore",
     "run",
+    "verify",
 ]
 
 # Imported on first use, so that `provise --help` does not wait for OpenCV.
@@ -56,6 +59,8 @@ _HOMES = {
     "merge": "api.runs",
     "rescore": "api.runs",
     "run": "api.runs",
+    "fit": "api.verification",
+    "verify": "api.verification",
 }
 
 

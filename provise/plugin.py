@@ -22,6 +22,7 @@ from provise.metrics.base import Verdict, metric
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.painters.base import Canvas, painter
 from provise.parsers.base import Judge, Picture, component
+from provise.parsers.sightings import Sightings
 from provise.vision.colour import Colour
 from provise.vision.images import RGB
 
@@ -47,6 +48,7 @@ __all__ = [
     "Reply",
     "Request",
     "Score",
+    "Sightings",
     "Verdict",
     "component",
     "metric",

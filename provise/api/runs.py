@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
+from provise.api.tools import addendum, only_for, warn_if_unscorable
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
@@ -14,21 +15,21 @@ from provise.engine.budget import Budget
 from provise.engine.controls import CONTROLS
 from provise.engine.estimate import estimate
 from provise.engine.export import export_plan
-from provise.engine.models import judge_name, open_caller, open_judge, served, within_reach
+from provise.engine.models import (
+    frozen_judge,
+    judge_name,
+    open_caller,
+    open_judge,
+    served,
+    within_reach,
+)
 from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.run import Run, describe, execute
 from provise.protocols.own import OwnProtocols
-from provise.protocols.protocol import Protocol
 from provise.protocols.text import TextProtocol
+from provise.verifiers.genspace.scorers import LocalPerception, no_scorer
 
 _DEMO_BENCHMARK = "synth,per_task=8"
-
-
-def _frozen_judge(protocols: Sequence[Protocol]) -> str | None:
-    judges = [protocol.spec.frozen.judge for protocol in protocols if protocol.spec.frozen]
-    named = next(filter(None, judges), None)
-    # Freezing writes neither, and a file from elsewhere must not choose where a key is sent.
-    return None if named and ("base_url" in named or "api_key_env" in named) else named
 
 
 def _plan(
@@ -38,6 +39,7 @@ def _plan(
     routes: Mapping[str, str] | None,
     own: OwnProtocols,
     judge: str | None,
+    local: LocalPerception | None = None,
 ) -> Plan:
     if answer == "text":
         if routes:
@@ -49,7 +51,12 @@ def _plan(
     if coordinates:
         raise InputError("--coordinates is for --answer text. Leave it out.")
     own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
-    plan = make_plan(benchmark, routes, own.protocols, judge)
+    if local and own.protocols:
+        raise InputError("--perception and --protocols both say how to score. Give one.")
+    plan = make_plan(
+        benchmark, routes, local.protocols(benchmark) if local else own.protocols, judge
+    )
+    warn_if_unscorable(plan)
     own.warn_if_unused(plan.tasks, (task.protocol for task in plan.tasks.values()))
     return plan
 
@@ -77,10 +84,12 @@ def run(  # type: ignore[misc]
     ray: str | None = None,
     workers: int | None = None,
     shard: str | None = None,
+    perception: str | None = None,
+    semantic: Place | None = None,
     allow_outside: bool = False,
     progress: bool = True,
 ) -> Run | dict[str, Any]:
-    """Evaluate `model` on `bench`, a package's path or `synth`.
+    """Evaluate `model` on `bench`, a package's path, or a name such as `synth`.
 
     A run with errors returns like any other, with `complete` false. A dry run returns the requests
     that would be sent, and their cost.
@@ -91,23 +100,32 @@ def run(  # type: ignore[misc]
         optional_path(out),
     )
     caller = open_caller(model, concurrency, purse)
-    judge = judge or _frozen_judge(own.protocols)
+    judge = judge or frozen_judge(own.protocols)
     judging = open_judge(judge, concurrency, purse) if judge else None
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
+        only_for("genspace", benchmark.tool, perception=perception)
+        only_for("vtl", benchmark.tool, semantic=semantic)
+        figures = addendum(optional_path(semantic))
+        local = LocalPerception.parse(perception, judged=bool(judge)) if perception else None
         named = judge_name(judging.record) if judging else None
-        plan = _plan(benchmark, answer, coordinates, routes, own, named)
+        plan = _plan(benchmark, answer, coordinates, routes, own, named, local)
+        if benchmark.tool == "genspace" and plan.judged_tasks and not judge:
+            raise no_scorer(scenes=False)
         plan, caller = within_reach(plan, caller)
         plan = shards.take_shard(plan, shard) if shard else plan
         record = describe(plan, caller, judging, repeats)
         if dry_run:
             return estimate(plan, record, caller, judging, folder)
+        if local:
+            local.load()
         with served(caller, ray, workers) as caller:
-            return execute(plan, record, caller, judging, folder, progress)
+            return execute(plan, record, caller, judging, folder, progress, figures)
 
 
 def merge(*runs: Place, out: Place) -> Run:
     """Join the shards of a run."""
-    return shards.merge([Path(each).expanduser() for each in runs], Path(out).expanduser())
+    paths = [Path(each).expanduser() for each in runs]
+    return shards.merge(paths, Path(out).expanduser(), addendum())
 
 
 def rescore(
@@ -130,6 +148,7 @@ def rescore(
         concurrency,
         Budget(budget),
         progress,
+        addendum(),
     )
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pydantic import NonNegativeInt, PositiveInt
 
+from provise.benchmarks import genspace, vtl
 from provise.benchmarks.cards import library, shipped
 from provise.benchmarks.hub import cached_package
 from provise.benchmarks.package import read_package
@@ -16,6 +18,8 @@ from provise.core.schema import Record, validated
 from provise.core.specs import split_settings
 
 PACKAGE_FILES = ("benchmark.yaml", "data.jsonl")
+# The verification tools' own benchmarks. Each has a DESCRIPTION, Settings, and `make`.
+PROMPT_SETS = {"genspace": genspace, "vtl": vtl}
 
 
 class SynthSettings(Record):
@@ -30,7 +34,7 @@ def open_benchmark(
     limit: int | None = None,
     allow_outside: bool = False,
 ) -> Iterator[Benchmark]:
-    """A package by its path, a card's name, or `synth`, whose images last until the block ends."""
+    """A package by its path, a card's name, or a built-in, whose images last to the block's end."""
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1. Leave it out to run everything.")
     if isinstance(bench, str) and bench.split(",")[0] == "synth":
@@ -39,15 +43,28 @@ def open_benchmark(
         return
     path = Path(bench).expanduser()
     packaged = path.is_file() or any((path / name).exists() for name in PACKAGE_FILES)
-    if isinstance(bench, str) and not packaged and (card := shipped(bench)):
+    if isinstance(bench, str) and not packaged and bench.split(",")[0] in PROMPT_SETS:
+        yield _prompts(bench, tasks, limit)
+    elif isinstance(bench, str) and not packaged and (card := shipped(bench)):
         yield read_package(cached_package(card), tasks, limit)
     elif path.exists():
         yield read_package(path, tasks, limit, allow_outside)
     else:
-        names = ", ".join(["synth", *(card.name for card in library())])
+        names = ", ".join(["synth", *PROMPT_SETS, *(card.name for card in library())])
         raise InputError(
             f"there is no benchmark at {bench}. Name a package's folder, or one of: {names}."
         )
+
+
+def _prompts(spec: str, tasks: Sequence[str], limit: int | None) -> Benchmark:
+    with within(spec.split(",")[0]):
+        name, settings = split_settings(spec)
+        whole: Benchmark = PROMPT_SETS[name].make(validated(PROMPT_SETS[name].Settings, settings))
+        by_task = whole.by_task()
+        for task in set(tasks) - by_task.keys():
+            raise unknown("task", task, by_task)
+    kept = (samples[:limit] for task, samples in by_task.items() if not tasks or task in tasks)
+    return whole.model_copy(update={"samples": tuple(chain.from_iterable(kept))})
 
 
 def _synth(spec: str, folder: Path, tasks: Sequence[str], limit: int | None) -> Benchmark:

@@ -74,6 +74,8 @@ If both `protocol` and `draft` are null, the last one that compiled is meant.
   has none: its steps are `edited`, `choices` if there are any, and a judge component. The judge
   sees only the drawing, the choices and your `rule`, never the question or the source. So the rule
   must name the colours in words, and say how the drawing alone gives the answer.
+- A task whose answers are scores measures the image itself. Its steps end in a Score, and it has no
+  painter. It must give the same value twice, and none for a blank image.
 
 An example, for another task:
 {example}

@@ -32,7 +32,8 @@ class Brief:
 
     def varied(self, count: int) -> list[Question]:
         """Some questions on different images, from across the task."""
-        distinct = list({q.images[0].digest: q for q in reversed(self.questions)}.values())[::-1]
+        firsts = {q.images[0].digest if q.images else q.id: q for q in reversed(self.questions)}
+        distinct = list(firsts.values())[::-1]
         places = np.unique(np.linspace(0, len(distinct) - 1, count).round().astype(int))
         return [distinct[place] for place in places]
 

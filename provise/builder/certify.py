@@ -160,6 +160,11 @@ def _sum(first: Answer, second: Answer) -> Answer | None:
 
 
 def require_certifiable(protocol: Protocol) -> None:
+    if protocol.measures:
+        raise InputError(
+            f"the protocol {protocol.name} measures an image, and has no painter to draw test "
+            "answers with. `provise freeze` checks such a protocol."
+        )
     if judged := [s.component.name for s in protocol.parser.steps if s.component.method == "vlm"]:
         raise InputError(
             f"the protocol {protocol.name} is read by a judge ({judged[0]}), and only a parser "

@@ -10,15 +10,18 @@ from typing import Any
 from provise.builder.briefs import Brief, brief_of
 from provise.builder.build import Crew, summary_of
 from provise.builder.certificate import MetricUse
+from provise.builder.judge_check import SOURCES
 from provise.builder.material import from_benchmark, from_synth
 from provise.builder.metric_check import default_metrics
 from provise.builder.validation import Pick
-from provise.core.errors import InputError, within
+from provise.core.errors import InputError, MissingExtraError, within
 from provise.core.files import read_bytes, read_yaml, write_whole, yaml_text
-from provise.core.samples import Benchmark, Sample
+from provise.core.samples import Benchmark, Question, Sample
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol, compile_protocol
 from provise.store.replies import ReplyStore
+
+_MEASURING_METRICS = ("unverified", "in_range", "numeric_relative_error")
 
 
 def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any]:
@@ -26,7 +29,8 @@ def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any
     written = read_yaml(file)
     earlier = written.pop("frozen", None)
     protocol = compile_protocol(written, file)
-    if benchmark is None and (crew.generator or protocol.parser.needs_judge):
+    reads_answers = protocol.parser.needs_judge and not protocol.measures
+    if benchmark is None and (crew.generator or reads_answers):
         raise InputError("a judge or a generator must be tried on real questions. Give --bench.")
     listed = earlier.get("metrics") if isinstance(earlier, dict) else None
     with (
@@ -63,6 +67,18 @@ def _brief(
         tasks = from_benchmark(protocol, benchmark).tasks
         chosen = [sample for sample in benchmark.samples if sample.question.task in tasks]
         yield brief_of(chosen, [protocol]), chosen, named or tasks
+        return
+    if protocol.measures:
+        questions = [Question(id=str(n), task="", text="", kind="score") for n in range(SOURCES)]
+        try:
+            protocol.check(questions[0])
+        except MissingExtraError:
+            raise
+        except InputError as error:
+            problem = str(error).rstrip(".")
+            raise InputError(f"{problem}. Give --bench, with questions that it fits.") from None
+        names = metrics or protocol.spec.metrics or _MEASURING_METRICS
+        yield Brief(protocol.name, questions, [MetricUse(name=name) for name in names]), (), named
         return
     with from_synth(protocol, samples, 0) as material:
         kinds = {question.kind for question in material.questions}

@@ -21,7 +21,7 @@ _REGION_GRID = 128
 
 
 def scores_kind(metric: str, kind: Kind) -> bool:
-    prediction, _ = METRICS[metric].inputs.values()
+    prediction, *_ = METRICS[metric].inputs.values()
     return kind in kinds_in(prediction)
 
 
@@ -37,7 +37,7 @@ def default_metrics(protocol: Protocol, kinds: set[Kind]) -> list[MetricUse]:
 
 def _target(metric: MetricUse, answer: Answer) -> Target:
     """The target for which an answer is right. Points may need a region around them."""
-    _, truth = METRICS[metric.name].inputs.values()
+    *_, truth = METRICS[metric.name].inputs.values()
     kinds = kinds_in(truth)
     if isinstance(answer, Points) and "points" not in kinds:
         points = np.array(answer.points)

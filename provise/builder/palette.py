@@ -20,12 +20,13 @@ _STEEPNESS = 3  # A pixel at half of full chroma counts for an eighth of a pure 
 def colour_shares(brief: Brief) -> dict[str, float]:
     """For each colour, the share of pixels nearest to it in hue, weighted by how vivid."""
     shares = []
-    for question in brief.varied(_IMAGES):
-        image = shrink(load(question.images[0].path), _SIDE)
+    for source in (image for q in brief.varied(_IMAGES) for image in q.images[:1]):
+        image = shrink(load(source.path), _SIDE)
         hue = cv2.cvtColor(image, cv2.COLOR_RGB2HSV)[..., 0].astype(int) * 2
         vividness = (np.ptp(image, axis=2) / 255) ** _STEEPNESS
         shares.append(np.bincount((hue.ravel() + 30) // 60 % 6, vividness.ravel(), 6) / hue.size)
-    return {colour: round(fmean(row[n] for row in shares), 4) for n, colour in enumerate(COLOURS)}
+    means = (fmean([row[n] for row in shares] or [0]) for n in range(len(COLOURS)))
+    return {colour: round(mean, 4) for colour, mean in zip(COLOURS, means, strict=True)}
 
 
 def rare_marks(

@@ -10,9 +10,9 @@ from provise.engine.calls import Caller
 from provise.engine.controls import Control
 from provise.engine.lanes import together
 from provise.engine.plan import Item
-from provise.protocols.protocol import Protocol
+from provise.protocols.protocol import Protocol, source_of
 from provise.store.replies import ReplyStore
-from provise.vision.images import RGB, decode, load
+from provise.vision.images import RGB, decode
 
 IMAGES = 3
 MIN_READABLE_RATE = 0.66  # Two of the three, as in the paper.
@@ -61,7 +61,7 @@ class SmokeTest:
         reply = self._caller.call(request, self._store, self._caller.key(request))
         if reply.image is None:
             return _Attempt(None, "it was refused" if reply.refusal else "the reply holds no image")
-        source, drawn = load(question.images[0].path), decode(reply.image)
+        source, drawn = source_of(question), decode(reply.image)
         hearings = [panel.hearing(n) for n in (0, 1)] if panel and item.judged else [None]
         readings = [protocol.read(question, source, drawn, hearing) for hearing in hearings]
         return _Attempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)

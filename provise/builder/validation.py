@@ -6,6 +6,7 @@ from typing import Any
 from provise.builder.briefs import Brief
 from provise.builder.certify import certify, require_certifiable
 from provise.builder.contact_sheet import contact_sheet
+from provise.builder.instrument_check import check_instrument
 from provise.builder.judge_check import SOURCES, Panel, check_judge
 from provise.builder.smoke import SmokeTest
 from provise.core.errors import InputError, within
@@ -70,10 +71,10 @@ class Validator:
         for question in self.brief.asked_by(protocol):
             with within(f"it does not fit sample {question.id!r}"):
                 protocol.check(question)
-        if not protocol.parser.needs_judge:
-            require_certifiable(protocol)
-        elif self.panel is None:
+        if protocol.parser.needs_judge and self.panel is None:
             raise InputError("a VLM reads it, and no --judge was given.")
+        if not (protocol.parser.needs_judge or protocol.measures):
+            require_certifiable(protocol)
 
     def certify(self, protocol: Protocol) -> Validation:
         """The first two gates, which need no generator."""
@@ -84,8 +85,11 @@ class Validator:
         return replace(self._certified[key], protocol=protocol)
 
     def _certify(self, protocol: Protocol) -> Validation:
+        few = replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
+        if protocol.measures:
+            figures = check_instrument(protocol, few, self.brief.metrics, self.panel)
+            return Validation(protocol, figures)
         if self.panel and protocol.parser.needs_judge:
-            few = replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
             return Validation(protocol, check_judge(protocol, few, self.brief.metrics, self.panel))
         found = certify(protocol, self.brief.questions, self.brief.metrics, samples=self.samples)
         misses = found.misses[:: max(1, len(found.misses) // _MISSES_SHOWN)][:_MISSES_SHOWN]

@@ -87,7 +87,9 @@ def freeze(
         say(f"Frozen as {result['digest'][:12]}: {_figures(result)}; {result['generation']}.")
         say(f"Your own text is kept in {result['original']}.")
     else:
-        say(f"Not frozen. {' '.join(result['failures'])} `provise certify` shows the misses.")
+        painted = "read_rate" in result["gates"]["parsing"]
+        misses = " `provise certify` shows the misses." if painted else ""
+        say(f"Not frozen. {' '.join(result['failures'])}{misses}")
     if not result["passed"]:
         raise Exit(1)
 
@@ -96,6 +98,7 @@ def _figures(task: Mapping[str, Any]) -> str:
     rates = task["gates"].get("parsing", {})
     words = {
         "read_rate": "read",
+        "measured_rate": "measures",
         "false_answer_rate": "false",
         "abstain_rate": "abstains",
         "agreement_rate": "agrees",

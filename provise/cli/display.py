@@ -18,10 +18,13 @@ from provise.engine.figures import (
     Summary,
     dollars,
     number,
+    only_measures,
     protocol_notes,
     rows,
     span,
 )
+from provise.verifiers.sheets import Sheet
+from provise.verifiers.tools import TOOLS
 
 _COUNTED = ("correct", "incorrect", "no_answer", "refused", "unscored", "error")
 _PIPED_WIDTH = 120
@@ -57,6 +60,32 @@ def _style(row: Row) -> str | None:
 
 
 def show_run(summary: Summary) -> None:
+    control = " (a control, not a model)" if summary["control"] else ""
+    say(f"\n{summary['model']}{control} on {summary['benchmark']}", "bold")
+    if not only_measures(summary):
+        _show_scores(summary)
+    if "tool" in summary:
+        for sheet in TOOLS[summary["tool"]].sheets({summary["model"]: summary}):
+            _show_sheet(sheet)
+        say(f"\n{summary['about']}")
+    for note in _notes(summary):
+        say(note)
+
+
+def _show_sheet(sheet: Sheet) -> None:
+    heading, *body = ([printable(cell) for cell in row] for row in sheet.rows)
+    table = new_table(heading[: sheet.words], heading[sheet.words :])
+    for column in table.columns:  # An interval may go under its figure, but is never cut short.
+        column.no_wrap, column.overflow = False, "fold"
+    for row in body:
+        table.add_row(*row)
+    say(f"\n{sheet.title}", "bold")
+    console().print(table)
+    for note in sheet.notes:
+        say(note)
+
+
+def _show_scores(summary: Summary) -> None:
     tasks = summary["tasks"]
     counted = [name for name in _COUNTED if summary[name] or name in _COUNTED[:3]]
     figures = ["score", "95% interval", "floor", *(name.replace("_", " ") for name in counted)]
@@ -71,17 +100,13 @@ def show_run(summary: Summary) -> None:
             *(str(sum(tasks[task][name] for task in row.tasks)) for name in counted),
             style=_style(row),
         )
-    control = " (a control, not a model)" if summary["control"] else ""
-    say(f"\n{summary['model']}{control} on {summary['benchmark']}", "bold")
     console().print(table)
-    for note in _notes(summary):
-        say(note)
 
 
 def _notes(summary: Summary) -> Iterator[str]:
     if near := [name for name, task in summary["tasks"].items() if task["near_floor"]]:
         yield f"{NEAR_FLOOR} {MARKS[NEAR_FLOOR]}: {', '.join(near)}."
-    if shares := summary["wrong_shares"]:
+    if (shares := summary["wrong_shares"]) and not only_measures(summary):
         parts = (f"{shares[outcome]:.0f}% {words}" for outcome, words in WRONG.items())
         yield f"Of {summary['wrong']} wrong: {', '.join(parts)}."
     yield from protocol_notes(summary)
@@ -141,8 +166,8 @@ def show_reading(reading: Mapping[str, Any]) -> None:
         for step in reading["steps"]:
             table.add_row(*(printable(value or "") for value in step.values()))
         console().print(table)
-    if reading["outcome"] == "no_answer":
-        say(f"no_answer: {reading['reason']}", "bold")
+    if reading["reason"]:
+        say(f"{reading['outcome']}: {reading['reason']}", "bold")
     else:
         say(f"Read: {json.dumps(reading['prediction']):.600}", "bold")
 

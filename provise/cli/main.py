@@ -6,7 +6,16 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import provise
-from provise.cli import agreement, benchmarks, building, library, protocols, reports, runs
+from provise.cli import (
+    agreement,
+    benchmarks,
+    building,
+    library,
+    protocols,
+    reports,
+    runs,
+    verification,
+)
 from provise.cli.output import print_json, printable
 from provise.core.errors import ProviseError
 
@@ -31,7 +40,9 @@ app.command()(library.parse)
 app.command()(building.build)
 app.command()(protocols.certify)
 app.command()(building.freeze)
+app.command()(verification.verify)
 app.command()(agreement.agree)
+app.command()(verification.fit)
 app.command("list")(library.list_)
 
 

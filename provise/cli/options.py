@@ -9,7 +9,7 @@ from provise.core.errors import InputError
 
 Json = Annotated[bool, Option("--json", help="Print one JSON document on stdout.")]
 Bench = Annotated[
-    str, Argument(metavar="BENCH", help="A package, a card's name, or synth[,per_task=N].")
+    str, Argument(metavar="BENCH", help="A package, or a name from `provise list benchmarks`.")
 ]
 Protocols = Annotated[
     Path | None, Option(metavar="DIR", help="Protocols to use for the tasks that they name.")
@@ -37,6 +37,16 @@ Judge = Annotated[
 Concurrency = Annotated[int | None, Option(metavar="N", help="Requests at once. By default, 8.")]
 Budget = Annotated[
     float | None, Option(metavar="USD", help="The most that the run may spend, in all.")
+]
+RunFolder = Annotated[
+    Path | None, Option(metavar="RUN", help="The run folder. By default, one under runs/.")
+]
+Perception = Annotated[
+    str | None,
+    Option(metavar="local", help="genspace: measure with local models; local[,KEY=VALUE…]."),
+]
+Semantic = Annotated[
+    Path | None, Option(metavar="TABLE", help="vtl: scores by id, to correlate the values with.")
 ]
 AllowOutside = Annotated[
     bool, Option("--allow-outside", help="Let the package name files outside its own folder.")

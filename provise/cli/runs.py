@@ -14,14 +14,17 @@ from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
 _REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
 
 
-def _finish(finished: "provise.Run", as_json: bool) -> None:
+def finish(finished: "provise.Run", as_json: bool) -> None:
     from provise.cli.display import say, show_run
 
     summary = finished.summary
     if as_json:
-        print_json(summary | {"run": str(finished.path)})
+        images = {"images": finished.images} if "tool" in summary else {}
+        print_json(summary | {"run": str(finished.path)} | images)
     else:
         show_run(summary)
+        if "tool" in summary:
+            say(f"Each image's figures are in {finished.path / 'scores.jsonl'}")
         say(f"To see each drawing and its reading: provise report {quote(str(finished.path))}")
     for cause in summary["error_causes"]:
         others = f" and {cause['count'] - 1} more" if cause["count"] > 1 else ""
@@ -62,14 +65,14 @@ def run(
     model: Annotated[
         str, Option(metavar="SPEC", help="PROVIDER:NAME[,KEY=VALUE…]; see `provise list models`.")
     ],
-    out: Annotated[
-        Path | None, Option(metavar="RUN", help="The run folder. By default, one under runs/.")
-    ] = None,
+    out: shared.RunFolder = None,
     protocols: shared.Protocols = None,
     routes: shared.Routes = None,
     answer: shared.Answer = "image",
     coordinates: shared.Coordinates = None,
     judge: shared.Judge = None,
+    perception: shared.Perception = None,
+    semantic: shared.Semantic = None,
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
     repeats: Annotated[int, Option(metavar="K", help="Ask each question K times.")] = 1,
@@ -100,6 +103,8 @@ def run(
         "answer": answer,
         "coordinates": coordinates,
         "judge": judge,
+        "perception": perception,
+        "semantic": semantic,
         "tasks": tasks or (),
         "limit": limit,
         "repeats": repeats,
@@ -116,7 +121,7 @@ def run(
         )
         return
     with interruptible():
-        _finish(provise.run(bench, model, dry_run=False, **options), as_json)
+        finish(provise.run(bench, model, dry_run=False, **options), as_json)
 
 
 def rescore(
@@ -133,7 +138,7 @@ def rescore(
         finished = provise.rescore(
             run, out=out, protocols=protocols, judge=judge, concurrency=concurrency, budget=budget
         )
-        _finish(finished, as_json)
+        finish(finished, as_json)
 
 
 def merge(
@@ -142,7 +147,7 @@ def merge(
     as_json: shared.Json = False,
 ) -> None:
     """Join the shards of a run."""
-    _finish(provise.merge(*runs, out=out), as_json)
+    finish(provise.merge(*runs, out=out), as_json)
 
 
 def export(

@@ -2,7 +2,8 @@
 
 import base64
 import zlib
-from typing import Annotated, Literal, Self, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -132,6 +133,13 @@ class Mask(Record):
         edges = np.flatnonzero(np.diff(flat, prepend=False))
         counts = np.diff(edges, prepend=0, append=flat.size)
         return {"size": [self.height, self.width], "counts": counts.tolist()}
+
+
+def run_length_pixels(runs: Mapping[str, Any]) -> NDArray[np.uint8]:
+    """The inverse of `Mask.plain`, as 0 and 1."""
+    height, width = runs["size"]
+    flat = np.repeat(np.arange(len(runs["counts"]), dtype=np.uint8) & 1, runs["counts"])
+    return np.ascontiguousarray(flat.reshape(width, height).T)
 
 
 class Score(Record):

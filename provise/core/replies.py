@@ -22,6 +22,12 @@ class Reply(Record):
     cost: float | None = Field(None, description="In US dollars; None if it is not known.")
     latency: float | None = Field(None, description="In seconds.")
 
+    @property
+    def hints(self) -> dict[str, JsonValue]:
+        """What a user supplied with an image of their own, such as its mask or its scene."""
+        hints = self.details.get("hints")
+        return hints if isinstance(hints, dict) else {}
+
 
 def json_in(text: str | None) -> str:
     """The JSON object in a reply. Servers without structured output put words around it."""

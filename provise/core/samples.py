@@ -1,6 +1,6 @@
 """A sample is a question, which everything may see, and a target, which only scoring may."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from pydantic import Field, JsonValue
@@ -28,7 +28,7 @@ class Option(Record):
 
 
 class Question(Record):
-    """All that a prompt, a model or a parser is told. `images[0]` is the source."""
+    """All that a prompt, a model or a parser is told. `images[0]`, if any, is the source."""
 
     id: str
     task: str
@@ -60,9 +60,13 @@ class Sample(Record):
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     hints_from_truth: tuple[str, ...] = ()
 
-    def asked(self, hints: Iterable[str]) -> Question:
-        """The question, with the named hints and nothing else of the metadata."""
-        given = {name: self.metadata[name] for name in hints if self.metadata.get(name) is not None}
+    def asked(self, hints: Iterable[str], enclosed: Mapping[str, JsonValue] = {}) -> Question:
+        """The question, with the named hints and nothing else of the metadata.
+
+        `enclosed` holds further hints, which came with a reply.
+        """
+        known = {**self.metadata, **enclosed}
+        given = {name: known[name] for name in hints if known.get(name) is not None}
         return self.question.model_copy(update={"hints": given})
 
     def with_paths(self, path_of: Callable[[ImageFile], Path]) -> "Sample":
@@ -105,6 +109,7 @@ class Benchmark(Record):
     levels: dict[str, str] = Field(default_factory=dict)
     unsupported: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
     official: Official | None = None
+    tool: str | None = Field(None, description="The verification tool whose figures it has.")
 
     def by_task(self) -> dict[str, list[Sample]]:
         tasks: dict[str, list[Sample]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from provise.benchmarks import cards
-from provise.benchmarks.sources import SynthSettings
+from provise.benchmarks.sources import PROMPT_SETS, SynthSettings
 from provise.core.registry import Definition, type_name
 from provise.engine import controls, specialist  # noqa: F401 (they register their providers)
 from provise.metrics.base import METRICS
@@ -54,6 +54,14 @@ def _benchmarks() -> list[Entry]:
     params = SynthSettings.model_json_schema()["properties"]
     return [
         {"name": "synth", "description": description, "params": params},
+        *(
+            {
+                "name": name,
+                "description": prompts.DESCRIPTION,
+                "params": prompts.Settings.model_json_schema()["properties"],
+            }
+            for name, prompts in PROMPT_SETS.items()
+        ),
         *map(_card, cards.library()),
     ]
 

@@ -39,8 +39,12 @@ class Control(Model):
     def study(self, items: Mapping[str, Item]) -> None:
         """Learn the samples by id, or raise `InputError` if one cannot be painted."""
         self._items = items
-        for item in items.values() if self._name != "copy" else ():
+        for item in items.values():
             task = f"control:{self._name} cannot answer task {item.question.task!r}"
+            if not item.question.images:
+                raise InputError(f"{task}, which has no source image. Name a generator.")
+            if self._name == "copy":
+                continue
             if isinstance(item.protocol, Protocol) and item.protocol.spec.painter is None:
                 raise InputError(
                     f"{task}: its protocol, {item.protocol.name}, has no painter. Leave the task "

@@ -50,7 +50,7 @@ def explain(
         )
     return {
         "protocol": protocol.name,
-        "outcome": "unscored" if reading.answer else "no_answer",
+        "outcome": "unscored" if reading.answer or reading.unscored else "no_answer",
         "prediction": reading.answer and reading.answer.plain(),
         "reason": reading.reason,
         "steps": steps,

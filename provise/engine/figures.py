@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from provise.core.errors import InputError
+from provise.metrics.base import UNVERIFIED
 from provise.protocols.schema import UNTESTED
 from provise.store.run_folder import RunFolder
 
@@ -77,6 +78,13 @@ def rows(summary: Summary) -> Iterator[Row]:
     if "official" in summary:
         members = [name for name in tasks if summary["official_weights"].get(name)]
         yield _row(summary, f"official: {summary['official_name']}", "official", members)
+
+
+def only_measures(summary: Summary) -> bool:
+    """Whether a tool's own figures are all that it has, with nothing right or wrong."""
+    return "tool" in summary and all(
+        t["metrics"] == [UNVERIFIED] for t in summary["tasks"].values()
+    )
 
 
 def protocol_notes(summary: Summary) -> Iterator[str]:

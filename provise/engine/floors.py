@@ -26,7 +26,7 @@ from provise.core.answers import (
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.workers import on_every_core
 from provise.engine.guesses import LARGEST_COUNT, random_answer
-from provise.metrics.base import UNVERIFIED, score
+from provise.metrics.base import needs_truth, score
 from provise.vision.arrays import Array
 from provise.vision.images import load
 from provise.vision.likeness import layout, likeness
@@ -56,7 +56,7 @@ def task_floors(benchmark: Benchmark) -> dict[str, dict[str, float]]:
     floors: dict[str, dict[str, float]] = {}
     for task, samples in benchmark.by_task().items():
         try:
-            floors[task] = _floors([s for s in samples if s.target.metric != UNVERIFIED])
+            floors[task] = _floors([s for s in samples if needs_truth(s.target.metric)])
         except Exception as error:  # A plug-in's metric may balk at a guess; the run still stands.
             log.warning("Task %r has no floor: %s", task, error)
     return floors

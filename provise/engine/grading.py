@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from provise.core.answers import Answer
 from provise.core.errors import InputError, ProviseError
 from provise.core.replies import Reply
 from provise.engine.budget import OverBudgetError
@@ -11,9 +12,10 @@ from provise.engine.plan import Item
 from provise.metrics.base import score
 from provise.parsers.base import Judge
 from provise.parsers.graph import Reading
+from provise.protocols.protocol import source_of
 from provise.protocols.text import TextProtocol
 from provise.store.records import Stage
-from provise.vision.images import decode, load
+from provise.vision.images import decode
 
 log = logging.getLogger(__name__)
 Fields = dict[str, Any]  # The part of a `Result` that depends on the reply.
@@ -27,7 +29,15 @@ def failure(stage: Stage, error: BaseException) -> Fields:
     return {"outcome": "error", "stage": _STAGES.get(type(error), stage), "reason": reason}
 
 
+def _found(reading: Reading) -> Fields:
+    found = reading.findings()
+    places = {name: value.plain() for name, value in found.items() if isinstance(value, Answer)}
+    return {"findings": {k: v for k, v in found.items() if k not in places}, "places": places}
+
+
 def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:
+    if reply.image is None and (lack := item.unscorable):  # Its zeros would be the only scores.
+        return {"outcome": "unscored", "reason": lack}
     if reply.refusal is not None:
         return {"outcome": "refused", "score": 0, "reason": reply.refusal}
     try:
@@ -36,20 +46,23 @@ def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:
         return failure("provider", error)
     stage: Stage = "parser"
     try:
-        question = item.question
+        question = item.sample.asked(item.protocol.spec.hints, reply.hints)
         if isinstance(item.protocol, TextProtocol):
             reading = item.protocol.read(question, reply.text or "")
         elif drawn is None:
             reading = Reading(None, "the reply holds no image", {})
         else:
-            reading = item.protocol.read(question, load(question.images[0].path), drawn, judge)
+            reading = item.protocol.read(question, source_of(question), drawn, judge)
+        found = _found(reading)
+        if reading.unscored:
+            return found | {"outcome": "unscored", "reason": reading.reason}
         if reading.answer is None:
-            return {"outcome": "no_answer", "score": 0, "reason": reading.reason}
+            return found | {"outcome": "no_answer", "score": 0, "reason": reading.reason}
         stage = "metric"
         verdict = score(reading.answer, item.sample.target)
     except Exception as error:
         return failure("input" if isinstance(error, InputError) else stage, error)
-    read = {"prediction": reading.answer.plain()}
+    read = found | {"prediction": reading.answer.plain()}
     if verdict is None:
         return read | {"outcome": "unscored"}
     outcome = "correct" if verdict.passed else "incorrect"

@@ -1,7 +1,7 @@
 """A judge's side of the VLM fallback: ask, check the verdict's form, and keep the evidence."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -19,6 +19,8 @@ from provise.parsers.base import Judge
 from provise.store.replies import ReplyStore
 from provise.vision.images import RGB
 
+_TYPES = {"string": str, "boolean": bool, "integer": int, "object": dict}
+
 
 class JudgeError(IncompleteError):
     """The judge failed, which says nothing of the drawing."""
@@ -31,7 +33,10 @@ class _Verdict(BaseModel, defer_build=True):
     confidence: float = Field(ge=0, le=1)
 
 
-def verdict_request(prompt: str, image: RGB, answer: Mapping[str, Any], repeat: int = 0) -> Request:
+def verdict_request(
+    prompt: str, image: RGB | Sequence[RGB], answer: Mapping[str, Any], repeat: int = 0
+) -> Request:
+    images = [image] if isinstance(image, np.ndarray) else image
     properties = {
         "evidence": {"type": "string"},
         "status": {"type": "string", "enum": ["answered", "no_answer"]},
@@ -44,7 +49,7 @@ def verdict_request(prompt: str, image: RGB, answer: Mapping[str, Any], repeat: 
         "required": list(properties),
         "additionalProperties": False,
     }
-    return Request(prompt, (Attachment.of(image),), "text", schema, repeat=repeat)
+    return Request(prompt, tuple(map(Attachment.of, images)), "text", schema, repeat=repeat)
 
 
 # For pricing, which goes by the prompt's length and the number of images.
@@ -59,15 +64,22 @@ def _verdict(reply: Reply, answer: Mapping[str, Any]) -> _Verdict:
         raise UnusableReplyError(f"the verdict is malformed: {text!r:.200}") from None
     if verdict.status == "no_answer":
         return verdict
-    value = verdict.prediction
-    if "enum" in answer:
-        found = find_option(str(value), tuple(Option(label=n, text=n) for n in answer["enum"]))
+    return verdict.model_copy(update={"prediction": _conformed(verdict.prediction, answer)})
+
+
+def _conformed(given: JsonValue, schema: Mapping[str, Any]) -> JsonValue:
+    """Servers without structured output spell choices loosely, and may give anything."""
+    value, kind = given, schema["type"]
+    if kind == "object" and isinstance(given, dict):
+        return {key: _conformed(given.get(key), part) for key, part in schema["properties"].items()}
+    if kind == "string" and "enum" in schema:
+        found = find_option(str(given), tuple(Option(label=n, text=n) for n in schema["enum"]))
         value = found.label if found else None
-    expected = {"string": str, "boolean": bool, "integer": int}[answer["type"]]
-    if type(value) is not expected or (isinstance(value, int) and value < 0):
-        given = json.dumps(verdict.prediction)
-        raise UnusableReplyError(f"the verdict is malformed: {given:.80} is not a possible answer")
-    return verdict.model_copy(update={"prediction": value})
+    possible = value in schema.get("enum", [value]) and not (isinstance(value, int) and value < 0)
+    if type(value) is not _TYPES[kind] or not possible:
+        shown = json.dumps(given)
+        raise UnusableReplyError(f"the verdict is malformed: {shown:.80} is not a possible answer")
+    return value
 
 
 @dataclass
@@ -79,7 +91,7 @@ class Hearing(Judge):
     repeat: int = 0
     verdicts: list[dict[str, Any]] = field(default_factory=list)
 
-    def read(self, prompt: str, image: RGB, answer: Mapping[str, Any]) -> Any:
+    def read(self, prompt: str, image: RGB | Sequence[RGB], answer: Mapping[str, Any]) -> Any:
         request = verdict_request(prompt, image, answer, self.repeat)
         try:
             reply = self.caller.call(

@@ -1,7 +1,7 @@
 """Open the models of a run, without sending anything."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -83,6 +83,13 @@ def open_judge(text: str, concurrency: int | None = None, budget: Budget | None 
         raise InputError(f"{judge.spec} cannot look at an image and answer. Name a VLM.")
     judge.require("text")
     return judge
+
+
+def frozen_judge(protocols: Sequence[Protocol]) -> str | None:
+    judges = [protocol.spec.frozen.judge for protocol in protocols if protocol.spec.frozen]
+    named = next(filter(None, judges), None)
+    # Freezing writes neither, and a file from elsewhere must not choose where a key is sent.
+    return None if named and ("base_url" in named or "api_key_env" in named) else named
 
 
 def judge_name(record: ModelRecord) -> str:

@@ -31,6 +31,12 @@ class Item:
     def judged(self) -> bool:
         return isinstance(self.protocol, Protocol) and self.protocol.parser.needs_judge
 
+    @property
+    def unscorable(self) -> str | None:
+        """Why no reply could be scored, if that is known beforehand."""
+        protocol = self.protocol
+        return protocol.parser.check(self.question) if isinstance(protocol, Protocol) else None
+
     def request(self, repeat: int) -> Request:
         return replace(self.protocol.request(self.question), repeat=repeat)
 
@@ -116,6 +122,8 @@ def _drawn(task: str, route: Route, samples: Sequence[Sample], judge: str | None
 
 
 def make_text_plan(benchmark: Benchmark, protocol: TextProtocol) -> Plan:
+    if benchmark.tool:
+        raise InputError(f"{benchmark.name} measures images, so leave out --answer text.")
     methods = {}
     for task, samples in _checked_tasks(benchmark).items():
         data, digest = protocol.frozen(_metrics(samples))

@@ -12,7 +12,7 @@ from provise.engine.budget import Budget
 from provise.engine.calls import Caller
 from provise.engine.models import judge_name, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan
-from provise.engine.run import Run, describe, execute
+from provise.engine.run import Addendum, Run, describe, execute
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.own import OwnProtocols
@@ -56,6 +56,7 @@ def rescore(
     concurrency: int | None,
     budget: Budget,
     progress: bool,
+    addendum: Addendum,
 ) -> Run:
     folder = RunFolder(path)
     old = folder.record()
@@ -78,7 +79,15 @@ def rescore(
     plan = replace(plan, left_out=old.left_out, shard=old.shard)
     origin = digest(old.model_dump(mode="json", exclude_unset=True))
     record = describe(plan, caller, judge, old.repeats).model_copy(update={"rescored_from": origin})
-    return execute(plan, record, caller, judge, out, progress, lambda new: _changes(folder, new))
+    return execute(
+        plan,
+        record,
+        caller,
+        judge,
+        out,
+        progress,
+        lambda new: addendum(new) | _changes(folder, new),
+    )
 
 
 def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str | None) -> Plan:

@@ -21,6 +21,9 @@ from provise.engine.summary import summarise
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
+# Gives further keys for the summary, from the finished results.
+Addendum = Callable[[RunFolder], dict[str, Any]]
+
 
 @dataclass(frozen=True)
 class Run:
@@ -38,6 +41,12 @@ class Run:
     @property
     def results(self) -> list[dict[str, Any]]:
         return [result.model_dump(mode="json") for result in RunFolder(self.path).results()]
+
+    @property
+    def images(self) -> list[dict[str, Any]]:
+        """A verification tool's figures for each image: its `scores.jsonl`."""
+        folder = RunFolder(self.path)
+        return list(folder.scores()) if folder.record().tool else []
 
     @property
     def overall(self) -> float | None:
@@ -74,6 +83,7 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         left_out=plan.left_out,
         shard=plan.shard,
         official=plan.benchmark.official,
+        tool=plan.benchmark.tool,
     )
 
 
@@ -84,9 +94,9 @@ def execute(
     judge: Caller | None,
     out: Path | None,
     progress: bool,
-    addendum: Callable[[RunFolder], dict[str, Any]] = lambda folder: {},
+    addendum: Addendum = lambda folder: {},
 ) -> Run:
-    """Run a plan. `addendum` gives further keys for the summary, from the finished results."""
+    """Run a plan, in `out` or else a folder that is named after it."""
     judge = judge if record.judge else None
     for item in islice(plan.items.values(), 1):  # A shard may be empty.
         caller.connect(item.request(0))

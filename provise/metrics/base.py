@@ -1,4 +1,7 @@
-"""The metric registry. A metric is `(prediction, truth, *, settings) -> Verdict`."""
+"""The metric registry. A metric is `(prediction, truth, *, settings) -> Verdict`.
+
+One that judges a measurement by itself takes no truth.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -39,6 +42,10 @@ def unverified(prediction: Answer, truth: Answer) -> None:
     """Read the answer and leave it unscored."""
 
 
+def needs_truth(name: str) -> bool:
+    return name != UNVERIFIED and len(METRICS[name].inputs) > 1
+
+
 def _settings(target: Target) -> dict[str, object]:
     """Packages call a metric's one limit `threshold` or `tolerance`; take either for it."""
     if target.metric == UNVERIFIED:
@@ -57,14 +64,15 @@ def check_target(target: Target, kind: Kind) -> None:
     definition = METRICS[target.metric]
     with within(f"metric {target.metric}"):
         definition.bind(_settings(target))
-        predictions, truths = map(kinds_in, definition.inputs.values())
+        predictions, *others = map(kinds_in, definition.inputs.values())
         if kind not in predictions:
             raise InputError(
                 f"it scores {' or '.join(predictions)}, but the answer is a {kind}. "
                 "Correct `answer_type` or `evaluation.metric`."
             )
-        if target.metric == UNVERIFIED:
+        if not needs_truth(target.metric):
             return
+        truths = others[0]
         if target.answer is None or target.answer.kind not in truths:
             raise InputError(
                 f"it needs a {' or '.join(truths)} as the truth. Give `answer` or "
@@ -90,7 +98,8 @@ def score(prediction: Answer, target: Target) -> Verdict | None:
         and getattr(target.answer, "unit", None)
     ):
         return Verdict.of(False)  # Lending it the truth's unit would be half the answer.
-    verdict: Verdict = METRICS[target.metric].bind(_settings(target))(prediction, target.answer)
+    given = (prediction, target.answer) if needs_truth(target.metric) else (prediction,)
+    verdict: Verdict = METRICS[target.metric].bind(_settings(target))(*given)
     if not 0 <= verdict.score <= 1:
         raise ValueError(f"the metric {target.metric} gave {verdict.score}, outside 0–1")
     return verdict

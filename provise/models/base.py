@@ -83,6 +83,8 @@ class Request:
     timeout: float = DEFAULT_TIMEOUT
     # The question and protocol behind the prompt, for a baseline that paints. It holds no truth.
     origin: Any = field(default=None, compare=False, repr=False)
+    # Requests with the same value start from the same noise, where a model lets us choose it.
+    seed: JsonValue = None
 
 
 class Model(ABC):

@@ -11,7 +11,7 @@ from PIL import Image
 from pydantic import Field, PositiveInt
 
 from provise.core.errors import InputError
-from provise.core.hashing import stable_seed
+from provise.core.hashing import digest, stable_seed
 from provise.core.replies import Reply
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.models.hf import Precision
@@ -101,12 +101,16 @@ class Diffusion(Model):
         first = first.resize(size or first.size, Image.Resampling.LANCZOS)
         return arguments | {"image": [first, *others] if others else first}
 
+    def variant(self, request: Request) -> str | None:
+        return None if request.seed is None else digest(request.seed)
+
     def send(self, request: Request) -> Reply:
         import torch
 
         # From the request alone, and drawn on the CPU, so that all workers get the same noise.
         images = [image.digest for image in request.images]
-        seed = stable_seed(self._settings["seed"], request.prompt, images, request.repeat) % 2**63
+        noise = (request.prompt, images) if request.seed is None else (request.seed,)
+        seed = stable_seed(self._settings["seed"], *noise, request.repeat) % 2**63
         arguments, generator = self._arguments(request), torch.Generator().manual_seed(seed)
         with self._lock:
             output = self._pipeline(prompt=request.prompt, generator=generator, **arguments)

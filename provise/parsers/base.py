@@ -1,7 +1,7 @@
 """The component registry, and the types of what a graph is handed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
@@ -17,6 +17,14 @@ class Viewable(Protocol):
     """A step's value that can show itself in `provise parse`. Its `str` is the caption."""
 
     def view(self) -> RGB: ...
+
+
+class Informative(ABC):
+    """A step's value with more to put in the results than the answer."""
+
+    @abstractmethod
+    def findings(self) -> Mapping[str, Any]:
+        """Plain data; or, as answers, places in the drawing."""
 
 
 @dataclass(frozen=True)
@@ -36,5 +44,5 @@ class Judge(ABC):
     """The VLM that a run was given."""
 
     @abstractmethod
-    def read(self, prompt: str, image: RGB, answer: Mapping[str, Any]) -> Any:
+    def read(self, prompt: str, image: RGB | Sequence[RGB], answer: Mapping[str, Any]) -> Any:
         """Its prediction, which fits the JSON Schema `answer`. Raises `NoAnswer` if it has none."""

@@ -7,11 +7,11 @@ from typing import Any, get_args
 from pydantic import Field, JsonValue
 
 from provise.core.answers import Answer, Kind, kinds_in
-from provise.core.errors import InputError, NoAnswer, unknown, within
+from provise.core.errors import InputError, NoAnswer, Unscored, unknown, within
 from provise.core.registry import Definition, type_name
 from provise.core.samples import Question
 from provise.core.schema import Record
-from provise.parsers.base import COMPONENTS, Judge, Picture
+from provise.parsers.base import COMPONENTS, Informative, Judge, Picture
 from provise.vision.images import RGB
 
 GRAPH_INPUTS: dict[str, type] = {
@@ -46,6 +46,11 @@ class Reading:
     answer: Answer | None
     reason: str | None
     steps: dict[str, object]
+    unscored: bool = False  # There is no answer for want of something on our side.
+
+    def findings(self) -> dict[str, Any]:
+        values = (value for value in self.steps.values() if isinstance(value, Informative))
+        return {name: found for value in values for name, found in value.findings().items()}
 
 
 @dataclass(frozen=True)
@@ -65,20 +70,31 @@ class Parser:
     def needs_judge(self) -> bool:
         return any("judge" in step.inputs for step in self.steps)
 
-    def check(self, question: Question) -> None:
-        """Run the steps that need no image. They raise `InputError` for an unfit question."""
+    @property
+    def needs_source(self) -> bool:
+        return any("source" in step.inputs for step in self.steps)
+
+    def check(self, question: Question) -> str | None:
+        """Run the steps that need no image. They raise `InputError` for an unfit question.
+
+        Returns the reason, if no image could be scored.
+        """
         values: dict[str, object] = {"question": question}
-        for step in self.steps:
-            if all(name in values for name in step.inputs):
-                values[step.id] = step.call(*(values[name] for name in step.inputs))
+        try:
+            for step in self.steps:
+                if all(name in values for name in step.inputs):
+                    values[step.id] = step.call(*(values[name] for name in step.inputs))
+        except Unscored as lack:
+            return str(lack)
+        return None
 
     def read(
-        self, question: Question, source: RGB, drawn: RGB, judge: Judge | None = None
+        self, question: Question, source: RGB | None, drawn: RGB, judge: Judge | None = None
     ) -> Reading:
         if self.needs_judge and judge is None:
             raise InputError("a VLM reads this protocol. Name one with --judge.")
         given = {
-            "source": Picture(source),
+            "source": None if source is None else Picture(source),
             "drawn": Picture(drawn),
             "question": question,
             "judge": judge,
@@ -88,8 +104,8 @@ class Parser:
             for step in self.steps:
                 values = given | steps
                 steps[step.id] = step.call(*(values[name] for name in step.inputs))
-        except NoAnswer as finding:
-            return Reading(None, str(finding), steps)
+        except (NoAnswer, Unscored) as finding:
+            return Reading(None, str(finding), steps, isinstance(finding, Unscored))
         return Reading(steps[self.steps[-1].id], None, steps)
 
 

@@ -17,7 +17,8 @@ from provise.parsers.base import Judge, Picture, component
 from provise.parsers.questions import Options
 from provise.vision.images import RGB, load, shrink
 
-_JUDGED_SIDE = 1536  # No VLM looks more finely than about this.
+JUDGED_SIDE = 1536  # No VLM looks more finely than about this.
+PERCENT = {"type": "integer", "enum": list(range(101))}  # Not every provider takes a `maximum`.
 _COMPARED_SIDE = 256
 # In levels, at that size. It is low, since a copy that slips through only costs a call, while a
 # thin mark that is taken for a copy would cost the model its answer.
@@ -58,12 +59,15 @@ def _is_copy(before: RGB, after: RGB) -> bool:
     return bool(255 * beyond.max() < _VISIBLE_CHANGE and not lost_colour)
 
 
+def refuse_blank(image: RGB) -> None:
+    if np.ptp(_small(image).reshape(-1, 3), axis=0).max() < _VISIBLE_CHANGE:
+        raise NoAnswer("the image is blank")
+
+
 @component(version=1)
 def edited(drawn: Picture, question: Question) -> Picture:
     """The drawing, unless it is blank or a copy of an input, which no judge need be paid to see."""
-    small = _small(drawn.rgb)
-    if np.ptp(small.reshape(-1, 3), axis=0).max() < _VISIBLE_CHANGE:
-        raise NoAnswer("the image is blank")
+    refuse_blank(small := _small(drawn.rgb))
     if any(_is_copy(_small(load(image.path)), small) for image in question.images):
         raise NoAnswer("the image is unchanged")
     return drawn
@@ -71,7 +75,7 @@ def edited(drawn: Picture, question: Question) -> Picture:
 
 def _ask(judge: Judge, image: Picture, rule: str, answers: str, schema: dict[str, Any]) -> Any:
     prompt = _PROMPT.format(rule=rule.strip(), answers=answers)
-    return judge.read(prompt, shrink(image.rgb, _JUDGED_SIDE), schema)
+    return judge.read(prompt, shrink(image.rgb, JUDGED_SIDE), schema)
 
 
 @component(version=1, method="vlm")

@@ -19,9 +19,16 @@ from provise.parsers.graph import Reading, compile_graph, fill_marks
 from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
-from provise.vision.images import RGB
+from provise.vision.images import RGB, load
 
 SUFFIXES = (".yaml", ".yml")
+_TOOLS = "protocols/verify"  # These measure an image and read no answer, so the router skips them.
+_SEED_HINT = "noise_seed"
+
+
+def source_of(question: Question) -> RGB | None:
+    """None where the image is to be made from words alone."""
+    return load(question.images[0].path) if question.images else None
 
 
 class Protocol:
@@ -40,6 +47,11 @@ class Protocol:
     def kind(self) -> Kind:
         return self.parser.kind
 
+    @property
+    def measures(self) -> bool:
+        """Whether it gives a measurement of the image, which no painter could draw."""
+        return self.kind == "score" and self._painter is None
+
     def _bind_painter(self, use: PainterUse) -> Callable[[Canvas, Answer], RGB]:
         painter = PAINTERS[use.use]
         _, answer_type = painter.inputs.values()
@@ -49,9 +61,8 @@ class Protocol:
 
     def request(self, question: Question) -> Request:
         images = tuple(map(Attachment.of, question.images))
-        return Request(
-            self.prompt.render(question), images, id=question.id, origin=(question, self.spec)
-        )
+        prompt, seed = self.prompt.render(question), question.hints.get(_SEED_HINT)
+        return Request(prompt, images, id=question.id, origin=(question, self.spec), seed=seed)
 
     def check(self, question: Question) -> None:
         """Raise an `InputError` that says why, if this protocol cannot ask the question."""
@@ -60,6 +71,9 @@ class Protocol:
             raise InputError(
                 f"it reads a {self.kind}, but the answer is a {question.kind}{options}"
             )
+        # Only an image that is measured can be made from words alone.
+        if self.kind == "score" and self.parser.needs_source and not question.images:
+            raise InputError("it needs a source image")
         for name, need in self.spec.hints.items():
             if need == "required" and name not in question.hints:
                 raise InputError(f"it needs the hint `{name}`")
@@ -67,7 +81,7 @@ class Protocol:
         self.prompt.render(question)
 
     def read(
-        self, question: Question, source: RGB, drawn: RGB, judge: Judge | None = None
+        self, question: Question, source: RGB | None, drawn: RGB, judge: Judge | None = None
     ) -> Reading:
         reading = self.parser.read(question, source, drawn, judge)
         return replace(reading, answer=reading.answer and as_asked(reading.answer, question))
@@ -84,7 +98,7 @@ def _shipped(folder: str) -> dict[str, Path]:
 
 def load_protocol(name_or_path: str | Path) -> Protocol:
     """Load a library protocol by its name or its task's, or any protocol by its path."""
-    shipped, path = _shipped("protocols"), Path(name_or_path)
+    shipped, path = _shipped("protocols") | _shipped(_TOOLS), Path(name_or_path)
     if name_or_path in shipped:
         path = shipped[str(name_or_path)]
     elif path.suffix.lower() not in SUFFIXES and not path.is_file():

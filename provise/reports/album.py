@@ -3,6 +3,8 @@
 import logging
 from pathlib import Path
 
+from PIL import Image
+
 from provise.core.errors import InputError
 from provise.core.files import read_bytes, write_whole
 from provise.core.hashing import digest_bytes
@@ -31,6 +33,10 @@ class Album:
                 log.warning("%s is missing or damaged, so the report leaves it out.", path)
                 self._copies[path] = None
         return self._copies[path]
+
+    def size(self, name: str) -> tuple[int, int]:
+        with Image.open(self._folder / name) as image:
+            return image.size
 
     def add(self, image: RGB) -> str:
         return self._keep(image)

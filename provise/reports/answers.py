@@ -6,21 +6,16 @@ from typing import Any
 import cv2
 import numpy as np
 
+from provise.core.answers import run_length_pixels
 from provise.core.samples import Question
 
 _MASK_SIDE = 200  # Outlines are traced at this size, which keeps the page small.
 _SMOOTHING = 0.7  # Pixels at that size.
 
 
-def _mask(runs: dict[str, Any]) -> np.ndarray:
-    height, width = runs["size"]
-    flat = np.repeat(np.arange(len(runs["counts"]), dtype=np.uint8) & 1, runs["counts"])
-    return flat.reshape(width, height).T
-
-
 def _outlines(pixels: np.ndarray) -> list[np.ndarray]:
     size = (_MASK_SIDE, _MASK_SIDE)
-    small = cv2.resize(np.ascontiguousarray(pixels) * 255, size, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(pixels * 255, size, interpolation=cv2.INTER_AREA)
     found, _ = cv2.findContours((small > 63).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     return [(cv2.approxPolyDP(line, _SMOOTHING, True)[:, 0] + 0.5) / _MASK_SIDE for line in found]
 
@@ -39,7 +34,7 @@ def shown(plain: Any, question: Question) -> dict[str, Any] | None:
         case None:
             return None
         case {"counts": _}:
-            pixels = _mask(plain)
+            pixels = run_length_pixels(plain)
             words = f"a region, {pixels.mean():.1%} of the image"
             return {"words": words, "shape": _shape("area", *_outlines(pixels))}
         case [[x, y], *rest] if question.kind == "polyline":
@@ -79,3 +74,16 @@ def given_points(metadata: dict[str, Any]) -> list[list[Any]]:
     if start := metadata.get("start_point"):
         named.append(("start", start))
     return [[label, round(1000 * x), round(1000 * y)] for label, (x, y) in named]
+
+
+def findings(found: dict[str, Any]) -> list[list[str]]:
+    """Those that fit on a line, as [name, words]."""
+
+    def words(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, list):
+            return ", ".join(map(words, value)) or "none"
+        return f"{value:z.3f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
+
+    return [[name, words(value)] for name, value in found.items() if not isinstance(value, dict)]

@@ -10,7 +10,15 @@ from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.files import read_yaml
-from provise.engine.figures import MARKS, Row, Summary, checked_summary, protocol_notes, rows
+from provise.engine.figures import (
+    MARKS,
+    Row,
+    Summary,
+    checked_summary,
+    only_measures,
+    protocol_notes,
+    rows,
+)
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
@@ -27,6 +35,10 @@ class Entrant:
         if self.record.model.control:
             return "control"
         return "generator" if self.record.answer == "image" else "text model"
+
+    @property
+    def only_measures(self) -> bool:
+        return only_measures(self.summary)
 
     @cached_property
     def rows(self) -> dict[tuple[str, str], Row]:
@@ -64,6 +76,11 @@ class Board:
     @property
     def record(self) -> RunRecord:
         return self.entrants[0].record
+
+    @property
+    def only_measures(self) -> bool:
+        """Then its tool's own tables stand in for a leaderboard."""
+        return self.entrants[0].only_measures
 
     def rows(self, *kinds: str) -> list[Row]:
         return [row for kind in kinds for row in self.all_rows if row.kind == kind]
@@ -133,4 +150,5 @@ def load_boards(paths: Sequence[Path]) -> list[Board]:
         score = entrant.overall.score
         return entrant.role == "control", score is None, -(score or 0)
 
-    return [Board(tuple(sorted(entrants, key=order))) for entrants in by_data.values()]
+    boards = (Board(tuple(sorted(entrants, key=order))) for entrants in by_data.values())
+    return sorted(boards, key=lambda board: board.only_measures)

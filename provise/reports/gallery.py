@@ -12,7 +12,7 @@ from provise.core.samples import Sample
 from provise.core.workers import on_every_core
 from provise.protocols.protocol import Protocol
 from provise.reports.album import Album
-from provise.reports.answers import given_points, shown
+from provise.reports.answers import findings, given_points, shown
 from provise.reports.boards import Board, Entrant
 from provise.reports.replay import parser_views, replayable
 from provise.store.records import Result
@@ -102,7 +102,7 @@ def _replays(entries: Sequence[_Entry]) -> dict[int, Protocol]:
         for number, entry in enumerate(entries):
             if len(chosen) == MOST_REPLAYS:
                 return chosen
-            wanted = entry.result.outcome == outcome and entry.drawing
+            wanted = entry.result.outcome == outcome and entry.drawing and not entry.result.findings
             if wanted and (protocol := loaded(protocol_file(entry.entrant, entry.result.task))):
                 chosen[number] = protocol
     return chosen
@@ -129,6 +129,7 @@ def _sample(sample: Sample, album: Album) -> dict[str, Any]:
         ],
         "truth": shown(truth and truth.plain(), question),
         "given": given_points(sample.metadata),
+        **({"measured": True} if truth is None and question.kind == "score" else {}),
     }
 
 
@@ -143,7 +144,16 @@ def _result(entry: _Entry, protocol: Protocol | None, album: Album) -> dict[str,
         "sample": entry.place,
         "read": shown(result.prediction, entry.sample.question),
         "views": [{"caption": caption, "file": album.add(image)} for caption, image in views],
+        "findings": findings(result.findings),
         "verdicts": [{key: verdict.get(key) for key in said} for verdict in result.verdicts],
     }
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}
-    return present | ({"drawing": album.copy(drawing)} if drawing else {})
+    if drawing:
+        present["drawing"] = file = album.copy(drawing)
+        if file and result.places:
+            places = (
+                {"label": label, **(shown(place, entry.sample.question) or {})}
+                for label, place in result.places.items()
+            )
+            present |= {"size": album.size(file), "places": list(places)}
+    return present

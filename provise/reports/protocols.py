@@ -11,9 +11,10 @@ from provise.store.records import TaskRecord
 
 _RATES = {
     "read_rate": "Drawn answers read right",
+    "measured_rate": "Test pictures that gave a value",
     "false_answer_rate": "Non-answers read as an answer",
     "abstain_rate": "Untouched sources that the judge declined",
-    "agreement_rate": "The judge's agreement with itself",
+    "agreement_rate": "Agreement with itself",
 }
 
 

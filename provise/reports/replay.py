@@ -6,7 +6,7 @@ from pathlib import Path
 from provise.core.errors import ProviseError
 from provise.core.samples import Sample
 from provise.parsers.base import Viewable
-from provise.protocols.protocol import Protocol, load_protocol
+from provise.protocols.protocol import Protocol, load_protocol, source_of
 from provise.store.records import Result
 from provise.vision.images import RGB, load
 
@@ -33,7 +33,7 @@ def parser_views(
     """
     question = sample.asked(protocol.spec.hints)
     try:
-        reading = protocol.read(question, load(question.images[0].path), load(drawn))
+        reading = protocol.read(question, source_of(question), load(drawn))
         if (reading.answer and reading.answer.plain()) != result.prediction:
             return []
         seen = {name: value for name, value in reading.steps.items() if isinstance(value, Viewable)}

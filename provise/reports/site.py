@@ -19,6 +19,10 @@ from provise.reports.boards import Board, load_boards
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
 from provise.reports.protocols import protocol_cards
 from provise.reports.tables import exports
+from provise.reports.tool_pages import ToolPage, tool_pages
+from provise.verifiers.tools import TOOLS
+from provise.verifiers.vtl.figures import EMPTY
+from provise.vision import composition
 
 _PAGE = Path(__file__).with_name("page")
 _MARKER = "report.json"
@@ -44,7 +48,7 @@ def check_free(out: Path) -> None:
 def write_report(runs: Sequence[Path], out: Path) -> Path:
     boards = load_boards(runs)
     check_free(out)
-    cards = protocol_cards(boards)
+    cards, tools = protocol_cards(boards), tool_pages(boards)
     write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
     album = Album(out / "images")
     gallery = gallery_data(boards, album) | {"outcomes": OUTCOMES}
@@ -53,12 +57,13 @@ def write_report(runs: Sequence[Path], out: Path) -> Path:
     text = page.render(
         boards=boards,
         cards=cards,
+        tools=tools,
         gallery=gallery,
         style=Markup("".join(read_text(_PAGE / name) for name in ("page.css", "gallery.css"))),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    _write_tables(boards, out / "tables")
+    _write_tables(boards, tools, out / "tables")
     write_whole(out / "index.html", text.encode(errors="replace"))
     album.drop_unused()
     return out / "index.html"
@@ -69,15 +74,19 @@ def _suffix(board: int) -> str:
     return f"-{board + 1}" if board else ""
 
 
-def _write_tables(boards: Sequence[Board], folder: Path) -> None:
+def _write_tables(boards: Sequence[Board], tools: Sequence[ToolPage], folder: Path) -> None:
     files = {
         name.replace(".", f"{_suffix(number)}."): text
         for number, board in enumerate(boards)
+        if not board.only_measures
         for name, text in exports(board)
     }
     for name in files:
         for stale in folder.glob(name.replace(".", "-[0-9]*.")):
             stale.unlink()
+    for stale in [path for tool in TOOLS for path in folder.glob(f"{tool}-*")]:
+        stale.unlink()
+    files |= {name: text for page in tools for name, text in page.files()}
     for name, text in files.items():
         write_whole(folder / name, text.encode(errors="replace"))
 
@@ -98,6 +107,8 @@ def _templates() -> Environment:
         OUTCOMES=OUTCOMES,
         NEAR_FLOOR=NEAR_FLOOR,
         MOST_REPLAYS=MOST_REPLAYS,
+        BASINS=composition,
+        EMPTY=EMPTY,
         suffix=_suffix,
     )
     return templates

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
 from provise.engine.figures import MARKS, Row, dollars, number, span
-from provise.reports.boards import Board
+from provise.reports.boards import Board, Entrant
 from provise.store.records import Outcome
 
 Cell = str | float | None
@@ -28,6 +28,10 @@ _LATEX = {
     "‡": r"\ddag{}",
     "§": r"\S{}",
     "≈": r"$\approx$",
+    "±": r"$\pm$",
+    "Δ": r"$\Delta$",
+    "ρ": r"$\rho$",
+    "μ": r"$\mu$",
 }
 
 
@@ -113,9 +117,9 @@ def _figures(board: Board, rows: Sequence[Row]) -> Table:
     return table
 
 
-def _costs(board: Board, money: Callable[[float | None], Cell]) -> Table:
+def costs(entrants: Sequence[Entrant], money: Callable[[float | None], Cell]) -> Table:
     table: Table = [["model", "kind", "results", "cost (USD)", "median latency (s)", "errors"]]
-    for entrant in board.entrants:
+    for entrant in entrants:
         summary = entrant.summary
         figures = money(summary["cost"]), _rounded(summary["median_latency"])
         table += [[entrant.label, entrant.role, summary["results"], *figures, summary["error"]]]
@@ -127,11 +131,11 @@ def exports(board: Board) -> Iterator[tuple[str, str]]:
     notes = [f"{board.record.benchmark}: scores in 0–100, with 95% intervals."]
     notes += [f"{mark} {meaning}." for mark, meaning in board.marks.items()]
     headline = board.rows("overall", "official", "level")
-    raw_costs = _costs(board, lambda cost: "unknown" if cost is None else cost)
+    raw_costs = costs(board.entrants, lambda cost: "unknown" if cost is None else cost)
     for name, for_people, for_programs, below in (
         ("leaderboard", _leaderboard(board), _figures(board, headline), notes),
         ("tasks", _tasks(board), _figures(board, board.rows("task")), notes),
-        ("costs", _costs(board, dollars), raw_costs, []),
+        ("costs", costs(board.entrants, dollars), raw_costs, []),
     ):
         yield f"{name}.csv", as_csv(for_programs)
         yield f"{name}.md", as_markdown(for_people, below)

@@ -63,6 +63,7 @@ class RunRecord(Record):
     left_out: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
     shard: Shard | None = None
     rescored_from: str | None = None
+    tool: str | None = Field(None, description="The verification tool whose figures it has.")
 
 
 class Charge(Record):
@@ -94,6 +95,8 @@ class Result(Record):
     truth: JsonValue = None
     metric: str
     details: dict[str, float] = Field(default_factory=dict)
+    findings: dict[str, JsonValue] = Field(default_factory=dict, description="What was measured.")
+    places: dict[str, JsonValue] = Field(default_factory=dict, description="Where, in the reply.")
     reason: str | None = Field(None, description="Why there is no answer, or an error's cause.")
     stage: Stage | None = None
     protocol: str

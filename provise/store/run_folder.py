@@ -57,8 +57,16 @@ class RunFolder:
             samples.append(sample.with_paths(lambda image: self.path / "images" / image.path.name))
         levels = {name: task.level for name, task in record.tasks.items() if task.level}
         return Benchmark(
-            name=record.benchmark, samples=tuple(samples), levels=levels, official=record.official
+            name=record.benchmark,
+            samples=tuple(samples),
+            levels=levels,
+            official=record.official,
+            tool=record.tool,
         )
+
+    def scores(self) -> Iterator[dict[str, Any]]:
+        """A verification tool's figures, as a flat row for each image."""
+        return (data for _, data in self._lines("scores.jsonl"))
 
     def charges(self) -> list[Charge]:
         file, latest = self.path / "charges.jsonl", {}
@@ -90,7 +98,7 @@ class RunFolder:
         self.check_free_for(record)
         with holding(self.path):
             self.check_free_for(record)
-            for stale in ("summary.json", "results.jsonl"):
+            for stale in ("summary.json", "results.jsonl", "scores.jsonl"):
                 (self.path / stale).unlink(missing_ok=True)
             write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
             yield
@@ -123,6 +131,10 @@ class RunFolder:
     def write_results(self, lines: Iterable[bytes]) -> None:
         with writing_whole(self.path / "results.jsonl") as file:
             file.writelines(line + b"\n" for line in lines)
+
+    def write_scores(self, rows: Iterable[Mapping[str, object]]) -> None:
+        with writing_whole(self.path / "scores.jsonl") as file:
+            file.writelines(json.dumps(row).encode() + b"\n" for row in rows)
 
     def write_summary(self, summary: Mapping[str, object]) -> None:
         write_whole(self.path / "summary.json", json.dumps(summary, indent=2) + "\n")

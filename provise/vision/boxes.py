@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from provise.core.answers import Box
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.vision.arrays import Array
@@ -21,6 +22,19 @@ def overlap(boxes: Array, box: Array) -> Array:
 def holds(boxes: Array, points: Array) -> Array:
     """Whether each box holds a point, or one box holds each point."""
     return np.asarray(((boxes[..., 0, :] <= points) & (points <= boxes[..., 1, :])).all(axis=-1))
+
+
+def corners(box: Box) -> Array:
+    return np.array([[box.x1, box.y1], [box.x2, box.y2]])
+
+
+def around(image: Array, box: Box, margin: float) -> Array:
+    """The pixels in a box that is grown on each side by `margin` of its size. Never none."""
+    size, (low, high) = np.array(image.shape[1::-1]), corners(box)
+    grow = (high - low) * margin
+    left, top = np.floor((low - grow) * size).clip(0, size - 1).astype(int)
+    right, bottom = np.ceil((high + grow) * size).astype(int)
+    return np.ascontiguousarray(image[top : max(bottom, top + 1), left : max(right, left + 1)])
 
 
 def option_boxes(question: Question, hint: str) -> Array:

@@ -18,6 +18,7 @@ from provise.vision.images import load
 DATA = Path(__file__).parent / "data"
 # Builds of OpenCV differ in the last bit, which moves a few pixels across a threshold.
 ABSOLUTE, RELATIVE = 0.004, 0.01
+MOST_FIELDS = 40  # Of an embedding, a sample is enough.
 RECORD = "`python -m tests.golden.record`"
 
 
@@ -31,7 +32,13 @@ class Notetaker(Judge):
     asked = None
 
     def read(self, prompt, image, answer):
-        self.asked = digest([prompt, answer, image.shape])[:12]
+        shapes = image.shape if isinstance(image, np.ndarray) else [each.shape for each in image]
+        self.asked = digest([prompt, answer, shapes])[:12]
+        return self._fixed(answer)
+
+    def _fixed(self, answer):
+        if answer["type"] == "object":
+            return {name: self._fixed(part) for name, part in answer["properties"].items()}
         return answer["enum"][-1] if "enum" in answer else {"boolean": True}.get(answer["type"], 3)
 
 
@@ -55,6 +62,8 @@ def _parts(value):
         return {"pixels": value.pixels()}
     if isinstance(value, BaseModel):
         return dict(value)
+    if isinstance(value, dict) and len(value) > MOST_FIELDS:
+        return dict(list(value.items())[:: len(value) // MOST_FIELDS])
     if isinstance(value, set | frozenset):
         return dict(enumerate(sorted(value)))
     return dict(enumerate(value)) if isinstance(value, list | tuple) else value

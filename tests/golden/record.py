@@ -11,15 +11,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from skimage import data
 
 from provise.builder.material import from_synth
 from provise.builder.trials import ANSWERS, CONFLICT, Easel, Repertoire
+from provise.core.answers import Mask
 from provise.core.errors import InputError
 from provise.core.hashing import digest_bytes
 from provise.protocols.protocol import library, load_protocol
 from provise.vision.arrays import with_area
 from provise.vision.images import encode, inspect_image, load
 from tests.golden import fingerprints as golden
+from tests.support.pictures import disc
+from tests.support.rendering import partial
 
 SIDE, QUALITY = 330, 70
 OWN_PROTOCOLS = Path(__file__).parent / "protocols"  # For components that the library leaves out.
@@ -27,13 +31,33 @@ OWN_PROTOCOLS = Path(__file__).parent / "protocols"  # For components that the l
 
 def _saved(image, folder):
     """As WebP, whose decoding is exact on every machine, and once however many cases use it."""
-    data = encode(with_area(image, SIDE), ".webp", QUALITY)
-    path = folder / f"{digest_bytes(data)[:10]}.webp"
-    path.write_bytes(data)
+    webp = encode(with_area(image, SIDE), ".webp", QUALITY)
+    path = folder / f"{digest_bytes(webp)[:10]}.webp"
+    path.write_bytes(webp)
     return path
 
 
+def _measured_case(protocol, folder):
+    """A protocol that measures has no painter, so it gets a photo: NASA's, in the public domain."""
+    photo = _saved(data.astronaut(), folder)
+    source = inspect_image(photo).model_dump(mode="json") | {"path": photo.name}
+    hints = {
+        "subject_mask": Mask.of(disc(0.7, 0.2, 32)[..., 0] < 128).model_dump(),
+        "scene": partial("t2i/21").scene.model_dump(mode="json"),
+    }
+    question = {"id": "", "task": "", "text": "An astronaut.", "kind": "score", "options": []}
+    return {
+        "steps": protocol.spec.parser.model_dump(mode="json", exclude_defaults=True)["steps"],
+        "marks": {},
+        "question": question | {"images": [source], "hints": hints},
+        "drawings": {"clean": _saved(data.astronaut()[:400, 60:], folder).name},
+    }
+
+
 def new_case(protocol, folder):
+    if protocol.measures:
+        return _measured_case(protocol, folder)
+
     def stored(image):
         path = _saved(load(Path(image["path"])), folder)
         return inspect_image(path).model_dump(mode="json") | {"path": path.name}

@@ -15,6 +15,7 @@ from provise.core.answers import (
     Points,
     Polyline,
     Quantity,
+    Score,
 )
 from provise.core.errors import InputError
 from provise.core.samples import Target
@@ -104,6 +105,11 @@ CASES = [
     ("dfd", {}, path((0, 0.4), (1, 0.4)), ACROSS, 0, False),
     ("dfd", {}, path((1, 0), (0, 0)), ACROSS, 0, False),
     ("dfd", {"threshold": 0.001}, path((0, 0), (0.1, 0), (0.5, 0), (1, 0)), ACROSS, 1, True),
+    ("genspace_score", {}, Score(value=100), None, 1, True),
+    ("genspace_score", {}, Score(value=99), None, 0.99, False),
+    ("in_range", {"low": 0.1}, Score(value=0.3 - 0.2), None, 1, True),
+    ("in_range", {"low": 0.1}, Score(value=-0.2), None, 0, False),
+    ("in_range", {"low": 1, "high": 3}, Score(value=3.5), None, 0, False),
 ]  # fmt: skip
 
 

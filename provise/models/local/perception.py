@@ -19,6 +19,7 @@ from provise.vision.images import RGB
 DETECTOR = "google/owlv2-base-patch16-ensemble"
 SEGMENTER = "facebook/sam-vit-base"
 DEPTH = "depth-anything/Depth-Anything-V2-Small-hf"
+METRIC_DEPTH = "Intel/zoedepth-nyu-kitti"  # One model for rooms and streets.
 
 # OWL-ViT's is its library's default. OWLv2 scores the same things higher.
 _THRESHOLDS = {"owlvit": 0.1, "owlv2": 0.25}
@@ -132,8 +133,10 @@ class DepthModel(_Network):
 
     def estimate(self, image: RGB) -> NDArray[np.float32]:
         """A value for each pixel: see `metric`."""
+        # ZoeDepth's processor would add a mirrored border, which shifts every pixel.
+        unpadded = {"do_pad": False} if self._model.config.model_type == "zoedepth" else {}
         with self._lock:
-            outputs = self._model(**self._inputs([image]).to(self._device))
+            outputs = self._model(**self._inputs([image], **unpadded).to(self._device))
         values = outputs.predicted_depth[0].cpu().numpy()
         return np.asarray(cv2.resize(values, image.shape[1::-1]), np.float32)
 
@@ -141,11 +144,19 @@ class DepthModel(_Network):
 class Encoder(_Network):
     auto_class = "AutoModel"
 
-    def likeness(self, image: RGB, others: Sequence[RGB]) -> list[float]:
-        """The cosine of learned features, patch by patch, so that layout counts too."""
+    def _tokens(self, images: Sequence[RGB]) -> NDArray[np.float32]:
         with self._lock:
             square = {"do_center_crop": False, "size": {"height": 224, "width": 224}}
-            inputs = self._inputs([image, *others], **square)
-            features = self._model(**inputs.to(self._device)).last_hidden_state.cpu().numpy()
+            inputs = self._inputs(images, **square)
+            return np.asarray(self._model(**inputs.to(self._device)).last_hidden_state.cpu())
+
+    def embed(self, image: RGB) -> list[float]:
+        """The class token, and then the mean of the patches."""
+        (tokens,) = self._tokens([image])
+        return [float(value) for value in (*tokens[0], *tokens[1:].mean(axis=0))]
+
+    def likeness(self, image: RGB, others: Sequence[RGB]) -> list[float]:
+        """The cosine of learned features, patch by patch, so that layout counts too."""
+        features = self._tokens([image, *others])
         features /= np.linalg.norm(features, axis=2, keepdims=True)
         return [float(value) for value in (features[1:] * features[0]).sum(axis=2).mean(axis=1)]

@@ -40,6 +40,15 @@ class Weights:
         with explained(name):
             return cls(name, Path(hf_hub_download(name, marker, revision=revision)).parent.name)
 
+    @classmethod
+    def pinned(cls, text: str) -> "Weights":
+        """From `NAME@REVISION`, as `str` writes it, or from a bare name. Nothing is fetched."""
+        name, _, revision = text.rpartition("@")
+        return cls(name, revision) if name and "/" not in revision else cls(text, "main")
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.revision}"
+
     def load(self, kind: Any, **options: Any) -> Any:
         pinned = {} if Path(self.name).is_dir() else {"revision": self.revision}
         return kind.from_pretrained(self.name, **pinned, **options)

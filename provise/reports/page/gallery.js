@@ -38,8 +38,8 @@ const naming = (sample) => ({ sample: sample.id, nth: sample.nth ?? "" });
 
 // Pictures
 
-function overlay(sample, read) {
-  const [width, height] = sample.images[0].size;
+// `places` are what a tool found in the image, and `read` is an answer.
+function overlay([width, height], { read, truth, given = [], places = [] }) {
   const unit = Math.max(width, height) / 100;
   const at = ([x, y]) => [(x * width) / 1000, (y * height) / 1000];
   const ring = (point, r) =>
@@ -54,14 +54,20 @@ function overlay(sample, read) {
     };
     return drawn(lines.map(trace).join(""), `${name} ${kind}`);
   };
-  const given = sample.given.map(([label, ...point]) => {
+  const labelled = (label, point, anchor = "middle") => {
     const [x, y] = at(point);
     const place = { x, y: y + (y < 10 * unit ? 8 : -3.5) * unit, "font-size": 4.5 * unit };
-    const words = svg("text", { ...place, "text-anchor": "middle" }, label);
-    return [drawn(ring(point, 1.5 * unit), "given"), words];
+    return svg("text", { ...place, "text-anchor": anchor }, label);
+  };
+  const found = places.map((place) => {
+    const { kind, lines } = place.shape ?? {};
+    const named = kind === "points" || (lines?.length === 1 && lines[0].length === 4);
+    return [shape(place, "found", 1.5 * unit),
+      named && labelled(place.label, lines[0][0], kind === "points" ? "middle" : "start")];
   });
   return svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
-    shape(read, "read", 2 * unit), shape(sample.truth, "truth", 3.5 * unit), given);
+    shape(read, "read", 2 * unit), shape(truth, "truth", 3.5 * unit), found,
+    given.map(([label, ...point]) => [drawn(ring(point, 1.5 * unit), "given"), labelled(label, point)]));
 }
 
 const frame = (...children) => h("div", { class: "frame" }, children);
@@ -73,9 +79,11 @@ function picture(file, alt, over) {
 }
 
 function source(sample, read) {
-  if (!sample.images.length) return blank("No image");
-  return picture(sample.images[0].file, "The source", overlay(sample, read));
+  return picture(sample.images[0].file, "The source", overlay(sample.images[0].size, { ...sample, read }));
 }
+
+const drawing = (result) =>
+  picture(result.drawing, "The drawing", result.places && overlay(result.size, { places: result.places }));
 
 const captioned = (content, caption, name = false) =>
   h("figure", { class: name }, content, h("figcaption", {}, caption));
@@ -103,6 +111,11 @@ function finding(result) {
   return result.stage ? ["Error", `${result.stage}: ${result.reason}`] : ["Reason", result.reason];
 }
 
+// Where nothing is right or wrong, the first findings say more than the one that was read.
+const brief = (result) =>
+  result.metric === "unverified" && result.read && result.findings
+    ? result.findings.slice(0, 2) : [finding(result)];
+
 // The list
 
 function matching({ model, task, outcome, search = "" }) {
@@ -116,12 +129,12 @@ function matching({ model, task, outcome, search = "" }) {
 function card(result) {
   const sample = samples[result.sample];
   let reply = result.text ? frame(h("p", {}, result.text)) : blank("No reply to show");
-  if ("drawing" in result) reply = picture(result.drawing, "The drawing");
+  if ("drawing" in result) reply = drawing(result);
   return h("a", { class: "panel card", href: address({ ...naming(sample), from: result.run }) },
-    h("div", { class: "pair" }, source(sample, result.read), reply),
+    sample.images.length ? h("div", { class: "pair" }, source(sample, result.read), reply) : reply,
     h("div", { class: "body" }, who(result, sample.task),
-      h("p", { class: "question" }, sample.question),
-      facts(finding(result), ["Truth", sample.truth?.words], ["Protocol", result.generation])));
+      h("p", { class: "question" }, sample.question || sample.id),
+      facts(...brief(result), ["Truth", sample.truth?.words], ["Protocol", result.generation])));
 }
 
 function button(label, sign, action) {
@@ -164,12 +177,13 @@ function asked(sample) {
     ...sample.options.filter((option) => "file" in option).map((option) =>
       captioned(picture(option.file, "A candidate"), named(option), option.right && "right")),
   ];
-  return h("div", { class: "asked" },
-    captioned(source(sample), sample.truth?.shape ? "The source, with the truth dashed" : "The source"),
-    h("div", {}, h("h2", { id: "sample-question" }, sample.question),
+  return h("div", { class: sample.images.length ? "asked" : "asked words" },
+    sample.images.length > 0 &&
+      captioned(source(sample), sample.truth?.shape ? "The source, with the truth dashed" : "The source"),
+    h("div", {}, h("h2", { id: "sample-question" }, sample.question || sample.id),
       written.length > 0 && h("ul", { class: "options" },
         written.map((option) => h("li", { class: option.right && "right" }, named(option)))),
-      facts(["Truth", h("b", {}, sample.truth?.words ?? "withheld")]),
+      !sample.measured && facts(["Truth", h("b", {}, sample.truth?.words ?? "withheld")]),
       others.length > 0 && h("div", { class: "strip" }, others)));
 }
 
@@ -185,9 +199,9 @@ function answer(sample, result, chosen) {
   const details = Object.entries(result.details ?? {}).map(([k, v]) => `, ${k} ${figure(v)}`);
   const cost = "cost" in result ? `$${figure(result.cost)}` : "cost unknown";
   return h("article", { class: `panel answer${chosen ? " chosen" : ""}` }, who(result),
-    "drawing" in result && picture(result.drawing, "The drawing"),
+    "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
-    facts(finding(result),
+    facts(finding(result), ...(result.findings ?? []),
       ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`],
       ...(result.verdicts ?? []).map((verdict) =>
         ["Judge", `${verdict.model}, confidence ${verdict.confidence}: “${verdict.evidence}”`]),
@@ -195,7 +209,7 @@ function answer(sample, result, chosen) {
       ["Hint", result.hints_from_truth && `${result.hints_from_truth.join(", ")}, from the truth`],
       ["Request", "latency" in result && `${result.latency.toFixed(2)} s, ${cost}`]),
     seen.length > 0 && h("div", { class: "pair" }, seen),
-    h("details", {}, h("summary", {}, "Prompt"), h("pre", { class: "prompt" }, prompts[result.prompt])));
+    prompts[result.prompt] && h("details", {}, h("summary", {}, "Prompt"), h("pre", { class: "prompt" }, prompts[result.prompt])));
 }
 
 function showSample(place, found, params) {

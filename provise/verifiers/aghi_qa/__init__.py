@@ -1,0 +1,1 @@
+"""AGHI-QA: the quality of generated images of people."""

@@ -1,0 +1,136 @@
+"""Fit a scorer to a user's ratings, measure it on held-out images, and freeze it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any, cast
+
+import numpy as np
+
+from provise.benchmarks.own_images import is_table
+from provise.core.errors import InputError, unknown, within
+from provise.core.files import read_bytes
+from provise.core.tables import read_table
+from provise.models.local.weights import require_local
+from provise.protocols.digests import sealed
+from provise.protocols.freezing import frozen_data
+from provise.protocols.protocol import Protocol
+from provise.stats.correlation import MEASURES
+from provise.stats.ridge import FEWEST_ROWS, Ridge, fit_ridge
+from provise.stats.splits import splits
+from provise.store.records import Result
+from provise.verifiers.aghi_qa.scorers import Link, chained
+from provise.verifiers.inputs import Given, gather
+from provise.verifiers.sheets import Figures
+from provise.vision.quality import quality_features
+
+NAME = "fitted_scorer"
+_FEATURES = {
+    "classical": ["classical_features"],
+    "learned": ["classical_features", "learned_features"],
+}
+_METRICS = ("unverified", "in_range", "numeric_relative_error")
+_FEWEST = 2 * FEWEST_ROWS  # So that a training part can be fitted, and a test part ranked.
+Ratings = dict[str, float]  # By the image's id.
+
+
+def check_replaceable(out: Path) -> None:
+    if out.is_dir() or (out.exists() and f"name: {NAME}".encode() not in read_bytes(out, 200)):
+        raise InputError(f"{out} exists, and is not a fitted scorer. Give --out a new file.")
+
+
+def listed_in(table: Path, images: Path | None) -> list[Given]:
+    if table.exists() and not is_table(table):
+        raise InputError(f"{table} is no table. Name a CSV, JSON, JSON Lines or Parquet file.")
+    return gather([table], images)
+
+
+def ratings_of(table: Path, column: str, images: Sequence[Given]) -> Ratings:
+    ratings = {}
+    for row, given in zip(read_table(table), images, strict=True):
+        with within(row.place):
+            if (rating := row.number(column)) is not None:
+                ratings[given.entry.id] = rating
+    if len(ratings) < _FEWEST or len(set(ratings.values())) == 1:
+        raise InputError(
+            f"{table} has {len(ratings)} ratings in `{column}`, of {len(set(ratings.values()))} "
+            f"different values. A fit needs at least {_FEWEST} that are not all the same."
+        )
+    return ratings
+
+
+def groups_of(images: Sequence[Given], *, keep_prompts: bool) -> dict[str, str]:
+    """The images that no split may divide. One file that is listed twice is always one group."""
+    if not keep_prompts:
+        return {given.entry.id: str(given.entry.path) for given in images}
+    for given in images:
+        if not given.prompt():
+            raise InputError(f"{given.entry.place} has no `prompt`, which --keep-prompts needs.")
+    return {given.entry.id: given.prompt() for given in images}
+
+
+def feature_links(features: str) -> list[Link]:
+    if features not in _FEATURES:
+        raise unknown("--features", features, _FEATURES)
+    if features == "learned":
+        require_local()
+    return [(use, {}) for use in _FEATURES[features]]
+
+
+def measuring(links: Sequence[Link]) -> Protocol:
+    any_feature = next(iter(quality_features(np.zeros((1, 1, 3), np.uint8))))
+    description = "The features of each image, for fitting a scorer."
+    return chained("scorer_features", description, [*links, ("kept_features", {})], any_feature)
+
+
+def features_in(results: Iterable[Result]) -> dict[str, Mapping[str, float]]:
+    """Only those that every image has: one with no prompt has no correspondence."""
+    found = {
+        result.id: cast(dict[str, float], result.findings["features"])
+        for result in results
+        if "features" in result.findings
+    }
+    shared = set.intersection(*map(set, found.values())) if found else set()
+    return {image: {name: own[name] for name in shared} for image, own in found.items()}
+
+
+def fitted(
+    features: Mapping[str, Mapping[str, float]],
+    ratings: Ratings,
+    groups: Mapping[str, str],
+    seed: int,
+) -> tuple[Ridge, dict[str, Any]]:
+    """The head from all the images, and how heads from four fifths of them rank the rest."""
+    names = sorted(ratings.keys() & features.keys())
+
+    def head(part: Sequence[str]) -> Ridge:
+        rated = [ratings[name] for name in part]
+        return fit_ridge([features[name] for name in part], rated, [groups[name] for name in part])
+
+    whole, trials = head(names), []
+    for train, test in splits(len(names), [groups[name] for name in names], seed):
+        with within("in an 80/20 split"):
+            ridge = head([names[n] for n in train])
+        predicted = [ridge.predict(features[names[n]]) for n in test]
+        rated = [ratings[names[n]] for n in test]
+        trials.append({name: measure(predicted, rated) for name, measure in MEASURES.items()})
+    figures: dict[str, Any] = {"rated": len(names), "penalty": whole.penalty}
+    for name in MEASURES:
+        values = [value for trial in trials if (value := trial[name]) is not None]
+        defined = len(values) == len(trials)
+        figures[name] = fmean(values) if defined else None
+        figures[f"{name}_spread"] = stdev(values) if defined else None
+    return whole, figures | {"splits": trials}
+
+
+def frozen_scorer(
+    links: Sequence[Link], heads: Mapping[str, Ridge], judge: str | None, figures: Figures
+) -> dict[str, Any]:
+    """A frozen protocol, with the weights in it as plain numbers."""
+    params = {"heads": {name: head.model_dump() for name, head in heads.items()}}
+    description = "A ridge head on image features, fitted to a user's ratings."
+    protocol = chained(NAME, description, [*links, ("fitted_ratings", params)], "quality")
+    data = frozen_data(protocol, "people", _METRICS, judge)
+    held_out = "undefined" if figures["srcc"] is None else f"{figures['srcc']:.3f}"
+    rationale = f"Fitted to {figures['rated']} ratings. SRCC on held-out images: {held_out}."
+    return sealed(data | {"frozen": {"rationale": rationale, **data["frozen"]}})

@@ -1,0 +1,1 @@
+"""GenSpace: does a generated image obey its spatial instruction?"""

@@ -1,0 +1,84 @@
+"""GenSpace's figures: beside each score, how often the objects were not found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any
+
+from provise.core.samples import Sample
+from provise.engine.summary import groups_of
+from provise.geometry.rules import RULES
+from provise.store.records import Result
+from provise.store.run_folder import RunFolder
+from provise.verifiers.sheets import Row, Sheet, Summaries, cell, rate
+
+ABOUT = (
+    "The tasks and rules follow GenSpace (arXiv 2505.24870). The wording, rubrics and perception "
+    "are ours, and have not been compared with people, so scores are not comparable with the "
+    "paper's."
+)
+_CATEGORIES = ("correct", "partially_correct", "incorrect")
+
+
+def columns(sample: Sample, result: Result) -> Row:
+    score = None if result.score is None else round(100 * result.score, 6)
+    ends: dict[float | None, str | None] = {None: None, 100: "correct", 0: "incorrect"}
+    return {
+        "sub_domain": sample.metadata["sub_domain"],
+        "rule": sample.metadata.get("rule"),
+        "score": score,
+        "category": ends.get(score, "partially_correct"),
+        **{name: value for name, value in result.findings.items() if name != "scene"},
+    }
+
+
+def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
+    groups, repeats = groups_of(folder.benchmark()), folder.record().repeats
+
+    def of(part: Sequence[Row]) -> dict[str, Any]:
+        scored = [row for row in part if row["score"] is not None]
+        missed = [(groups[row["id"]], row["outcome"] == "no_answer") for row in scored]
+        categories = Counter(row["category"] for row in scored)
+        unscored = Counter(row["reason"] for row in part if row["outcome"] == "unscored")
+        return {
+            "scored": len(scored),
+            **rate("no_answer_rate", missed, repeats),
+            "categories": {name: categories[name] for name in _CATEGORIES},
+            "unscored_reasons": dict(unscored.most_common()),
+        }
+
+    def split(column: str, order: Sequence[str]) -> dict[str, Any]:
+        parts = {name: [row for row in rows if row[column] == name] for name in order}
+        return {name: {"score": _mean(part)} | of(part) for name, part in parts.items() if part}
+
+    return of(rows) | {
+        "sub_domains": split("task", list(folder.record().tasks)),
+        "rules": split("rule", list(RULES)),
+    }
+
+
+def _mean(rows: Sequence[Row]) -> float | None:
+    scores = [row["score"] for row in rows if row["score"] is not None]
+    return round(fmean(scores), 6) if scores else None
+
+
+def sheets(summaries: Summaries) -> Iterator[Sheet]:
+    heading = ["sub-domain", "model", "score", "no answer", "correct", "partly", "incorrect"]
+    rows, lacks = [[*heading, "unscored"]], dict[str, dict[str, None]]()
+    for task in dict.fromkeys(task for s in summaries.values() for task in s["sub_domains"]):
+        for run, summary in summaries.items():
+            if (found := summary["sub_domains"].get(task)) is None:
+                continue
+            counts = (*found["categories"].values(), sum(found["unscored_reasons"].values()))
+            score, missed = cell(found, "score", ".1f"), cell(found, "no_answer_rate", ".0%")
+            rows.append([task, run, score, missed, *map(str, counts)])
+            for reason in found["unscored_reasons"]:
+                lacks.setdefault(reason, {})[task] = None
+    notes = [
+        "An image in which the objects are not found has no answer. It scores 0 and counts as "
+        "incorrect, though the detector or judge may be at fault.",
+        *(f"Unscored in {', '.join(tasks)}: {reason}." for reason, tasks in lacks.items()),
+    ]
+    several = len(summaries) > 1
+    rows = rows if several else [[task, *rest] for task, _, *rest in rows]
+    yield Sheet("sub-domains", "Scores beside missing objects", rows, notes, 1 + several)

@@ -1,0 +1,130 @@
+"""Read GenSpace's official folder layout, a table, or a run, as samples with their scenes."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from provise.benchmarks.genspace import EDIT, benchmark_of, hints_of, objects_in, sample_of, task_of
+from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry
+from provise.core.errors import InputError, unknown, within
+from provise.core.files import read_yaml
+from provise.core.samples import Sample
+from provise.core.schema import validated
+from provise.core.tables import folded
+from provise.core.workers import on_every_core
+from provise.geometry.rules import RULES, SUB_DOMAINS, Rule
+from provise.geometry.scene import Scene
+from provise.verifiers.inputs import Given
+from provise.verifiers.supplied import Hints, Supply, by_id
+from provise.vision.images import inspect_image
+
+_ORIGINALS = "_unedit"
+_SCENE_SUFFIXES = (".scene.json", ".scene.yaml", ".scene.yml")
+_RULES = {key.lower(): rule for key, rule in RULES.items()}
+
+
+@dataclass(frozen=True)
+class _Case:
+    id: str
+    rule: Rule | None
+    original: Path | None
+
+
+def _ancestors(entry: Entry) -> tuple[Path, Path]:
+    """The folders that the layout has for a set and a task number."""
+    number = Path(os.path.abspath(entry.path)).parent  # noqa: PTH100 (a link keeps its place)
+    return number.parent, number
+
+
+def _rule(written: str) -> Rule:
+    if (rule := _RULES.get(written.lower().replace("\\", "/"))) is None:
+        raise InputError(
+            f"{written!r} is no GenSpace task. Those are t2i/0 to t2i/35, imageedit/0 to "
+            "imageedit/31 and imageedit_CR/0 to imageedit_CR/3. Lay images out as "
+            "t2i/18/0.png, or list them in a table with a column `rule`."
+        )
+    return rule
+
+
+def _laid_out(entry: Entry) -> _Case:
+    half, number = _ancestors(entry)
+    rule = _rule(f"{half.name}/{number.name}")
+    folder = half.with_name(half.name + _ORIGINALS) / number.name
+    names = (entry.path.stem + suffix for suffix in (entry.path.suffix, *PICTURE_SUFFIXES))
+    original = next((folder / name for name in names if (folder / name).is_file()), None)
+    return _Case(f"{rule.key}/{Path(entry.id).stem}", rule, original if rule.editing else None)
+
+
+def _case(given: Given) -> _Case:
+    entry = given.entry
+    if not (entry.home or given.stored_as):
+        return _laid_out(entry)
+    written = entry.text("rule")
+    return _Case(entry.id, _rule(written) if written else None, entry.file("original"))
+
+
+def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
+    """From a cell, which holds a scene or a path; or else from a file beside the image."""
+    data, place = entry.cells.get(column), f"`{column}`"
+    if isinstance(data, str) and data.lstrip().startswith("{"):
+        try:
+            data = json.loads(data)
+        except (ValueError, RecursionError):
+            raise InputError(f"{place} is not valid JSON. Correct it.") from None
+    elif not isinstance(data, dict):
+        beside = [image.with_suffix(suffix) for suffix in _SCENE_SUFFIXES] if image else []
+        if (file := entry.file(column) or next(filter(Path.is_file, beside), None)) is None:
+            return {}
+        data, place = read_yaml(file), str(file)
+    with within(place):
+        return {column: validated(Scene, data).model_dump(mode="json", exclude_none=True)}
+
+
+def supply(images: Sequence[Given]) -> Supply:
+    inspected = cache(inspect_image)
+
+    def read(given: Given) -> tuple[Sample, Hints]:
+        entry = given.entry
+        with within(entry.place):
+            case = _case(given)
+            original = inspected(case.original) if case.original else given.source
+            scenes = _scene(entry, "scene", None if given.stored_as else entry.path)
+            scenes |= _scene(entry, "original_scene", case.original)
+            task, text, hints = _asked(given, case.rule, editing=original is not None)
+        return sample_of(case.id, task, text, hints, original), scenes
+
+    edited = [
+        given
+        for given in images
+        if given.entry.cells or not _ancestors(given.entry)[0].name.endswith(_ORIGINALS)
+    ]
+    if not edited:
+        raise InputError("these are only originals. Name the folder that holds their edits too.")
+    samples, scenes = zip(*on_every_core(read, edited), strict=True)
+    ids = [sample.question.id for sample in samples]
+    hints = dict(zip(ids, scenes, strict=True))
+    return Supply(benchmark_of(samples), by_id(edited, ids), hints.__getitem__)
+
+
+def _asked(given: Given, rule: Rule | None, *, editing: bool) -> tuple[str, str, Hints]:
+    """Its task, its instruction and its hints."""
+    entry = given.entry
+    prompt = given.prompt() if entry.cells else ""
+    if rule is None:
+        if not (prompt and (named := entry.text("sub_domain", "subdomain"))):
+            raise InputError("give it a `rule` and `objects`, or a `sub_domain` and `prompt`.")
+        if (sub_domain := folded(named)) not in SUB_DOMAINS:
+            raise unknown("sub-domain", named, SUB_DOMAINS)
+        return EDIT * editing + sub_domain, prompt, {"sub_domain": sub_domain}
+    names = objects_in(entry)
+    names = names * 2 if rule.alike and len(names) == 1 else names
+    if len(names) not in rule.counts:
+        where = "the column `objects`" if entry.cells else entry.path.with_suffix(".txt").name
+        raise InputError(
+            f"{rule.key} is about {' or '.join(map(str, rule.counts))} object(s), and "
+            f"{len(names)} are named. List them in {where}, as <man> <cat>."
+        )
+    return task_of(rule), prompt or rule.instruction(names), hints_of(rule, names)

@@ -1,0 +1,59 @@
+"""A tool's figures as tables of text, which the terminal and the report both show."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from provise.engine.figures import Summary
+from provise.stats.grouped import GroupedScores
+
+Figures = Mapping[str, Any]
+Summaries = Mapping[str, Summary]  # By the name under which each run is shown.
+Row = dict[str, Any]  # A line of `scores.jsonl`.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The first row is the heading. `name` is for its files."""
+
+    name: str
+    title: str
+    rows: list[list[str]]
+    notes: Sequence[str] = ()
+    words: int = 1  # How many columns, from the left, hold words and not figures.
+
+
+def rate(name: str, trials: Sequence[tuple[str, bool]], repeats: int = 1) -> dict[str, Any]:
+    """A share in 0–1 with its interval. Each trial has a group, within which they are alike."""
+    if not trials:
+        return {name: None, f"{name}_interval": None}
+    scores, whole = GroupedScores({name: trials}, repeats), {name: 1}
+    ends = [round(end, 6) for end in scores.interval(whole)]
+    return {name: round(scores.mean(whole), 6), f"{name}_interval": ends}
+
+
+def cell(figures: Figures, name: str, form: str = ".2f") -> str:
+    """A figure, with its interval if it has one."""
+    if figures.get(name) is None:
+        return "–"
+    low, high = figures.get(f"{name}_interval") or (None, None)
+    ends = "" if low is None else f" ({low:z{form.lstrip('+')}} to {high:z{form.lstrip('+')}})"
+    sign, digits = ("+", form[1:]) if form.startswith("+") else ("", form)
+    return f"{figures[name]:{sign}z{digits}}{ends}"
+
+
+def named_generators(summaries: Summaries) -> dict[str, tuple[str, str]]:
+    """Each (run, generator), by a name that mentions the run only if it must."""
+    pairs = [(run, name) for run, summary in summaries.items() for name in summary["generators"]]
+    counts = Counter(name for _, name in pairs)
+    named = {}
+    for run, name in pairs:
+        alone = name in run and len(summaries[run]["generators"]) == 1
+        named[name if counts[name] == 1 else run if alone else f"{name} ({run})"] = run, name
+    return named
+
+
+def by_generator(summaries: Summaries) -> dict[str, Figures]:
+    named = named_generators(summaries).items()
+    return {shown: summaries[run]["generators"][name] for shown, (run, name) in named}

@@ -1,0 +1,59 @@
+"""What each verification tool adds to a run: a row for each image, and figures over them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from provise.core.samples import Sample
+from provise.store.records import Result
+from provise.store.run_folder import RunFolder
+from provise.verifiers.aghi_qa import figures as aghi_qa
+from provise.verifiers.genspace import figures as genspace
+from provise.verifiers.sheets import Row, Sheet, Summaries
+from provise.verifiers.vtl import figures as vtl
+from provise.verifiers.vtl import tables as vtl_tables
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    about: str
+    columns: Callable[[Sample, Result], Row]
+    figures: Callable[[Sequence[Row], RunFolder], dict[str, Any]]
+    sheets: Callable[[Summaries], Iterator[Sheet]]
+
+
+TOOLS = {
+    "genspace": Tool(
+        "GenSpace", genspace.ABOUT, genspace.columns, genspace.figures, genspace.sheets
+    ),
+    "aghi-qa": Tool("AGHI-QA", aghi_qa.ABOUT, aghi_qa.columns, aghi_qa.figures, aghi_qa.sheets),
+    "vtl": Tool("VTL", vtl.ABOUT, vtl.columns, vtl.figures, vtl_tables.sheets),
+}
+
+
+def tool_figures(folder: RunFolder) -> dict[str, Any]:
+    """Write `scores.jsonl`, and give the summary's further keys; none, for a run of no tool."""
+    record = folder.record()
+    if record.tool is None:
+        return {}
+    tool, samples = TOOLS[record.tool], {s.question.id: s for s in folder.benchmark().samples}
+
+    def row(result: Result) -> Row:
+        sample = samples[result.id]
+        return {
+            "id": result.id,
+            "repeat": result.repeat,
+            "image": sample.metadata.get("image", result.id),
+            "generator": sample.metadata.get("generator", record.model.spec),
+            "task": result.task,
+            "prompt": result.prompt,
+            "outcome": result.outcome,
+            **tool.columns(sample, result),
+            "reason": result.reason,
+            "reply": result.reply,
+        }
+
+    rows = list(map(row, folder.results()))
+    folder.write_scores(rows)
+    return {"tool": record.tool, "about": tool.about, **tool.figures(rows, folder)}

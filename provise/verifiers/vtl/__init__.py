@@ -1,0 +1,1 @@
+"""VTL: how a model uses the frame."""

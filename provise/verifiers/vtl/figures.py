@@ -1,0 +1,102 @@
+"""VTL over a set of images: where mass gathers, and how often the composition collapses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean, pstdev
+from typing import Any, get_args
+
+import cv2
+import numpy as np
+
+from provise.core.answers import run_length_pixels
+from provise.core.samples import Sample
+from provise.parsers.composition import VALUES
+from provise.store.records import Result
+from provise.store.run_folder import RunFolder
+from provise.verifiers.sheets import Row, rate
+from provise.verifiers.vtl.experiment import experiment, is_seeded
+from provise.vision.arrays import Array
+from provise.vision.composition import Basin, Collapse
+
+ABOUT = (
+    "The five values are Russell Parrish's 2025 VTL kernel, not his later one. His script is under "
+    "the MIT licence, his essay reserves all rights, and his repository's general terms are CC "
+    "BY-NC-ND with limits on AI use: check them for your purpose. The sign of Δx, the default "
+    "mask, and the thresholds of basins and signatures are ours, and uncalibrated."
+)
+GRID = 18  # Cells along each side of the heat map. Thirds of the frame are whole cells.
+EMPTY = 0.05  # A place stays empty if subjects cover it in under this share of the images.
+ZONES = (
+    *("top left", "top", "top right"),
+    *("left", "centre", "right"),
+    *("bottom left", "bottom", "bottom right"),
+)
+_FINDINGS = (*VALUES, "delta_y", "basin", "signatures", "collapse", "cues", "diagnosis")
+
+
+def columns(sample: Sample, result: Result) -> Row:
+    pushed = {
+        key: sample.metadata[key] for key in ("push", "subject", "side") if key in sample.metadata
+    }
+    found = {name: result.findings.get(name) for name in _FINDINGS}
+    return found | pushed | ({"draw": sample.metadata.get("draw", result.repeat)} if pushed else {})
+
+
+def _coverage(rows: Sequence[Row], folder: RunFolder) -> dict[str, Array]:
+    """For each generator, how many of its subjects cover each cell."""
+    totals: defaultdict[str, Array] = defaultdict(lambda: np.zeros((GRID, GRID)))
+    for row, result in zip(rows, folder.results(), strict=True):
+        if row["basin"] and isinstance(runs := result.places.get("subject"), dict):
+            pixels = run_length_pixels(runs).astype(np.float32)
+            totals[row["generator"]] += cv2.resize(
+                pixels, (GRID, GRID), interpolation=cv2.INTER_AREA
+            )
+    return totals
+
+
+def _heat(coverage: Array, images: int) -> dict[str, Any]:
+    if not images:
+        return {"heat_map": None, "empty_share": None, "empty_zones": []}
+    heat = coverage / images
+    zones = heat.reshape(3, GRID // 3, 3, GRID // 3).mean(axis=(1, 3)).ravel()
+    return {
+        "heat_map": heat.round(3).tolist(),
+        "empty_share": round(float((heat < EMPTY).mean()), 6),
+        "empty_zones": [name for name, share in zip(ZONES, zones, strict=True) if share < EMPTY],
+    }
+
+
+def _of_set(rows: Sequence[Row], coverage: Array) -> dict[str, Any]:
+    measured = [row for row in rows if row["basin"]]
+    # One subject under several prompts is not several independent trials.
+    groups = [str(row.get("subject", row["id"])) for row in measured]
+    collapsed = [row["collapse"] in ("hard", "soft") for row in measured]
+    starved = ["void_starvation" in row["signatures"] for row in measured]
+    basins, kinds = (Counter(row[key] for row in measured) for key in ("basin", "collapse"))
+    values = {name: [row[name] for row in measured] for name in VALUES}
+    return {
+        "measured": len(measured),
+        "not_measured": len(rows) - len(measured),
+        **rate("collapse_rate", list(zip(groups, collapsed, strict=True))),
+        **rate("void_starvation_rate", list(zip(groups, starved, strict=True))),
+        "collapses": {kind: kinds[kind] for kind in get_args(Collapse)},
+        "basins": {basin: basins[basin] for basin in get_args(Basin)},
+        "means": {name: round(fmean(v), 6) + 0.0 if v else None for name, v in values.items()},
+        "spreads": {name: round(pstdev(v), 6) if v else None for name, v in values.items()},
+        **_heat(coverage, len(measured)),
+        **experiment(measured),
+    }
+
+
+def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
+    coverage, sets = _coverage(rows, folder), defaultdict[str, list[Row]](list)
+    for row in rows:
+        sets[row["generator"]].append(row)
+    each = {name: _of_set(part, coverage[name]) for name, part in sets.items()}
+    whole = _of_set(rows, np.sum(list(coverage.values()), axis=0)) if len(each) != 1 else None
+    return {
+        "kernel": "VTL 2025",
+        **(whole or next(iter(each.values()))),
+        "seeded": is_seeded(folder.record().model),
+        "generators": each,
+    }
