@@ -25,7 +25,7 @@ SLACK = 0.01  # The stiffness that is left on a perfect ground, for where no sam
 GLOW_REACH, GLOW_STEPS = 2.0, 3  # How far, in samples, and how often the fit creeps up a glow.
 
 FAINTEST = 5  # Less is banding or compression.
-GRAINS = 2.5  # Smoothed noise stays under this many times what the smoothing took away.
+GRAINS = 3.5  # Smoothed noise stays under this many times what the smoothing took away.
 UNEVENNESS = 3  # Ground strays up to this many times its median contrast at the frame's edge.
 WEAKEST = 0.2  # Of the strongest contrast. Anything weaker is a shadow or a reflection.
 SPECK = 0.02  # Of the largest piece's area. One speck would stretch the subject's bounding box.
@@ -55,7 +55,7 @@ def _contrast(rgb: RGB) -> Bits:
     image = cv2.GaussianBlur(sharp, (5, 5), 0, borderType=cv2.BORDER_REPLICATE)
     height, width = image.shape[:2]
     samples = _sampled(image)
-    grain = float(_median(_difference(_sampled(sharp), samples).ravel()))
+    grain = float(_median(cv2.absdiff(_sampled(sharp), samples).ravel()))
     faintest = max(FAINTEST, GRAINS * grain)
     smooth = cv2.resize(_ground(samples), (CELLS, height))
     # A floor or a sky is ground, unless there is nothing else to see.

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 import skimage
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from provise.vision.composition import composition
@@ -59,6 +59,7 @@ def values(rgb):
     ("width", "height", "x", "y", "radius"),
     [
         (256, 256, 0.5, 0.5, 0.05),
+        (256, 256, 0.502, 0.502, 0.05),
         (256, 256, 0.942, 0.4, 0.05),
         (256, 256, 0.5, 0.5, 0.45),
         (333, 517, 0.3, 0.7, 0.1),
@@ -90,6 +91,16 @@ def test_a_subject_is_found_on_any_smooth_ground(subject, ground):
 @pytest.mark.parametrize("suffix", [".png", ".jpg"])
 def test_a_bare_ground_has_no_subject(ground, suffix):
     assert not subject_mask(decode(encode(picture(GROUNDS[ground]), suffix, 60))).any()
+
+
+def test_heavy_noise_is_no_subject():
+    assert not subject_mask(picture(np.random.default_rng(0).integers(0, 256, (512, 512)))).any()
+
+
+def test_a_glow_is_no_part_of_a_faint_subject():
+    subject = disc(-0.2, 0.1, 0.12)
+    rgb = picture(200 - 160 * np.hypot(X, Y) + 20 * subject)
+    assert overlap(subject_mask(rgb), subject) > 0.93
 
 
 def test_colour_alone_makes_a_subject():
@@ -138,9 +149,10 @@ def test_a_band_is_the_subject_if_nothing_else_is():
     assert overlap(subject_mask(picture(GROUNDS["plain"], (Y > 0.2, RED))), Y > 0.2) > 0.95
 
 
+@example(997, 611, 0)
 @given(st.integers(1, 700), st.integers(1, 700), st.integers(0, 99))
 def test_a_mirrored_picture_has_the_mirrored_mask(width, height, seed):
-    patches = np.random.default_rng(seed).integers(0, 256, (12, 12, 3), np.uint8)
+    patches = np.random.default_rng(seed).integers(0, 256, (60, 60, 3), np.uint8)
     rgb = cv2.resize(patches, (width, height), interpolation=cv2.INTER_CUBIC)
     assert np.array_equal(subject_mask(rgb[:, ::-1]), subject_mask(rgb)[:, ::-1])
 
