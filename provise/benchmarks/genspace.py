@@ -77,7 +77,7 @@ def benchmark_of(samples: Sequence[Sample]) -> Benchmark:
     return Benchmark(
         name="genspace",
         samples=tuple(sorted(samples, key=lambda sample: TASKS.index(sample.question.task))),
-        levels={task: "editing" if task.startswith(EDIT) else "text_to_image" for task in TASKS},
+        levels={task: "editing" if task.startswith(EDIT) else "text-to-image" for task in TASKS},
         routes=dict.fromkeys(TASKS, "genspace_judge"),
         tool="genspace",
     )

@@ -38,6 +38,7 @@ class Row:
     floor: float | None
     errors: int
     marks: str
+    no_answer_rate: float | None = None
 
 
 def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row:
@@ -45,7 +46,9 @@ def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row
     figure, key, floor = summary, str(kind), f"{kind}_floor"
     if kind in ("task", "level"):
         figure, key, floor = summary[f"{kind}s"][name], "score", "floor"
-    errors = sum(task["error"] for task in tasks)
+    errors, missed, wrong, right = (
+        sum(task[count] for task in tasks) for count in ("error", "no_answer", "wrong", "correct")
+    )
     applies = {
         ERRORS: errors,
         UNTRIED: any(task["generation"] == UNTESTED for task in tasks),
@@ -63,6 +66,7 @@ def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row
         figure[floor],
         errors,
         "".join(mark for mark, holds in applies.items() if holds),
+        missed / (wrong + right) if wrong + right else None,
     )
 
 

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 
 from provise.core.answers import Mask
 from provise.core.errors import InputError, ProviseError
-from provise.core.workers import cores
+from provise.core.workers import cores, keep_freed_memory
 from provise.engine.calls import Caller
 from provise.engine.grading import Fields, failure, grade
 from provise.engine.judging import Hearing
@@ -38,6 +38,7 @@ class Loop:
     def run(self, advance: Callable[[Result], None]) -> None:
         """Write a result for each sample and repeat, in the benchmark's order."""
         lines: dict[int, bytes] = {}
+        keep_freed_memory()
         with opencv_on_one_thread():
             try:
                 for number in range(len(self._jobs)):

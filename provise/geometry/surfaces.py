@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import distance_transform_edt
 
 from provise.geometry.frames import Vector
 
@@ -24,6 +23,8 @@ _MEDIAN_PIXELS = 5
 
 def surface(mask: Mask, depth: Depth) -> tuple[Vector, Vector, Vector]:
     """Columns, rows and depths of an even sample of the object. A depth of 0 is unknown."""
+    from scipy.ndimage import distance_transform_edt
+
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
     crop = np.s_[top : top + height, left : left + width]
     step = max(1, round(np.sqrt(np.count_nonzero(mask)) / _MOST_ACROSS))
@@ -47,6 +48,8 @@ def surface(mask: Mask, depth: Depth) -> tuple[Vector, Vector, Vector]:
 
 def _continues(inner: Mask, z: Vector) -> Mask:
     """Where the depth carries on from the nearest inner pixel, flat or along its slope."""
+    from scipy.ndimage import distance_transform_edt
+
     nearest = np.asarray(
         distance_transform_edt(~inner, return_distances=False, return_indices=True)
     )

@@ -11,7 +11,7 @@ from provise.core.samples import Question
 from provise.core.schema import validated
 from provise.geometry.frames import half_frame
 from provise.geometry.rules import RULES, SUB_DOMAINS, Measurement, Rule, measure
-from provise.geometry.scene import Scene
+from provise.geometry.scene import Camera, Scene
 from provise.parsers.base import Informative, Picture, component
 
 
@@ -39,17 +39,18 @@ class Scenes(Informative):
 
     scene: Scene
     original: Scene | None
-    aspect: float
 
     def findings(self) -> dict[str, Any]:
         places: dict[str, Box | Points] = {}
-        frame = half_frame(self.scene.camera.model_copy(update={"aspect": self.aspect}))
         for number, each in enumerate(self.scene.objects, 1):
-            x, y = (np.divide(each.position[:2], each.position[2]) / frame + 1) / 2
-            corners = dict(zip(("x1", "y1", "x2", "y2"), each.box or (), strict=False))
-            places[f"{number} {each.name}"] = (
-                Box(**corners) if corners else Points(points=((x, y),))
-            )
+            label = f"{each.name} {number}" if each.name in places else each.name
+            if each.box:
+                x1, y1, x2, y2 = each.box
+                places[label] = Box(x1=x1, y1=y1, x2=x2, y2=y2)
+            else:
+                plane = np.divide(each.position[:2], each.position[2])
+                x, y = (plane / half_frame(self.scene.camera) + 1) / 2
+                places[label] = Points(points=((x, y),))
         return places | {"scene": self.scene.model_dump(mode="json", exclude_none=True)}
 
     def __str__(self) -> str:
@@ -90,14 +91,20 @@ def genspace_instruction(
 @component(version=1)
 def given_scenes(drawn: Picture, question: Question) -> Scenes:
     """The scene that came with an image, as the hint `scene`, and any `original_scene`."""
-    scenes: list[Scene | None] = []
-    for hint in ("scene", "original_scene"):
+
+    def read(hint: str) -> Scene | None:
+        if hint not in question.hints:
+            return None
         with within(hint):
-            given = question.hints.get(hint)
-            scenes.append(None if given is None else validated(Scene, given))
-    if scenes[0] is None:
+            scene = validated(Scene, question.hints[hint])
+        # Unless the scene says otherwise, the camera's frame has the image's shape.
+        camera = {"aspect": drawn.rgb.shape[1] / drawn.rgb.shape[0]}
+        camera |= scene.camera.model_dump(exclude_unset=True)
+        return scene.model_copy(update={"camera": Camera(**camera)})
+
+    if (scene := read("scene")) is None:
         raise Unscored("it came with no scene")
-    return Scenes(scenes[0], scenes[1], drawn.rgb.shape[1] / drawn.rgb.shape[0])
+    return Scenes(scene, read("original_scene"))
 
 
 @component(version=1)

@@ -217,5 +217,5 @@ def lift_scenes(sightings: Sightings, perception: Perception) -> Scenes:
         height, width = shot.rgb.shape[:2]
         return lift(shot.found, depth, (height, width), perception.fov)
 
-    scene, original = lifted(sightings._drawn), sightings._original
-    return Scenes(scene, lifted(original) if original else None, scene.camera.aspect)
+    original = sightings._original
+    return Scenes(lifted(sightings._drawn), lifted(original) if original else None)

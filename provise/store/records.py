@@ -1,6 +1,6 @@
 """What a run folder's JSON files hold."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
@@ -96,7 +96,8 @@ class Result(Record):
     metric: str
     details: dict[str, float] = Field(default_factory=dict)
     findings: dict[str, JsonValue] = Field(default_factory=dict, description="What was measured.")
-    places: dict[str, JsonValue] = Field(default_factory=dict, description="Where, in the reply.")
+    # Not `JsonValue`, whose check of every run in a mask costs more than finding the mask.
+    places: dict[str, Any] = Field(default_factory=dict, description="Where, in the reply.")
     reason: str | None = Field(None, description="Why there is no answer, or an error's cause.")
     stage: Stage | None = None
     protocol: str

@@ -7,6 +7,7 @@ from typing import Any
 
 from provise.engine.figures import Summary
 from provise.stats.grouped import GroupedScores
+from provise.stats.intervals import wilson
 
 Figures = Mapping[str, Any]
 Summaries = Mapping[str, Summary]  # By the name under which each run is shown.
@@ -29,7 +30,11 @@ def rate(name: str, trials: Sequence[tuple[str, bool]], repeats: int = 1) -> dic
     if not trials:
         return {name: None, f"{name}_interval": None}
     scores, whole = GroupedScores({name: trials}, repeats), {name: 1}
-    ends = [round(end, 6) for end in scores.interval(whole)]
+    # Groups that happen to agree exactly must not count for more than independent trials would.
+    lows, highs = zip(
+        scores.interval(whole), wilson(sum(hit for _, hit in trials), len(trials)), strict=True
+    )
+    ends = [round(min(lows), 6), round(max(highs), 6)]
     return {name: round(scores.mean(whole), 6), f"{name}_interval": ends}
 
 

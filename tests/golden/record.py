@@ -22,7 +22,6 @@ from provise.protocols.protocol import library, load_protocol
 from provise.vision.arrays import with_area
 from provise.vision.images import encode, inspect_image, load
 from tests.golden import fingerprints as golden
-from tests.support.pictures import disc
 from tests.support.rendering import partial
 
 SIDE, QUALITY = 330, 70
@@ -42,7 +41,7 @@ def _measured_case(protocol, folder):
     photo = _saved(data.astronaut(), folder)
     source = inspect_image(photo).model_dump(mode="json") | {"path": photo.name}
     hints = {
-        "subject_mask": Mask.of(disc(0.7, 0.2, 32)[..., 0] < 128).model_dump(),
+        "subject_mask": Mask.of(np.tri(2)).model_dump(),  # So coarse that it fits every aspect.
         "scene": partial("t2i/21").scene.model_dump(mode="json"),
     }
     question = {"id": "", "task": "", "text": "An astronaut.", "kind": "score", "options": []}

@@ -17,8 +17,8 @@ def test_every_component_has_a_record():
     ours = {c.name for c in COMPONENTS if c.function.__module__.startswith("provise.")}
     missing = sorted(ours - golden.recorded_components(CASES))
     assert not missing, (
-        f"Use each in a protocol that paints or measures, in the library or in tests/golden/protocols, "
-        f"and run {golden.RECORD}."
+        f"Use each in a protocol that paints or measures, in the library or in "
+        f"tests/golden/protocols, and run {golden.RECORD}."
     )
 
 

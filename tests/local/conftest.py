@@ -63,3 +63,33 @@ def tiny_editor(tmp_path_factory):
     editor.save_pretrained(folder / "edit")
     diffusers.StableDiffusionPipeline(unet=unet(4), **parts).save_pretrained(folder / "generate")
     return folder / "edit"
+
+
+@pytest.fixture(scope="session")
+def tiny_depth(tmp_path_factory):
+    """A real Depth Anything, with random weights."""
+    import torch
+    import transformers
+
+    torch.manual_seed(0)
+    backbone = transformers.Dinov2Config(
+        hidden_size=8,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        out_indices=[1, 2],
+        reshape_hidden_states=False,
+    )
+    config = transformers.DepthAnythingConfig(
+        backbone_config=backbone,
+        reassemble_hidden_size=8,
+        neck_hidden_sizes=[4, 4],
+        reassemble_factors=[2, 1],
+        fusion_hidden_size=4,
+        head_hidden_size=4,
+        initializer_range=0.5,
+        depth_estimation_type="metric",
+    )
+    folder = tmp_path_factory.mktemp("depth")
+    transformers.DepthAnythingForDepthEstimation(config).save_pretrained(folder)
+    transformers.DPTImageProcessorPil(size={"height": 56, "width": 56}).save_pretrained(folder)
+    return folder

@@ -14,36 +14,6 @@ OWL = "google/owlvit-base-patch32"
 SPECIALIST = f"local:specialist,detector={OWL}"
 
 
-@pytest.fixture(scope="module")
-def tiny_depth(tmp_path_factory):
-    """A real Depth Anything, with random weights."""
-    import torch
-    import transformers
-
-    torch.manual_seed(0)
-    backbone = transformers.Dinov2Config(
-        hidden_size=8,
-        num_hidden_layers=2,
-        num_attention_heads=2,
-        out_indices=[1, 2],
-        reshape_hidden_states=False,
-    )
-    config = transformers.DepthAnythingConfig(
-        backbone_config=backbone,
-        reassemble_hidden_size=8,
-        neck_hidden_sizes=[4, 4],
-        reassemble_factors=[2, 1],
-        fusion_hidden_size=4,
-        head_hidden_size=4,
-        initializer_range=0.5,
-        depth_estimation_type="metric",
-    )
-    folder = tmp_path_factory.mktemp("depth")
-    transformers.DepthAnythingForDepthEstimation(config).save_pretrained(folder)
-    transformers.DPTImageProcessorPil(size={"height": 56, "width": 56}).save_pretrained(folder)
-    return folder
-
-
 def test_the_eight_chairs_and_the_tasks_that_it_cannot_do(shared, caplog):
     tasks = ["counting", "orientation", "navigation"]
     run = provise.run(shared / "data/paper-examples", SPECIALIST, tasks=tasks)

@@ -35,7 +35,7 @@ def test_every_task_type_scores_100_then_its_worked_value_then_0():
     assert scores(run) == wanted
     assert [scores(run)[f"t2i/0/{number}"] for number in range(3)] == [100, 75, 0]
     assert (len(run.summary["tasks"]), len(run.summary["rules"])) == (18, 72)
-    assert list(run.summary["levels"]) == ["text_to_image", "editing"]
+    assert list(run.summary["levels"]) == ["text-to-image", "editing"]
     assert provise.rescore(run, out="again").summary["changed"] == []
 
 
@@ -170,7 +170,7 @@ def test_as_a_benchmark_it_generates_edits_and_reports_by_sub_domain(server):
     server.respond = lambda call: picture if call.draws else verdict(100 * (len(call.images) == 1))
     run = provise.run(f"genspace,per_task=4,sources={sources()}", GENERATOR, judge=JUDGE)
     assert {name: level["score"] for name, level in run.summary["levels"].items()} == {
-        "text_to_image": 100,
+        "text-to-image": 100,
         "editing": 0,
     }
     assert (list(run.summary["rules"]), len(run.summary["tasks"])) == (list(RULES), 18)

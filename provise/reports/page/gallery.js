@@ -111,10 +111,11 @@ function finding(result) {
   return result.stage ? ["Error", `${result.stage}: ${result.reason}`] : ["Reason", result.reason];
 }
 
-// Where nothing is right or wrong, the first findings say more than the one that was read.
-const brief = (result) =>
-  result.metric === "unverified" && result.read && result.findings
-    ? result.findings.slice(0, 2) : [finding(result)];
+// Where nothing is right or wrong, the one value that was read is among the findings.
+function readings(result) {
+  const measured = result.metric === "unverified" && result.read && result.findings;
+  return measured || [finding(result), ...(result.findings ?? [])];
+}
 
 // The list
 
@@ -134,7 +135,7 @@ function card(result) {
     sample.images.length ? h("div", { class: "pair" }, source(sample, result.read), reply) : reply,
     h("div", { class: "body" }, who(result, sample.task),
       h("p", { class: "question" }, sample.question || sample.id),
-      facts(...brief(result), ["Truth", sample.truth?.words], ["Protocol", result.generation])));
+      facts(...readings(result).slice(0, 2), ["Truth", sample.truth?.words], ["Protocol", result.generation])));
 }
 
 function button(label, sign, action) {
@@ -201,7 +202,7 @@ function answer(sample, result, chosen) {
   return h("article", { class: `panel answer${chosen ? " chosen" : ""}` }, who(result),
     "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
-    facts(finding(result), ...(result.findings ?? []),
+    facts(...readings(result),
       ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`],
       ...(result.verdicts ?? []).map((verdict) =>
         ["Judge", `${verdict.model}, confidence ${verdict.confidence}: “${verdict.evidence}”`]),

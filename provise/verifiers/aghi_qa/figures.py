@@ -15,7 +15,7 @@ from provise.verifiers.sheets import Row, Sheet, Summaries, by_generator, cell, 
 ABOUT = (
     "The questions follow AGHI-QA (arXiv 2504.21308). The scorers are ours, and none is the "
     "paper's model. Zero-shot VLMs are weak at this: check a scorer against your own ratings with "
-    "`provise agree aghi-qa`."
+    "the command provise agree."
 )
 
 

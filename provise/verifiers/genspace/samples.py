@@ -80,7 +80,7 @@ def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
             return {}
         data, place = read_yaml(file), str(file)
     with within(place):
-        return {column: validated(Scene, data).model_dump(mode="json", exclude_none=True)}
+        return {column: validated(Scene, data).model_dump(mode="json", exclude_unset=True)}
 
 
 def supply(images: Sequence[Given]) -> Supply:

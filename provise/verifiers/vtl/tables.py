@@ -18,7 +18,7 @@ def _signed(name: str) -> str:
 
 def _habits(sets: dict[str, Figures]) -> Sheet:
     heading = ["generator", "measured", "no result", "collapse rate", "B0", "B1", "B2", "B3"]
-    rows = [[*heading, "void starved", "always empty"]]
+    rows = [[*heading, "void starved", "frame left empty"]]
     for name, found in sets.items():
         counts = map(str, (found["measured"], found["not_measured"]))
         collapse, basins = cell(found, "collapse_rate", ".0%"), map(str, found["basins"].values())

@@ -1,0 +1,112 @@
+"""VTL's speed and memory, the fitted scorer on held-out photos, and real perception on COCO."""
+
+import json
+import os
+from collections import Counter
+from importlib.util import find_spec
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from skimage import data
+
+import provise
+from provise.core.workers import cores
+from provise.vision.images import load, resize
+from tests.support.damaged import KINDS, LEVELS, damaged
+from tests.support.pictures import disc, save, write_rows
+
+DECODE = """import sys; from pathlib import Path; from PIL import Image
+for path in Path(sys.argv[1]).iterdir(): Image.open(path).load()"""
+
+
+def linked(name, images, count):
+    """Many files from a few pictures. Nothing is cached by content, so each is full work."""
+    originals = [save(f"{name}-originals/{n}.png", image) for n, image in enumerate(images)]
+    Path(name).mkdir()
+    for number in range(count):
+        os.link(originals[number % len(originals)], f"{name}/{number}.png")
+    return name
+
+
+def photos(side):
+    bundled = (data.astronaut, data.coffee, data.chelsea, data.rocket)
+    return [resize(photo(), side, side) for photo in bundled]
+
+
+def test_vtl_costs_at_most_twice_the_decoding_and_uses_every_core(timed):
+    folder = linked("photos", photos(1024), 1000)
+    decoding = timed("-c", DECODE, folder)
+    verifying = timed("-m", "provise", "verify", "vtl", folder, "--json")
+    ratio, busy = verifying.cpu / decoding.cpu, verifying.cpu / verifying.wall
+    print(f"\n1,000 PNGs: {ratio:.2f} times the CPU of decoding, on {busy:.2f} of {cores()} cores")
+    assert ratio <= 2
+    assert busy > 0.7 * min(cores(), 4)
+
+
+def test_vtls_memory_is_flat(timed):
+    # Plain pictures, so that the run folders stay small. Their pixels fill as much memory.
+    images = [disc(0.3 + n / 20, 0.2, 1024) for n in range(8)]
+    few, many = (
+        timed("-m", "provise", "verify", "vtl", linked(f"set{count}", images, count), "--json").peak
+        for count in (500, 5000)
+    )
+    print(f"\nVTL's peak memory: {few >> 10} MB for 500 images, {many >> 10} MB for 5,000")
+    assert many < 1.25 * few
+
+
+@pytest.mark.parametrize("kinds", [["mixture"], KINDS], ids=["mixture", "every kind"])
+def test_a_fitted_scorer_ranks_held_out_photos(shared, kinds):
+    rows = [
+        {
+            "image": str(save(f"{path.stem}-{kind}-{level}.png", damaged(load(path), kind, level))),
+            "prompt": path.stem,
+            "mos_quality": -level,
+        }
+        for path in sorted((shared / "data/coco/images").iterdir())
+        for kind in kinds
+        for level in LEVELS
+    ]
+
+    def held_out(ratings):
+        rated = [row | {"mos_quality": int(n)} for row, n in zip(rows, ratings, strict=True)]
+        table = write_rows("rated.jsonl", rated)
+        return provise.fit("aghi-qa", table, out="s.yaml", keep_prompts=True, progress=False)[
+            "srcc"
+        ]
+
+    ratings = [row["mos_quality"] for row in rows]
+    true = held_out(ratings)
+    shuffled = [held_out(np.random.default_rng(seed).permutation(ratings)) for seed in range(5)]
+    print(f"\nHeld-out SRCC on {len(rows)} images: {true:.3f}; shuffled: {np.round(shuffled, 2)}")
+    assert true > 0.9
+    assert abs(np.mean(shuffled)) < 0.2
+
+
+@pytest.fixture
+def without_the_local_extra():
+    """Here it is used if it is installed."""
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="needs the `local` extra")
+def test_real_perception_on_every_pair_of_lone_objects(shared):
+    coco = json.loads((shared / "data/coco/instances.json").read_text())
+    names, rows = {each["id"]: each["name"] for each in coco["categories"]}, []
+    for image in coco["images"]:
+        found = [each for each in coco["annotations"] if each["image_id"] == image["id"]]
+        counts = Counter(each["category_id"] for each in found)
+        lone = [each for each in found if counts[each["category_id"]] == 1]
+        lone.sort(key=lambda each: each["bbox"][0] + each["bbox"][2] / 2)
+        photo = shared / "data/coco/images" / image["file_name"]
+        for pair in combinations([names[each["category_id"]] for each in lone], 2):
+            mirrored = save(f"{photo.stem}.png", load(photo)[:, ::-1])
+            for side, path in (("as taken", photo), ("mirrored", mirrored)):
+                row = {"image": str(path), "rule": "t2i/18", "objects": list(pair)}
+                rows.append(row | {"id": f"{side}: {photo.stem} {pair}"})
+    perception = "local,detector=google/owlvit-base-patch32,depth=none"
+    run = provise.verify("genspace", write_rows("t.jsonl", rows), perception=perception)
+    outcomes = Counter((entry["id"].partition(":")[0], entry["outcome"]) for entry in run.images)
+    print(f"\nA is left of B, for {len(rows) // 2} pairs: {dict(outcomes)}")
+    assert outcomes["as taken", "correct"] > 3 * outcomes["as taken", "incorrect"]
+    assert outcomes["mirrored", "incorrect"] > 3 * outcomes["mirrored", "correct"]

@@ -1,0 +1,82 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+import provise
+from tests.support.browser import chromium, watched
+from tests.support.packages import counting_package, scene
+from tests.support.pictures import JUDGE, blank, disc, lay_out, person, save, write_rows
+from tests.support.rendering import obeyed
+from tests.support.servers import verdict
+
+HOSTILE = '=1+1 <img src=x onerror="alert(1)">'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+def two_sets():
+    """Two runs whose images have the same ids."""
+    save("one/a.png", disc())
+    save("one/b.png", blank())
+    row = {"id": "a.png", "image": str(save("two.png", disc(0.8, 0.1, y=0.3))), "model": HOSTILE}
+    return provise.verify("vtl", "one"), provise.verify("vtl", write_rows("t.jsonl", [row]))
+
+
+def test_a_dot_on_the_map_opens_its_image_with_its_mask_and_centroid(browser):
+    with watched(browser, provise.report(*two_sets(), out="report"), "#plots") as page:
+        assert page.locator(".maps figcaption b").all_inner_texts() == ["one", HOSTILE]
+        dot = page.locator(".maps circle").nth(1)
+        assert (float(dot.get_attribute("cx")), float(dot.get_attribute("cy"))) == pytest.approx(
+            (80, 3.1), abs=0.3
+        )
+        dot.click()
+        page.wait_for_selector("dialog[open]")
+        for shape, width in (("area", 0.2), ("points", 0.03)):
+            box = page.locator(f"dialog path.found.{shape}:not(.halo)").evaluate(
+                "path => { const b = path.getBBox(); return [b.x, b.y, b.width, b.height]; }"
+            )
+            x, y, across, down = (edge / 256 for edge in box)
+            assert (x + across / 2, y + down / 2, across) == pytest.approx(
+                (0.8, 0.3, width), abs=0.02
+            )
+        assert "B3" in page.locator("dialog .answer").inner_text()
+
+
+def test_a_tools_tables_stand_in_for_a_leaderboard_and_are_exported_as_text():
+    page = provise.report(*two_sets(), out="report").read_text()
+    assert ("Habits of composition" in page, 'aria-label="Leaderboard"' in page) == (True, False)
+    with Path("report/tables/vtl-images.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert [row["generator"] for row in rows] == ["one", "one", f"'{HOSTILE}"]
+    assert (rows[0]["signatures"], rows[1]["delta_x"]) == ("hard_collapse", "")
+    assert "2025 VTL kernel" in Path("report/tables/vtl-habits.tex").read_text()
+
+
+def test_every_kind_of_run_shares_one_report(browser, server):
+    case = obeyed("t2i/18")
+    lay_out("set", "t2i/18", case)
+    lay_out("set", "t2i/18", case._replace(scene=case.scene.model_copy(update={"objects": ()})), 1)
+    server.respond = lambda call: verdict(person())
+    runs = (
+        provise.verify("aghi-qa", save("p.png", scene()), judge=JUDGE),
+        provise.verify("genspace", "set"),
+        provise.run(counting_package(size=1), "control:oracle"),
+    )
+    with watched(browser, provise.report(*runs, out="report")) as page:
+        assert page.locator("#leaderboard-view h1").all_inner_texts() == [
+            "genspace",
+            "tiny",
+            "GenSpace",
+            "AGHI-QA",
+        ]
+        assert "50% no answer" in page.locator("td.overall").first.inner_text()
+        page.locator(".plain td a").nth(1).click()
+        page.wait_for_selector(".card")
+        assert "control:oracle" in page.locator(".card").inner_text()
+    provise.report(runs[2], out="report")
+    assert not list(Path("report/tables").glob("genspace-*"))
