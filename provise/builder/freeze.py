@@ -10,18 +10,16 @@ from typing import Any
 from provise.builder.briefs import Brief, brief_of
 from provise.builder.build import Crew, summary_of
 from provise.builder.certificate import MetricUse
-from provise.builder.judge_check import SOURCES
+from provise.builder.instrument_check import made_up_brief
 from provise.builder.material import from_benchmark, from_synth
 from provise.builder.metric_check import default_metrics
 from provise.builder.validation import Pick
-from provise.core.errors import InputError, MissingExtraError, within
+from provise.core.errors import InputError, within
 from provise.core.files import read_bytes, read_yaml, write_whole, yaml_text
-from provise.core.samples import Benchmark, Question, Sample
+from provise.core.samples import Benchmark, Sample
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol, compile_protocol
 from provise.store.replies import ReplyStore
-
-_MEASURING_METRICS = ("unverified", "in_range", "numeric_relative_error")
 
 
 def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any]:
@@ -69,16 +67,7 @@ def _brief(
         yield brief_of(chosen, [protocol]), chosen, named or tasks
         return
     if protocol.measures:
-        questions = [Question(id=str(n), task="", text="", kind="score") for n in range(SOURCES)]
-        try:
-            protocol.check(questions[0])
-        except MissingExtraError:
-            raise
-        except InputError as error:
-            problem = str(error).rstrip(".")
-            raise InputError(f"{problem}. Give --bench, with questions that it fits.") from None
-        names = metrics or protocol.spec.metrics or _MEASURING_METRICS
-        yield Brief(protocol.name, questions, [MetricUse(name=name) for name in names]), (), named
+        yield made_up_brief(protocol, metrics), (), named
         return
     with from_synth(protocol, samples, 0) as material:
         kinds = {question.kind for question in material.questions}

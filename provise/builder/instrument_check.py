@@ -10,14 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from provise.benchmarks import genspace
 from provise.benchmarks.sources import open_benchmark
+from provise.builder.briefs import Brief
 from provise.builder.certificate import MetricUse
-from provise.builder.judge_check import MIN_AGREEMENT_RATE, Panel
-from provise.core.answers import Score
-from provise.core.errors import InputError, ProviseError
+from provise.builder.judge_check import MIN_AGREEMENT_RATE, SOURCES, Panel
+from provise.core.answers import Mask, Score
+from provise.core.errors import InputError, MissingExtraError, ProviseError
 from provise.core.samples import Question, Target
 from provise.engine.lanes import together
-from provise.metrics.base import score
+from provise.geometry.scene import Scene, SceneObject, Size
+from provise.metrics.base import MEASURING_METRICS, score
+from provise.parsers.genspace import Instruction
 from provise.parsers.graph import Reading
 from provise.protocols.protocol import Protocol, source_of
 from provise.vision.images import RGB, load
@@ -36,6 +40,47 @@ def _agree(first: Reading, second: Reading, slack: float) -> bool:
 def _scenery(count: int) -> list[RGB]:
     with open_benchmark("synth", ["grounding"], count) as benchmark:
         return [load(sample.question.images[0].path) for sample in benchmark.samples]
+
+
+def made_up_brief(protocol: Protocol, metrics: Sequence[str]) -> Brief:
+    """With no benchmark: bare questions, or else GenSpace's own."""
+    bare = [Question(id=str(n), task="", text="", kind="score") for n in range(SOURCES)]
+    instructed = genspace.make(genspace.Settings(per_task=4)).samples
+    asked = [sample.asked(protocol.spec.hints) for sample in instructed]
+    try:
+        protocol.check(bare[0])
+    except MissingExtraError:
+        raise
+    except InputError as error:
+        try:
+            protocol.check(asked[0])
+        except InputError:
+            problem = str(error).rstrip(".")
+            raise InputError(f"{problem}. Give --bench, with questions that it fits.") from None
+        bare = asked
+    obeys = any(step.component.output is Instruction for step in protocol.parser.steps)
+    usual = (*MEASURING_METRICS, *["genspace_score"] * obeys)
+    names = metrics or protocol.spec.metrics or usual
+    return Brief(protocol.name, bare, [MetricUse(name=name) for name in names])
+
+
+def _enclosing(protocol: Protocol, question: Question, *, blank: bool) -> Question:
+    """With a made-up mask and scenes, where the protocol expects them to come with an image."""
+    values = protocol.parser.check(question).steps.values()
+    names = next((value.objects for value in values if isinstance(value, Instruction)), ())
+    size = Size(width=0.5, height=0.5, length=0.5)
+    row = (
+        SceneObject(name=name, position=(place, 0, 8), size=size, facing=0)
+        for place, name in enumerate(names)
+    )
+    scene = Scene(objects=tuple(row)).model_dump(mode="json")
+    made_up = {
+        "subject_mask": Mask.of(np.tri(2) * (not blank)).model_dump(),
+        "scene": {"objects": []} if blank else scene,
+        "original_scene": scene,
+    }
+    hints = {name: hint for name, hint in made_up.items() if name in protocol.spec.hints}
+    return question.model_copy(update={"hints": hints | question.hints})
 
 
 def _balks(metric: MetricUse, answers: Sequence[Score]) -> str | None:
@@ -64,8 +109,10 @@ def check_instrument(
         blank = np.full_like(picture, _BLANKS[number % len(_BLANKS)])
         hearings = [panel.hearing(n) if panel and judged else None for n in (0, 1, 0)]
         try:
-            drawings = zip((picture, picture, blank), hearings, strict=True)
-            return [protocol.read(question, source, *drawing) for drawing in drawings]
+            return [
+                protocol.read(_enclosing(protocol, question, blank=d is blank), source, d, hearing)
+                for d, hearing in zip((picture, picture, blank), hearings, strict=True)
+            ]
         except ProviseError:
             raise
         except Exception as error:

@@ -25,6 +25,14 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
+def json_document(text: str) -> Any:
+    """A small file, or a cell, that holds one value."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not JSON ({error}). Correct it.") from None
+
+
 def json_line(line: str) -> dict[str, Any]:
     """One line of a JSON Lines file."""
     try:

@@ -104,6 +104,8 @@ def protocol_notes(summary: Summary) -> Iterator[str]:
         mark = f"{UNTRIED} " if generation == UNTESTED else ""
         yield f"{mark}Built protocols, {generation}: {', '.join(names)}."
     for name, task in tasks.items():
+        if "tool" in summary and task["score"] is not None and task["unscored"]:
+            yield f"{name}: its score leaves out {task['unscored']} of {task['results']}, unscored."
         if hints := task["hints_from_truth"]:
             yield f"{BORROWED} {name}: {', '.join(hints)} was taken from the truth."
         for change in task["corrections"]:

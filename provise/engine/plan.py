@@ -34,8 +34,9 @@ class Item:
     @property
     def unscorable(self) -> str | None:
         """Why no reply could be scored, if that is known beforehand."""
-        protocol = self.protocol
-        return protocol.parser.check(self.question) if isinstance(protocol, Protocol) else None
+        if not isinstance(self.protocol, Protocol):
+            return None
+        return self.protocol.parser.check(self.question).reason
 
     def request(self, repeat: int) -> Request:
         return replace(self.protocol.request(self.question), repeat=repeat)

@@ -17,6 +17,8 @@ METRICS = Registry("metric", "provise.metrics")
 metric = METRICS.register
 
 UNVERIFIED = "unverified"
+# What a protocol that measures an image is frozen for, if nothing names its metric.
+MEASURING_METRICS = (UNVERIFIED, "in_range", "numeric_relative_error")
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Limit = Annotated[float, Field(ge=0)]
 # An error that equals its limit on paper must not fail by the last bit of a float.

@@ -74,10 +74,10 @@ class Parser:
     def needs_source(self) -> bool:
         return any("source" in step.inputs for step in self.steps)
 
-    def check(self, question: Question) -> str | None:
+    def check(self, question: Question) -> Reading:
         """Run the steps that need no image. They raise `InputError` for an unfit question.
 
-        Returns the reason, if no image could be scored.
+        The reading has a reason if no image could be scored.
         """
         values: dict[str, object] = {"question": question}
         try:
@@ -85,8 +85,8 @@ class Parser:
                 if all(name in values for name in step.inputs):
                     values[step.id] = step.call(*(values[name] for name in step.inputs))
         except Unscored as lack:
-            return str(lack)
-        return None
+            return Reading(None, str(lack), values, unscored=True)
+        return Reading(None, None, values)
 
     def read(
         self, question: Question, source: RGB | None, drawn: RGB, judge: Judge | None = None

@@ -63,7 +63,9 @@ def _checked(route: Route, samples: Sequence[Sample]) -> Route:
     for sample in samples:
         try:
             protocol.check(sample.asked(protocol.spec.hints))
-            if (frozen := protocol.spec.frozen) and sample.target.metric not in frozen.metrics:
+            frozen, metric = protocol.spec.frozen, sample.target.metric
+            only_measured = protocol.measures and metric == UNVERIFIED
+            if frozen and metric not in frozen.metrics and not only_measured:
                 raise InputError(f"it was frozen for the metric {', '.join(frozen.metrics)}")
         except InputError as error:
             raise InputError(

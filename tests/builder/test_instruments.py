@@ -11,8 +11,8 @@ from provise.core.files import library_folder, read_yaml, yaml_text
 from provise.parsers.base import COMPONENTS
 from provise.plugin import Picture, Score, component
 from tests.support.packages import cli, record, write_package
-from tests.support.pictures import GENERATOR, JUDGE, disc, person, save, shy_painter
-from tests.support.rendering import broken, obeyed
+from tests.support.pictures import GENERATOR, JUDGE, disc, lay_out, person, save, shy_painter
+from tests.support.rendering import broken, obeyed, partial
 from tests.support.servers import verdict
 
 
@@ -74,11 +74,22 @@ def test_a_protocol_that_scores_the_benchmarks_own_scenes_is_not_frozen():
     assert failures == ["It gives a value for 100% of blank images."]
 
 
+def test_genspaces_rules_freeze_with_no_model_and_run_on_the_users_scenes():
+    frozen = provise.freeze(file := shipped("genspace_scenes"))
+    assert (frozen["passed"], frozen["gates"]["parsing"]["measured_rate"]) == (True, 1)
+    lay_out("set", "t2i/21", partial("t2i/21"))
+    (result,) = provise.verify("genspace", "set", scorer=file).results
+    assert (result["score"], result["protocol_digest"]) == (0.75, frozen["digest"])
+
+
+def test_one_that_needs_other_hints_needs_a_benchmark():
+    with pytest.raises(provise.InputError, match=r"hint `side`\. Give --bench"):
+        provise.freeze(written(*OFFSET, hints={"side": "required"}))
+
+
 def test_a_genspace_protocol_freezes_with_its_judge_and_runs(server):
     server.respond = lambda call: None if call.draws else verdict(60)
     file = shipped("genspace_judge")
-    with pytest.raises(provise.InputError, match="Give --bench"):
-        provise.freeze(file, judge=JUDGE)
     frozen = provise.freeze(file, bench="genspace,per_task=1", judge=JUDGE, smoke_model=GENERATOR)
     run = provise.run("genspace,per_task=1", GENERATOR, protocols="own")
     assert (frozen["passed"], run.overall) == (True, 60)

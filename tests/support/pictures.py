@@ -42,6 +42,11 @@ def shy_painter(call):
     return drawn(disc(x, radius))
 
 
+def tabbed(scene):
+    """JSON that is not also YAML."""
+    return json.dumps(scene.model_dump(mode="json"), indent="\t")
+
+
 def lay_out(root, key, case, number=0, *, scenes=True, side=96):
     """One rendered case in GenSpace's official layout, with its exact scenes beside it."""
     half, task = key.split("/")
@@ -51,7 +56,7 @@ def lay_out(root, key, case, number=0, *, scenes=True, side=96):
                 Path(root, folder, task, f"{number}.png"), rendering.render(scene, side).rgb
             )
             if scenes:
-                image.with_suffix(".scene.json").write_text(scene.model_dump_json())
+                image.with_suffix(".scene.json").write_text(tabbed(scene))
     names = " ".join(f"<{name}>" for name in case.names)
     Path(root, half, task, f"{number}.txt").write_text(names + "\n")
 

@@ -11,6 +11,7 @@ from provise.benchmarks.own_images import is_table
 from provise.core.errors import InputError, unknown, within
 from provise.core.files import read_bytes
 from provise.core.tables import read_table
+from provise.metrics.base import MEASURING_METRICS
 from provise.models.local.weights import require_local
 from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
@@ -29,7 +30,6 @@ _FEATURES = {
     "classical": ["classical_features"],
     "learned": ["classical_features", "learned_features"],
 }
-_METRICS = ("unverified", "in_range", "numeric_relative_error")
 _FEWEST = 2 * FEWEST_ROWS  # So that a training part can be fitted, and a test part ranked.
 Ratings = dict[str, float]  # By the image's id.
 
@@ -130,7 +130,7 @@ def frozen_scorer(
     params = {"heads": {name: head.model_dump() for name, head in heads.items()}}
     description = "A ridge head on image features, fitted to a user's ratings."
     protocol = chained(NAME, description, [*links, ("fitted_ratings", params)], "quality")
-    data = frozen_data(protocol, "people", _METRICS, judge)
+    data = frozen_data(protocol, "people", MEASURING_METRICS, judge)
     held_out = "undefined" if figures["srcc"] is None else f"{figures['srcc']:.3f}"
     rationale = f"Fitted to {figures['rated']} ratings. SRCC on held-out images: {held_out}."
     return sealed(data | {"frozen": {"rationale": rationale, **data["frozen"]}})

@@ -1,6 +1,5 @@
 """Read GenSpace's official folder layout, a table, or a run, as samples with their scenes."""
 
-import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,8 @@ from pathlib import Path
 from provise.benchmarks.genspace import EDIT, benchmark_of, hints_of, objects_in, sample_of, task_of
 from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry
 from provise.core.errors import InputError, unknown, within
-from provise.core.files import read_yaml
+from provise.core.files import read_text, read_yaml
+from provise.core.json_records import json_document
 from provise.core.samples import Sample
 from provise.core.schema import validated
 from provise.core.tables import folded
@@ -69,18 +69,15 @@ def _case(given: Given) -> _Case:
 def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
     """From a cell, which holds a scene or a path; or else from a file beside the image."""
     data, place = entry.cells.get(column), f"`{column}`"
-    if isinstance(data, str) and data.lstrip().startswith("{"):
-        try:
-            data = json.loads(data)
-        except (ValueError, RecursionError):
-            raise InputError(f"{place} is not valid JSON. Correct it.") from None
-    elif not isinstance(data, dict):
+    if not (isinstance(data, dict) or str(data).lstrip().startswith("{")):
         beside = [image.with_suffix(suffix) for suffix in _SCENE_SUFFIXES] if image else []
         if (file := entry.file(column) or next(filter(Path.is_file, beside), None)) is None:
             return {}
-        data, place = read_yaml(file), str(file)
+        data = read_text(file) if file.suffix.lower() == ".json" else read_yaml(file)
+        place = str(file)
     with within(place):
-        return {column: validated(Scene, data).model_dump(mode="json", exclude_unset=True)}
+        scene = validated(Scene, json_document(data) if isinstance(data, str) else data)
+    return {column: scene.model_dump(mode="json", exclude_unset=True)}
 
 
 def supply(images: Sequence[Given]) -> Supply:
