@@ -1,7 +1,12 @@
 name: genspace_scenes
 description: GenSpace's rules, on the scene that came with each image.
 hints:
-  {sub_domain: optional, rule: optional, objects: optional, scene: optional, original_scene: optional}
+  sub_domain: optional
+  rule: optional
+  objects: optional
+  scene: optional
+  original_scene: optional
+  scenes_lack: optional
 prompt: "{{ question }}"
 parser:
   steps:

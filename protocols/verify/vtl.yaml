@@ -1,6 +1,5 @@
 name: vtl
 description: How the image uses its frame, by Russell Parrish's 2025 VTL kernel.
-hints: {noise_seed: optional}
 prompt: "{{ question }}"
 parser:
   steps:

@@ -63,6 +63,15 @@ def _vtl(
     return supply, [own or vtl.protocol(mask, masked=masked)]
 
 
+def _scorer(place: Place, tool: str, *, masked: bool) -> Protocol:
+    protocol = load_protocol(name_or_path(place))
+    if not any(step.component.output is TOOLS[tool].step for step in protocol.parser.steps):
+        raise InputError(f"{place} uses none of {tool}'s components. Name a scorer that does.")
+    if masked and "subject_mask" not in protocol.spec.hints:
+        raise InputError(f"{place} reads no `subject_mask`. Leave out --masks, or --scorer.")
+    return protocol
+
+
 def _execute(
     scoring: _Scoring,
     paths: Sequence[Path],
@@ -79,7 +88,10 @@ def _execute(
     samples = tuple(sample for part in tasks.values() for sample in part[:limit])
     benchmark = supply.benchmark.model_copy(update={"samples": samples})
     own = [serving(protocols[0], list(tasks))] if len(protocols) == 1 else protocols
-    plan = make_plan(benchmark, own=own, judge=judge_name(judge.record) if judge else None)
+    try:
+        plan = make_plan(benchmark, own=own, judge=judge_name(judge.record) if judge else None)
+    except InputError as error:  # The router goes on to name options that only `run` has.
+        raise type(error)(str(error).splitlines()[0]) from None
     reason = "chosen by the options of `provise verify`"
     plan = replace(
         plan, tasks={n: t.model_copy(update={"reason": reason}) for n, t in plan.tasks.items()}
@@ -117,7 +129,7 @@ def verify(
     only_for("vtl", tool, mask=mask, masks=masks, semantic=semantic)
     if scorer and (perception or crop or mask):
         raise InputError("--scorer says how to score. Leave out --perception, --crop and --mask.")
-    own = load_protocol(name_or_path(scorer)) if scorer else None
+    own = _scorer(scorer, tool, masked=masks is not None) if scorer else None
     if judge and not (own.parser.needs_judge if own else tool != "vtl"):
         raise InputError(f"{scorer or tool} asks no VLM. Leave out --judge.")
     judge = judge or frozen_judge([own] if own else [])
@@ -167,6 +179,8 @@ def fit(
     columns = {"quality": human} | ({"correspondence": correspondence} if correspondence else {})
     ratings = {name: fitting.ratings_of(path, column, given) for name, column in columns.items()}
     rated = [each for each in given if any(each.entry.id in known for known in ratings.values())]
+    prompted = "--keep-prompts" if keep_prompts else "--correspondence" if correspondence else None
+    fitting.check_prompts(rated, prompted, judged=bool(judge))
     groups = fitting.groups_of(rated, keep_prompts=keep_prompts)
     judging = open_judge(judge, concurrency, Budget(budget)) if judge else None
     links = [*fitting.feature_links(features), *(aghi_qa.judging(crop) if judge else ())]

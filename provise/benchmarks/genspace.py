@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from itertools import count, islice, permutations
 from pathlib import Path
 from random import Random
 
@@ -74,9 +75,15 @@ def task_of(rule: Rule) -> str:
 
 
 def benchmark_of(samples: Sequence[Sample]) -> Benchmark:
+    """A task's rules take turns, so that its first few samples stand for all of it."""
+    turns: defaultdict[JsonValue, Iterator[int]] = defaultdict(count)
+
+    def place(sample: Sample) -> tuple[int, int]:
+        return TASKS.index(sample.question.task), next(turns[sample.metadata.get("rule")])
+
     return Benchmark(
         name="genspace",
-        samples=tuple(sorted(samples, key=lambda sample: TASKS.index(sample.question.task))),
+        samples=tuple(sorted(samples, key=place)),
         levels={task: "editing" if task.startswith(EDIT) else "text-to-image" for task in TASKS},
         routes=dict.fromkeys(TASKS, "genspace_judge"),
         tool="genspace",

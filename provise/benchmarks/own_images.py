@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError, within
-from provise.core.files import read_text
+from provise.core.files import read_bytes, read_text
 from provise.core.tables import SUFFIXES as TABLE_SUFFIXES
 from provise.core.tables import folded, read_table
 from provise.vision.images import IMAGE_SUFFIXES
 
-PICTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".gif", ".bmp", ".tif", ".tiff")
+PICTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".gif", ".bmp", ".tif", ".tiff", ".jfif")
+_UNREADABLE = (".avif", ".heic", ".heif", ".jxl")  # Listed all the same, to end in a clear error.
 _IMAGE_COLUMNS = ("image", "image_path", "path", "file", "file_name", "filename", "name")
-_OUR_FOLDERS = {"run.json", "report.json"}  # These hold copies of images that were given before.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,18 +56,25 @@ def is_table(path: Path) -> bool:
     return path.is_file() and path.suffix.lower() in TABLE_SUFFIXES
 
 
+def is_ours(folder: Path, kind: str) -> bool:
+    """Whether it is a `run` or a `report` of ours. Other programs use those names too."""
+    marker = folder / f"{kind}.json"
+    return marker.is_file() and f'"provise.{kind}.v'.encode() in read_bytes(marker, 1 << 16)
+
+
 def in_folder(folder: Path, skipped: Collection[Path] = ()) -> Iterator[Entry]:
     """At any depth, in order of name. Ids are paths from `folder`."""
     seen = {path.resolve() for path in skipped} - {folder.resolve()}
     for parent, folders, files in os.walk(folder, followlinks=True):
         here = Path(parent)
-        if here.resolve() in seen or _OUR_FOLDERS.intersection(files):
+        # Runs and reports hold copies of images that were given before.
+        if here.resolve() in seen or is_ours(here, "run") or is_ours(here, "report"):
             folders.clear()
             continue
         seen.add(here.resolve())  # A link may lead back up.
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         for path in (here / name for name in sorted(files) if not name.startswith(".")):
-            if path.suffix.lower() in PICTURE_SUFFIXES:
+            if path.suffix.lower() in (*PICTURE_SUFFIXES, *_UNREADABLE):
                 yield Entry(printable_path(path.relative_to(folder)), path, str(path))
 
 

@@ -3,19 +3,16 @@
 import json
 import re
 from collections.abc import Callable
-from pathlib import Path
 from string import ascii_uppercase
 from typing import Annotated, Any, Literal
 from unicodedata import normalize
 
-import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
-from provise.vision.arrays import Bits
 from provise.vision.images import load
 
 MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
@@ -251,13 +248,9 @@ def _target(
     return kind, Target(answer=answer, metric=metric, settings=settings, geometry=geometry)
 
 
-def mask_pixels(path: Path) -> Bits:
-    """White on black, or 1 on 0."""
-    grey = load(path).max(axis=2)
-    return np.asarray(grey > (0 if grey.max() == 1 else MASK_THRESHOLD))
-
-
 def _mask(image: ImageFile) -> Mask:
-    if not (pixels := mask_pixels(image.path)).any():
+    grey = load(image.path).max(axis=2)
+    pixels = grey > (0 if grey.max() == 1 else MASK_THRESHOLD)
+    if not pixels.any():
         raise InputError(f"the mask {image.path} is empty. Paint the true region white on black.")
     return Mask.of(pixels)

@@ -10,7 +10,7 @@ from provise.builder.certificate import MetricUse
 from provise.builder.material import commonest_metrics
 from provise.core.hashing import digest
 from provise.core.samples import Question, Sample
-from provise.protocols.protocol import Protocol, library
+from provise.protocols.protocol import Protocol, library, tool_protocol
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def brief_of(
     route: str | None = None,
 ) -> Brief:
     # Other metadata may give the answer away, and nobody has vouched for it as a hint.
-    hints = sorted({hint for protocol in (*library(), *own) for hint in protocol.spec.hints})
+    known = (*library(), *own, *filter(None, [tool_protocol(route)]))
+    hints = sorted({hint for protocol in known for hint in protocol.spec.hints})
     questions = [_without_truth(sample, n).asked(hints) for n, sample in enumerate(samples, 1)]
     return Brief(questions[0].task, questions, commonest_metrics(samples), description, route)
 

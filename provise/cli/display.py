@@ -88,15 +88,20 @@ def _show_sheet(sheet: Sheet) -> None:
 def _show_scores(summary: Summary) -> None:
     tasks = summary["tasks"]
     counted = [name for name in _COUNTED if summary[name] or name in _COUNTED[:3]]
-    figures = ["score", "95% interval", "floor", *(name.replace("_", " ") for name in counted)]
-    table = new_table(["task", "protocol"], figures)
+    words, figures = ["task", "protocol"], ["score", "95% interval", "floor"]
+    if "tool" in summary:  # It has no floor, and its tasks' long names need the room.
+        words, figures = words[:1], figures[:2]
+    table = new_table(words, [*figures, *(name.replace("_", " ") for name in counted)])
     for row in rows(summary):
+        cells = {
+            "task": _title(row),
+            "protocol": printable(tasks[row.name]["protocol"]) if row.kind == "task" else "",
+            "score": _figure(row),
+            "95% interval": span(row.interval),
+            "floor": number(row.floor),
+        }
         table.add_row(
-            _title(row),
-            printable(tasks[row.name]["protocol"]) if row.kind == "task" else "",
-            _figure(row),
-            span(row.interval),
-            number(row.floor),
+            *(cells[name] for name in (*words, *figures)),
             *(str(sum(tasks[task][name] for task in row.tasks)) for name in counted),
             style=_style(row),
         )

@@ -39,7 +39,8 @@ class Item:
         return self.protocol.parser.check(self.question).reason
 
     def request(self, repeat: int) -> Request:
-        return replace(self.protocol.request(self.question), repeat=repeat)
+        seed = self.sample.metadata.get("noise_seed")
+        return replace(self.protocol.request(self.question), repeat=repeat, seed=seed)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from math import fsum
 from statistics import median
 from typing import Any, cast, get_args
 
-from provise.core.samples import Benchmark
+from provise.core.samples import Benchmark, Sample
 from provise.engine.figures import WRONG
 from provise.engine.floors import task_floors
 from provise.metrics.base import UNVERIFIED
@@ -19,8 +19,14 @@ _NEAR_FLOOR = 5  # Points. In a large task, a lead can be certain and still too 
 
 def groups_of(benchmark: Benchmark) -> dict[str, str]:
     """Each sample's group: questions about one source image are not independent."""
-    questions = (sample.question for sample in benchmark.samples)
-    return {q.id: q.images[0].digest if q.images else f"id {q.id}" for q in questions}
+
+    def group(sample: Sample) -> str:
+        question = sample.question
+        # A tool that is given a run takes each of its repeats as a sample.
+        first = benchmark.tool and sample.metadata.get("repeat_of")
+        return question.images[0].digest if question.images else f"id {first or question.id}"
+
+    return {sample.question.id: group(sample) for sample in benchmark.samples}
 
 
 def scored_tasks(record: RunRecord) -> list[str]:

@@ -2,40 +2,60 @@
 
 import math
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from provise.geometry.frames import Vector
+from provise.geometry.frames import DUST, Vector
 
-# Planes tried. If a third of the points are ground, all miss it about once in 15,000 images.
-_TRIES = 256
+_TRIES = 256  # Places whose own slope is tried as the ground's.
 # Of its depth, how far off the plane a point may lie: wide to find it, then narrow to shed the
 # foot of a wall.
 _TOLERANCES = (0.04, 0.02, 0.01)
-# Less of the image than this could be a slice through clutter.
-_LEAST_SHARE = 0.15
+# A plane through clutter passes near many points too, but their surfaces lie other ways.
+_LIKE_SLOPE = math.cos(math.radians(20))
+_SMOOTHING = 1  # In points of the grid: enough to take a slope from noisy depth.
+_LEAST_SHARE = 0.15  # Less of the image than this could be a table or a step.
 # A plane that would need a steeper camera is more likely to be a wall.
-_STEEPEST_PITCH_DEG, _STEEPEST_ROLL_DEG = 60, 30
+_STEEPEST_PITCH_DEG, _STEEPEST_ROLL_DEG = 45, 30
 
 
-def tilt(points: Vector, sampled: int) -> tuple[float, float]:
+def _normals(grid: Vector) -> Vector:
+    """Unit vectors into the surface. Inverse depth is smoothed, since a plane's is linear."""
+    known = grid[..., 2:] > 0
+    inverse = np.divide(1, grid[..., 2:], out=np.zeros(known.shape), where=known)
+    smooth = cv2.GaussianBlur(inverse, (0, 0), _SMOOTHING)[..., None]
+    points = grid * inverse / np.maximum(smooth, DUST)
+    down, across = np.gradient(points, axis=(0, 1))
+    normals = np.cross(across, down)
+    return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=2, keepdims=True), 1e-30))
+
+
+def tilt(grid: Vector, free: NDArray[np.bool_]) -> tuple[float, float]:
     """Pitch and roll in degrees, or level where no ground is clear.
 
-    `points` are those that lie on no object, out of `sampled` spread evenly over the image.
+    `grid` holds points spread evenly over the image, and `free` marks those that lie on no object.
     """
-    enough = max(3, _LEAST_SHARE * sampled)
-    if len(points) < enough:
+    enough = max(3, _LEAST_SHARE * free.size)
+    if min(free.shape) < 2 or free.sum() < enough:
         return 0.0, 0.0
+    points, normals = grid[free], _normals(grid)[free]
+
+    def on(plane: Vector, tolerance: float = _TOLERANCES[0]) -> NDArray[np.bool_]:
+        alike = normals @ plane > _LIKE_SLOPE * np.linalg.norm(plane)
+        return np.asarray(alike & (abs(points @ plane - 1) < tolerance))
+
     # A plane is the vector p with p . point = 1, so a residual is a share of the point's depth.
-    triples = points[np.random.default_rng(0).integers(len(points), size=(_TRIES, 3))]
-    planes = [plane for plane in np.linalg.pinv(triples).sum(axis=2) if _could_be_ground(plane)]
+    heights = (normals * points).sum(axis=1)
+    slopes = normals[heights > DUST] / heights[heights > DUST, None]
+    planes = [plane for plane in slopes if _could_be_ground(plane)]
     if not planes:
         return 0.0, 0.0
-    plane = max(planes, key=lambda each: np.count_nonzero(abs(points @ each - 1) < _TOLERANCES[0]))
-    for tolerance in _TOLERANCES:
-        ground = points[abs(points @ plane - 1) < tolerance]
+    plane = max(planes[:: math.ceil(len(planes) / _TRIES)], key=lambda each: on(each).sum())
+    for tolerance in (_TOLERANCES[0], *_TOLERANCES):
+        ground = points[on(plane, tolerance)]
         plane = np.linalg.lstsq(ground, np.ones(len(ground)))[0]
-    clear = np.count_nonzero(abs(points @ plane - 1) < _TOLERANCES[0]) >= enough
-    return _angles(plane) if clear and _could_be_ground(plane) else (0.0, 0.0)
+    return _angles(plane) if on(plane).sum() >= enough and _could_be_ground(plane) else (0.0, 0.0)
 
 
 def _angles(down: Vector) -> tuple[float, float]:

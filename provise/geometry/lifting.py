@@ -92,9 +92,9 @@ def _tilted(camera: Camera, depth: Depth, masks: Sequence[Mask]) -> Camera:
     free = depth[::step, ::step] > 0
     for mask in masks:
         free &= ~mask[::step, ::step]
-    rows, columns = np.array(np.nonzero(free)) * step
+    rows, columns = np.indices(free.shape).reshape(2, -1) * step
     points = _rays(columns, rows, depth.shape, camera) * depth[rows, columns, None]
-    pitch, roll = tilt(points, free.size)
+    pitch, roll = tilt(points.reshape(*free.shape, 3), free)
     return camera.model_copy(update={"pitch": pitch, "roll": roll})
 
 

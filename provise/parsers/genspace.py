@@ -13,6 +13,7 @@ from provise.geometry.frames import half_frame
 from provise.geometry.rules import RULES, SUB_DOMAINS, Measurement, Rule, measure
 from provise.geometry.scene import Camera, Scene
 from provise.parsers.base import Informative, Picture, component
+from provise.parsers.judged import refuse_blank
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,10 @@ def given_scenes(drawn: Picture, question: Question) -> Scenes:
 
     if (scene := read("scene")) is None:
         raise Unscored("it came with no scene")
+    if lack := question.hints.get("scenes_lack"):
+        raise Unscored(f"the scenes give no {lack}")
+    if not scene.objects:  # Or a blank image would pass for an object that has left the frame.
+        refuse_blank(drawn.rgb)
     return Scenes(scene, read("original_scene"))
 
 

@@ -23,7 +23,6 @@ from provise.vision.images import RGB, load
 
 SUFFIXES = (".yaml", ".yml")
 _TOOLS = "protocols/verify"  # These measure an image and read no answer, so the router skips them.
-_SEED_HINT = "noise_seed"
 
 
 def source_of(question: Question) -> RGB | None:
@@ -61,8 +60,9 @@ class Protocol:
 
     def request(self, question: Question) -> Request:
         images = tuple(map(Attachment.of, question.images))
-        prompt, seed = self.prompt.render(question), question.hints.get(_SEED_HINT)
-        return Request(prompt, images, id=question.id, origin=(question, self.spec), seed=seed)
+        return Request(
+            self.prompt.render(question), images, id=question.id, origin=(question, self.spec)
+        )
 
     def check(self, question: Question) -> None:
         """Raise an `InputError` that says why, if this protocol cannot ask the question."""
@@ -131,3 +131,7 @@ def _graph(name: str, folder: Path) -> object:
 @cache
 def library() -> tuple[Protocol, ...]:
     return tuple(map(load_protocol, _shipped("protocols").values()))
+
+
+def tool_protocol(name: str | None) -> Protocol | None:
+    return load_protocol(name) if name and name in _shipped(_TOOLS) else None

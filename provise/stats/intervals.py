@@ -1,8 +1,9 @@
 """Confidence intervals."""
 
-from collections.abc import Sequence
-from math import sqrt
-from statistics import NormalDist, fmean, stdev
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from math import fsum, sqrt
+from statistics import NormalDist, fmean
 
 Interval = tuple[float, float]
 
@@ -17,13 +18,17 @@ def wilson(hits: float, trials: float, confidence: float = 0.95) -> Interval:
     return (low if hits else 0.0), (high if hits < trials else 1.0)
 
 
-def student(values: Sequence[float], confidence: float = 0.95) -> Interval | None:
-    """Student's interval for the mean of independent values. One value gives none."""
+def student(
+    values: Sequence[float], groups: Sequence[Hashable], confidence: float = 0.95
+) -> Interval | None:
+    """Student's interval for a mean. Values of one group may be alike. One group gives none."""
     from scipy.special import stdtrit
 
-    if len(values) < 2:
+    if (count := len(set(groups))) < 2:
         return None
-    reach = (
-        float(stdtrit(len(values) - 1, (1 + confidence) / 2)) * stdev(values) / sqrt(len(values))
-    )
-    return fmean(values) - reach, fmean(values) + reach
+    mean, sums = fmean(values), defaultdict[Hashable, float](float)
+    for value, group in zip(values, groups, strict=True):
+        sums[group] += value - mean
+    error = sqrt(count / (count - 1) * fsum(each**2 for each in sums.values())) / len(values)
+    reach = float(stdtrit(count - 1, (1 + confidence) / 2)) * error
+    return mean - reach, mean + reach

@@ -6,10 +6,20 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from provise.benchmarks.own_images import Entry, in_folder, in_table, is_table, printable_path
+from pydantic import JsonValue
+
+from provise.benchmarks.own_images import (
+    Entry,
+    in_folder,
+    in_table,
+    is_ours,
+    is_table,
+    printable_path,
+)
 from provise.core.errors import InputError
 from provise.core.samples import ImageFile
 from provise.store.run_folder import RunFolder, reply_name
+from provise.verifiers.vtl.experiment import is_seeded
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +30,11 @@ class Given:
     generator: str
     stored_as: str | None = None  # Its name among that run's replies.
     source: ImageFile | None = None
+
+    def repeat_of(self) -> dict[str, JsonValue]:
+        """As metadata, the sample of which it is one of several repeats."""
+        first = self.stored_as and self.entry.text("repeat_of")
+        return {"repeat_of": first} if first else {}
 
     def prompt(self) -> str:
         """Empty if it is not known."""
@@ -38,7 +53,9 @@ def _from_run(path: Path) -> Iterator[Given]:
         sample = samples[result.id]
         cells = {**sample.metadata, "prompt": result.prompt, "task": result.task}
         name = result.id if record.repeats == 1 else f"{result.id}#{result.repeat}"
-        entry = Entry(name, path, f"{path}, sample {name!r}", {"draw": result.repeat} | cells)
+        known: dict[str, object] = {"draw": result.repeat, "seeded": is_seeded(record.model)}
+        known |= {"repeat_of": result.id} if record.repeats > 1 else {}
+        entry = Entry(name, path, f"{path}, sample {name!r}", known | cells)
         generator, sources = entry.text("generator") or record.model.spec, sample.question.images
         stored_as = reply_name(result.id, result.repeat)
         yield Given(entry, generator, stored_as, next(iter(sources), None))
@@ -55,7 +72,7 @@ def _short_names(paths: Sequence[Path]) -> list[str]:
 
 
 def _one(path: Path, name: str, images: Path | None, skipped: Collection[Path]) -> list[Given]:
-    if (path / "run.json").is_file():
+    if is_ours(path, "run"):
         return list(_from_run(path))
     if path.is_dir():
         return [Given(entry, name) for entry in in_folder(path, skipped)]

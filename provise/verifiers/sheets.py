@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from provise.engine.figures import Summary
 from provise.stats.grouped import GroupedScores
-from provise.stats.intervals import wilson
+from provise.stats.intervals import student, wilson
 
 Figures = Mapping[str, Any]
 Summaries = Mapping[str, Summary]  # By the name under which each run is shown.
 Row = dict[str, Any]  # A line of `scores.jsonl`.
+_REASONS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,35 @@ def rate(name: str, trials: Sequence[tuple[str, bool]], repeats: int = 1) -> dic
     )
     ends = [round(min(lows), 6), round(max(highs), 6)]
     return {name: round(scores.mean(whole), 6), f"{name}_interval": ends}
+
+
+def mean(name: str, trials: Sequence[tuple[str, float]]) -> dict[str, Any]:
+    """Likewise, a mean with its interval."""
+    groups, values = [group for group, _ in trials], [value for _, value in trials]
+    ends = student(values, groups)
+    return {
+        name: round(fmean(values), 6) + 0.0 if values else None,
+        f"{name}_interval": ends and [round(end, 6) + 0.0 for end in ends],
+    }
+
+
+def left_out(rows: Sequence[Row]) -> dict[str, int]:
+    """Why images have no figures. Errors have causes without end, so they go together."""
+    reasons = (
+        "an error, which is no fault of the generator"
+        if row["outcome"] == "error"
+        else row["reason"]
+        for row in rows
+    )
+    return dict(Counter(filter(None, reasons)).most_common())
+
+
+def left_out_notes(sets: Mapping[str, Figures]) -> list[str]:
+    return [
+        f"{name}, {count} with no result: {reason.rstrip('.')}."
+        for name, figures in sets.items()
+        for reason, count in list(figures["not_measured_reasons"].items())[:_REASONS_SHOWN]
+    ]
 
 
 def cell(figures: Figures, name: str, form: str = ".2f") -> str:

@@ -40,12 +40,14 @@ class Supply:
     hints: Callable[[str], Hints] = lambda name: {}
 
 
-def measured_sample(given: Given, metadata: Hints) -> Sample:
+def measured_sample(given: Given, prompt: str, metadata: Hints) -> Sample:
     """For a tool that measures, and knows no right or wrong. Each generator is a task."""
-    question = Question(id=given.entry.id, task=given.generator, text=given.prompt(), kind="score")
+    question = Question(id=given.entry.id, task=given.generator, text=prompt, kind="score")
     target = Target(answer=None, metric=UNVERIFIED)
     return Sample(
-        question=question, target=target, metadata={"generator": given.generator} | metadata
+        question=question,
+        target=target,
+        metadata={"generator": given.generator} | given.repeat_of() | metadata,
     )
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.core.samples import Sample
+from provise.parsers.composition import Kernel
+from provise.parsers.genspace import Instruction
+from provise.parsers.people import Portrait
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
 from provise.verifiers.aghi_qa import figures as aghi_qa
@@ -18,6 +21,7 @@ from provise.verifiers.vtl import tables as vtl_tables
 class Tool:
     title: str
     about: str
+    step: type  # What one step of any protocol for this tool gives.
     columns: Callable[[Sample, Result], Row]
     figures: Callable[[Sequence[Row], RunFolder], dict[str, Any]]
     sheets: Callable[[Summaries], Iterator[Sheet]]
@@ -25,10 +29,12 @@ class Tool:
 
 TOOLS = {
     "genspace": Tool(
-        "GenSpace", genspace.ABOUT, genspace.columns, genspace.figures, genspace.sheets
+        "GenSpace", genspace.ABOUT, Instruction, genspace.columns, genspace.figures, genspace.sheets
     ),
-    "aghi-qa": Tool("AGHI-QA", aghi_qa.ABOUT, aghi_qa.columns, aghi_qa.figures, aghi_qa.sheets),
-    "vtl": Tool("VTL", vtl.ABOUT, vtl.columns, vtl.figures, vtl_tables.sheets),
+    "aghi-qa": Tool(
+        "AGHI-QA", aghi_qa.ABOUT, Portrait, aghi_qa.columns, aghi_qa.figures, aghi_qa.sheets
+    ),
+    "vtl": Tool("VTL", vtl.ABOUT, Kernel, vtl.columns, vtl.figures, vtl_tables.sheets),
 }
 
 
@@ -47,6 +53,7 @@ def tool_figures(folder: RunFolder) -> dict[str, Any]:
             "image": sample.metadata.get("image", result.id),
             "generator": sample.metadata.get("generator", record.model.spec),
             "task": result.task,
+            "repeat_of": sample.metadata.get("repeat_of", result.id),
             "prompt": result.prompt,
             "outcome": result.outcome,
             **tool.columns(sample, result),

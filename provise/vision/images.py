@@ -19,6 +19,7 @@ RGB = NDArray[np.uint8]  # Height × width × 3.
 MAX_PIXELS = 80_000_000
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+_MID_GREY = 127
 
 
 def decode(data: bytes) -> RGB:
@@ -52,6 +53,20 @@ def load(path: Path) -> RGB:
     data = read_bytes(path)
     with within(path):
         return decode(data)
+
+
+def load_mask(path: Path) -> NDArray[np.bool_]:
+    """What is opaque, if anything is not; or else white on black, or labels on 0."""
+    grey = load(path).max(axis=2)
+    with Image.open(path, formats=_FORMATS) as opened:
+        lossy, image = opened.format == "JPEG", ImageOps.exif_transpose(opened)
+    if image.has_transparency_data:
+        opaque = np.asarray(image.convert("RGBA"))[..., 3] > _MID_GREY
+        if not opaque.all():
+            return opaque
+    if image.mode.startswith("I"):
+        return np.asarray(image) > 0
+    return np.asarray(grey > (_MID_GREY if lossy or grey.max() > _MID_GREY else 0))
 
 
 def inspect_image(path: Path) -> ImageFile:

@@ -142,3 +142,9 @@ def test_an_instrument_that_rates_blanks_or_overflows_its_metric_is_not_frozen(m
 def test_one_that_can_measure_nothing_is_not_frozen():
     file = written({"id": "subject", "use": "given_subject"}, *OFFSET[1:])
     assert provise.freeze(file)["failures"] == ["It can measure no image: it came with no mask."]
+
+
+def test_the_builder_offers_genspaces_hints_to_its_protocol(server):
+    server.respond = lambda call: verdict(60)
+    built = provise.build("genspace,per_task=2", tasks="intrinsic", out="built", judge=JUDGE)
+    assert built["tasks"]["intrinsic"]["protocol"] == "genspace_judge"

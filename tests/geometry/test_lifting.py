@@ -118,6 +118,13 @@ def test_with_no_clear_ground_the_camera_is_level():
         assert lift([], depth, (200, 200)).camera == Camera()
 
 
+def test_a_slice_through_upright_things_is_not_ground():
+    """Hedges and houses, each row of them farther off than the one below."""
+    rows = np.array([12, 8, 6, 4.8], np.float32).repeat(100)
+    for depth in (np.tile(rows[:, None], 400), np.tile(rows[:, None] / 4 + 5, 400)):
+        assert lift([], depth, (400, 400)).camera == Camera()
+
+
 def test_the_top_of_a_detected_object_is_not_ground():
     depth = render(seen([]), 100).depth
     assert lift([], depth, (100, 100)).camera.pitch == pytest.approx(-20, abs=0.1)

@@ -13,9 +13,10 @@ from skimage import data
 
 import provise
 from provise.core.workers import cores
+from provise.parsers.composition import VALUES
 from provise.vision.images import load, resize
 from tests.support.damaged import KINDS, LEVELS, damaged
-from tests.support.pictures import disc, save, write_rows
+from tests.support.pictures import closed_form, disc, save, write_rows
 
 DECODE = """import sys; from pathlib import Path; from PIL import Image
 for path in Path(sys.argv[1]).iterdir(): Image.open(path).load()"""
@@ -54,6 +55,33 @@ def test_vtls_memory_is_flat(timed):
     )
     print(f"\nVTL's peak memory: {few >> 10} MB for 500 images, {many >> 10} MB for 5,000")
     assert many < 1.25 * few
+
+
+def measured(folder):
+    images = provise.verify("vtl", folder, progress=False).images
+    return np.array([[entry[name] for name in VALUES] for entry in images])
+
+
+def test_vtl_on_discs_and_on_mirrored_and_halved_photos(shared):
+    rng, exact = np.random.default_rng(101), []
+    for number in range(100):
+        side, radius = int(rng.integers(256, 2049)), rng.uniform(0.08, 0.4)
+        x, levels = rng.uniform(radius + 0.02, 0.98 - radius), rng.permutation([40, 200])
+        save(f"discs/{number:03}.png", disc(x, radius, side, *levels))
+        exact.append(closed_form(x, radius))
+    worst = np.abs(measured("discs") - exact).max()
+    for path in (photographs := shared / "data/coco/images").iterdir():
+        height, width = (photo := load(path)).shape[:2]
+        save(f"mirrored/{path.stem}.png", photo[:, ::-1])
+        save(f"halved/{path.stem}.png", resize(photo, width // 2, height // 2))
+    whole = measured(photographs)
+    mirrored = np.abs(measured("mirrored")[:, 0] + whole[:, 0]).max()
+    moves = np.abs(measured("halved") - whole)
+    print(f"\nDiscs: at worst {worst:.4f} off. Mirroring: Δx at worst {mirrored:.6f} off.")
+    print(
+        f"Halving: median {np.median(moves, axis=0).round(3)}, worst {moves.max(axis=0).round(3)}"
+    )
+    assert (worst < 0.03, mirrored < 0.002, np.median(moves, axis=0).max() < 0.02) == (True,) * 3
 
 
 @pytest.mark.parametrize("kinds", [["mixture"], KINDS], ids=["mixture", "every kind"])

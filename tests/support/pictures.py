@@ -1,6 +1,7 @@
 """Images, layouts and stand-ins for the verification tools."""
 
 import json
+import math
 import re
 from pathlib import Path
 
@@ -24,6 +25,13 @@ def disc(x=0.5, radius=0.25, side=256, ground=230, ink=30, y=0.5):
     ys, xs = (np.indices((side, side)) + 0.5) / side
     grey = np.where(np.hypot(xs - x, ys - y) <= radius, ink, ground).astype(np.uint8)
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
+
+
+def closed_form(x, radius):
+    """The five VTL values of a disc."""
+    offset, void, packing, cohesion = x - 0.5, 1 - math.pi * radius**2, math.pi / 4, 1 - radius / 3
+    pull = 0.4 * abs(offset) + 0.3 * void + 0.2 * (1 - packing) + 0.1 * (1 - cohesion)
+    return [offset, void, packing, cohesion, pull]
 
 
 def blank(side=64):

@@ -134,7 +134,11 @@ def test_the_judges_scores_are_features_and_the_scorer_remembers_its_judge(serve
     assert spearmanr([e["correspondence"] for e in run.images], ratings).statistic < -0.9
     assert len(server.calls) == 60
     server.respond = lambda call: verdict(person())
-    assert "has none" in provise.verify("aghi-qa", "0.png", scorer="s.yaml").images[0]["reason"]
+    assert provise.verify("aghi-qa", "0.png", scorer="s.yaml").images[0]["quality"] is None
+    assert (
+        "fitted on images with prompts"
+        in cli("verify", "aghi-qa", "0.png", "--scorer", "s.yaml").out
+    )
 
 
 def test_nothing_is_fitted_on_what_an_outage_leaves(rated, server):
@@ -173,3 +177,22 @@ def test_a_fit_that_cannot_work_is_refused_before_any_image_is_measured(
     with pytest.raises(provise.InputError, match=words):
         provise.fit("aghi-qa", table, **{"out": "s.yaml"} | options)
     assert not Path("runs").exists()
+
+
+def test_copies_of_a_file_and_a_prompts_images_are_never_split():
+    rows = [("a", "p"), ("a", "q"), ("b", "q"), ("c", "r")]
+    listed = [
+        {"image": str(save(f"{n}.png", scene(ord(picture)))), "prompt": prompt}
+        for n, (picture, prompt) in enumerate(rows)
+    ]
+    given = fitting.listed_in(write_rows("t.jsonl", listed), None)
+    for keep_prompts, wanted in ((False, [0, 0, 2, 3]), (True, [0, 0, 0, 3])):
+        groups = list(fitting.groups_of(given, keep_prompts=keep_prompts).values())
+        assert list(map(groups.index, groups)) == wanted
+
+
+def test_one_missing_prompt_does_not_take_a_feature_from_the_whole_fit(rated, server):
+    rated[3]["prompt"] = ""
+    with pytest.raises(provise.InputError, match="line 4 has no `prompt`"):
+        provise.fit("aghi-qa", write_rows("t.jsonl", rated), out="s.yaml", judge=JUDGE)
+    assert not server.calls

@@ -89,3 +89,15 @@ def test_json_keyed_by_id_joins_a_parquet_file_of_images():
     parquet.write_table(pyarrow.table({"image": images, "h": [0, 100, 0]}), "r.parquet")
     result = provise.agree("genspace", "s.json", score="s", human="h", ratings="r.parquet")
     assert (result["agreement"], result["n"], result["missing"]) == (100, 2, 1)
+
+
+def test_row_numbers_are_not_taken_for_file_names_when_the_names_are_there():
+    order = [3, 0, 4, 1, 2]
+    Path("s.csv").write_text("id,image,s\n" + "".join(f"{n}.png,{n}.png,{n}\n" for n in range(5)))
+    rated = "id,image,h\n" + "".join(f"{row},{n}.png,{n}\n" for row, n in enumerate(order))
+    Path("h.csv").write_text(rated)
+    options = {"score": "s", "human": "h", "ratings": "h.csv"}
+    assert provise.agree("aghi-qa", "s.csv", **options)["srcc"] == pytest.approx(1)
+    Path("s.csv").write_text("id,image,s\n" + "".join(f"{n},{n}.png,{n}\n" for n in range(5)))
+    with pytest.raises(provise.InputError, match=r"`id` and `image` pair the rows.*--id"):
+        provise.agree("aghi-qa", "s.csv", **options)

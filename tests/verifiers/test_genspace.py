@@ -8,6 +8,7 @@ import pytest
 import provise
 from provise.core.answers import Box
 from provise.geometry.rules import RULES, SUB_DOMAINS
+from provise.geometry.scene import Scene
 from provise.models.local import perception
 from provise.models.local.weights import Weights
 from provise.parsers.genspace_judge import RUBRICS
@@ -19,6 +20,7 @@ from tests.support.rendering import broken, obeyed, partial
 from tests.support.servers import failure, verdict
 
 LEFT, RIGHT = "t2i/18", "t2i/19"
+CUP = {"width": 0.1, "height": 0.1, "length": 0.1}
 
 
 def scores(run):
@@ -302,3 +304,62 @@ def test_one_object_is_not_counted_under_two_names(sight):
     first, _ = rendering.sightings(case.scene, rendering.render(case.scene, 320).masks)
     sight.extra[case.names[1]] = [perception.Detection(first.box, 0.7)]
     assert provise.verify("genspace", "set", perception="local").overall == 100
+
+
+def without(case, **fields):
+    objects = tuple(each.model_copy(update=fields) for each in case.scene.objects if fields)
+    return case._replace(scene=case.scene.model_copy(update={"objects": objects}))
+
+
+def test_where_no_scene_gives_a_facing_a_missing_object_is_not_the_only_score():
+    lay_out("set", "t2i/0", without(obeyed("t2i/0"), facing=None), 0)
+    lay_out("set", "t2i/0", without(obeyed("t2i/0")), 1)
+    run = provise.verify("genspace", "set")
+    assert (run.overall, run.summary["unscored"]) == (None, 2)
+
+
+def test_an_object_that_left_the_frame_is_counted_and_a_blank_never_passes_for_one():
+    near = Scene(objects=[{"name": "cup", "position": (0, 0, 0.8), "size": CUP}])
+    gone = rendering.Case(("cup",), near.model_copy(update={"objects": ()}), near, 1)
+    for number, image in enumerate((scene(), blank())):
+        lay_out("set", "imageedit/22", gone, number)
+        save(f"set/imageedit/22/{number}.png", image)
+    done = cli("verify", "genspace", "set", "--out", "run")
+    assert list(scores(provise.Run(Path("run"))).values()) == [100, 0]
+    assert "1 score 100 because the object is gone" in done.out
+
+
+def test_a_limit_takes_from_every_rule_and_a_list_with_no_image_is_mentioned(caplog):
+    for key in ("t2i/16", "t2i/17", LEFT, RIGHT):
+        for number in range(2):
+            lay_out("set", key, obeyed(key) if key == "t2i/16" else broken(key), number, side=16)
+    Path("set/t2i/19/1.png").unlink()
+    assert provise.verify("genspace", "set", limit=4).overall == 25
+    assert "1 lists of objects have no image" in caplog.text
+
+
+def test_the_generators_of_one_table_are_shown_apart(caplog):
+    save("a.png", scene())
+    rows = [
+        {"id": name, "image": "a.png", "generator": name, "rule": LEFT, "objects": case.names}
+        | {"scene": case.scene.model_dump(mode="json")}
+        for name, case in (("good", obeyed(LEFT)), ("bad", broken(LEFT)))
+    ]
+    run = provise.verify("genspace", write_rows("t.jsonl", rows))
+    assert {name: own["score"] for name, own in run.summary["generators"].items()} == {
+        "good": 100,
+        "bad": 0,
+    }
+    assert "pool good and bad" in caplog.text
+
+
+def test_a_runs_repeats_stay_together_when_it_is_verified(server):
+    picture = drawn(scene(size=(64, 48)))
+    server.respond = lambda call: (
+        picture if call.draws else verdict(100 * ("to the left of" in call.prompt))
+    )
+    run = provise.run("genspace,per_task=8", GENERATOR, judge=JUDGE, tasks="egocentric", repeats=3)
+    again = provise.verify("genspace", run, judge=JUDGE)
+    assert again.summary["overall_interval"] == pytest.approx(
+        run.summary["overall_interval"], abs=1
+    )

@@ -89,3 +89,17 @@ def test_nothing_to_verify_is_bad_input(name, words):
     Path("empty").mkdir()
     done = cli("verify", "vtl", name)
     assert (done.status, words in done.err) == (2, True)
+
+
+def test_no_image_is_passed_over_in_silence():
+    save("in/theirs/a.png", disc()).with_suffix(".txt").write_bytes(b"caf\xe9")
+    Path("in/theirs/run.json").write_text('{"seed": 1}')
+    Path("in/b.avif").write_bytes(b"\0\0\0 ftypavif")
+    run = provise.verify("vtl", "in")
+    assert {e["id"]: e["outcome"] for e in run.images} == {
+        "b.avif": "error",
+        "theirs/a.png": "unscored",
+    }
+    assert ids("in/theirs") == ["a.png"]
+    provise.report(run, out="report")
+    assert "1 with no result: an error" in Path("report/tables/vtl-habits.md").read_text()

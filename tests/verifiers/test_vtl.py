@@ -4,20 +4,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import provise
 from provise.vision.images import load, resize
 from tests.support.packages import cli, counting_package
-from tests.support.pictures import GENERATOR, blank, disc, save, shy_painter, write_rows
+from tests.support.pictures import (
+    GENERATOR,
+    blank,
+    closed_form,
+    disc,
+    save,
+    shy_painter,
+    write_rows,
+)
 from tests.support.servers import failure
 
 FIVE = ("delta_x", "void_ratio", "packing_density", "cohesion", "peripheral_pull")
-
-
-def closed_form(x, radius):
-    offset, void, packing, cohesion = x - 0.5, 1 - math.pi * radius**2, math.pi / 4, 1 - radius / 3
-    pull = 0.4 * abs(offset) + 0.3 * void + 0.2 * (1 - packing) + 0.1 * (1 - cohesion)
-    return [offset, void, packing, cohesion, pull]
 
 
 def values(entry):
@@ -147,7 +150,10 @@ def test_the_experiment_reports_drift_and_boundary_aversion(experiment, server):
 
 def test_a_model_with_no_seed_is_said_to_have_none(server):
     server.respond = shy_painter
-    assert "no fixed seed" in cli("run", "vtl", "--model", GENERATOR, "--limit", 1).out
+    assert (
+        "no fixed seed" in cli("run", "vtl", "--model", GENERATOR, "--limit", 1, "--out", "r").out
+    )
+    assert "no fixed seed" in cli("verify", "vtl", "r", "--mask", "edges").out
 
 
 def test_semantic_scores_are_correlated_and_nothing_is_drawn_twice(experiment, server, caplog):
@@ -212,6 +218,8 @@ def test_the_prompts_can_be_exported_and_their_images_read_back():
         (["verify", "vtl", "a.png", "--judge", GENERATOR], "asks no VLM"),
         (["verify", "vtl", "a.png", "--mask", "masks/"], "--masks"),
         (["verify", "vtl", "a.png", "--crop", "local"], "only for aghi-qa"),
+        (["verify", "vtl", "a.png", "--scorer", "aghi_judge"], "none of vtl's components"),
+        (["verify", "vtl", "a.png", "--scorer", "vtl", "--masks", "a.png"], "no `subject_mask`"),
         (["verify", "vlt", "a.png"], "Did you mean 'vtl'"),
     ],
 )
@@ -219,3 +227,17 @@ def test_options_that_do_not_apply_are_refused(arguments, words):
     save("a.png", disc())
     done = cli(*arguments)
     assert (done.status, words in done.err, Path("runs").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("form", ["white on clear", "black on clear", "16 bits", "label 2"])
+def test_a_mask_is_read_however_it_was_saved(form):
+    inside = disc(0.75, 0.2, ground=0, ink=1)[..., 0]
+    pixels = {
+        "white on clear": np.dstack([inside * 0 + 255] * 3 + [inside * 255]),
+        "black on clear": np.dstack([inside * 0] * 3 + [inside * 255]),
+        "16 bits": inside.astype(np.uint16),
+        "label 2": inside * 2,
+    }[form]
+    Image.fromarray(pixels).save("mask.png")
+    (entry,) = provise.verify("vtl", save("a.png", blank()), masks="mask.png").images
+    assert values(entry) == pytest.approx(closed_form(0.75, 0.2), abs=0.015)

@@ -2,15 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 from typing import Any
 
 from provise.core.samples import Sample
 from provise.parsers.people import LABELS, PARTS, SCORES
-from provise.stats.intervals import student
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
-from provise.verifiers.sheets import Row, Sheet, Summaries, by_generator, cell, rate
+from provise.verifiers.sheets import (
+    Row,
+    Sheet,
+    Summaries,
+    by_generator,
+    cell,
+    left_out,
+    left_out_notes,
+    mean,
+    rate,
+)
 
 ABOUT = (
     "The questions follow AGHI-QA (arXiv 2504.21308). The scorers are ours, and none is the "
@@ -20,23 +28,24 @@ ABOUT = (
 
 
 def columns(sample: Sample, result: Result) -> Row:
-    return {name: result.findings.get(name) for name in (*SCORES, *LABELS)}
+    # Where a fitted head gave no rating, a judge's earlier one must not pass for it.
+    findings = {} if result.prediction is None else result.findings
+    return {name: findings.get(name) for name in (*SCORES, *LABELS)}
 
 
-def _mean(name: str, rows: Sequence[Row]) -> dict[str, Any]:
-    values = [row[name] for row in rows if row[name] is not None]
-    ends = student(values)
-    return {
-        name: round(fmean(values), 6) if values else None,
-        f"{name}_interval": ends and [round(end, 6) for end in ends],
-    }
+def _trials(column: str, rows: Sequence[Row]) -> list[tuple[str, Any]]:
+    """Images of one prompt are alike, unless every image has the same one."""
+    varied = len({row["prompt"] for row in rows}) > 1
+    groups = ((varied and row["prompt"]) or row["repeat_of"] for row in rows)
+    return [
+        (g, row[column]) for g, row in zip(groups, rows, strict=True) if row[column] is not None
+    ]
 
 
 def _part(part: str, rows: Sequence[Row]) -> dict[str, Any]:
-    visible, distorted = f"{part}_visible", f"{part}_distorted"
-    seen = [(row["id"], row[visible]) for row in rows if row[visible] is not None]
-    spoilt = [(row["id"], row[distorted]) for row in rows if row[visible]]
-    return rate("visible_rate", seen) | rate("distorted_rate", spoilt)
+    shown = [row for row in rows if row[f"{part}_visible"]]
+    seen = rate("visible_rate", _trials(f"{part}_visible", rows))
+    return seen | rate("distorted_rate", _trials(f"{part}_distorted", shown))
 
 
 def _of_set(rows: Sequence[Row]) -> dict[str, Any]:
@@ -44,8 +53,9 @@ def _of_set(rows: Sequence[Row]) -> dict[str, Any]:
     return {
         "measured": measured,
         "not_measured": len(rows) - measured,
-        **_mean("quality", rows),
-        **_mean("correspondence", rows),
+        "not_measured_reasons": left_out(rows),
+        **mean("quality", _trials("quality", rows)),
+        **mean("correspondence", _trials("correspondence", rows)),
         "parts": {part: _part(part, rows) for part in PARTS},
     }
 
@@ -65,9 +75,9 @@ def sheets(summaries: Summaries) -> Iterator[Sheet]:
         rows.append([name, *counts, *(cell(found, score) for score in SCORES)])
     note = (
         "Means with 95% intervals: in 0–5 from a judge, and on the scale of its ratings from a "
-        "fitted scorer. Correspondence needs a prompt and a judge. A blank image has no result."
+        "fitted scorer. Correspondence needs a prompt and a judge."
     )
-    yield Sheet("ratings", "Ratings", rows, [note])
+    yield Sheet("ratings", "Ratings", rows, [note, *left_out_notes(sets)])
     rows = [["generator", "part", "visible", "distorted, if visible"]]
     for name, found in sets.items():
         rows += [

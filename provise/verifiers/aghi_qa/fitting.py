@@ -10,6 +10,7 @@ import numpy as np
 from provise.benchmarks.own_images import is_table
 from provise.core.errors import InputError, unknown, within
 from provise.core.files import read_bytes
+from provise.core.hashing import digest_bytes
 from provise.core.tables import read_table
 from provise.metrics.base import MEASURING_METRICS
 from provise.models.local.weights import require_local
@@ -59,14 +60,28 @@ def ratings_of(table: Path, column: str, images: Sequence[Given]) -> Ratings:
     return ratings
 
 
+def check_prompts(images: Sequence[Given], needed_by: str | None, *, judged: bool) -> None:
+    """A judge rates correspondence only where there is a prompt, and a fit needs it everywhere."""
+    bare = [given for given in images if not given.prompt()]
+    if bare and (needed_by or (judged and len(bare) < len(images))):
+        raise InputError(
+            f"{bare[0].entry.place} has no `prompt`, which {needed_by or 'the judge'} needs. Add "
+            "it, or remove the row."
+        )
+
+
 def groups_of(images: Sequence[Given], *, keep_prompts: bool) -> dict[str, str]:
-    """The images that no split may divide. One file that is listed twice is always one group."""
-    if not keep_prompts:
-        return {given.entry.id: str(given.entry.path) for given in images}
+    """The images that no split may divide: copies of one file, and if asked, one prompt's."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    alike: DisjointSet[str] = DisjointSet()
     for given in images:
-        if not given.prompt():
-            raise InputError(f"{given.entry.place} has no `prompt`, which --keep-prompts needs.")
-    return {given.entry.id: given.prompt() for given in images}
+        links = [digest_bytes(read_bytes(given.entry.path)), *[given.prompt()] * keep_prompts]
+        for link in (image := f"id {given.entry.id}", *links):
+            alike.add(link)
+            alike.merge(image, link)
+    names = {link: name for group in alike.subsets() for name in [min(group)] for link in group}
+    return {given.entry.id: names[f"id {given.entry.id}"] for given in images}
 
 
 def feature_links(features: str) -> list[Link]:
@@ -84,14 +99,11 @@ def measuring(links: Sequence[Link]) -> Protocol:
 
 
 def features_in(results: Iterable[Result]) -> dict[str, Mapping[str, float]]:
-    """Only those that every image has: one with no prompt has no correspondence."""
-    found = {
+    return {
         result.id: cast(dict[str, float], result.findings["features"])
         for result in results
         if "features" in result.findings
     }
-    shared = set.intersection(*map(set, found.values())) if found else set()
-    return {image: {name: own[name] for name in shared} for image, own in found.items()}
 
 
 def fitted(

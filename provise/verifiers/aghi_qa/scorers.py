@@ -22,7 +22,9 @@ def supply(images: Sequence[Given]) -> Supply:
     for given in images:
         with within(given.entry.place):
             written = given.entry.text("image")
-            samples.append(measured_sample(given, {"image": written} if written else {}))
+            samples.append(
+                measured_sample(given, given.prompt(), {"image": written} if written else {})
+            )
     benchmark = Benchmark(name="aghi-qa", samples=tuple(samples), tool="aghi-qa")
     return Supply(benchmark, by_id(images, [given.entry.id for given in images]))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from provise.core.errors import InputError
 from provise.verifiers.agreement.sheet import Sheet, text
@@ -15,11 +16,30 @@ _IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|webp|bmp|gif|tiff?|avif)$", re.IGNOREC
 Ids = dict[str, int]  # Each id's row.
 
 
+def _best_shared(table: Sheet, ratings: Sheet) -> list[str]:
+    """The id columns that both have, the one with the most equal ids first."""
+    pairs: dict[str, dict[int, int]] = {}
+    for name in ID_COLUMNS:
+        if (ours := table.find([name])) and (theirs := ratings.find([name])):
+            pairs[name] = {}
+            with suppress(InputError):  # Then it does not tell the rows apart.
+                left, right = ids(table, ours), ids(ratings, theirs)
+                pairs[name] = {left[key]: right[key] for key in left.keys() & right.keys()}
+    ranked = sorted(pairs, key=lambda name: -len(pairs[name]))
+    for other in ranked[1:]:
+        if any(pairs[ranked[0]].get(row, rated) != rated for row, rated in pairs[other].items()):
+            raise InputError(
+                f"`{ranked[0]}` and `{other}` pair the rows of {table.path} and {ratings.path} "
+                "differently. Say which to join by with --id."
+            )
+    return ranked
+
+
 def id_columns(table: Sheet, ratings: Sheet, named: str | None) -> tuple[str, str]:
     """The column that both have. Failing that, a table that lacks it gives its usual one."""
     if named and not ratings.find([named]):
         table.require(named)
-    common = [name for name in ID_COLUMNS if table.find([name]) and ratings.find([name])]
+    common = [] if named else _best_shared(table, ratings)
 
     def own(sheet: Sheet) -> str:
         if found := sheet.find([named, *ID_COLUMNS] if named else [*common, *ID_COLUMNS]):

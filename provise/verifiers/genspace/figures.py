@@ -10,7 +10,7 @@ from provise.engine.summary import groups_of
 from provise.geometry.rules import RULES
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
-from provise.verifiers.sheets import Row, Sheet, Summaries, cell, rate
+from provise.verifiers.sheets import Row, Sheet, Summaries, by_generator, cell, rate
 
 ABOUT = (
     "The tasks and rules follow GenSpace (arXiv 2505.24870). The wording, rubrics and perception "
@@ -43,6 +43,7 @@ def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
         return {
             "scored": len(scored),
             **rate("no_answer_rate", missed, repeats),
+            "out_of_frame": sum("out_of_frame" in row for row in scored),
             "categories": {name: categories[name] for name in _CATEGORIES},
             "unscored_reasons": dict(unscored.most_common()),
         }
@@ -54,6 +55,7 @@ def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
     return of(rows) | {
         "sub_domains": split("task", list(folder.record().tasks)),
         "rules": split("rule", list(RULES)),
+        "generators": split("generator", list(dict.fromkeys(row["generator"] for row in rows))),
     }
 
 
@@ -79,6 +81,27 @@ def sheets(summaries: Summaries) -> Iterator[Sheet]:
         "incorrect, though the detector or judge may be at fault.",
         *(f"Unscored in {', '.join(tasks)}: {reason}." for reason, tasks in lacks.items()),
     ]
+    notes += [
+        f"{run}: {summary['out_of_frame']} score 100 because the object is gone, as it would be "
+        "after the move. A detector's miss looks the same."
+        for run, summary in summaries.items()
+        if summary["out_of_frame"]
+    ]
+    notes += [
+        f"{run}: {s['error']} errors are left out." for run, s in summaries.items() if s["error"]
+    ]
     several = len(summaries) > 1
     rows = rows if several else [[task, *rest] for task, _, *rest in rows]
     yield Sheet("sub-domains", "Scores beside missing objects", rows, notes, 1 + several)
+    if pooled := {run: s for run, s in summaries.items() if len(s["generators"]) > 1}:
+        rows = [["generator", "images", "mean score", "no answer"]] + [
+            [
+                name,
+                str(own["scored"]),
+                cell(own, "score", ".1f"),
+                cell(own, "no_answer_rate", ".0%"),
+            ]
+            for name, own in by_generator(pooled).items()
+        ]
+        note = "The other scores pool these. For a leaderboard, verify each on its own."
+        yield Sheet("generators", "By generator", rows, [note])

@@ -1,10 +1,13 @@
 """Read GenSpace's official folder layout, a table, or a run, as samples with their scenes."""
 
+import logging
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from provise.benchmarks.genspace import EDIT, benchmark_of, hints_of, objects_in, sample_of, task_of
 from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry
@@ -21,6 +24,7 @@ from provise.verifiers.inputs import Given
 from provise.verifiers.supplied import Hints, Supply, by_id
 from provise.vision.images import inspect_image
 
+log = logging.getLogger(__name__)
 _ORIGINALS = "_unedit"
 _SCENE_SUFFIXES = (".scene.json", ".scene.yaml", ".scene.yml")
 _RULES = {key.lower(): rule for key, rule in RULES.items()}
@@ -80,8 +84,47 @@ def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
     return {column: scene.model_dump(mode="json", exclude_unset=True)}
 
 
+def _with_lacks(samples: Sequence[Sample], scenes: Sequence[Hints]) -> Iterator[Hints]:
+    """A scene with no objects cannot show that the user's scenes never give what its rule needs.
+    Its zero would then be the rule's only score."""
+    listed: defaultdict[Any, list[Any]] = defaultdict(list)
+    for sample, hints in zip(samples, scenes, strict=True):
+        scene: Any = hints.get("scene", {})
+        listed[sample.metadata.get("rule")] += scene.get("objects", ())
+    lacks = {
+        key: need
+        for key, objects in listed.items()
+        for need in ("size", "facing")
+        if objects and key and need in RULES[key].needs
+        if all(each.get(need) is None for each in objects)
+    }
+    for sample, hints in zip(samples, scenes, strict=True):
+        lack = lacks.get(sample.metadata.get("rule"))
+        yield hints | ({"scenes_lack": lack} if lack else {})
+
+
+def _warn_of_gaps(images: Sequence[Path]) -> None:
+    stems = {path.with_suffix("") for path in images}
+    lists = (file for folder in {path.parent for path in images} for file in folder.glob("*.txt"))
+    gaps = sorted(
+        file
+        for file in lists
+        if file.with_suffix("") not in stems
+        and not any(file.with_suffix(suffix).exists() for suffix in PICTURE_SUFFIXES)
+    )
+    if gaps:
+        log.warning(
+            "%d lists of objects have no image, such as %s. They are in no score: if the generator "
+            "failed there, add blank images.",
+            *(len(gaps), gaps[0]),
+        )
+
+
 def supply(images: Sequence[Given]) -> Supply:
     inspected = cache(inspect_image)
+    makers = dict.fromkeys(given.generator for given in images if given.entry.cells)
+    if pooled := len(makers) > 1:
+        log.warning("The scores pool %s. `generators` has each apart.", " and ".join(makers))
 
     def read(given: Given) -> tuple[Sample, Hints]:
         entry = given.entry
@@ -91,6 +134,7 @@ def supply(images: Sequence[Given]) -> Supply:
             scenes = _scene(entry, "scene", None if given.stored_as else entry.path)
             scenes |= _scene(entry, "original_scene", case.original)
             task, text, hints = _asked(given, case.rule, editing=original is not None)
+        hints |= given.repeat_of() | ({"generator": given.generator} if pooled else {})
         return sample_of(case.id, task, text, hints, original), scenes
 
     edited = [
@@ -102,7 +146,8 @@ def supply(images: Sequence[Given]) -> Supply:
         raise InputError("these are only originals. Name the folder that holds their edits too.")
     samples, scenes = zip(*on_every_core(read, edited), strict=True)
     ids = [sample.question.id for sample in samples]
-    hints = dict(zip(ids, scenes, strict=True))
+    hints = dict(zip(ids, _with_lacks(samples, scenes), strict=True))
+    _warn_of_gaps([given.entry.path for given in edited if not given.entry.cells])
     return Supply(benchmark_of(samples), by_id(edited, ids), hints.__getitem__)
 
 

@@ -1,54 +1,37 @@
 """How far prompts move the composition, and whether subjects shy away from the frame's edge."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import dist
-from statistics import fmean
 from typing import Any
 
 from provise.benchmarks.vtl import BASELINE
 from provise.parsers.composition import VALUES
-from provise.stats.intervals import student
 from provise.store.records import ModelRecord
-from provise.verifiers.sheets import Row, rate
+from provise.verifiers.sheets import Row, mean, rate
 from provise.vision.composition import averse
 
+EXPERIMENT_KEYS = ("push", "subject", "side", "draw", "seeded")
 _MAP = ("delta_x", "void_ratio")
 
 
 def is_seeded(model: ModelRecord) -> bool | None:
     """Whether one subject's images start from the same noise. None if they were made elsewhere."""
     provider = model.spec.partition(":")[0]
-    return (
-        None
-        if provider in ("folder", "images")
-        else provider == "diffusers" or "seed" in model.settings
-    )
-
-
-def _mean(name: str, values: Sequence[tuple[str, float]]) -> dict[str, Any]:
-    """Over subjects, each of which counts once."""
-    by_subject: defaultdict[str, list[float]] = defaultdict(list)
-    for subject, value in values:
-        by_subject[subject].append(value)
-    means = list(map(fmean, by_subject.values()))
-    ends = student(means)
-    return {
-        name: round(fmean(means), 6) + 0.0 if means else None,
-        f"{name}_interval": ends and [round(end, 6) + 0.0 for end in ends],
-    }
+    if provider in ("folder", "images"):
+        return None
+    return provider == "diffusers" or "seed" in model.settings
 
 
 def _against(rows: Sequence[Row], plain: Mapping[Any, Row]) -> dict[str, Any]:
     pairs = [(row, plain[_twin(row)]) for row in rows if _twin(row) in plain]
     moves = [(a["subject"], dist([a[k] for k in _MAP], [b[k] for k in _MAP])) for a, b in pairs]
     sided = [(row["subject"], averse(row["delta_x"], row["side"])) for row in rows if row["side"]]
-    figures = {"pairs": len(pairs), **_mean("drift", moves), **rate("boundary_aversion", sided)}
+    figures = {"pairs": len(pairs), **mean("drift", moves), **rate("boundary_aversion", sided)}
     if ends := figures["drift_interval"]:
         ends[0] = max(ends[0], 0.0)
     changes: dict[str, Any] = {}
     for name in VALUES:
-        changes |= _mean(name, [(a["subject"], a[name] - b[name]) for a, b in pairs])
+        changes |= mean(name, [(a["subject"], a[name] - b[name]) for a, b in pairs])
     return figures | {"changes": changes}
 
 

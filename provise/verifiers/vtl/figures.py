@@ -13,8 +13,8 @@ from provise.core.samples import Sample
 from provise.parsers.composition import VALUES
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
-from provise.verifiers.sheets import Row, rate
-from provise.verifiers.vtl.experiment import experiment, is_seeded
+from provise.verifiers.sheets import Row, left_out, rate
+from provise.verifiers.vtl.experiment import EXPERIMENT_KEYS, experiment, is_seeded
 from provise.vision.arrays import Array
 from provise.vision.composition import Basin, Collapse
 
@@ -35,11 +35,9 @@ _FINDINGS = (*VALUES, "delta_y", "basin", "signatures", "collapse", "cues", "dia
 
 
 def columns(sample: Sample, result: Result) -> Row:
-    pushed = {
-        key: sample.metadata[key] for key in ("push", "subject", "side") if key in sample.metadata
-    }
     found = {name: result.findings.get(name) for name in _FINDINGS}
-    return found | pushed | ({"draw": sample.metadata.get("draw", result.repeat)} if pushed else {})
+    known = {"draw": result.repeat, **sample.metadata} if "push" in sample.metadata else {}
+    return found | {key: known[key] for key in EXPERIMENT_KEYS if key in known}
 
 
 def _coverage(rows: Sequence[Row], folder: RunFolder) -> dict[str, Array]:
@@ -66,17 +64,19 @@ def _heat(coverage: Array, images: int) -> dict[str, Any]:
     }
 
 
-def _of_set(rows: Sequence[Row], coverage: Array) -> dict[str, Any]:
+def _of_set(rows: Sequence[Row], coverage: Array, seeded: bool | None) -> dict[str, Any]:
     measured = [row for row in rows if row["basin"]]
     # One subject under several prompts is not several independent trials.
-    groups = [str(row.get("subject", row["id"])) for row in measured]
+    groups = [str(row.get("subject", row["repeat_of"])) for row in measured]
     collapsed = [row["collapse"] in ("hard", "soft") for row in measured]
     starved = ["void_starvation" in row["signatures"] for row in measured]
     basins, kinds = (Counter(row[key] for row in measured) for key in ("basin", "collapse"))
     values = {name: [row[name] for row in measured] for name in VALUES}
+    seeds = {row.get("seeded", seeded) for row in rows}
     return {
         "measured": len(measured),
         "not_measured": len(rows) - len(measured),
+        "not_measured_reasons": left_out(rows),
         **rate("collapse_rate", list(zip(groups, collapsed, strict=True))),
         **rate("void_starvation_rate", list(zip(groups, starved, strict=True))),
         "collapses": {kind: kinds[kind] for kind in get_args(Collapse)},
@@ -85,6 +85,7 @@ def _of_set(rows: Sequence[Row], coverage: Array) -> dict[str, Any]:
         "spreads": {name: round(pstdev(v), 6) if v else None for name, v in values.items()},
         **_heat(coverage, len(measured)),
         **experiment(measured),
+        "seeded": seeds.pop() if len(seeds) == 1 else None,
     }
 
 
@@ -92,11 +93,7 @@ def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
     coverage, sets = _coverage(rows, folder), defaultdict[str, list[Row]](list)
     for row in rows:
         sets[row["generator"]].append(row)
-    each = {name: _of_set(part, coverage[name]) for name, part in sets.items()}
-    whole = _of_set(rows, np.sum(list(coverage.values()), axis=0)) if len(each) != 1 else None
-    return {
-        "kernel": "VTL 2025",
-        **(whole or next(iter(each.values()))),
-        "seeded": is_seeded(folder.record().model),
-        "generators": each,
-    }
+    seeded = is_seeded(folder.record().model)
+    each = {name: _of_set(part, coverage[name], seeded) for name, part in sets.items()}
+    whole = _of_set(rows, np.sum(list(coverage.values()), axis=0), seeded)
+    return {"kernel": "VTL 2025", **whole, "generators": each}

@@ -1,10 +1,10 @@
 """Images as VTL's samples, with any masks of the user's own."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from provise.benchmarks.own_images import PICTURE_SUFFIXES
-from provise.benchmarks.records import mask_pixels
 from provise.core.answers import Mask
 from provise.core.errors import InputError, within
 from provise.core.samples import Benchmark
@@ -12,8 +12,8 @@ from provise.parsers.graph import Graph, Step
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.verifiers.inputs import Given
 from provise.verifiers.supplied import Hints, Supply, by_id, measured_sample
-
-_EXPERIMENT = ("push", "subject", "side", "draw")
+from provise.verifiers.vtl.experiment import EXPERIMENT_KEYS
+from provise.vision.images import load_mask
 
 
 def _mask_file(given: Given, masks: Path | None) -> Path | None:
@@ -36,13 +36,17 @@ def supply(images: Sequence[Given], masks: Path | None) -> tuple[Supply, bool]:
     for given in images:
         with within(given.entry.place):
             files[given.entry.id] = _mask_file(given, masks)
-            cells = given.entry.cells
-            pushed = given.stored_as and "push" in cells
-            samples.append(measured_sample(given, {k: cells[k] for k in _EXPERIMENT if pushed}))
+            cells, prompt = given.entry.cells, ""
+            with suppress(InputError):  # Here a prompt is only shown, so a bad one stops nothing.
+                prompt = given.prompt()
+            pushed = given.stored_as and cells.keys() >= set(EXPERIMENT_KEYS)
+            samples.append(
+                measured_sample(given, prompt, {k: cells[k] for k in EXPERIMENT_KEYS if pushed})
+            )
 
     def hints(name: str) -> Hints:
         file = files[name]
-        return {"subject_mask": Mask.of(mask_pixels(file)).model_dump()} if file else {}
+        return {"subject_mask": Mask.of(load_mask(file)).model_dump()} if file else {}
 
     benchmark = Benchmark(name="vtl", samples=tuple(samples), tool="vtl")
     ids = [given.entry.id for given in images]

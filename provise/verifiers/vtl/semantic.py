@@ -70,7 +70,7 @@ class SemanticScores:
         if len(pairs) < len(rows):
             missing = len(rows) - len(pairs)
             log.warning("%s has no %r for %d of %d images.", self.table, name, missing, len(rows))
-        groups = [row.get("subject", row["id"]) for row, _ in pairs]
+        groups = [row.get("subject", row["repeat_of"]) for row, _ in pairs]
         scores = [score for _, score in pairs]
         return {
             "pairs": len(pairs),

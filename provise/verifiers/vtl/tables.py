@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from provise.parsers.composition import VALUES
-from provise.verifiers.sheets import Figures, Sheet, Summaries, by_generator, cell
+from provise.verifiers.sheets import Figures, Sheet, Summaries, by_generator, cell, left_out_notes
 from provise.vision.composition import AVERSE_OFFSET
 
 _SYMBOLS: dict[str, str] = dict(
@@ -26,7 +26,8 @@ def _habits(sets: dict[str, Figures]) -> Sheet:
         rows.append([name, *counts, collapse, *basins, starved, cell(found, "empty_share", ".0%")])
     notes = [
         "The collapse rate is the share of measured images with a hard or soft radial collapse, "
-        "with its 95% interval. A blank image has no result, and is in no figure.",
+        "with its 95% interval. An image with no result is in no figure.",
+        *left_out_notes(sets),
         _BASINS,
     ]
     return Sheet("habits", "Habits of composition", rows, notes)
@@ -43,9 +44,10 @@ def _values(sets: dict[str, Figures]) -> Sheet:
     )
 
 
-def _pushes(sets: dict[str, Figures], unseeded: list[str]) -> Sheet:
+def _pushes(sets: dict[str, Figures]) -> Sheet:
     heading = ["generator", "push", "pairs", "drift", "change in Δx", "change in r_v"]
     rows = [[*heading, "boundary aversion"]]
+    unseeded = [name for name, found in sets.items() if found["seeded"] is False]
     for name, found in sets.items():
         for push, own in (*found["pushes"].items(), ("all", found)):
             changes = (cell(own.get("changes", {}), value, "+.2f") for value in VALUES[:2])
@@ -78,6 +80,6 @@ def sheets(summaries: Summaries) -> Iterator[Sheet]:
     yield _habits(sets)
     yield _values(sets)
     if pushed := {name: found for name, found in sets.items() if "pushes" in found}:
-        yield _pushes(pushed, [run for run, s in summaries.items() if s["seeded"] is False])
+        yield _pushes(pushed)
     if any("semantic" in summary for summary in summaries.values()):
         yield _semantic(summaries)

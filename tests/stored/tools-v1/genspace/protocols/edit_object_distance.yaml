@@ -4,7 +4,8 @@ description: GenSpace's rules, on the scene that came with each image.
 shows: state
 tasks: [edit_object_distance]
 metrics: []
-hints: {sub_domain: optional, rule: optional, objects: optional, scene: optional, original_scene: optional}
+hints: {sub_domain: optional, rule: optional, objects: optional, scene: optional, original_scene: optional,
+  scenes_lack: optional}
 marks: {}
 prompt: '{{ question }}'
 parser:
@@ -29,5 +30,5 @@ parser:
 frozen:
   components: {genspace_instruction: 1, given_scenes: 1, genspace_rules: 1, obedience_score: 1}
   metrics: {genspace_score: 1}
-  digest: 7755c14830be3ee87021e486e53d42a975d6085cab08216bb3e0f24fafe3f312
-  checksum: 2fc78dbd76f6d3d6f6d93100e58602fc82d9b571fe8290dd2b63f0da32c5963f
+  digest: 1af8466ea07b42783c01c57e305451e59d0d67633ddab37da6761a0dad229527
+  checksum: 366f48d7c9bf1e40a8b8969eb59491a87d05ca5b8f83bd0f139839bd11f2f879

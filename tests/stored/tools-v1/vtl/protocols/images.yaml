@@ -4,7 +4,7 @@ description: How the image uses its frame, by Russell Parrish's 2025 VTL kernel.
 shows: state
 tasks: [images]
 metrics: []
-hints: {noise_seed: optional}
+hints: {}
 marks: {}
 prompt: '{{ question }}'
 parser:
@@ -25,5 +25,5 @@ parser:
 frozen:
   components: {find_subject: 1, vtl_kernel: 1, vtl_value: 1}
   metrics: {unverified: 1}
-  digest: f7774373261246948acd44baf0f3953a8d8b2afa20f07073b00952cd2ea06fc4
-  checksum: 609ef2b461538fad6806c0bb5286fa5e9090e5fe4330faf37fd127a48639216c
+  digest: cb6cc40a12c9482d82788ddb97f341f4bf35816701c704c4b77bf1f617ba29eb
+  checksum: b3f33bc650e22d5626db28de741a7bbfa8afabf04eb25fda881df8361d34ca6b
