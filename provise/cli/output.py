@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from provise.core.errors import IncompleteError
@@ -12,6 +12,14 @@ INCOMPLETE = 3
 
 def print_json(document: Mapping[str, object]) -> None:
     print(json.dumps(document, indent=2))
+
+
+def print_json_with(document: Mapping[str, object], key: str, rows: Iterable[object]) -> None:
+    """With a last key whose list is written a row at a time, and so is never held whole."""
+    print(json.dumps({**document, key: []}, indent=2).removesuffix("]\n}"), end="")
+    for number, row in enumerate(rows):
+        print("," * bool(number), "\n    ", json.dumps(row), sep="", end="")
+    print("\n  ]\n}")
 
 
 def printable(text: object) -> str:

@@ -9,18 +9,21 @@ from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
+from provise.cli.output import INCOMPLETE, interruptible, print_json, print_json_with, printable
 
 _REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
 
 
 def finish(finished: "provise.Run", as_json: bool) -> None:
     from provise.cli.display import say, show_run
+    from provise.store.run_folder import RunFolder
 
     summary = finished.summary
-    if as_json:
-        images = {"images": finished.images} if "tool" in summary else {}
-        print_json(summary | {"run": str(finished.path)} | images)
+    document = summary | {"run": str(finished.path)}
+    if as_json and "tool" in summary:
+        print_json_with(document, "images", RunFolder(finished.path).scores())
+    elif as_json:
+        print_json(document)
     else:
         show_run(summary)
         if "tool" in summary:

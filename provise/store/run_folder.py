@@ -49,16 +49,18 @@ class RunFolder:
             with within(place):
                 yield validated(Result, data)
 
-    def benchmark(self) -> Benchmark:
-        record, samples = self.record(), []
+    def samples(self) -> Iterator[Sample]:
         for place, data in self._lines("samples.jsonl"):
             with within(place):
                 sample = validated(Sample, data)
-            samples.append(sample.with_paths(lambda image: self.path / "images" / image.path.name))
+            yield sample.with_paths(lambda image: self.path / "images" / image.path.name)
+
+    def benchmark(self) -> Benchmark:
+        record = self.record()
         levels = {name: task.level for name, task in record.tasks.items() if task.level}
         return Benchmark(
             name=record.benchmark,
-            samples=tuple(samples),
+            samples=tuple(self.samples()),
             levels=levels,
             official=record.official,
             tool=record.tool,

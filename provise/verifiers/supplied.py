@@ -25,6 +25,7 @@ from provise.verifiers.inputs import Given
 
 Hints = dict[str, JsonValue]
 _LONGEST_NAME = 80
+_NO_TARGET = Target(answer=None, metric=UNVERIFIED)
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,9 @@ class Supply:
 def measured_sample(given: Given, prompt: str, metadata: Hints) -> Sample:
     """For a tool that measures, and knows no right or wrong. Each generator is a task."""
     question = Question(id=given.entry.id, task=given.generator, text=prompt, kind="score")
-    target = Target(answer=None, metric=UNVERIFIED)
     return Sample(
         question=question,
-        target=target,
+        target=_NO_TARGET,
         metadata={"generator": given.generator} | given.repeat_of() | metadata,
     )
 

@@ -43,10 +43,9 @@ def tool_figures(folder: RunFolder) -> dict[str, Any]:
     record = folder.record()
     if record.tool is None:
         return {}
-    tool, samples = TOOLS[record.tool], {s.question.id: s for s in folder.benchmark().samples}
+    tool = TOOLS[record.tool]
 
-    def row(result: Result) -> Row:
-        sample = samples[result.id]
+    def row(sample: Sample, result: Result) -> Row:
         return {
             "id": result.id,
             "repeat": result.repeat,
@@ -61,6 +60,7 @@ def tool_figures(folder: RunFolder) -> dict[str, Any]:
             "reply": result.reply,
         }
 
-    rows = list(map(row, folder.results()))
+    asked = (sample for sample in folder.samples() for _ in range(record.repeats))
+    rows = [row(*pair) for pair in zip(asked, folder.results(), strict=True)]
     folder.write_scores(rows)
     return {"tool": record.tool, "about": tool.about, **tool.figures(rows, folder)}

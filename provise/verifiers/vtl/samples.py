@@ -35,7 +35,8 @@ def supply(images: Sequence[Given], masks: Path | None) -> tuple[Supply, bool]:
     files, samples = {}, []
     for given in images:
         with within(given.entry.place):
-            files[given.entry.id] = _mask_file(given, masks)
+            if file := _mask_file(given, masks):
+                files[given.entry.id] = file
             cells, prompt = given.entry.cells, ""
             with suppress(InputError):  # Here a prompt is only shown, so a bad one stops nothing.
                 prompt = given.prompt()
@@ -45,12 +46,12 @@ def supply(images: Sequence[Given], masks: Path | None) -> tuple[Supply, bool]:
             )
 
     def hints(name: str) -> Hints:
-        file = files[name]
+        file = files.get(name)
         return {"subject_mask": Mask.of(load_mask(file)).model_dump()} if file else {}
 
     benchmark = Benchmark(name="vtl", samples=tuple(samples), tool="vtl")
     ids = [given.entry.id for given in images]
-    return Supply(benchmark, by_id(images, ids), hints), any(files.values())
+    return Supply(benchmark, by_id(images, ids), hints), bool(files)
 
 
 def protocol(method: str | None, *, masked: bool) -> Protocol:
