@@ -51,6 +51,8 @@ def _ways_to(component: Definition, depth: int) -> Iterator[dict[str, Step]]:
             makers = [maker for maker in COMPONENTS if maker.output == wanted]
             sources.append([(m.name, way) for m in makers for way in _ways_to(m, depth - 1)])
     for picked in product(*sources):
+        if any(component.name in way for _, way in picked):
+            continue  # One that takes what it gives would otherwise follow itself.
         inputs = dict(zip(component.inputs, (origin for origin, _ in picked), strict=True))
         step = Step(id=component.name, use=component.name, inputs=inputs, params=params)
         yield {name: earlier for _, way in picked for name, earlier in way.items()} | {
@@ -63,6 +65,8 @@ def assembled(name: str, kind: Kind, colour: str) -> Iterator[Protocol]:
     used = {step.component.name for protocol in library() for step in protocol.parser.steps}
     familiar = {protocol.spec.painter.use for protocol in library() if protocol.spec.painter}
     ends = [component for component in COMPONENTS if kinds_in(component.output) == [kind]]
+    # Our own scores measure an image, so they read nothing that a painter draws.
+    ends = [c for c in ends if kind != "score" or not c.function.__module__.startswith("provise.")]
     graphs = [way for end in ends for way in _ways_to(end, _DEEPEST) if way.keys() - used]
     graphs = [way for way in graphs if any("drawn" in s.inputs.values() for s in way.values())]
     painters = [
