@@ -1,6 +1,7 @@
 """Tables for people. Text from a benchmark or a model is never taken as markup."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -74,11 +75,11 @@ def show_run(summary: Summary) -> None:
 
 def _show_sheet(sheet: Sheet) -> None:
     heading, *body = ([printable(cell) for cell in row] for row in sheet.rows)
-    table = new_table(heading[: sheet.words], heading[sheet.words :])
-    for column in table.columns:  # An interval may go under its figure, but is never cut short.
-        column.no_wrap, column.overflow = False, "fold"
+    # In a narrow terminal, an interval goes under its figure.
+    gap, words = "\n" if console().width < _PIPED_WIDTH else " ", sheet.words
+    table = new_table(heading[:words], [name.replace(" ", gap) for name in heading[words:]])
     for row in body:
-        table.add_row(*row)
+        table.add_row(*row[:words], *(re.sub(r" (?=[(±])", gap, cell) for cell in row[words:]))
     say(f"\n{sheet.title}", "bold")
     console().print(table)
     for note in sheet.notes:

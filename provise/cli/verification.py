@@ -49,7 +49,7 @@ def verify(
     budget: shared.Budget = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Score images for composition, spatial correctness or human quality."""
+    """Score images with VTL, GenSpace or AGHI-QA."""
     with interruptible():
         finished = provise.verify(
             tool,
