@@ -36,7 +36,7 @@ def test_the_detector_and_segmenter_score_left_and_right(bathroom):
     rows = [{"id": n, "image": bathroom, "rule": r, "objects": o} for n, (r, o) in enumerate(asked)]
     perception = f"local,detector={OWL},depth=none"
     run = provise.verify("genspace", write_rows("t.jsonl", rows), perception=perception)
-    outcomes = [entry["outcome"] for entry in run.images]
+    outcomes = [entry["outcome"] for entry in sorted(run.images, key=lambda entry: entry["id"])]
     assert outcomes == ["correct", "incorrect", "correct", "no_answer", "unscored"]
     params = read_yaml(run.path / "protocols/egocentric.yaml")["parser"]["steps"][1]["params"]
     assert len(params["segmenter"].partition("@")[2]) == 40
