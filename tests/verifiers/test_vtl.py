@@ -173,6 +173,7 @@ def test_semantic_scores_are_correlated_and_nothing_is_drawn_twice(experiment, s
         ("id,clip\nplain-1,0.3\nplain-2,high\n", "line 3.*not a number"),
         ("id,clip\nplain-1,0.3\nplain-1,0.4\n", "also at"),
         ("name,clip\nplain-1,0.3\n", "no `id`"),
+        ('[{"id": "", "clip": 0.3}]', "no `id`"),
         ("id,clip\nplain-1,high\n", "no column of numbers"),
     ],
 )

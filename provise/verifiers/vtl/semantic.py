@@ -38,7 +38,7 @@ class SemanticScores:
         for row in rows:
             with within(row.place):
                 named = next((row[k] for k in _KEYS if k in row and row[k] is not None), None)
-                if named is None:
+                if not named and named != 0:
                     raise InputError("it has no `id`. Use the ids in the run's scores.jsonl.")
                 repeat = row.number("repeat") if "repeat" in row else None
                 key = str(named).strip(), None if repeat is None else int(repeat)
