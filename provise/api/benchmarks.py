@@ -12,6 +12,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn
 
 from provise.api.arguments import Place, name_or_path, optional_path
 from provise.benchmarks import hub
+from provise.benchmarks.card_agent import ask_roles
 from provise.benchmarks.cards import Card, load_card, shipped
 from provise.benchmarks.importing import CARD_FILE, Imported, require_new, write_import
 from provise.benchmarks.proposals import Inventory, as_card, propose
@@ -20,7 +21,7 @@ from provise.core.errors import InputError
 from provise.core.files import read_text, write_whole, yaml_text
 from provise.core.samples import Benchmark
 from provise.core.schema import validated
-from provise.engine.card_agent import ask_roles
+from provise.engine.models import open_card_agent
 from provise.protocols.router import route_tasks
 
 
@@ -54,7 +55,7 @@ def import_(
             done = _write(raw, chosen, folder, progress)
         else:
             inventory = Inventory.of(raw)
-            roles = agent and ask_roles(agent, inventory)
+            roles = agent and ask_roles(open_card_agent(agent).ask, inventory)
             draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
             draft["name"] = name
             with _left_to_edit(draft, folder, inventory):

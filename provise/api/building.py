@@ -9,17 +9,18 @@ from provise.api.arguments import Place, listed, name_or_path, optional_path
 from provise.benchmarks.sources import open_benchmark
 from provise.builder import build as building
 from provise.builder import freeze as freezing
+from provise.builder.checks.validation import SAMPLES
+from provise.builder.settings import BuildSettings
 from provise.builder.task_file import is_task_file, read_task_file
-from provise.builder.validation import SAMPLES
 from provise.core.samples import Benchmark
 from provise.engine.models import open_caller, open_judge
 from provise.protocols.own import OwnProtocols
 
 
-def _crew(
+def _settings(
     agent: str | None, smoke_model: str | None, judge: str | None, samples: int | None
-) -> building.Crew:
-    return building.Crew(
+) -> BuildSettings:
+    return BuildSettings(
         agent=open_judge(agent) if agent else None,
         generator=open_caller(smoke_model) if smoke_model else None,
         judge=open_judge(judge) if judge else None,
@@ -56,10 +57,10 @@ def build(
 
     Returns `build.json`. A build that leaves a task without one has `complete` false.
     """
-    crew, folder = _crew(agent, smoke_model, judge, samples), Path(out).expanduser()
+    settings, folder = _settings(agent, smoke_model, judge, samples), Path(out).expanduser()
     own = OwnProtocols.load(optional_path(protocols)).protocols
     with _tasks(bench, tasks, allow_outside) as (benchmark, description):
-        record = building.build(benchmark, description, own, crew, folder, progress)
+        record = building.build(benchmark, description, own, settings, folder, progress)
     return record.model_dump(mode="json") | {"out": str(folder)}
 
 
@@ -77,6 +78,6 @@ def freeze(
 
     One that fails is left as it was, and `passed` is false.
     """
-    crew = _crew(None, smoke_model, judge, samples)
+    settings = _settings(None, smoke_model, judge, samples)
     with _tasks(bench, tasks, allow_outside) if bench else nullcontext((None, None)) as opened:
-        return freezing.freeze(Path(file).expanduser(), opened[0], crew)
+        return freezing.freeze(Path(file).expanduser(), opened[0], settings)

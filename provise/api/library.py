@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from provise.api.arguments import Place, name_or_path, optional_path
+from provise.api.catalogue import CATALOGUE
 from provise.core.errors import unknown
-from provise.engine.catalogue import CATALOGUE
-from provise.engine.explain import explain
+from provise.protocols.explain import explain
 from provise.protocols.protocol import load_protocol
 
 

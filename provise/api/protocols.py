@@ -8,9 +8,9 @@ from typing import Any
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
 from provise.benchmarks.sources import open_benchmark
-from provise.builder import certify as certifying
-from provise.builder.contact_sheet import contact_sheet
-from provise.builder.material import Material, from_benchmark, from_synth
+from provise.builder.certification import certify as certifying
+from provise.builder.certification.contact_sheet import contact_sheet
+from provise.builder.certification.questions import TrialQuestions, from_benchmark, from_synth
 from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.protocols.protocol import Protocol, load_protocol
@@ -56,7 +56,7 @@ def _material(
     samples: int,
     seed: int,
     allow_outside: bool,
-) -> Iterator[Material]:
+) -> Iterator[TrialQuestions]:
     if bench is None and not tasks:
         with from_synth(protocol, samples, seed) as material:
             yield material

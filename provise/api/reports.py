@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from provise.api.arguments import Place
-from provise.engine import compare as comparing
+from provise.reports import compare as comparing
 from provise.reports.site import write_report
 
 

@@ -6,13 +6,13 @@ from typing import Any, Literal, overload
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
 from provise.api.tools import addendum, only_for, warn_if_unscorable
+from provise.baselines.controls import CONTROLS
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
 from provise.engine import rescore as rescoring
 from provise.engine import shards
 from provise.engine.budget import Budget
-from provise.engine.controls import CONTROLS
 from provise.engine.estimate import estimate
 from provise.engine.export import export_plan
 from provise.engine.models import (
@@ -21,7 +21,7 @@ from provise.engine.models import (
     open_caller,
     open_judge,
     served,
-    within_reach,
+    without_impossible_tasks,
 )
 from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.run import Run, describe, execute
@@ -94,14 +94,14 @@ def run(  # type: ignore[misc]
     A run with errors returns like any other, with `complete` false. A dry run returns the requests
     that would be sent, and their cost.
     """
-    purse, own, folder = (
+    spending, own, folder = (
         Budget(budget),
         OwnProtocols.load(optional_path(protocols)),
         optional_path(out),
     )
-    caller = open_caller(model, concurrency, purse)
+    caller = open_caller(model, concurrency, spending)
     judge = judge or frozen_judge(own.protocols)
-    judging = open_judge(judge, concurrency, purse) if judge else None
+    judging = open_judge(judge, concurrency, spending) if judge else None
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
         only_for("genspace", benchmark.tool, perception=perception)
         only_for("vtl", benchmark.tool, semantic=semantic)
@@ -111,7 +111,7 @@ def run(  # type: ignore[misc]
         plan = _plan(benchmark, answer, coordinates, routes, own, named, local)
         if benchmark.tool == "genspace" and plan.judged_tasks and not judge:
             raise no_scorer(scenes=False)
-        plan, caller = within_reach(plan, caller)
+        plan, caller = without_impossible_tasks(plan, caller)
         plan = shards.take_shard(plan, shard) if shard else plan
         record = describe(plan, caller, judging, repeats)
         if dry_run:

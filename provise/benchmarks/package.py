@@ -16,7 +16,7 @@ from provise.core.files import read_lines, read_yaml
 from provise.core.json_records import json_line
 from provise.core.samples import Benchmark, ImageFile, Official, Sample
 from provise.core.schema import validated
-from provise.core.workers import on_every_core
+from provise.core.workers import parallel_map
 from provise.vision.images import inspect_image
 
 _PROBLEMS_SHOWN = 10
@@ -122,7 +122,7 @@ def _samples(
             problems[number] = f"sample {record.id!r}: {error}"
         return None
 
-    samples = tuple(filter(None, on_every_core(convert, chosen())))
+    samples = tuple(filter(None, parallel_map(convert, chosen())))
     if problems:
         lines = [
             f"{file}, line {number}: {problem}" for number, problem in sorted(problems.items())

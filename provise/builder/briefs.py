@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from provise.builder.certificate import MetricUse
-from provise.builder.material import commonest_metrics
+from provise.builder.certification.certificate import MetricUse
+from provise.builder.certification.questions import commonest_metrics
 from provise.core.hashing import digest
 from provise.core.samples import Question, Sample
 from provise.protocols.protocol import Protocol, library, tool_protocol

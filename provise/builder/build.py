@@ -2,78 +2,30 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from provise.builder.agent import Agent, GaveUpError
-from provise.builder.briefs import Brief, brief_of
-from provise.builder.judge_check import Panel
-from provise.builder.search import NothingPassedError, search
-from provise.builder.smoke import SmokeTest
-from provise.builder.validation import SAMPLES, Validator
+from provise.builder.agent.loop import Agent, GaveUpError
+from provise.builder.briefs import brief_of
+from provise.builder.checks.validation import Validator
+from provise.builder.search.candidates import NothingPassedError, search
+from provise.builder.settings import BuildSettings
 from provise.core.errors import IncompleteError, InputError, UnsupportedError
 from provise.core.files import file_stem, write_whole, yaml_text
-from provise.core.hashing import digest
-from provise.core.samples import Benchmark, Sample
-from provise.engine.calls import Caller
-from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
+from provise.core.samples import Benchmark
 from provise.metrics.base import check_targets
-from provise.models.base import Request
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.store.builds import BuildRecord, TaskBuild
 from provise.store.locks import holding
 from provise.store.replies import ReplyStore
 
 
-@dataclass(frozen=True)
-class Crew:
-    """The models and settings of a build."""
-
-    agent: Caller | None = None
-    generator: Caller | None = None
-    judge: Caller | None = None
-    samples: int = SAMPLES
-
-    def connect(self) -> None:
-        if self.samples < 1:
-            raise InputError(f"--samples must be at least 1. Leave it out for {SAMPLES}.")
-        for caller in filter(None, (self.agent, self.judge)):
-            caller.connect(EXAMPLE_VERDICT_REQUEST)
-        if self.generator:
-            self.generator.connect(Request(""))
-
-    def validator(self, brief: Brief, samples: Sequence[Sample], store: ReplyStore) -> Validator:
-        panel = Panel(self.judge, store) if self.judge else None
-        smoke = SmokeTest(self.generator, samples, store) if self.generator else None
-        return Validator(brief, panel, smoke, self.samples)
-
-    def key(self, brief: Brief, own: Sequence[Protocol]) -> str:
-        models = [caller and caller.record.model_dump() for caller in self._callers]
-        offered = [protocol.spec.model_dump(mode="json", exclude_unset=True) for protocol in own]
-        return digest([brief.digest(), models, self.samples, offered])
-
-    @property
-    def _callers(self) -> tuple[Caller | None, ...]:
-        return self.agent, self.generator, self.judge
-
-    @contextmanager
-    def at_work(self) -> Iterator[None]:
-        """After Ctrl-C, nothing goes on being sent."""
-        try:
-            yield
-        finally:
-            for caller in filter(None, self._callers):
-                caller.stop("the build ended.")
-
-
 def build(
     benchmark: Benchmark,
     description: str | None,
     own: Sequence[Protocol],
-    crew: Crew,
+    settings: BuildSettings,
     out: Path,
     progress: bool,
 ) -> BuildRecord:
@@ -81,22 +33,22 @@ def build(
     if description is None:  # A task file has no truths.
         check_targets(benchmark)
     briefs = {t: brief_of(tasks[t], own, description, benchmark.routes.get(t)) for t in tasks}
-    wanted = {task: TaskBuild(key=crew.key(brief, own)) for task, brief in briefs.items()}
+    wanted = {task: TaskBuild(key=settings.key(brief, own)) for task, brief in briefs.items()}
     for task, reason in benchmark.unsupported.items():
         wanted[task] = TaskBuild(key="", status="unsupported", reason=reason)
     _resumed(out, benchmark.name, wanted)
-    crew.connect()
-    with holding(out), crew.at_work():
+    settings.connect()
+    with holding(out), settings.stopping_models():
         record = _resumed(out, benchmark.name, wanted)
-        record = record.model_copy(update={"agent": crew.agent and crew.agent.record.spec})
+        record = record.model_copy(update={"agent": settings.agent and settings.agent.record.spec})
         record.write(out)
         for number, (task, brief) in enumerate(briefs.items(), 1):
             if record.tasks[task].status != "pending":
                 continue
             if progress:
                 print(f"Building {task!r} ({number} of {len(briefs)})", file=sys.stderr)
-            validator = crew.validator(brief, tasks[task], ReplyStore(out / "replies"))
-            record = record.with_task(task, _one(validator, own, crew, record.tasks[task], out))
+            validator = settings.validator(brief, tasks[task], ReplyStore(out / "replies"))
+            record = record.with_task(task, _one(validator, own, settings, record.tasks[task], out))
             record.write(out)
     return record
 
@@ -130,10 +82,16 @@ def _resumed(out: Path, name: str, wanted: dict[str, TaskBuild]) -> BuildRecord:
 
 
 def _one(
-    validator: Validator, own: Sequence[Protocol], crew: Crew, task: TaskBuild, out: Path
+    validator: Validator,
+    own: Sequence[Protocol],
+    settings: BuildSettings,
+    task: TaskBuild,
+    out: Path,
 ) -> TaskBuild:
     stem = file_stem(validator.brief.task)
-    agent = Agent(crew.agent, ReplyStore(out / "replies"), task.attempt) if crew.agent else None
+    agent = (
+        Agent(settings.agent, ReplyStore(out / "replies"), task.attempt) if settings.agent else None
+    )
     update: dict[str, Any]
     try:
         pick = agent.design(validator, own) if agent else search(validator, own)

@@ -8,12 +8,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from provise.builder.briefs import Brief, brief_of
-from provise.builder.build import Crew, summary_of
-from provise.builder.certificate import MetricUse
-from provise.builder.instrument_check import made_up_brief
-from provise.builder.material import from_benchmark, from_synth
-from provise.builder.metric_check import default_metrics
-from provise.builder.validation import Pick
+from provise.builder.build import summary_of
+from provise.builder.certification.certificate import MetricUse
+from provise.builder.certification.metric_check import default_metrics
+from provise.builder.certification.questions import from_benchmark, from_synth
+from provise.builder.checks.measuring import made_up_brief
+from provise.builder.checks.validation import ChosenProtocol
+from provise.builder.settings import BuildSettings
 from provise.core.errors import InputError, within
 from provise.core.files import read_bytes, read_yaml, write_whole, yaml_text
 from provise.core.samples import Benchmark, Sample
@@ -22,31 +23,37 @@ from provise.protocols.protocol import Protocol, compile_protocol
 from provise.store.replies import ReplyStore
 
 
-def freeze(file: Path, benchmark: Benchmark | None, crew: Crew) -> dict[str, Any]:
+def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> dict[str, Any]:
     """The file is replaced only if the protocol passes."""
     written = read_yaml(file)
     earlier = written.pop("frozen", None)
     protocol = compile_protocol(written, file)
     reads_answers = protocol.parser.needs_judge and not protocol.measures
-    if benchmark is None and (crew.generator or reads_answers):
+    if benchmark is None and (settings.generator or reads_answers):
         raise InputError("a judge or a generator must be tried on real questions. Give --bench.")
     listed = earlier.get("metrics") if isinstance(earlier, dict) else None
     with (
-        _brief(protocol, benchmark, list(listed or ()), crew.samples) as (brief, samples, tasks),
+        _brief(protocol, benchmark, list(listed or ()), settings.samples) as (
+            brief,
+            samples,
+            tasks,
+        ),
         TemporaryDirectory() as replies,
-        crew.at_work(),
+        settings.stopping_models(),
     ):
-        validator = crew.validator(brief, samples, ReplyStore(Path(replies)))
+        validator = settings.validator(brief, samples, ReplyStore(Path(replies)))
         with within(file):
             validator.check(protocol)
-        crew.connect()
+        settings.connect()
         validation = validator.validate(protocol)
     result = {"file": str(file), "passed": not validation.failures, "failures": validation.failures}
     result["gates"] = validation.gates()
     if validation.failures:
         return result
     by_hand = "Edited by hand." if earlier else "Written by hand."
-    pick = Pick(validation, "fallback" if protocol.parser.needs_judge else "build", by_hand)
+    pick = ChosenProtocol(
+        validation, "fallback" if protocol.parser.needs_judge else "build", by_hand
+    )
     data = sealed(validator.frozen(pick) | {"tasks": tasks})
     # Freezing drops comments and writes the graph out, so the author's own text is kept.
     names = (file.with_name(f"{file.name}.orig{n or ''}") for n in count())

@@ -7,8 +7,8 @@ from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
 from provise.benchmarks.records import USUAL_METRIC, PackageRecord, require_stills, to_sample
 from provise.benchmarks.truth import ANSWER_TYPES
-from provise.builder.certificate import MetricUse
-from provise.builder.metric_check import require_fit
+from provise.builder.certification.certificate import MetricUse
+from provise.builder.certification.metric_check import require_fit
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.files import read_yaml
 from provise.core.samples import Benchmark, Sample, Target

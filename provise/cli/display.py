@@ -11,23 +11,25 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from provise.cli.output import printable
-from provise.engine.figures import (
+from provise.reports.figures import (
     MARKS,
     NEAR_FLOOR,
-    WRONG,
     Row,
     Summary,
-    dollars,
-    number,
     only_measures,
     protocol_notes,
     rows,
-    span,
 )
+from provise.reports.formats import dollars, number, span
 from provise.verifiers.sheets import Sheet
 from provise.verifiers.tools import TOOLS
 
 _COUNTED = ("correct", "incorrect", "no_answer", "refused", "unscored", "error")
+_WRONG = {
+    "incorrect": "read as a wrong answer",
+    "no_answer": "with no readable answer",
+    "refused": "refused",
+}
 _PIPED_WIDTH = 120
 
 
@@ -113,7 +115,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     if near := [name for name, task in summary["tasks"].items() if task["near_floor"]]:
         yield f"{NEAR_FLOOR} {MARKS[NEAR_FLOOR]}: {', '.join(near)}."
     if (shares := summary["wrong_shares"]) and not only_measures(summary):
-        parts = (f"{shares[outcome]:.0f}% {words}" for outcome, words in WRONG.items())
+        parts = (f"{shares[outcome]:.0f}% {words}" for outcome, words in _WRONG.items())
         yield f"Of {summary['wrong']} wrong: {', '.join(parts)}."
     yield from protocol_notes(summary)
     if summary["median_latency"] is not None:

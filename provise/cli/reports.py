@@ -55,7 +55,7 @@ def _p(value: float | None) -> str:
 
 def _show(comparison: Figure) -> None:
     from provise.cli.display import console, new_table, say
-    from provise.engine.figures import number
+    from provise.reports.formats import number
 
     for key in "ab":
         side = comparison[key]

@@ -44,8 +44,8 @@ def demo(
     as_json: shared.Json = False,
 ) -> None:
     """Run the built-in benchmark with controls. Needs no key."""
+    from provise.baselines.controls import CONTROLS
     from provise.cli.display import say, show_runs
-    from provise.engine.controls import CONTROLS
 
     runs, page = provise.demo(out=out), out.expanduser() / "report" / "index.html"
     if as_json:

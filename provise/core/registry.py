@@ -64,10 +64,10 @@ class Definition:
 
 
 class Registry:
-    """The definitions of one sort: ours, from the modules of `package`, and those of plug-ins."""
+    """The definitions of one sort: ours, from the modules of `packages`, and plug-ins'."""
 
-    def __init__(self, sort: str, package: str) -> None:
-        self._sort, self._package = sort, package
+    def __init__(self, sort: str, *packages: str) -> None:
+        self._sort, self._packages = sort, packages
         self._definitions: dict[str, Definition] = {}
 
     def register(
@@ -89,7 +89,8 @@ class Registry:
         return add
 
     def _loaded(self) -> dict[str, Definition]:
-        _import_modules(self._package)
+        for package in self._packages:
+            _import_modules(package)
         _import_plugins()
         return self._definitions
 

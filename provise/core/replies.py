@@ -1,6 +1,7 @@
 """What a model sent back."""
 
 import re
+from collections.abc import Callable
 
 from pydantic import Field, JsonValue
 
@@ -27,6 +28,13 @@ class Reply(Record):
         """What a user supplied with an image of their own, such as its mask or its scene."""
         hints = self.details.get("hints")
         return hints if isinstance(hints, dict) else {}
+
+
+Check = Callable[[Reply], object]
+
+
+class UnusableReplyError(Exception):
+    """Raised by a `Check`. The request is sent again, and the reply is never cached."""
 
 
 def json_in(text: str | None) -> str:

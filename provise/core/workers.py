@@ -1,12 +1,19 @@
-"""Threads for work that OpenCV, Pillow and numpy do outside the interpreter's lock."""
+"""Threads, for waiting on models and for work that OpenCV and numpy do outside Python's lock.
+
+They never keep the process alive, so that Ctrl-C does not wait for a reply.
+"""
 
 import os
+import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+_GRACE = 2.0  # Seconds for threads to finish a write, or leave OpenCV, before we go.
 
 
 def cores() -> int:
@@ -23,10 +30,64 @@ def keep_freed_memory() -> None:
     bytes(30 << 20)
 
 
-def on_every_core(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """`map`, in order. A failure or Ctrl-C drops the work that has not begun."""
-    pool = ThreadPoolExecutor(cores())
+class Workers(Generic[T]):
+    """Runs `work` on each thing put in, `width` at a time, and hands any exception to `failed`."""
+
+    def __init__(
+        self, width: int, work: Callable[[T], None], failed: Callable[[BaseException], None]
+    ) -> None:
+        self._work, self._failed = work, failed
+        self._waiting: SimpleQueue[T | None] = SimpleQueue()
+        self._closed = Event()
+        self._threads = [Thread(target=self._serve, daemon=True) for _ in range(width)]
+        for thread in self._threads:
+            thread.start()
+
+    def put(self, thing: T) -> None:
+        self._waiting.put(thing)
+
+    def close(self) -> list[Thread]:
+        """Drop what has not begun. Returns the threads, which end as their work does."""
+        self._closed.set()
+        for _ in self._threads:
+            self._waiting.put(None)
+        return self._threads
+
+    def _serve(self) -> None:
+        while (thing := self._waiting.get()) is not None and not self._closed.is_set():
+            try:
+                self._work(thing)
+            except BaseException as error:
+                self._closed.set()  # At once, or the next request would be paid for and lost.
+                self._failed(error)
+
+
+def close_all(*groups: Workers[Any]) -> None:
+    """Wait a moment, and no longer, for work that has begun."""
+    deadline = time.monotonic() + _GRACE
+    for thread in [thread for workers in groups for thread in workers.close()]:
+        thread.join(max(0, deadline - time.monotonic()))
+
+
+def parallel_map(work: Callable[[T], R], things: Iterable[T], width: int | None = None) -> list[R]:
+    """`map`, on `width` threads or else on every core.
+
+    The first failure, in the order of `things`, is raised. That or Ctrl-C drops the rest.
+    """
+
+    def run(job: tuple[T, Future[R]]) -> None:
+        thing, result = job
+        try:
+            result.set_result(work(thing))
+        except BaseException as error:
+            result.set_exception(error)
+
+    results: list[Future[R]] = []
+    workers = Workers(width or cores(), run, failed=lambda error: None)  # `run` never raises.
     try:
-        return list(pool.map(function, items))
+        for thing in things:
+            results.append(Future())
+            workers.put((thing, results[-1]))
+        return [result.result() for result in results]
     finally:
-        pool.shutdown(cancel_futures=True)
+        close_all(workers)

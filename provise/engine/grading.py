@@ -8,10 +8,10 @@ from provise.core.errors import InputError, ProviseError
 from provise.core.replies import Reply
 from provise.engine.budget import OverBudgetError
 from provise.engine.judging import JudgeError
-from provise.engine.plan import Item
 from provise.metrics.base import score
 from provise.parsers.base import Judge
 from provise.parsers.graph import Reading
+from provise.protocols.item import Item
 from provise.protocols.protocol import source_of
 from provise.protocols.text import TextProtocol
 from provise.store.records import Stage

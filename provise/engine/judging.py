@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from provise.core.errors import IncompleteError, NoAnswer, ProviseError
 from provise.core.options import find_option
-from provise.core.replies import Reply, json_in
+from provise.core.replies import Reply, UnusableReplyError, json_in
 from provise.core.samples import Option
 from provise.engine.budget import OverBudgetError
-from provise.engine.calls import Caller, UnusableReplyError
+from provise.engine.calls import Caller
 from provise.models.base import Attachment, Request
 from provise.parsers.base import Judge
 from provise.store.replies import ReplyStore
@@ -83,13 +83,17 @@ def _conformed(given: JsonValue, schema: Mapping[str, Any]) -> JsonValue:
 
 
 @dataclass
-class Hearing(Judge):
-    """A judge, for one drawing. `verdicts` gathers what it said."""
+class ModelJudge(Judge):
+    """A VLM as the judge of one drawing. `verdicts` gathers what it said."""
 
     caller: Caller
     store: ReplyStore
     repeat: int = 0
     verdicts: list[dict[str, Any]] = field(default_factory=list)
+
+    def afresh(self, repeat: int) -> "ModelJudge":
+        """For another drawing. Under another `repeat`, the same drawing is judged anew."""
+        return ModelJudge(self.caller, self.store, repeat)
 
     def read(self, prompt: str, image: RGB | Sequence[RGB], answer: Mapping[str, Any]) -> Any:
         request = verdict_request(prompt, image, answer, self.repeat)

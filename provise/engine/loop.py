@@ -10,18 +10,15 @@ from queue import SimpleQueue
 
 from provise.core.answers import Mask
 from provise.core.errors import InputError, ProviseError
-from provise.core.workers import cores, keep_freed_memory
+from provise.core.workers import Workers, close_all, cores, keep_freed_memory
 from provise.engine.calls import Caller
 from provise.engine.grading import Fields, failure, grade
-from provise.engine.judging import Hearing
-from provise.engine.lanes import Lane, close_lanes
+from provise.engine.judging import ModelJudge
 from provise.engine.plan import Plan
 from provise.store.records import Result, RunRecord, Stage
 from provise.store.run_folder import RunFolder, reply_name
 from provise.vision.images import suffix_of
 from provise.vision.threads import opencv_on_one_thread
-
-_PATIENCE = 2.0  # Seconds for threads to finish a write, or leave OpenCV, before we go.
 
 
 class Loop:
@@ -31,11 +28,13 @@ class Loop:
         self._record, self._folder, self._caller, self._judge = record, folder, caller, judge
         self._jobs = [(item, n) for item in plan.items.values() for n in range(record.repeats)]
         self._finished: SimpleQueue[tuple[int, Fields] | BaseException] = SimpleQueue()
-        self._asking = Lane(min(caller.concurrency, len(self._jobs)), self._ask, self._finished.put)
-        self._reading = Lane(cores(), self._read, self._finished.put)
-        self._judging = Lane(judge.concurrency if judge else 0, self._read, self._finished.put)
+        self._asking = Workers(
+            min(caller.concurrency, len(self._jobs)), self._ask, self._finished.put
+        )
+        self._reading = Workers(cores(), self._read, self._finished.put)
+        self._judging = Workers(judge.concurrency if judge else 0, self._read, self._finished.put)
 
-    def run(self, advance: Callable[[Result], None]) -> None:
+    def run(self, advance: Callable[[bool], None]) -> None:
         """Write a result for each sample and repeat, in the benchmark's order."""
         lines: dict[int, bytes] = {}
         keep_freed_memory()
@@ -48,11 +47,11 @@ class Loop:
                         raise finished
                     result = self._result(*finished)
                     lines[finished[0]] = zlib.compress(result.model_dump_json().encode(), 1)
-                    advance(result)
+                    advance(result.outcome == "error")
             finally:
                 for caller in filter(None, (self._caller, self._judge)):
-                    caller.stop("the run ended.")
-                close_lanes((self._asking, self._judging, self._reading), _PATIENCE)
+                    caller.sender.stop("the run ended.")
+                close_all(self._asking, self._judging, self._reading)
         self._folder.write_results(zlib.decompress(lines[number]) for number in sorted(lines))
 
     def _ask(self, number: int) -> None:
@@ -73,17 +72,17 @@ class Loop:
         name = reply_name(item.sample.question.id, repeat)
         if (reply := self._folder.replies.get(name)) is None:
             raise ProviseError(f"a reply vanished from {self._folder.path}. Run the command again.")
-        hearing = Hearing(self._judge, self._folder.verdicts) if self._judge else None
-        fields = grade(item, reply, hearing) | {
+        judge = ModelJudge(self._judge, self._folder.verdicts) if self._judge else None
+        fields = grade(item, reply, judge) | {
             "reply": None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}",
             "text": reply.text or None,
             "usage": reply.usage,
-            "cost": self._caller.priced(reply, self._record.answer).cost,
+            "cost": self._caller.prices.priced(reply, self._record.answer).cost,
             "latency": reply.latency,
-            "verdicts": hearing.verdicts if hearing else (),
+            "verdicts": judge.verdicts if judge else (),
         }
-        if self._judge and self._judge.stop_reason:  # Draw nothing more that cannot be read.
-            self._caller.stop(f"the judge failed: {self._judge.stop_reason}")
+        if self._judge and self._judge.sender.stop_reason:  # Draw nothing more that cannot be read.
+            self._caller.sender.stop(f"the judge failed: {self._judge.sender.stop_reason}")
         self._finished.put((number, fields))
 
     def _result(self, number: int, fields: Fields) -> Result:

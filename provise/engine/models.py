@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from provise.baselines.controls import Control
+from provise.baselines.specialist import Specialist
 from provise.core.errors import InputError
 from provise.core.workers import cores
 from provise.engine.budget import Budget
 from provise.engine.calls import DEFAULT_CONCURRENCY, Caller
-from provise.engine.controls import Control
 from provise.engine.plan import Plan
-from provise.engine.specialist import Specialist
 from provise.models.base import Model
 from provise.models.cluster import on_ray
 from provise.models.specs import ModelSpec
@@ -31,7 +31,7 @@ def _caller(
         k: v for k, v in {**spec.settings, **model.context}.items() if k not in _CIRCUMSTANCES
     }
     record = ModelRecord(spec=str(spec), settings=settings, control=isinstance(model, Control))
-    usual = model.concurrency or (DEFAULT_CONCURRENCY if model.cached else cores())
+    usual = model.concurrency or (DEFAULT_CONCURRENCY if model.portable else cores())
     return Caller(spec, model, record, concurrency or usual, budget)
 
 
@@ -42,7 +42,7 @@ def open_caller(text: str, concurrency: int | None = None, budget: Budget | None
     return _caller(spec, spec.open(), concurrency, budget)
 
 
-def within_reach(plan: Plan, caller: Caller) -> tuple[Plan, Caller]:
+def without_impossible_tasks(plan: Plan, caller: Caller) -> tuple[Plan, Caller]:
     """Leave out the tasks that a specialist cannot do. Its record then names its models."""
     caller.require(plan.answer)
     if not isinstance(model := caller.model, Specialist):
@@ -68,9 +68,9 @@ def served(caller: Caller, address: str | None, workers: int | None) -> Iterator
     """The same model, on a Ray cluster if one is named."""
     if address is None and workers is not None:
         raise InputError("--workers is for --ray. Without a cluster, use --concurrency.")
-    if address is not None and not caller.model.cached:
+    if address is not None and not caller.model.portable:
         log.warning("%s runs here, not on Ray: it needs this machine's files.", caller.spec)
-    if address is None or not caller.model.cached:
+    if address is None or not caller.model.portable:
         yield caller
         return
     with on_ray(caller.spec, caller.model, address, workers) as pool:
@@ -79,10 +79,17 @@ def served(caller: Caller, address: str | None, workers: int | None) -> Iterator
 
 def open_judge(text: str, concurrency: int | None = None, budget: Budget | None = None) -> Caller:
     judge = open_caller(text, concurrency, budget)
-    if not judge.model.cached:
+    if not judge.model.takes_any_prompt:
         raise InputError(f"{judge.spec} cannot look at an image and answer. Name a VLM.")
     judge.require("text")
     return judge
+
+
+def open_card_agent(text: str) -> Caller:
+    agent = open_caller(text)
+    if not agent.model.takes_any_prompt:
+        raise InputError(f"{agent.spec} cannot propose a card. Give --agent a language model.")
+    return agent
 
 
 def frozen_judge(protocols: Sequence[Protocol]) -> str | None:

@@ -6,41 +6,15 @@ from typing import Any
 
 from provise.core.errors import InputError, unknown
 from provise.core.files import file_stem
-from provise.core.samples import Benchmark, Question, Sample
+from provise.core.samples import Benchmark, Sample
 from provise.metrics.base import METRICS, check_targets
-from provise.models.base import Medium, Request
+from provise.models.base import Medium
 from provise.protocols.freezing import corrections, frozen_data
+from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
 from provise.protocols.router import Route, route_tasks
 from provise.protocols.text import TextProtocol
 from provise.store.records import Shard, TaskRecord
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    """A sample, and the way in which it is asked."""
-
-    sample: Sample
-    protocol: Protocol | TextProtocol
-
-    @property
-    def question(self) -> Question:
-        return self.sample.asked(self.protocol.spec.hints)
-
-    @property
-    def judged(self) -> bool:
-        return isinstance(self.protocol, Protocol) and self.protocol.parser.needs_judge
-
-    @property
-    def unscorable(self) -> str | None:
-        """Why no reply could be scored, if that is known beforehand."""
-        if not isinstance(self.protocol, Protocol):
-            return None
-        return self.protocol.parser.check(self.question).reason
-
-    def request(self, repeat: int) -> Request:
-        seed = self.sample.metadata.get("noise_seed")
-        return replace(self.protocol.request(self.question), repeat=repeat, seed=seed)
 
 
 @dataclass(frozen=True)

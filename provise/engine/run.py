@@ -8,15 +8,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from provise.baselines.controls import Control
 from provise.core.errors import IncompleteError, InputError
 from provise.core.hashing import digest
+from provise.core.progress import progress_bar
 from provise.core.version import __version__
 from provise.engine.calls import Caller
-from provise.engine.controls import Control
 from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
 from provise.engine.loop import Loop
 from provise.engine.plan import Plan
-from provise.engine.progress import progress_bar
 from provise.engine.summary import summarise
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
@@ -63,7 +63,7 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         raise InputError("--repeats must be at least 1.")
     caller.require(plan.answer)
     if isinstance(caller.model, Control):
-        caller.model.study(plan.items)
+        caller.model.learn_targets(plan.items)
     if (judged := plan.judged_tasks) and judge is None:
         raise InputError(
             f"a VLM reads the drawings of {' and '.join(judged)}. Name one with --judge SPEC; or "

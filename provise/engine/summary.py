@@ -6,13 +6,13 @@ from math import fsum
 from statistics import median
 from typing import Any, cast, get_args
 
+from provise.baselines.floors import task_floors
 from provise.core.samples import Benchmark, Sample
-from provise.engine.figures import WRONG
-from provise.engine.floors import task_floors
 from provise.metrics.base import UNVERIFIED
 from provise.stats.grouped import GroupedScores, Weights, equally
 from provise.store.records import Charge, Outcome, Result, RunRecord
 
+_WRONG = ("incorrect", "no_answer", "refused")
 _CAUSES_SHOWN = 5
 _NEAR_FLOOR = 5  # Points. In a large task, a lead can be certain and still too small to matter.
 
@@ -148,10 +148,10 @@ def summarise(
 
 
 def _tally(counts: Counter[str]) -> dict[str, Any]:
-    wrong = sum(counts[outcome] for outcome in WRONG)
+    wrong = sum(counts[outcome] for outcome in _WRONG)
     return {
         "results": counts.total(),
         **{outcome: counts[outcome] for outcome in get_args(Outcome)},
         "wrong": wrong,
-        "wrong_shares": {name: percent(counts[name] / wrong) for name in WRONG} if wrong else None,
+        "wrong_shares": {name: percent(counts[name] / wrong) for name in _WRONG} if wrong else None,
     }

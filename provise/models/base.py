@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal
@@ -17,7 +18,7 @@ from provise.core.replies import Reply
 from provise.core.samples import ImageFile
 from provise.vision.images import RGB, encode
 
-PROVIDERS = Registry("provider", "provise.models")
+PROVIDERS = Registry("provider", "provise.models", "provise.baselines")
 provider = PROVIDERS.register
 
 Medium = Literal["image", "text"]
@@ -99,6 +100,22 @@ class Model(ABC):
     context: Mapping[str, JsonValue] = MappingProxyType({})
     # Text that must never be shown or stored.
     secrets: tuple[str, ...] = ()
+
+    # These three follow `cached`, unless a subclass sets them.
+    @cached_property
+    def billed(self) -> bool:
+        """Whether a request may cost money, so that a budget needs its price."""
+        return self.cached
+
+    @cached_property
+    def portable(self) -> bool:
+        """Whether it can run elsewhere, as on Ray. If not, it uses our own files and cores."""
+        return self.cached
+
+    @cached_property
+    def takes_any_prompt(self) -> bool:
+        """Whether it answers more than a run's own requests, as a judge or an agent must."""
+        return self.cached
 
     @abstractmethod
     def send(self, request: Request) -> Reply:

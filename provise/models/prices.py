@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from provise.core.replies import Reply
 from provise.models.base import Medium, Model, Request
 from provise.models.specs import ModelSpec
 
@@ -19,6 +20,13 @@ class Prices:
     @property
     def given(self) -> bool:
         return self._terms.price is not None or self._terms.input_price is not None
+
+    def priced(self, reply: Reply, wants: Medium) -> Reply:
+        """With its cost filled in. The user's own prices replace any other."""
+        if reply.cost is None or (self.given and reply.cost > 0):
+            cost = self.cost(reply.usage, wants)
+            return reply if cost is None else reply.model_copy(update={"cost": cost})
+        return reply
 
     def cost(self, usage: Mapping[str, int], wants: Medium) -> float | None:
         terms = self._terms

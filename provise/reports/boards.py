@@ -10,7 +10,7 @@ from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.files import read_yaml
-from provise.engine.figures import (
+from provise.reports.figures import (
     MARKS,
     Row,
     Summary,
@@ -24,7 +24,7 @@ from provise.store.run_folder import RunFolder
 
 
 @dataclass(frozen=True)
-class Entrant:
+class ShownRun:
     label: str
     folder: RunFolder
     record: RunRecord
@@ -71,51 +71,51 @@ class Entrant:
 class Board:
     """Models by their overall score, and then the controls."""
 
-    entrants: tuple[Entrant, ...]
+    runs: tuple[ShownRun, ...]
 
     @property
     def record(self) -> RunRecord:
-        return self.entrants[0].record
+        return self.runs[0].record
 
     @property
     def only_measures(self) -> bool:
         """Then its tool's own tables stand in for a leaderboard."""
-        return self.entrants[0].only_measures
+        return self.runs[0].only_measures
 
     def rows(self, *kinds: str) -> list[Row]:
         return [row for kind in kinds for row in self.all_rows if row.kind == kind]
 
     @property
     def all_rows(self) -> list[Row]:
-        return list(self.entrants[0].rows.values())
+        return list(self.runs[0].rows.values())
 
     @property
-    def models(self) -> list[Entrant]:
-        return [entrant for entrant in self.entrants if entrant.role != "control"]
+    def models(self) -> list[ShownRun]:
+        return [run for run in self.runs if run.role != "control"]
 
-    def rank(self, entrant: Entrant) -> int | None:
-        if entrant.role == "control" or (own := entrant.overall.score) is None:
+    def rank(self, run: ShownRun) -> int | None:
+        if run.role == "control" or (own := run.overall.score) is None:
             return None
         return 1 + sum((other.overall.score or 0) > own for other in self.models)
 
     @property
     def marks(self) -> dict[str, str]:
-        used = "".join(row.marks for entrant in self.entrants for row in entrant.rows.values())
+        used = "".join(row.marks for run in self.runs for row in run.rows.values())
         return {mark: meaning for mark, meaning in MARKS.items() if mark in used}
 
     @property
     def notes(self) -> dict[str, list[str]]:
         """Each note, with the runs that it is about."""
         notes: dict[str, list[str]] = {}
-        for entrant in self.entrants:
-            for note in entrant.notes:
-                notes.setdefault(note, []).append(entrant.label)
+        for run in self.runs:
+            for note in run.notes:
+                notes.setdefault(note, []).append(run.label)
         return notes
 
     @property
     def mixed_protocols(self) -> list[str]:
         """The tasks that the runs which draw did not all ask and read in the same way."""
-        drawn = [e.record.tasks for e in self.entrants if e.record.answer == "image"]
+        drawn = [e.record.tasks for e in self.runs if e.record.answer == "image"]
         return [name for name in self.record.tasks if len({t[name].digest for t in drawn}) > 1]
 
     @cached_property
@@ -141,14 +141,14 @@ def load_boards(paths: Sequence[Path]) -> list[Board]:
         raise InputError("name at least one finished run.")
     folders = list({path.resolve(): RunFolder(path) for path in paths}.values())
     records = [folder.record() for folder in folders]
-    by_data: dict[str, list[Entrant]] = {}
+    by_data: dict[str, list[ShownRun]] = {}
     for label, folder, record in zip(_labels(folders, records), folders, records, strict=True):
-        entrant = Entrant(label, folder, record, checked_summary(folder))
-        by_data.setdefault(record.data_digest, []).append(entrant)
+        run = ShownRun(label, folder, record, checked_summary(folder))
+        by_data.setdefault(record.data_digest, []).append(run)
 
-    def order(entrant: Entrant) -> tuple[bool, bool, float]:
-        score = entrant.overall.score
-        return entrant.role == "control", score is None, -(score or 0)
+    def order(run: ShownRun) -> tuple[bool, bool, float]:
+        score = run.overall.score
+        return run.role == "control", score is None, -(score or 0)
 
-    boards = (Board(tuple(sorted(entrants, key=order))) for entrants in by_data.values())
+    boards = (Board(tuple(sorted(runs, key=order))) for runs in by_data.values())
     return sorted(boards, key=lambda board: board.only_measures)

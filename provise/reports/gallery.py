@@ -9,11 +9,11 @@ from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.samples import Sample
-from provise.core.workers import on_every_core
+from provise.core.workers import parallel_map
 from provise.protocols.protocol import Protocol
-from provise.reports.album import Album
 from provise.reports.answers import findings, given_points, shown
-from provise.reports.boards import Board, Entrant
+from provise.reports.boards import Board, ShownRun
+from provise.reports.images import ReportImages
 from provise.reports.replay import parser_views, replayable
 from provise.store.records import Result
 from provise.vision.threads import opencv_on_one_thread
@@ -25,8 +25,8 @@ _REPLAY_ORDER = ("no_answer", "incorrect", "unscored", "correct")
 
 @dataclass(frozen=True)
 class _Entry:
-    run: int
-    entrant: Entrant
+    run_number: int
+    run: ShownRun
     place: int  # Of its sample, among all the gallery's.
     sample: Sample
     result: Result
@@ -34,65 +34,67 @@ class _Entry:
     @property
     def drawing(self) -> Path | None:
         reply = self.result.reply
-        return self.entrant.folder.path / "replies" / Path(reply).name if reply else None
+        return self.run.folder.path / "replies" / Path(reply).name if reply else None
 
 
-def protocol_file(entrant: Entrant, task: str) -> Path:
-    return entrant.folder.path / "protocols" / Path(entrant.record.tasks[task].file).name
+def protocol_file(run: ShownRun, task: str) -> Path:
+    return run.folder.path / "protocols" / Path(run.record.tasks[task].file).name
 
 
-def gallery_data(boards: Sequence[Board], album: Album) -> dict[str, Any]:
-    entrants = [entrant for board in boards for entrant in board.entrants]
-    samples, entries = _entries(entrants)
+def gallery_data(boards: Sequence[Board], images: ReportImages) -> dict[str, Any]:
+    runs = [run for board in boards for run in board.runs]
+    samples, entries = _entries(runs)
     replays = _replays(entries)
     prompts = {text: n for n, text in enumerate(dict.fromkeys(e.result.prompt for e in entries))}
 
     def described(number: int) -> dict[str, Any]:
         entry = entries[number]
-        return _result(entry, replays.get(number), album) | {"prompt": prompts[entry.result.prompt]}
+        return _result(entry, replays.get(number), images) | {
+            "prompt": prompts[entry.result.prompt]
+        }
 
     with opencv_on_one_thread():
-        cards = on_every_core(lambda sample: _sample(sample, album), samples)
-        results = on_every_core(described, range(len(entries)))
+        cards = parallel_map(lambda sample: _sample(sample, images), samples)
+        results = parallel_map(described, range(len(entries)))
     seen = Counter[str]()
     for card in cards:  # Two benchmarks may use one id, and a link must tell them apart.
         seen[card["id"]] += 1
         if seen[card["id"]] > 1:
             card["nth"] = seen[card["id"]]
-    runs = [
+    listed = [
         {
-            "label": entrant.label + (f" on {_data(board)}" if len(boards) > 1 else ""),
-            "role": entrant.role,
-            "repeats": entrant.record.repeats,
+            "label": run.label + (f" on {_data(board)}" if len(boards) > 1 else ""),
+            "role": run.role,
+            "repeats": run.record.repeats,
         }
         for board in boards
-        for entrant in board.entrants
+        for run in board.runs
     ]
-    return {"runs": runs, "samples": cards, "results": results, "prompts": list(prompts)}
+    return {"runs": listed, "samples": cards, "results": results, "prompts": list(prompts)}
 
 
 def _data(board: Board) -> str:
     return f"{board.record.benchmark} ({board.record.samples})"
 
 
-def _entries(entrants: Sequence[Entrant]) -> tuple[list[Sample], list[_Entry]]:
+def _entries(runs: Sequence[ShownRun]) -> tuple[list[Sample], list[_Entry]]:
     places: dict[str, int] = {}
     samples, entries = list[Sample](), list[_Entry]()
-    for run, entrant in enumerate(entrants):
+    for number, run in enumerate(runs):
         own = {}
-        for sample in entrant.folder.benchmark().samples:
+        for sample in run.folder.benchmark().samples:
             place = places.setdefault(sample.digest(), len(places))
             if place == len(samples):
                 samples.append(sample)
             own[sample.question.id] = place, sample
-        for result in entrant.folder.results():
-            if result.id not in own or result.task not in entrant.record.tasks:
+        for result in run.folder.results():
+            if result.id not in own or result.task not in run.record.tasks:
                 raise InputError(
-                    f"{entrant.folder.path} has a result for {result.id!r}, but not that sample. "
+                    f"{run.folder.path} has a result for {result.id!r}, but not that sample. "
                     "Restore the folder, or run its command again."
                 )
-            entries.append(_Entry(run, entrant, *own[result.id], result))
-    return samples, sorted(entries, key=lambda entry: (entry.place, entry.run))
+            entries.append(_Entry(number, run, *own[result.id], result))
+    return samples, sorted(entries, key=lambda entry: (entry.place, entry.run_number))
 
 
 def _replays(entries: Sequence[_Entry]) -> dict[int, Protocol]:
@@ -103,19 +105,19 @@ def _replays(entries: Sequence[_Entry]) -> dict[int, Protocol]:
             if len(chosen) == MOST_REPLAYS:
                 return chosen
             wanted = entry.result.outcome == outcome and entry.drawing and not entry.result.findings
-            if wanted and (protocol := loaded(protocol_file(entry.entrant, entry.result.task))):
+            if wanted and (protocol := loaded(protocol_file(entry.run, entry.result.task))):
                 chosen[number] = protocol
     return chosen
 
 
-def _sample(sample: Sample, album: Album) -> dict[str, Any]:
+def _sample(sample: Sample, images: ReportImages) -> dict[str, Any]:
     question, truth = sample.question, sample.target.answer
     return {
         "id": question.id,
         "task": question.task,
         "question": question.text,
         "images": [
-            {"file": album.copy(i.path), "size": [i.width, i.height], "label": i.label}
+            {"file": images.copy(i.path), "size": [i.width, i.height], "label": i.label}
             for i in question.images
         ],
         "options": [
@@ -123,7 +125,7 @@ def _sample(sample: Sample, album: Album) -> dict[str, Any]:
                 "label": option.label,
                 "text": "" if option.text == option.label else option.text,
                 "right": option.label == getattr(truth, "label", None),
-                **({"file": album.copy(option.image.path)} if option.image else {}),
+                **({"file": images.copy(option.image.path)} if option.image else {}),
             }
             for option in question.options
         ],
@@ -133,27 +135,27 @@ def _sample(sample: Sample, album: Album) -> dict[str, Any]:
     }
 
 
-def _result(entry: _Entry, protocol: Protocol | None, album: Album) -> dict[str, Any]:
+def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> dict[str, Any]:
     result, drawing = entry.result, entry.drawing
     views = parser_views(protocol, entry.sample, drawing, result) if protocol and drawing else []
     copied = {"outcome", "score", "reason", "stage", "text", "cost", "latency", "protocol"}
     copied |= {"metric", "details", "generation", "hints_from_truth", "repeat"}
     said = ("model", "evidence", "confidence")
     fields = result.model_dump(mode="json", include=copied) | {
-        "run": entry.run,
+        "run": entry.run_number,
         "sample": entry.place,
         "read": shown(result.prediction, entry.sample.question),
-        "views": [{"caption": caption, "file": album.add(image)} for caption, image in views],
+        "views": [{"caption": caption, "file": images.add(image)} for caption, image in views],
         "findings": findings(result.findings),
         "verdicts": [{key: verdict.get(key) for key in said} for verdict in result.verdicts],
     }
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}
     if drawing:
-        present["drawing"] = file = album.copy(drawing)
+        present["drawing"] = file = images.copy(drawing)
         if file and result.places:
             places = (
                 {"label": label, **(shown(place, entry.sample.question) or {})}
                 for label, place in result.places.items()
             )
-            present |= {"size": album.size(file), "places": list(places)}
+            present |= {"size": images.size(file), "places": list(places)}
     return present

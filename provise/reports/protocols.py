@@ -43,11 +43,11 @@ class ProtocolCard:
 
 def protocol_cards(boards: Sequence[Board]) -> list[ProtocolCard]:
     cards: dict[tuple[str | None, ...], ProtocolCard] = {}
-    for entrant in (entrant for board in boards for entrant in board.entrants):
-        for name, task in entrant.record.tasks.items():
+    for run in (run for board in boards for run in board.runs):
+        for name, task in run.record.tasks.items():
             key = (task.digest, task.protocol, task.mode, task.generation)
             if key not in cards:
-                data = read_yaml(protocol_file(entrant, name))
-                cards[key] = ProtocolCard(task, data, entrant.record.answer == "image")
-            cards[key].tasks[name] = cards[key].runs[entrant.label] = None
+                data = read_yaml(protocol_file(run, name))
+                cards[key] = ProtocolCard(task, data, run.record.answer == "image")
+            cards[key].tasks[name] = cards[key].runs[run.label] = None
     return sorted(cards.values(), key=lambda card: not card.drawn)

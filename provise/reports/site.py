@@ -9,14 +9,15 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from provise.baselines.floors import FLOORS
 from provise.core.errors import InputError
 from provise.core.files import read_text, write_whole, yaml_text
 from provise.core.version import __version__
-from provise.engine.figures import NEAR_FLOOR, dollars, number, span
-from provise.engine.floors import FLOORS
-from provise.reports.album import Album
 from provise.reports.boards import Board, load_boards
+from provise.reports.figures import NEAR_FLOOR
+from provise.reports.formats import dollars, number, span
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
+from provise.reports.images import ReportImages
 from provise.reports.protocols import protocol_cards
 from provise.reports.tables import exports
 from provise.reports.tool_pages import ToolPage, tool_pages
@@ -50,8 +51,8 @@ def write_report(runs: Sequence[Path], out: Path) -> Path:
     check_free(out)
     cards, tools = protocol_cards(boards), tool_pages(boards)
     write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
-    album = Album(out / "images")
-    gallery = gallery_data(boards, album) | {"outcomes": OUTCOMES}
+    images = ReportImages(out / "images")
+    gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES}
     script = read_text(_PAGE / "gallery.js")
     page = _templates().get_template("index.html")
     text = page.render(
@@ -65,7 +66,7 @@ def write_report(runs: Sequence[Path], out: Path) -> Path:
     )
     _write_tables(boards, tools, out / "tables")
     write_whole(out / "index.html", text.encode(errors="replace"))
-    album.drop_unused()
+    images.drop_unused()
     return out / "index.html"
 
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
-from provise.engine.figures import MARKS, Row, dollars, number, span
-from provise.reports.boards import Board, Entrant
+from provise.reports.boards import Board, ShownRun
+from provise.reports.figures import MARKS, Row
+from provise.reports.formats import dollars, number, span
 from provise.store.records import Outcome
 
 Cell = str | float | None
@@ -90,14 +91,14 @@ def _rounded(value: float | None) -> float | None:
 def _leaderboard(board: Board) -> Table:
     columns = board.rows("overall", "official", "level")
     table: Table = [["model", "kind", *(row.name for row in columns)]]
-    table += [[e.label, e.role, *(_written(e.like(c)) for c in columns)] for e in board.entrants]
+    table += [[e.label, e.role, *(_written(e.like(c)) for c in columns)] for e in board.runs]
     return [*table, ["floor", "", *(number(row.floor) for row in columns)]]
 
 
 def _tasks(board: Board) -> Table:
-    table: Table = [["task", "floor", *(f"{e.label} ({e.role})" for e in board.entrants)]]
+    table: Table = [["task", "floor", *(f"{e.label} ({e.role})" for e in board.runs)]]
     for row in board.all_rows:
-        table += [[row.name, number(row.floor), *(_written(e.like(row)) for e in board.entrants)]]
+        table += [[row.name, number(row.floor), *(_written(e.like(row)) for e in board.runs)]]
     return table
 
 
@@ -107,22 +108,22 @@ def _figures(board: Board, rows: Sequence[Row]) -> Table:
     table: Table = [
         ["model", "kind", "figure", "name", "score", "low", "high", "floor", *outcomes, "notes"]
     ]
-    for entrant in board.entrants:
-        for row in map(entrant.like, rows):
-            tasks = [entrant.summary["tasks"][task] for task in row.tasks]
+    for run in board.runs:
+        for row in map(run.like, rows):
+            tasks = [run.summary["tasks"][task] for task in row.tasks]
             figures = map(_rounded, (row.score, *(row.interval or (None, None)), row.floor))
             counts = (sum(task[outcome] for task in tasks) for outcome in outcomes)
             notes = ". ".join(MARKS[mark] for mark in row.marks)
-            table += [[entrant.label, entrant.role, row.kind, row.name, *figures, *counts, notes]]
+            table += [[run.label, run.role, row.kind, row.name, *figures, *counts, notes]]
     return table
 
 
-def costs(entrants: Sequence[Entrant], money: Callable[[float | None], Cell]) -> Table:
+def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Table:
     table: Table = [["model", "kind", "results", "cost (USD)", "median latency (s)", "errors"]]
-    for entrant in entrants:
-        summary = entrant.summary
+    for run in runs:
+        summary = run.summary
         figures = money(summary["cost"]), _rounded(summary["median_latency"])
-        table += [[entrant.label, entrant.role, summary["results"], *figures, summary["error"]]]
+        table += [[run.label, run.role, summary["results"], *figures, summary["error"]]]
     return table
 
 
@@ -131,11 +132,11 @@ def exports(board: Board) -> Iterator[tuple[str, str]]:
     notes = [f"{board.record.benchmark}: scores in 0–100, with 95% intervals."]
     notes += [f"{mark} {meaning}." for mark, meaning in board.marks.items()]
     headline = board.rows("overall", "official", "level")
-    raw_costs = costs(board.entrants, lambda cost: "unknown" if cost is None else cost)
+    raw_costs = costs(board.runs, lambda cost: "unknown" if cost is None else cost)
     for name, for_people, for_programs, below in (
         ("leaderboard", _leaderboard(board), _figures(board, headline), notes),
         ("tasks", _tasks(board), _figures(board, board.rows("task")), notes),
-        ("costs", costs(board.entrants, dollars), raw_costs, []),
+        ("costs", costs(board.runs, dollars), raw_costs, []),
     ):
         yield f"{name}.csv", as_csv(for_programs)
         yield f"{name}.md", as_markdown(for_people, below)

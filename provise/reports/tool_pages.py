@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.engine.figures import dollars
-from provise.reports.boards import Board, Entrant
+from provise.reports.boards import Board, ShownRun
+from provise.reports.formats import dollars
 from provise.reports.tables import Table, as_csv, as_latex, as_markdown, costs
 from provise.verifiers.sheets import Sheet, named_generators
 from provise.verifiers.tools import TOOLS, Tool
@@ -35,24 +35,24 @@ class Habits:
 class ToolPage:
     name: str
     tool: Tool
-    runs: dict[str, tuple[int, Entrant]]  # By name: its number in the gallery, and itself.
+    runs: dict[str, tuple[int, ShownRun]]  # By name: its number in the gallery, and itself.
     sheets: Sequence[Sheet]
 
     @property
     def notes(self) -> list[str]:
         """Those that no leaderboard shows."""
         alone = ((name, e) for name, (_, e) in self.runs.items() if e.only_measures)
-        return [f"{name}: {note}" for name, entrant in alone for note in entrant.notes]
+        return [f"{name}: {note}" for name, run in alone for note in run.notes]
 
     def habits(self, gallery: Mapping[str, Any]) -> Iterator[Habits]:
         """VTL's alone."""
-        summaries = {name: entrant.summary for name, (_, entrant) in self.runs.items()}
+        summaries = {name: run.summary for name, (_, run) in self.runs.items()}
         cards = ((r["run"], gallery["samples"][r["sample"]]) for r in gallery["results"])
         nth = {(run, card["id"]): card.get("nth") for run, card in cards}
-        for name, (run, generator) in named_generators(summaries).items():
-            number, entrant = self.runs[run]
+        for name, (label, generator) in named_generators(summaries).items():
+            number, run = self.runs[label]
             dots = []
-            for row in entrant.folder.scores():
+            for row in run.folder.scores():
                 if row["generator"] == generator and row["basin"]:
                     link = {
                         "sample": row["id"],
@@ -61,7 +61,7 @@ class ToolPage:
                     }
                     collapsed = row["collapse"] in ("hard", "soft")
                     dots.append(Dot(row["delta_x"], row["void_ratio"], collapsed, link))
-            yield Habits(name, summaries[run]["generators"][generator], dots)
+            yield Habits(name, summaries[label]["generators"][generator], dots)
 
     def files(self) -> Iterator[tuple[str, str]]:
         for sheet in self.sheets:
@@ -80,24 +80,24 @@ def _cell(value: Any) -> Any:
     return " ".join(value) if isinstance(value, list) else value
 
 
-def _page(name: str, entrants: Sequence[tuple[int, Entrant]]) -> ToolPage:
-    labels = [entrant.label for _, entrant in entrants]
+def _page(name: str, numbered: Sequence[tuple[int, ShownRun]]) -> ToolPage:
+    labels = [run.label for _, run in numbered]
     runs = {
         e.label if labels.count(e.label) == 1 else f"{e.label} ({n + 1})": (n, e)
-        for n, e in entrants
+        for n, e in numbered
     }
     try:
         sheets = list(TOOLS[name].sheets({run: e.summary for run, (_, e) in runs.items()}))
     except (KeyError, TypeError, ValueError):
-        folders = ", ".join(str(entrant.folder.path) for _, entrant in entrants)
+        folders = ", ".join(str(run.folder.path) for _, run in numbered)
         raise InputError(f"a summary is damaged, in {folders}. Run its command again.") from None
-    if paid := [e for _, e in entrants if e.only_measures and e.summary["cost"] != 0]:
+    if paid := [e for _, e in numbered if e.only_measures and e.summary["cost"] != 0]:
         rows = [["–" if c is None else str(c) for c in row] for row in costs(paid, dollars)]
         sheets.append(Sheet("costs", "Cost and latency", rows, words=2))
     return ToolPage(name, TOOLS[name], runs, sheets)
 
 
 def tool_pages(boards: Sequence[Board]) -> list[ToolPage]:
-    entrants = list(enumerate(entrant for board in boards for entrant in board.entrants))
-    by_tool = {name: [(n, e) for n, e in entrants if e.record.tool == name] for name in TOOLS}
+    numbered = list(enumerate(run for board in boards for run in board.runs))
+    by_tool = {name: [(n, e) for n, e in numbered if e.record.tool == name] for name in TOOLS}
     return [_page(name, own) for name, own in by_tool.items() if own]

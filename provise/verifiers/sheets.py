@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from provise.engine.figures import Summary
 from provise.stats.grouped import GroupedScores
 from provise.stats.intervals import student, wilson
 
 Figures = Mapping[str, Any]
-Summaries = Mapping[str, Summary]  # By the name under which each run is shown.
+Summaries = Mapping[str, Figures]  # By the name under which each run is shown.
 Row = dict[str, Any]  # A line of `scores.jsonl`.
 _REASONS_SHOWN = 5
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.builder.agent import MAX_TURNS
+from provise.builder.agent.loop import MAX_TURNS
 from provise.core.files import read_yaml
 from tests.support import apis
 from tests.support.packages import cli, lettered, record, with_plugin, write_package

@@ -9,10 +9,10 @@ from PIL import Image
 
 import provise
 from provise.benchmarks.sources import open_benchmark
-from provise.builder.certificate import Certificate, MetricUse
-from provise.builder.certify import Trials, certify
-from provise.builder.material import from_benchmark, from_synth
-from provise.builder.trials import Repertoire
+from provise.builder.certification.certificate import Certificate, MetricUse
+from provise.builder.certification.certify import Trials, certify
+from provise.builder.certification.questions import from_benchmark, from_synth
+from provise.builder.certification.trials import AnswerRange
 from provise.core.answers import Boolean, Count
 from provise.core.errors import NoAnswer
 from provise.core.files import library_folder, read_yaml, yaml_text
@@ -120,7 +120,7 @@ def test_the_truth_changes_nothing_and_the_seed_does():
         with open_benchmark(bench) as benchmark:
             material = from_benchmark(protocol, benchmark)
             found = certify(protocol, material.questions, material.metrics, samples=1, seed=seed)
-            drawn = Trials(protocol, material.questions, seed, Repertoire()).draw("combined", 0)[2]
+            drawn = Trials(protocol, material.questions, seed, AnswerRange()).draw("combined", 0)[2]
         return found.certificate, drawn.tobytes()
 
     certificate, drawn = certified("first", [1, 2, 3])
@@ -134,7 +134,7 @@ def test_the_truth_changes_nothing_and_the_seed_does():
 def test_damage_leaves_a_code_in_its_slot():
     protocol = load_protocol("prediction")
     with open_benchmark(counting_package()) as benchmark:
-        trials = Trials(protocol, from_benchmark(protocol, benchmark).questions, 0, Repertoire())
+        trials = Trials(protocol, from_benchmark(protocol, benchmark).questions, 0, AnswerRange())
     for condition in ("cropped", "zoomed", "redrawn"):
         for index in range(8):
             _, answer, image = trials.draw(condition, index)
@@ -149,10 +149,10 @@ def test_a_place_moves_with_the_scene_and_a_mask_stays_put():
         return np.abs(dot[::-1] - answer.points[0]).max()
 
     with from_synth(load_protocol("grounding"), 2, seed=0) as material:
-        trials = Trials(load_protocol("grounding"), material.questions, 0, Repertoire())
+        trials = Trials(load_protocol("grounding"), material.questions, 0, AnswerRange())
         assert 0.04 < max(map(offset, range(10))) < 0.2
         masks = [question.model_copy(update={"kind": "mask"}) for question in material.questions]
-        assert not Trials(load_protocol("affordance"), masks, 0, Repertoire()).draw("zoomed", 0)
+        assert not Trials(load_protocol("affordance"), masks, 0, AnswerRange()).draw("zoomed", 0)
 
 
 def test_questions_are_made_up_for_hints_of_any_name():

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from skimage import data
 
-from provise.builder.material import from_synth
-from provise.builder.trials import ANSWERS, CONFLICT, Easel, Repertoire
+from provise.builder.certification.questions import from_synth
+from provise.builder.certification.trials import ANSWERS, CONFLICT, AnswerRange, TrialPainter
 from provise.core.answers import Mask
 from provise.core.errors import InputError
 from provise.core.hashing import digest_bytes
@@ -69,11 +69,11 @@ def new_case(protocol, folder):
     steps = protocol.spec.parser.model_dump(mode="json", exclude_defaults=True)["steps"]
     case = {"steps": steps, "marks": protocol.spec.marks, "question": question}
     asked = golden.question_of(case, folder)
-    easel = Easel(
-        protocol, asked, load(asked.images[0].path), Repertoire(3), np.random.default_rng(1)
+    painter = TrialPainter(
+        protocol, asked, load(asked.images[0].path), AnswerRange(3), np.random.default_rng(1)
     )
-    drawings = {name: easel.answer(ANSWERS[name])[1] for name in ("clean", "combined")}
-    if (both := easel.non_answer(CONFLICT, [])) is not None:
+    drawings = {name: painter.answer(ANSWERS[name])[1] for name in ("clean", "combined")}
+    if (both := painter.non_answer(CONFLICT, [])) is not None:
         drawings["two_answers"] = both
     return case | {"drawings": {name: _saved(d, folder).name for name, d in drawings.items()}}
 

@@ -2,8 +2,8 @@ import time
 from statistics import fmean
 
 import provise
+from provise.baselines.floors import task_floors
 from provise.benchmarks.sources import open_benchmark
-from provise.engine.floors import task_floors
 from provise.engine.summary import summarise
 from provise.store.run_folder import RunFolder
 from tests.support.browser import chromium, watched

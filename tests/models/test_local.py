@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from provise.baselines import phrases
 from provise.core.samples import Question
-from provise.engine import phrases
 from provise.models.hf import is_looping
 from provise.models.local.batches import Batcher
 from provise.models.local.perception import distinct

@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from provise.benchmarks.synth import ink, room
+from provise.benchmarks.synth.arranging import Arrangement, cast, colours, overlooking, toy
 from provise.benchmarks.synth.item import (
-    Dice,
     Item,
+    Randomness,
     letter,
     lettered,
     pick,
@@ -19,7 +20,6 @@ from provise.benchmarks.synth.item import (
 )
 from provise.benchmarks.synth.render import render
 from provise.benchmarks.synth.scene import Camera, Floats, Pixels, Thing, heading
-from provise.benchmarks.synth.staging import Stage, cast, colours, overlooking, toy
 from provise.benchmarks.synth.toys import BLOCKS, CHAIR, FRONTED, HAMMER, MUG, PAN, TEAPOT, TRUCK
 
 # A shape, its height in the scene, one of its parts, and the question that asks for that part.
@@ -45,17 +45,19 @@ _ROUTE_CELLS, _ROUTE_POINTS = range(6, 10), 20
 _THRESHOLD = 0.1  # About half a corridor's width: any line along the right corridors passes.
 
 
-def affordance(dice: Dice) -> Item:
-    shape, height, part, question = dice.balanced("use", _USES)
-    colour, *other_colours = colours(dice)
-    stage = Stage(dice, overlooking(dice, 30, 2.7))
+def affordance(random: Randomness) -> Item:
+    shape, height, part, question = random.balanced("use", _USES)
+    colour, *other_colours = colours(random)
+    arrangement = Arrangement(random, overlooking(random, 30, 2.7))
     # Side on, which shows handles, spouts and wheels whole. A chair turns towards the camera.
-    turn = pick(dice.layout, (-1, 1)) * (145 if shape is CHAIR else 90)
-    facing = stage.camera.yaw + turn + dice.layout.uniform(-25, 25)
-    stage.scatter([Thing(shape, colour, height, facing=facing)], (2.3, 3))
-    blocks = shuffled(dice.layout, BLOCKS)[:2]
-    stage.scatter([toy(dice, *pair, 0.45) for pair in zip(blocks, other_colours, strict=False)])
-    frame = stage.shoot()
+    turn = pick(random.layout, (-1, 1)) * (145 if shape is CHAIR else 90)
+    facing = arrangement.camera.yaw + turn + random.layout.uniform(-25, 25)
+    arrangement.scatter([Thing(shape, colour, height, facing=facing)], (2.3, 3))
+    blocks = shuffled(random.layout, BLOCKS)[:2]
+    arrangement.scatter(
+        [toy(random, *pair, 0.45) for pair in zip(blocks, other_colours, strict=False)]
+    )
+    frame = arrangement.rendered()
     wanted = [index for index, each in enumerate(shape.parts) if each.name == part]
     mask = frame.mask(0) & np.isin(frame.parts, wanted)
     require(mask.mean() > _SMALLEST_PART)
@@ -72,7 +74,7 @@ def _circled(camera: Camera, degrees: float) -> Camera:
     return replace(camera, position=(x, y, camera.position[2]), yaw=camera.yaw + degrees)
 
 
-def _moves(camera: Camera, dice: Dice) -> dict[str, Camera]:
+def _moves(camera: Camera, random: Randomness) -> dict[str, Camera]:
     """Two opposed pairs of moves. A turn never meets a sidestep, which looks much like it."""
     sides = (("left", 1), ("right", -1))
     turns = {
@@ -93,27 +95,29 @@ def _moves(camera: Camera, dice: Dice) -> dict[str, Camera]:
         )
         for side, sign in sides
     }
-    return pick(dice.words, (turns, sidesteps)) | pick(dice.words, (steps, circles))
+    return pick(random.words, (turns, sidesteps)) | pick(random.words, (steps, circles))
 
 
-def navigation(dice: Dice) -> Item:
+def navigation(random: Randomness) -> Item:
     """The candidates are fixed before one is asked for, so likeness to the source says nothing."""
-    yaw = 90 * dice.layout.integers(4) + dice.layout.uniform(
+    yaw = 90 * random.layout.integers(4) + random.layout.uniform(
         20, 70
     )  # A corner leaves room to back.
-    stage = Stage(dice, Camera.aimed_at((0, 0, 0.45), distance=3.4, yaw=yaw, pitch=18))
-    shapes = [pick(dice.words, FRONTED), *shuffled(dice.words, BLOCKS)[:2]]
-    first = dice.layout.uniform(0, 360)
-    for index, thing in enumerate(cast(dice, shapes, 0.62)):
-        stage.put(thing, dice.layout.uniform(0.7, 1) * heading(first + 120 * index))
-    moves = shuffled(dice.words, list(_moves(stage.camera, dice).items()))
-    cameras = [stage.camera, *(camera for _, camera in moves)]
+    arrangement = Arrangement(
+        random, Camera.aimed_at((0, 0, 0.45), distance=3.4, yaw=yaw, pitch=18)
+    )
+    shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:2]]
+    first = random.layout.uniform(0, 360)
+    for index, thing in enumerate(cast(random, shapes, 0.62)):
+        arrangement.put(thing, random.layout.uniform(0.7, 1) * heading(first + 120 * index))
+    moves = shuffled(random.words, list(_moves(arrangement.camera, random).items()))
+    cameras = [arrangement.camera, *(camera for _, camera in moves)]
     require(all(max(map(abs, camera.position)) < room.HALF_WIDTH for camera in cameras))
-    scene = stage.scene()
+    scene = arrangement.scene()
     views = [render(scene, camera).rgb for camera in cameras]
     thumbnails = [cv2.resize(view, (64, 48), interpolation=cv2.INTER_AREA) for view in views]
     require(all(cv2.absdiff(*pair).mean() > _VIEWS_DIFFER for pair in combinations(thumbnails, 2)))
-    answer = dice.balanced("answer", range(len(moves)))
+    answer = random.balanced("answer", range(len(moves)))
     return Item(
         f"The floor tiles are half a metre wide. The camera {moves[answer][0]}. "
         "What does it see then?",
@@ -124,17 +128,17 @@ def navigation(dice: Dice) -> Item:
     )
 
 
-def _maze(dice: Dice) -> dict[Cell, list[Cell]]:
+def _maze(random: Randomness) -> dict[Cell, list[Cell]]:
     """The one route from a random start to each cell of a maze without loops."""
-    start = int(dice.layout.integers(_COLUMNS)), int(dice.layout.integers(_ROWS))
+    start = int(random.layout.integers(_COLUMNS)), int(random.layout.integers(_ROWS))
     routes, growing = {start: [start]}, [start]
     while growing:
         # Mostly the newest cell, for winding corridors; at times an older one, for forks.
-        x, y = cell = growing[-1] if dice.layout.random() < 0.7 else pick(dice.layout, growing)
+        x, y = cell = growing[-1] if random.layout.random() < 0.7 else pick(random.layout, growing)
         beside = ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
         free = [c for c in beside if 0 <= c[0] < _COLUMNS and 0 <= c[1] < _ROWS and c not in routes]
         if free:
-            growing.append(pick(dice.layout, free))
+            growing.append(pick(random.layout, free))
             routes[growing[-1]] = [*routes[cell], growing[-1]]
         else:
             growing.remove(cell)
@@ -164,9 +168,9 @@ def _maze_board(routes: dict[Cell, list[Cell]], start: Floats, goal: Floats) -> 
     return image
 
 
-def trajectory(dice: Dice) -> Item:
-    routes = _maze(dice)
-    cells = pick(dice.layout, list(routes.values()))
+def trajectory(random: Randomness) -> Item:
+    routes = _maze(random)
+    cells = pick(random.layout, list(routes.values()))
     require(len(cells) in _ROUTE_CELLS)
     corners = _centres(cells)
     travelled = np.cumsum(np.linalg.norm(np.diff(corners, axis=0, prepend=corners[:1]), axis=1))

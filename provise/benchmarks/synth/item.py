@@ -23,7 +23,7 @@ def require(condition: object) -> None:
         raise UnclearError
 
 
-class Dice:
+class Randomness:
     """The randomness of one attempt at a sample.
 
     `words` and `balanced` are the same at every attempt and `layout` is not. A question worded
@@ -79,9 +79,9 @@ def letter(index: int) -> str:
     return ascii_uppercase[index]
 
 
-def options_around(dice: Dice, right: T, wrong: Sequence[T]) -> tuple[list[T], str]:
+def options_around(random: Randomness, right: T, wrong: Sequence[T]) -> tuple[list[T], str]:
     """Options with the right one in a balanced place, and its letter."""
-    options = shuffled(dice.layout, wrong)
-    place = dice.balanced("answer", range(len(wrong) + 1))
+    options = shuffled(random.layout, wrong)
+    place = random.balanced("answer", range(len(wrong) + 1))
     options.insert(place, right)
     return options, letter(place)

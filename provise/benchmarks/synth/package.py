@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 
 from provise.benchmarks.synth import interaction, perception, reasoning, understanding
-from provise.benchmarks.synth.item import Dice, Item, UnclearError
+from provise.benchmarks.synth.item import Item, Randomness, UnclearError
 from provise.benchmarks.synth.scene import Pixels
 from provise.core.errors import InputError, unknown
 from provise.core.files import write_whole, yaml_text
-from provise.core.workers import on_every_core
+from provise.core.workers import parallel_map
 
-_MAKERS: dict[str, Callable[[Dice], Item]] = {
+_MAKERS: dict[str, Callable[[Randomness], Item]] = {
     "counting": perception.counting,
     "depth": perception.depth,
     "orientation": perception.orientation,
@@ -54,7 +54,7 @@ def make_item(seed: int, task: str, index: int) -> Item:
     """One sample, which depends on these three values and nothing else."""
     for attempt in range(_ATTEMPTS):
         with suppress(UnclearError):
-            return _MAKERS[task](Dice(seed, task, index, attempt))
+            return _MAKERS[task](Randomness(seed, task, index, attempt))
     raise RuntimeError(f"no clear layout for {task} sample {index} with seed {seed}")
 
 
@@ -116,5 +116,5 @@ def write_package(folder: Path, *, per_task: int, seed: int, tasks: Sequence[str
     samples = ((task, index) for task in TASKS if task in tasks for index in range(per_task))
     with (folder / "data.jsonl").open("w", encoding="utf-8", newline="\n") as data:
         while batch := list(islice(samples, _BATCH)):
-            data.writelines(on_every_core(lambda key: _write_sample(folder, seed, *key), batch))
+            data.writelines(parallel_map(lambda key: _write_sample(folder, seed, *key), batch))
     write_whole(folder / "benchmark.yaml", yaml_text(_MANIFEST))

@@ -8,9 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.benchmarks.synth import ink
+from provise.benchmarks.synth.arranging import (
+    Arrangement,
+    cast,
+    colours,
+    innermost,
+    name_of,
+    normalised,
+    overlooking,
+    toy,
+)
 from provise.benchmarks.synth.item import (
-    Dice,
     Item,
+    Randomness,
     letter,
     lettered,
     pick,
@@ -20,16 +30,6 @@ from provise.benchmarks.synth.item import (
 )
 from provise.benchmarks.synth.render import Frame
 from provise.benchmarks.synth.scene import Camera, Floats, Pixels, Thing, bearing, heading
-from provise.benchmarks.synth.staging import (
-    Stage,
-    cast,
-    colours,
-    innermost,
-    name_of,
-    normalised,
-    overlooking,
-    toy,
-)
 from provise.benchmarks.synth.toys import BLOCKS, COLOURS, CONE, CUBE, CYLINDER, DUCK, FRONTED
 
 DIRECTIONS = (
@@ -47,19 +47,19 @@ _HEIGHT_RATIO = (
 )  # Plain to a person who allows for distance, yet perspective can hide it.
 
 
-def counting(dice: Dice) -> Item:
-    count = dice.balanced("answer", _COUNTS)
-    shape, *other_shapes = shuffled(dice.words, (*BLOCKS, DUCK))
-    colour, *other_colours = colours(dice)
-    things = [toy(dice, shape, colour, 0.42) for _ in range(count)]
+def counting(random: Randomness) -> Item:
+    count = random.balanced("answer", _COUNTS)
+    shape, *other_shapes = shuffled(random.words, (*BLOCKS, DUCK))
+    colour, *other_colours = colours(random)
+    things = [toy(random, shape, colour, 0.42) for _ in range(count)]
     # The total says nothing of the count, and most distractors share the shape or the colour.
-    for i in range(dice.words.integers(9, 12) - count):
-        its_shape = shape if i % 3 == 0 else pick(dice.layout, other_shapes)
-        its_colour = colour if i % 3 == 1 else pick(dice.layout, other_colours)
-        things.append(toy(dice, its_shape, its_colour, 0.42))
-    stage = Stage(dice, overlooking(dice, 33, 3.9))
-    stage.scatter(things, (2.8, 5.6))
-    frame = stage.shoot()
+    for i in range(random.words.integers(9, 12) - count):
+        its_shape = shape if i % 3 == 0 else pick(random.layout, other_shapes)
+        its_colour = colour if i % 3 == 1 else pick(random.layout, other_colours)
+        things.append(toy(random, its_shape, its_colour, 0.42))
+    arrangement = Arrangement(random, overlooking(random, 33, 3.9))
+    arrangement.scatter(things, (2.8, 5.6))
+    frame = arrangement.rendered()
     points = [innermost(frame.mask(i)) for i in range(count)]
     require(
         all(np.hypot(*p - q) > _COUNTED_APART for i, p in enumerate(points) for q in points[:i])
@@ -74,12 +74,12 @@ def counting(dice: Dice) -> Item:
     )
 
 
-def _spots_on(frame: Frame, index: int, dice: Dice) -> NDArray[np.intp]:
+def _spots_on(frame: Frame, index: int, random: Randomness) -> NDArray[np.intp]:
     """Some pixels (column, row) around which a ring lies wholly on one thing."""
     core = cv2.erode(frame.mask(index).view(np.uint8), np.ones((2 * _RING + 1,) * 2, np.uint8))
     found = cv2.findNonZero(core)
     require(found is not None)
-    return dice.layout.choice(found.reshape(-1, 2).astype(np.intp), 24)
+    return random.layout.choice(found.reshape(-1, 2).astype(np.intp), 24)
 
 
 def _circle_point(image: Pixels, point: Floats, label: str) -> None:
@@ -91,26 +91,28 @@ def _circle_point(image: Pixels, point: Floats, label: str) -> None:
     ink.write(image, label, tag, (20, 20, 20))
 
 
-def depth(dice: Dice) -> Item:
-    answer = dice.balanced("answer", (0, 1))
-    nearer_is_higher = dice.balanced("higher", (False, True))
-    paints = shuffled(dice.layout, [rgb for name, rgb in COLOURS.items() if name != "red"])
+def depth(random: Randomness) -> Item:
+    answer = random.balanced("answer", (0, 1))
+    nearer_is_higher = random.balanced("higher", (False, True))
+    paints = shuffled(random.layout, [rgb for name, rgb in COLOURS.items() if name != "red"])
     near_height, far_height = (1.0, 0.6) if nearer_is_higher else (0.55, 1.0)
-    stage = Stage(dice, overlooking(dice, 13, 3.7))
+    arrangement = Arrangement(random, overlooking(random, 13, 3.7))
     for height, depths in ((near_height, (2.9, 3.7)), (far_height, (4.6, 6.2))):
-        shape = pick(dice.layout, BLOCKS)
-        size = height * dice.layout.uniform(0.9, 1.3)
-        stage.scatter([toy(dice, shape, paints.pop(), size)], depths)
-    stage.scatter([toy(dice, pick(dice.layout, BLOCKS + FRONTED), paints.pop(), 0.6)], (2.9, 6.5))
-    frame = stage.shoot()
-    near, far = _spots_on(frame, 0, dice), _spots_on(frame, 1, dice)
+        shape = pick(random.layout, BLOCKS)
+        size = height * random.layout.uniform(0.9, 1.3)
+        arrangement.scatter([toy(random, shape, paints.pop(), size)], depths)
+    arrangement.scatter(
+        [toy(random, pick(random.layout, BLOCKS + FRONTED), paints.pop(), 0.6)], (2.9, 6.5)
+    )
+    frame = arrangement.rendered()
+    near, far = _spots_on(frame, 0, random), _spots_on(frame, 1, random)
     rise = (far[:, 1] - near[:, 1]) * (1 if nearer_is_higher else -1)
     usable = np.flatnonzero((rise > _RING) & (np.hypot(*(far - near).T) > 8 * _RING))
     require(usable.size)
     pixels = np.array([near[usable[0]], far[usable[0]]])
     points, depths_seen = normalised(pixels, frame.rgb), frame.depth[pixels[:, 1], pixels[:, 0]]
     ranges = np.linalg.norm(
-        stage.camera.back_project(points, depths_seen) - stage.camera.position, axis=1
+        arrangement.camera.back_project(points, depths_seen) - arrangement.camera.position, axis=1
     )
     require(min(depths_seen[1] / depths_seen[0], ranges[1] / ranges[0]) > _DEPTH_RATIO)
     small = cv2.resize(frame.depth, _NEARNESS_SIZE, interpolation=cv2.INTER_AREA)
@@ -130,20 +132,20 @@ def depth(dice: Dice) -> Item:
     )
 
 
-def orientation(dice: Dice) -> Item:
-    answer = dice.balanced("answer", range(len(DIRECTIONS)))
-    subject, *others = cast(dice, shuffled(dice.words, FRONTED)[:3], 0.62)
-    camera = overlooking(dice, 28, 3.1)
+def orientation(random: Randomness) -> Item:
+    answer = random.balanced("answer", range(len(DIRECTIONS)))
+    subject, *others = cast(random, shuffled(random.words, FRONTED)[:3], 0.62)
+    camera = overlooking(random, 28, 3.1)
     # Near the middle, "towards the camera" and "towards the image's bottom" are the same way.
-    place = heading(camera.yaw - 90) * dice.layout.uniform(-0.2, 0.2) - 0.2 * heading(camera.yaw)
+    place = heading(camera.yaw - 90) * random.layout.uniform(-0.2, 0.2) - 0.2 * heading(camera.yaw)
     facing = bearing(place, camera.position) + 45 * answer
-    stage = Stage(dice, camera)
-    stage.put(replace(subject, height=subject.height * 1.45, facing=facing), place)
-    stage.scatter(others)
+    arrangement = Arrangement(random, camera)
+    arrangement.put(replace(subject, height=subject.height * 1.45, facing=facing), place)
+    arrangement.scatter(others)
     return Item(
         f"Which way is the {name_of(subject)} facing? Front is towards the camera, back is away "
         "from it, and left and right are those of the image.",
-        [stage.shoot().rgb],
+        [arrangement.rendered().rgb],
         letter(answer),
         choices=lettered(DIRECTIONS),
     )
@@ -154,28 +156,28 @@ def _apparent_height(thing: Thing, camera: Camera) -> float:
     return float(np.ptp(camera.project([(x, y, 0), (x, y, thing.height)])[:, 1]))
 
 
-def size(dice: Dice) -> Item:
-    answer = dice.balanced("answer", range(3))
-    tallest = dice.balanced("compare", (True, False))
-    misleading = dice.balanced("misleading", (True, False))
-    shape = pick(dice.words, (CYLINDER, CONE, CUBE))
+def size(random: Randomness) -> Item:
+    answer = random.balanced("answer", range(3))
+    tallest = random.balanced("compare", (True, False))
+    misleading = random.balanced("misleading", (True, False))
+    shape = pick(random.words, (CYLINDER, CONE, CUBE))
     sign = 1 if tallest else -1
-    ratios = dice.layout.uniform(*_HEIGHT_RATIO, 3) ** -sign
+    ratios = random.layout.uniform(*_HEIGHT_RATIO, 3) ** -sign
     ratios[answer] = 1
-    heights = ratios / ratios.max() * dice.layout.uniform(0.55, 0.75)
+    heights = ratios / ratios.max() * random.layout.uniform(0.55, 0.75)
     things = [
-        Thing(shape, colour, height, facing=dice.layout.uniform(0, 360))
-        for colour, height in zip(colours(dice), heights.tolist(), strict=False)
+        Thing(shape, colour, height, facing=random.layout.uniform(0, 360))
+        for colour, height in zip(colours(random), heights.tolist(), strict=False)
     ]
-    stage = Stage(dice, overlooking(dice, 17, 3.7))
+    arrangement = Arrangement(random, overlooking(random, 17, 3.7))
     for thing in things:
-        stage.scatter([thing], pick(dice.layout, ((2.6, 3.4), (3.4, 4.6), (4.6, 6))))
-    apparent = [sign * _apparent_height(thing, stage.camera) for thing in stage.things]
+        arrangement.scatter([thing], pick(random.layout, ((2.6, 3.4), (3.4, 4.6), (4.6, 6))))
+    apparent = [sign * _apparent_height(thing, arrangement.camera) for thing in arrangement.things]
     require((np.argmax(apparent) != answer) == misleading)
     return Item(
         f"Allowing for their distance from the camera, which {shape.name} is really the "
         f"{'tallest' if tallest else 'shortest'}?",
-        [stage.shoot().rgb],
+        [arrangement.rendered().rgb],
         letter(answer),
         choices=lettered([name_of(thing) for thing in things]),
         metadata={"compare": "largest" if tallest else "smallest"},

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from provise.benchmarks.synth import ink
+from provise.benchmarks.synth.arranging import Arrangement, cast, name_of, overlooking
 from provise.benchmarks.synth.item import (
-    Dice,
     Item,
+    Randomness,
     letter,
     lettered,
     options_around,
@@ -18,7 +19,6 @@ from provise.benchmarks.synth.item import (
     shuffled,
 )
 from provise.benchmarks.synth.scene import HEIGHT, WIDTH, Floats, Pixels, heading
-from provise.benchmarks.synth.staging import Stage, cast, name_of, overlooking
 from provise.benchmarks.synth.toys import BLOCKS, FRONTED
 
 _PLACES = ("leftmost", "second from the left", "second from the right", "rightmost")
@@ -43,17 +43,17 @@ _CLEARANCE, _OVERHANG = (
 _PIECES = {"yellow": (240, 196, 70), "orange": (236, 146, 62), "purple": (150, 104, 186)}
 
 
-def multihop(dice: Dice) -> Item:
+def multihop(random: Randomness) -> Item:
     """Every move is reversible and the row is shuffled, so the words alone say nothing."""
-    things = cast(dice, shuffled(dice.words, BLOCKS + FRONTED)[:4], 0.56)
+    things = cast(random, shuffled(random.words, BLOCKS + FRONTED)[:4], 0.56)
     named = [name_of(thing) for thing in things[:2]]
-    stage = Stage(dice, overlooking(dice, 22, 3.8))
-    for place, thing in enumerate(shuffled(dice.layout, things)):
-        stage.put(thing, 0.88 * (place - 1.5) * heading(stage.camera.yaw - 90))
-    row, moves = [name_of(thing) for thing in stage.things], []
-    for move in shuffled(dice.words, ("names", "places", "ends")):
+    arrangement = Arrangement(random, overlooking(random, 22, 3.8))
+    for place, thing in enumerate(shuffled(random.layout, things)):
+        arrangement.put(thing, 0.88 * (place - 1.5) * heading(arrangement.camera.yaw - 90))
+    row, moves = [name_of(thing) for thing in arrangement.things], []
+    for move in shuffled(random.words, ("names", "places", "ends")):
         if move == "ends":
-            rightwards = pick(dice.words, (True, False))
+            rightwards = pick(random.words, (True, False))
             row = row[1:] + row[:1] if rightwards else row[-1:] + row[:-1]
             start, end = ("left", "right") if rightwards else ("right", "left")
             moves.append(f"Move the {start}most object to the {end} end of the row.")
@@ -62,32 +62,32 @@ def multihop(dice: Dice) -> Item:
             i, j = map(row.index, named)
             moves.append(f"Swap the {named[0]} and the {named[1]}.")
         else:
-            i, j = sorted(shuffled(dice.words, range(4))[:2])
+            i, j = sorted(shuffled(random.words, range(4))[:2])
             moves.append(f"Swap the object that is {_PLACES[i]} with the one that is {_PLACES[j]}.")
         row[i], row[j] = row[j], row[i]
-    asked = int(dice.words.integers(4))
-    options, answer = options_around(dice, row.pop(asked), row)
+    asked = int(random.words.integers(4))
+    options, answer = options_around(random, row.pop(asked), row)
     steps = " ".join(f"({number}) {move}" for number, move in enumerate(moves, 1))
     return Item(
         "Four objects stand in a row. These moves are made in order, each on the row that the one "
         f"before leaves. {steps} Which object is then {_PLACES[asked]}?",
-        [stage.shoot().rgb],
+        [arrangement.rendered().rgb],
         answer,
         choices=lettered(options),
     )
 
 
-def _path_into(slot: int, dice: Dice) -> Floats:
+def _path_into(slot: int, random: Randomness) -> Floats:
     """A ball's path to the mouth of a slot, traced backwards from there."""
-    step = np.array([pick(dice.layout, _SLOPES) * pick(dice.layout, (-1, 1)), -1])
+    step = np.array([pick(random.layout, _SLOPES) * pick(random.layout, (-1, 1)), -1])
     step /= np.linalg.norm(step)
     path = [np.array([(slot + 0.5) * _SLOT_WIDTH, _SLOT_TOP])]
-    for _ in range(pick(dice.layout, (1, 2)) + 1):
+    for _ in range(pick(random.layout, (1, 2)) + 1):
         ahead = np.where(step > 0, (WIDTH - _WALL, _SLOT_TOP), _WALL)
         reach = (ahead - path[-1]) / step
         path.append(path[-1] + reach.min() * step)
         step[reach.argmin()] *= -1
-    path[-1] = path[-2] + (path[-1] - path[-2]) * dice.layout.uniform(0.3, 0.9)
+    path[-1] = path[-2] + (path[-1] - path[-2]) * random.layout.uniform(0.3, 0.9)
     legs = [float(np.linalg.norm(end - start)) for start, end in pairwise(path)]
     require(min(legs) > _SHORTEST_LEG and legs[-1] > _ARROW + 24 and sum(legs) < _LONGEST_PATH)
     require(all(y < _SLOT_TOP - 40 for _, y in path[1:]))
@@ -110,9 +110,9 @@ def _slot_board() -> Pixels:
     return image
 
 
-def prediction(dice: Dice) -> Item:
-    slot = dice.balanced("answer", range(_SLOTS))
-    path = _path_into(slot, dice)
+def prediction(random: Randomness) -> Item:
+    slot = random.balanced("answer", range(_SLOTS))
+    path = _path_into(slot, random)
     ball, image = path[0], _slot_board()
     along = (path[1] - ball) / np.linalg.norm(path[1] - ball)
     tip, across = ball + _ARROW * along, np.array([-along[1], along[0]])
@@ -143,21 +143,21 @@ def _is_clear(piece: Floats, space: Floats, fits: bool) -> bool:
     return _OVERHANG[0] < overhang < _OVERHANG[1]
 
 
-def feasibility(dice: Dice) -> Item:
-    answer = dice.balanced("answer", (0, 1))
-    colour = pick(dice.words, list(_PIECES))
+def feasibility(random: Randomness) -> Item:
+    answer = random.balanced("answer", (0, 1))
+    colour = pick(random.words, list(_PIECES))
     # The piece is fixed before the answer is looked at, so its size alone says nothing.
-    half = dice.words.uniform((30, 30), (72, 100))
-    piece = pick(dice.words, _OUTLINES) * half
-    space_half = half * dice.layout.uniform(0.55, 1.9, 2)
-    space = pick(dice.layout, _OUTLINES) * space_half
+    half = random.words.uniform((30, 30), (72, 100))
+    piece = pick(random.words, _OUTLINES) * half
+    space_half = half * random.layout.uniform(0.55, 1.9, 2)
+    space = pick(random.layout, _OUTLINES) * space_half
     require((space_half < (108, 160)).all() and _is_clear(piece, space, fits=answer == 0))
     # Where it does not fit, it is plainly too wide or too tall, and roomy the other way.
     require(answer == 0 or ((space_half / half).min() < 0.78 and (space_half / half).max() > 1.15))
     slack = ink.SIZE / (4, 2) - np.maximum(half, space_half) - 16
     piece_at, space_at = (
-        ink.SIZE * (x, 0.5) + slack * dice.layout.uniform(-1, 1, 2)
-        for x in shuffled(dice.layout, (0.25, 0.75))
+        ink.SIZE * (x, 0.5) + slack * random.layout.uniform(-1, 1, 2)
+        for x in shuffled(random.layout, (0.25, 0.75))
     )
     image = ink.blank((92, 148, 152))
     ink.fill(image, space + space_at, (246, 238, 214))

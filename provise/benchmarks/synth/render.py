@@ -14,7 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.benchmarks.synth import room
-from provise.benchmarks.synth.scene import CORNERS, Camera, Floats, Part, Pixels, Rgb, Scene, Solid
+from provise.benchmarks.synth.scene import (
+    CORNERS,
+    Camera,
+    Floats,
+    FurnishedRoom,
+    Part,
+    Pixels,
+    Rgb,
+    Solid,
+)
 
 Grid = NDArray[np.floating[Any]]
 Span = tuple[Grid, Grid]
@@ -238,7 +247,7 @@ class Frame:
         return np.asarray(self.instances == index)
 
 
-def render(scene: Scene, camera: Camera) -> Frame:
+def render(scene: FurnishedRoom, camera: Camera) -> Frame:
     """The view of a scene from a camera. The camera and the things must be inside the room."""
     x, y, z = camera.position
     if max(abs(x), abs(y)) >= room.HALF_WIDTH or not 0 < z < room.CEILING:

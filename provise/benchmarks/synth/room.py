@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from provise.benchmarks.synth.scene import Floats, Pixels, Rgb, Scene, Thing, heading
+from provise.benchmarks.synth.scene import Floats, FurnishedRoom, Pixels, Rgb, Thing, heading
 
 HALF_WIDTH = 4.0
 CEILING = 3.5
@@ -125,7 +125,7 @@ def _cast_shadow(floor: Pixels, thing: Thing) -> None:
 
 
 @lru_cache(maxsize=4)  # The views of one scene follow one another.
-def faces(scene: Scene) -> tuple[Face, ...]:
+def faces(scene: FurnishedRoom) -> tuple[Face, ...]:
     rng = np.random.default_rng(scene.decor)
     floor = _floor(rng)
     for thing in scene.things:

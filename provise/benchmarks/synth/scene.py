@@ -121,7 +121,7 @@ class Thing:
 
 
 @dataclass(frozen=True)
-class Scene:
+class FurnishedRoom:
     """Things inside a room. `decor` seeds the room's colours and furnishings."""
 
     things: tuple[Thing, ...]

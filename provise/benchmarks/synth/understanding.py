@@ -5,9 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from provise.benchmarks.synth import ink
+from provise.benchmarks.synth.arranging import (
+    Arrangement,
+    cast,
+    innermost,
+    moved,
+    name_of,
+    outline,
+    overlooking,
+)
 from provise.benchmarks.synth.item import (
-    Dice,
     Item,
+    Randomness,
     letter,
     lettered,
     options_around,
@@ -18,16 +27,7 @@ from provise.benchmarks.synth.item import (
 )
 from provise.benchmarks.synth.perception import DIRECTIONS
 from provise.benchmarks.synth.render import render
-from provise.benchmarks.synth.scene import WIDTH, Camera, Scene, heading
-from provise.benchmarks.synth.staging import (
-    Stage,
-    cast,
-    innermost,
-    moved,
-    name_of,
-    outline,
-    overlooking,
-)
+from provise.benchmarks.synth.scene import WIDTH, Camera, FurnishedRoom, heading
 from provise.benchmarks.synth.toys import BLOCKS, DOG, DUCK, FRONTED, TRUCK
 
 _CLEARLY_FARTHER = 0.6  # Metres: more than a floor tile.
@@ -38,22 +38,22 @@ _FACING_RELATIONS = {"facing": 0, "facing away from": 180}
 _RING_RADIUS = 2.3  # Wide enough that a view from inside the ring shows only its far object.
 
 
-def grounding(dice: Dice) -> Item:
-    shape, landmark_shape, other = shuffled(dice.words, (*BLOCKS, DUCK, TRUCK))[:3]
-    closest, by_camera = dice.balanced(
+def grounding(random: Randomness) -> Item:
+    shape, landmark_shape, other = shuffled(random.words, (*BLOCKS, DUCK, TRUCK))[:3]
+    closest, by_camera = random.balanced(
         "relation", ((True, True), (True, False), (False, True), (False, False))
     )
-    stage = Stage(dice, overlooking(dice, 32, 3.9))
-    stage.scatter(cast(dice, [shape] * 3 + [landmark_shape, other], 0.55), (2.8, 5.6))
-    landmark = stage.things[3]
-    origin = stage.camera.position if by_camera else landmark.position
-    places = np.array([thing.position for thing in stage.things[:3]])
+    arrangement = Arrangement(random, overlooking(random, 32, 3.9))
+    arrangement.scatter(cast(random, [shape] * 3 + [landmark_shape, other], 0.55), (2.8, 5.6))
+    landmark = arrangement.things[3]
+    origin = arrangement.camera.position if by_camera else landmark.position
+    places = np.array([thing.position for thing in arrangement.things[:3]])
     distances = np.linalg.norm(places - origin, axis=1) * (1 if closest else -1)
     best, second, _ = np.argsort(distances).tolist()
     require(distances[second] - distances[best] > _CLEARLY_FARTHER)
-    from_left = np.argsort(stage.camera.project(places)[:, 0])
-    require(from_left[dice.balanced("answer", range(3))] == best)
-    frame = stage.shoot()
+    from_left = np.argsort(arrangement.camera.project(places)[:, 0])
+    require(from_left[random.balanced("answer", range(3))] == best)
+    frame = arrangement.rendered()
     return Item(
         f"Where is the {shape.name} that is {'closest to' if closest else 'farthest from'} the "
         f"{'camera' if by_camera else name_of(landmark)}?",
@@ -65,24 +65,32 @@ def grounding(dice: Dice) -> Item:
     )
 
 
-def relationship(dice: Dice) -> Item:
-    true = dice.balanced("answer", (True, False))
-    relation = pick(dice.words, [*_VIEWER_RELATIONS, *_FACING_RELATIONS])
+def relationship(random: Randomness) -> Item:
+    true = random.balanced("answer", (True, False))
+    relation = pick(random.words, [*_VIEWER_RELATIONS, *_FACING_RELATIONS])
     # The object has no front, so "behind" and "left" can only be the camera's.
-    shapes = [pick(dice.words, FRONTED), *shuffled(dice.words, BLOCKS)[:3]]
-    subject, landmark, *others = cast(dice, shapes, 0.68)
-    stage = Stage(dice, overlooking(dice, 30, 3.9))
+    shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:3]]
+    subject, landmark, *others = cast(random, shapes, 0.68)
+    arrangement = Arrangement(random, overlooking(random, 30, 3.9))
     turn = 0 if true else 180
     if relation in _VIEWER_RELATIONS:
-        way = stage.camera.yaw + _VIEWER_RELATIONS[relation] + turn + dice.layout.uniform(-25, 25)
+        way = (
+            arrangement.camera.yaw
+            + _VIEWER_RELATIONS[relation]
+            + turn
+            + random.layout.uniform(-25, 25)
+        )
     else:
-        way = dice.layout.uniform(0, 360)
+        way = random.layout.uniform(0, 360)
         subject = replace(subject, facing=way + 180 + _FACING_RELATIONS[relation] + turn)
-    middle, reach = dice.layout.uniform(-0.5, 0.5, 2), dice.layout.uniform(0.6, 1) * heading(way)
-    stage.put(subject, middle + reach)
-    stage.put(landmark, middle - reach)
-    stage.scatter(others)
-    frame = stage.shoot()
+    middle, reach = (
+        random.layout.uniform(-0.5, 0.5, 2),
+        random.layout.uniform(0.6, 1) * heading(way),
+    )
+    arrangement.put(subject, middle + reach)
+    arrangement.put(landmark, middle - reach)
+    arrangement.scatter(others)
+    frame = arrangement.rendered()
     viewpoint = "Seen from the camera, the" if relation in _VIEWER_RELATIONS else "The"
     caption = f"{viewpoint} {name_of(subject)} is {relation} the {name_of(landmark)}."
     polygons = {"subject": outline(frame.mask(0)), "object": outline(frame.mask(1))}
@@ -96,32 +104,34 @@ def relationship(dice: Dice) -> Item:
     )
 
 
-def perspective(dice: Dice) -> Item:
-    answer = dice.balanced("answer", range(len(DIRECTIONS)))
-    shapes = [pick(dice.words, FRONTED), *shuffled(dice.words, BLOCKS)[:3]]
-    viewer, *blocks = cast(dice, shapes, 0.42)
-    stage = Stage(dice, overlooking(dice, 42, 3.9))
-    facing = stage.camera.yaw + 45 * dice.balanced("facing", range(8))
-    place = dice.layout.uniform(-0.25, 0.25, 2)
-    stage.put(replace(viewer, height=viewer.height * 1.7, facing=facing), place)
-    stage.put(blocks[0], place + dice.layout.uniform(1.1, 1.5) * heading(facing - 45 * answer))
-    stage.scatter(blocks[1:])
+def perspective(random: Randomness) -> Item:
+    answer = random.balanced("answer", range(len(DIRECTIONS)))
+    shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:3]]
+    viewer, *blocks = cast(random, shapes, 0.42)
+    arrangement = Arrangement(random, overlooking(random, 42, 3.9))
+    facing = arrangement.camera.yaw + 45 * random.balanced("facing", range(8))
+    place = random.layout.uniform(-0.25, 0.25, 2)
+    arrangement.put(replace(viewer, height=viewer.height * 1.7, facing=facing), place)
+    arrangement.put(
+        blocks[0], place + random.layout.uniform(1.1, 1.5) * heading(facing - 45 * answer)
+    )
+    arrangement.scatter(blocks[1:])
     return Item(
         f"Imagine that you are the {name_of(viewer)}, facing the way it faces. In which direction "
         f"from you is the {name_of(blocks[0])}?",
-        [stage.shoot().rgb],
+        [arrangement.rendered().rgb],
         letter(answer),
         choices=lettered(DIRECTIONS),
     )
 
 
-def mental_modeling(dice: Dice) -> Item:
+def mental_modeling(random: Randomness) -> Item:
     """Four objects ring a toy. Each view shows one, and the toy's pose ties the views together."""
-    shapes = [pick(dice.words, (DOG, DUCK, TRUCK)), *shuffled(dice.words, BLOCKS)]
-    middle, *ring = cast(dice, shapes, 0.62)
-    ring = shuffled(dice.layout, ring)
-    start = int(dice.words.integers(4))
-    where, quarter_turns = dice.balanced(
+    shapes = [pick(random.words, (DOG, DUCK, TRUCK)), *shuffled(random.words, BLOCKS)]
+    middle, *ring = cast(random, shapes, 0.62)
+    ring = shuffled(random.layout, ring)
+    start = int(random.words.integers(4))
+    where, quarter_turns = random.balanced(
         "where",
         (
             (f"to the left of the {middle.shape.name}, as you see it", 1),
@@ -131,10 +141,10 @@ def mental_modeling(dice: Dice) -> Item:
     )
     things = [moved(thing, _RING_RADIUS * heading(90 * side)) for side, thing in enumerate(ring)]
     middle = replace(
-        middle, height=middle.height * 0.85, facing=pick(dice.layout, (0, 90, 180, 270))
+        middle, height=middle.height * 0.85, facing=pick(random.layout, (0, 90, 180, 270))
     )
-    scene = Scene((middle, *things), decor=int(dice.layout.integers(2**32)))
-    sides = shuffled(dice.layout, range(4))
+    scene = FurnishedRoom((middle, *things), decor=int(random.layout.integers(2**32)))
+    sides = shuffled(random.layout, range(4))
     views = []
     for number, side in enumerate(sides, 1):
         camera = Camera.aimed_at((0, 0, 0.55), distance=2.2, yaw=90 * side, pitch=22)
@@ -143,7 +153,7 @@ def mental_modeling(dice: Dice) -> Item:
         ink.write(views[-1], f"View {number}", (WIDTH / 2, 13), ink.WHITE)
     names = [name_of(thing) for thing in ring]
     right = names.pop((sides[start] + quarter_turns) % 4)
-    options, answer = options_around(dice, right, names)
+    options, answer = options_around(random, right, names)
     return Item(
         f"The four views show the same {name_of(middle)} from four sides, in no particular order. "
         f"One object stands on each side of it. You are where View {start + 1} was taken, looking "

@@ -17,7 +17,7 @@ from provise.core.json_records import json_document
 from provise.core.samples import Sample
 from provise.core.schema import validated
 from provise.core.tables import folded
-from provise.core.workers import on_every_core
+from provise.core.workers import parallel_map
 from provise.geometry.rules import RULES, SUB_DOMAINS, Rule
 from provise.geometry.scene import Scene
 from provise.verifiers.inputs import Given
@@ -144,7 +144,7 @@ def supply(images: Sequence[Given]) -> Supply:
     ]
     if not edited:
         raise InputError("these are only originals. Name the folder that holds their edits too.")
-    samples, scenes = zip(*on_every_core(read, edited), strict=True)
+    samples, scenes = zip(*parallel_map(read, edited), strict=True)
     ids = [sample.question.id for sample in samples]
     hints = dict(zip(ids, _with_lacks(samples, scenes), strict=True))
     _warn_of_gaps([given.entry.path for given in edited if not given.entry.cells])

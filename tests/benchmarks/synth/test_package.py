@@ -4,7 +4,7 @@ import pytest
 
 from provise.benchmarks.package import read_package
 from provise.benchmarks.synth import TASKS, write_package
-from provise.benchmarks.synth.item import Dice
+from provise.benchmarks.synth.item import Randomness
 from provise.core.errors import InputError
 
 
@@ -62,7 +62,7 @@ def test_metadata_holds_only_the_hints(package):
 
 def test_every_prefix_is_balanced_in_an_order_that_the_seed_sets():
     series = [
-        [Dice(seed, "task", index, 0).balanced("answer", "ABCD") for index in range(40)]
+        [Randomness(seed, "task", index, 0).balanced("answer", "ABCD") for index in range(40)]
         for seed in (0, 1)
     ]
     assert series[0] != series[1]

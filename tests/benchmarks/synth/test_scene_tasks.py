@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 import pytest
 
-from provise.benchmarks.synth import interaction, staging, understanding
+from provise.benchmarks.synth import arranging, interaction, understanding
+from provise.benchmarks.synth.arranging import name_of
 from provise.benchmarks.synth.package import make_item
 from provise.benchmarks.synth.render import render
-from provise.benchmarks.synth.staging import name_of
 
 ANSWERS = {
     "counting": 8, "depth": 2, "orientation": 8, "size": 3, "relationship": 2, "perspective": 8,
@@ -43,7 +43,7 @@ def samples(task):
         return shots[-1][2]
 
     with pytest.MonkeyPatch.context() as patch:
-        for module in (staging, understanding, interaction):
+        for module in (arranging, understanding, interaction):
             patch.setattr(module, "render", recorded)
         for index in range(SAMPLES.get(task, 8)):
             item = make_item(11, task, index)

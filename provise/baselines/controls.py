@@ -1,0 +1,99 @@
+"""Stand-ins for a model that test the harness. Only these ever see a target."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from provise.baselines.guesses import random_answer
+from provise.core.answers import Answer, Box, Mask, Points
+from provise.core.errors import InputError, unknown
+from provise.core.hashing import stable_seed
+from provise.core.replies import Reply
+from provise.core.samples import Question, Target
+from provise.models.base import Model, Request, provider
+from provise.painters.base import Canvas
+from provise.protocols.item import Item
+from provise.protocols.protocol import Protocol
+from provise.vision import damage
+from provise.vision.images import encode, load
+
+CONTROLS = {
+    "oracle": "paints the truth",
+    "noisy": "paints the truth sloppily, and is sometimes wrong",
+    "chance": "paints a random answer",
+    "copy": "returns the input",
+}
+
+
+class Control(Model):
+    cached = False
+
+    def __init__(self, name: str, seed: int, guess: float) -> None:
+        self._name, self._seed = name, seed
+        self._guess = {"oracle": 0, "chance": 1}.get(name, guess)
+        self._items: Mapping[str, Item] = {}
+
+    def learn_targets(self, items: Mapping[str, Item]) -> None:
+        """Learn the samples by id, or raise `InputError` if one cannot be painted."""
+        self._items = items
+        for item in items.values():
+            task = f"control:{self._name} cannot answer task {item.question.task!r}"
+            if not item.question.images:
+                raise InputError(f"{task}, which has no source image. Name a generator.")
+            if self._name == "copy":
+                continue
+            if isinstance(item.protocol, Protocol) and item.protocol.spec.painter is None:
+                raise InputError(
+                    f"{task}: its protocol, {item.protocol.name}, has no painter. Leave the task "
+                    "out with --task, or name another protocol with --route."
+                )
+            if self._guess < 1 and item.sample.target.answer is None:
+                raise InputError(f"{task}, which has no truth. Use control:chance.")
+
+    def send(self, request: Request) -> Reply:
+        if self._name == "copy":
+            return (
+                Reply(image=request.images[0].read())
+                if request.wants == "image"
+                else Reply(text="")
+            )
+        item = self._items[request.id]
+        question, target = item.question, item.sample.target
+        rng = np.random.default_rng(stable_seed(self._name, self._seed, request.id, request.repeat))
+        if rng.random() < self._guess:
+            answer, geometry = random_answer(question, rng), {}
+        else:
+            answer, geometry = ideal_answer(question, target), target.geometry
+        if not isinstance(item.protocol, Protocol):
+            return Reply(text=item.protocol.write(question, answer))
+        canvas = Canvas(load(question.images[0].path), question, rng, geometry)
+        drawing = item.protocol.paint(canvas, answer)
+        if self._name == "noisy":
+            drawing = damage.worn(drawing, rng)
+        return Reply(image=encode(drawing))
+
+
+def ideal_answer(question: Question, target: Target) -> Answer:
+    """The truth; or, where a point is asked for and the truth is a region, its innermost point."""
+    truth = target.answer
+    assert truth is not None
+    if question.kind == "points" and isinstance(truth, Box):
+        return Points(points=(((truth.x1 + truth.x2) / 2, (truth.y1 + truth.y2) / 2),))
+    if question.kind == "points" and isinstance(truth, Mask):
+        depth = cv2.distanceTransform(np.pad(truth.pixels(), 1).astype(np.uint8), cv2.DIST_L2, 3)
+        y, x = np.unravel_index(depth.argmax(), depth.shape)
+        return Points(points=(((x - 0.5) / truth.width, (y - 0.5) / truth.height),))
+    return truth
+
+
+@provider(version=1)
+def control(name: str, *, seed: int = 0, guess: Annotated[float, Field(ge=0, le=1)] = 0.3) -> Model:
+    """Not models: `control:oracle` paints the truth, `control:noisy` paints it sloppily and
+    guesses a share of its answers, `control:chance` always guesses, and `control:copy` returns
+    the input."""
+    if name not in CONTROLS:
+        raise unknown("control", name, CONTROLS)
+    return Control(name, seed, guess)

@@ -1,0 +1,1 @@
+"""Building a protocol with a language model."""

@@ -1,0 +1,157 @@
+"""The agent's bounded tool loop.
+
+Each turn is one request that holds the whole exchange so far and asks for structured output. So it
+works alike on every provider, and an interrupted build replays from the cache.
+"""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from provise.builder.agent.drafts import Turn, as_draft, compile_draft, read_turn, turn_schema
+from provise.builder.agent.prompt import opening_prompt
+from provise.builder.checks.validation import ChosenProtocol, Validation, Validator, for_one_task
+from provise.core.errors import IncompleteError, InputError, UnsupportedError, unknown
+from provise.engine.calls import Caller
+from provise.models.base import Attachment, Request
+from provise.protocols.protocol import Protocol, library
+from provise.protocols.schema import Mode
+from provise.store.replies import ReplyStore
+from provise.vision.images import RGB, load, shrink
+
+MAX_TURNS = 12
+_SHOWN_SIDE, _SHEET_SIDE = 768, 1536
+_LONGEST_REPLY = 12_000
+
+
+class GaveUpError(IncompleteError):
+    """The agent declined, or used all its turns."""
+
+
+@dataclass
+class AgentTools:
+    """The tools. Each returns what the agent is told."""
+
+    validator: Validator
+    protocols: dict[str, Protocol]
+    current: tuple[Protocol, Mode] | None = None
+    last: Validation | None = None
+    pictures: Sequence[RGB] = ()
+    pick: ChosenProtocol | None = None
+
+    def use(self, turn: Turn) -> str:
+        if turn.tool == "unsupported":
+            raise UnsupportedError(turn.reason)
+        tool: Callable[[Turn], str] = getattr(self, turn.tool)
+        return tool(turn)
+
+    def _named(self, name: str | None) -> Protocol:
+        if name not in self.protocols:
+            raise unknown("protocol", name, self.protocols)
+        return self.protocols[name]
+
+    def _subject(self, turn: Turn) -> tuple[Protocol, Mode]:
+        subject: tuple[Protocol, Mode] | None = self.current
+        if turn.draft and turn.protocol:
+            raise InputError("give `protocol` or `draft`, not both.")
+        if turn.draft:
+            brief = self.validator.brief
+            name = re.sub(r"\W+", "_", brief.task).strip("_") or "built"
+            drafted = compile_draft(turn.draft, name, brief)
+            subject = drafted, "fallback" if drafted.parser.needs_judge else "build"
+        elif turn.protocol:
+            subject = for_one_task(self._named(turn.protocol)), "reuse"
+        if subject is None:
+            raise InputError("nothing has compiled yet. Give `protocol` or `draft`.")
+        self.validator.check(subject[0])
+        self.current = subject
+        return subject
+
+    def show(self, turn: Turn) -> str:
+        return json.dumps(as_draft(self._named(turn.protocol)))
+
+    def compile(self, turn: Turn) -> str:
+        protocol, _ = self._subject(turn)
+        prompt = protocol.prompt.render(self.validator.brief.asked_by(protocol)[0])
+        return f"It compiles, and fits every question. Its first prompt is: {json.dumps(prompt)}"
+
+    def certify(self, turn: Turn) -> str:
+        self.last = self.validator.certify(self._subject(turn)[0])
+        return _findings(self.last)
+
+    def look(self, turn: Turn) -> str:
+        if not self.last or not self.last.pictures:
+            return "There are no misses to look at."
+        self.pictures = self.last.pictures
+        return (
+            f"For this turn only, the last {len(self.pictures)} of the attached images show the "
+            f"misses. A sheet has each source beside its drawing. {json.dumps(self.last.misses)}"
+        )
+
+    def finish(self, turn: Turn) -> str:
+        protocol, mode = self._subject(turn)
+        self.last = self.validator.validate(protocol)
+        if not self.last.failures:
+            self.pick = ChosenProtocol(self.last, mode, turn.reason)
+        return _findings(self.last)
+
+
+def _findings(validation: Validation) -> str:
+    figures = validation.gates()["parsing"]
+    for kind, perfect in (("read_by_condition", 1), ("false_answers_by_condition", 0)):
+        tallies = validation.certificate.get(kind, {}).items()
+        if flawed := {name: t["rate"] for name, t in tallies if t["rate"] != perfect}:
+            figures[kind] = flawed
+    verdict = f"Failed. {' '.join(validation.failures)}" if validation.failures else "Passed."
+    return f"{verdict} {json.dumps(figures)}"
+
+
+@dataclass
+class Agent:
+    """`transcript` grows as it works. `attempt` keeps a second try from replaying the first."""
+
+    caller: Caller
+    store: ReplyStore
+    attempt: int = 0
+    transcript: dict[str, Any] = field(default_factory=dict)
+
+    def design(self, validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
+        """Raises `UnsupportedError` with the agent's reason, or `IncompleteError`."""
+        tools = AgentTools(validator, {p.name: p for p in (*library(), *own)})
+        opening, files = opening_prompt(validator, tools.protocols, MAX_TURNS)
+        # Pixels only, since a file's own notes could hold anything.
+        images = [Attachment.of(shrink(load(file.path), _SHOWN_SIDE)) for file in files]
+        turns: list[dict[str, str]] = []
+        self.transcript |= {"agent": self.caller.record.spec, "prompt": opening, "turns": turns}
+        while tools.pick is None:
+            if len(turns) == MAX_TURNS:
+                last = turns[-1]["result"]
+                raise GaveUpError(f"the agent did not finish in {MAX_TURNS} turns. Last: {last}")
+            shown = [Attachment.of(shrink(picture, _SHEET_SIDE)) for picture in tools.pictures]
+            tools.pictures = ()
+            said = self._ask(_with_history(opening, turns), (*images, *shown))
+            turns.append({"reply": said[:_LONGEST_REPLY], "result": ""})
+            try:
+                turns[-1]["result"] = tools.use(read_turn(said))
+            except UnsupportedError:
+                raise
+            except InputError as error:
+                turns[-1]["result"] = f"Error: {error}"
+        return tools.pick
+
+    def _ask(self, prompt: str, images: tuple[Attachment, ...]) -> str:
+        request = Request(prompt, images, "text", turn_schema(), repeat=self.attempt)
+        reply = self.caller.call(request, self.store, self.caller.key(request))
+        if reply.refusal is not None:
+            raise GaveUpError(f"the agent declined: {reply.refusal}")
+        return reply.text or ""
+
+
+def _with_history(opening: str, turns: Sequence[dict[str, str]]) -> str:
+    past = [
+        f"# Turn {number}\nYou: {turn['reply']}\nResult: {turn['result']}"
+        for number, turn in enumerate(turns, 1)
+    ]
+    return "\n\n".join([opening, *past, f"# Turn {len(turns) + 1} of {MAX_TURNS}\nYour reply:"])

@@ -1,0 +1,1 @@
+"""Measuring how well a protocol is read, with painted answers and no model."""

@@ -1,0 +1,1 @@
+"""What a protocol must pass before it is frozen."""

@@ -1,0 +1,132 @@
+"""The three gates that a protocol passes before it is frozen, cheapest first."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from provise.builder.briefs import Brief
+from provise.builder.certification.certify import certify, require_certifiable
+from provise.builder.certification.contact_sheet import contact_sheet
+from provise.builder.checks.judged import SOURCES, check_judge
+from provise.builder.checks.measuring import check_measuring
+from provise.builder.checks.smoke import SmokeTest
+from provise.core.errors import InputError, within
+from provise.core.hashing import digest
+from provise.engine.judging import ModelJudge
+from provise.engine.models import judge_name
+from provise.protocols.digests import sealed
+from provise.protocols.freezing import frozen_data
+from provise.protocols.protocol import Protocol
+from provise.protocols.schema import UNTESTED, Mode
+from provise.vision.images import RGB
+
+SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.
+_MISSES_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`misses` describes what `pictures` show."""
+
+    protocol: Protocol
+    certificate: dict[str, Any]
+    smoke: dict[str, Any] | None = None
+    misses: tuple[str, ...] = ()
+    pictures: tuple[RGB, ...] = ()
+
+    @property
+    def failures(self) -> list[str]:
+        return [*self.certificate["failures"], *(self.smoke["failures"] if self.smoke else ())]
+
+    @property
+    def generation(self) -> str:
+        if self.smoke is None:
+            return UNTESTED
+        control = ", which is a control and not a generator" if self.smoke["control"] else ""
+        return f"tried with {self.smoke['model']}{control}"
+
+    def gates(self) -> dict[str, Any]:
+        """Each gate's figures."""
+        rates = {key: value for key, value in self.certificate.items() if "_rate" in key}
+        return {"parsing": rates, "metric": self.certificate["metrics"], "generation": self.smoke}
+
+
+@dataclass(frozen=True)
+class ChosenProtocol:
+    """A protocol that passed, and why it was picked."""
+
+    validation: Validation
+    mode: Mode
+    rationale: str
+
+
+@dataclass(frozen=True)
+class Validator:
+    brief: Brief
+    judge: ModelJudge | None = None
+    smoke: SmokeTest | None = None
+    samples: int = SAMPLES
+    _certified: dict[str, Validation] = field(default_factory=dict)
+
+    def check(self, protocol: Protocol) -> None:
+        """Raise an `InputError` unless the protocol fits the task and can be validated."""
+        for question in self.brief.asked_by(protocol):
+            with within(f"it does not fit sample {question.id!r}"):
+                protocol.check(question)
+        if protocol.parser.needs_judge and self.judge is None:
+            raise InputError("a VLM reads it, and no --judge was given.")
+        if not (protocol.parser.needs_judge or protocol.measures):
+            require_certifiable(protocol)
+
+    def certify(self, protocol: Protocol) -> Validation:
+        """The first two gates, which need no generator."""
+        self.check(protocol)
+        spec = protocol.spec.model_dump(mode="json", exclude={"description"})
+        if (key := digest(spec)) not in self._certified:
+            self._certified[key] = self._certify(protocol)
+        return replace(self._certified[key], protocol=protocol)
+
+    def _certify(self, protocol: Protocol) -> Validation:
+        few = replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
+        if protocol.measures:
+            figures = check_measuring(protocol, few, self.brief.metrics, self.judge)
+            return Validation(protocol, figures)
+        if self.judge and protocol.parser.needs_judge:
+            return Validation(protocol, check_judge(protocol, few, self.brief.metrics, self.judge))
+        found = certify(protocol, self.brief.questions, self.brief.metrics, samples=self.samples)
+        misses = found.misses[:: max(1, len(found.misses) // _MISSES_SHOWN)][:_MISSES_SHOWN]
+        return Validation(
+            protocol,
+            found.certificate.model_dump(mode="json"),
+            misses=tuple(f"{miss.trial.condition}: {miss.trial}" for miss in misses),
+            pictures=(contact_sheet(misses),) if misses else (),
+        )
+
+    def validate(self, protocol: Protocol) -> Validation:
+        """All three, stopping at the first that fails."""
+        validation = self.certify(protocol)
+        if validation.failures or self.smoke is None:
+            return validation
+        figures, unread = self.smoke.run(protocol, self.judge)
+        misses = tuple(f"generated image {n + 1} could not be read" for n in range(len(unread)))
+        return replace(validation, smoke=figures, misses=misses, pictures=tuple(unread))
+
+    def frozen(self, pick: ChosenProtocol) -> dict[str, Any]:
+        """The data of the frozen file."""
+        validation, metrics = pick.validation, [metric.name for metric in self.brief.metrics]
+        judge = judge_name(self.judge.caller.record) if self.judge else None
+        data = frozen_data(validation.protocol, self.brief.task, metrics, judge)
+        findings = {
+            "mode": pick.mode,
+            "rationale": pick.rationale,
+            "generation": validation.generation,
+            **data["frozen"],
+            **({"smoke": validation.smoke} if validation.smoke else {}),
+            "certificate": validation.certificate,
+        }
+        return sealed(data | {"frozen": findings})
+
+
+def for_one_task(protocol: Protocol, **changes: Any) -> Protocol:
+    """A copy that is not frozen, and that the router offers to no other task."""
+    update = {"frozen": None, "tasks": (), "metrics": (), **changes}
+    return Protocol(protocol.spec.model_copy(update=update))

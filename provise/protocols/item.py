@@ -1,0 +1,35 @@
+"""One sample of a run."""
+
+from dataclasses import dataclass, replace
+
+from provise.core.samples import Question, Sample
+from provise.models.base import Request
+from provise.protocols.protocol import Protocol
+from provise.protocols.text import TextProtocol
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A sample, and the way in which it is asked."""
+
+    sample: Sample
+    protocol: Protocol | TextProtocol
+
+    @property
+    def question(self) -> Question:
+        return self.sample.asked(self.protocol.spec.hints)
+
+    @property
+    def judged(self) -> bool:
+        return isinstance(self.protocol, Protocol) and self.protocol.parser.needs_judge
+
+    @property
+    def unscorable(self) -> str | None:
+        """Why no reply could be scored, if that is known beforehand."""
+        if not isinstance(self.protocol, Protocol):
+            return None
+        return self.protocol.parser.check(self.question).reason
+
+    def request(self, repeat: int) -> Request:
+        seed = self.sample.metadata.get("noise_seed")
+        return replace(self.protocol.request(self.question), repeat=repeat, seed=seed)

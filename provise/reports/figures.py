@@ -1,0 +1,122 @@
+"""A summary's figures as rows, with the caveats that go wherever a figure is shown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from provise.core.errors import InputError
+from provise.metrics.base import UNVERIFIED
+from provise.protocols.schema import UNTESTED
+from provise.store.run_folder import RunFolder
+
+Summary = Mapping[str, Any]
+Kind = Literal["task", "level", "overall", "official"]
+
+ERRORS, UNTRIED, BORROWED, JUDGED, NEAR_FLOOR = "*", "†", "‡", "§", "≈"
+MARKS = {
+    ERRORS: "Errors are left out of this figure",
+    UNTRIED: f"From a built protocol, {UNTESTED}",
+    BORROWED: "A hint was taken from the truth",
+    JUDGED: "Read by a judge",
+    NEAR_FLOOR: "Not clearly above the floor, which is reached without understanding the image",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    kind: Kind
+    level: str | None
+    tasks: tuple[str, ...]
+    score: float | None
+    interval: Sequence[float] | None
+    floor: float | None
+    errors: int
+    marks: str
+    no_answer_rate: float | None = None
+
+
+def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row:
+    tasks = [summary["tasks"][task] for task in members]
+    figure, key, floor = summary, str(kind), f"{kind}_floor"
+    if kind in ("task", "level"):
+        figure, key, floor = summary[f"{kind}s"][name], "score", "floor"
+    errors, missed, wrong, right = (
+        sum(task[count] for task in tasks) for count in ("error", "no_answer", "wrong", "correct")
+    )
+    applies = {
+        ERRORS: errors,
+        UNTRIED: any(task["generation"] == UNTESTED for task in tasks),
+        BORROWED: any(task["hints_from_truth"] for task in tasks),
+        JUDGED: any(task["judge"] for task in tasks),
+        NEAR_FLOOR: figure.get("near_floor"),
+    }
+    return Row(
+        name,
+        kind,
+        figure.get("level") if figure.get("level") in summary["levels"] else None,
+        tuple(members),
+        figure[key],
+        figure[f"{key}_interval"],
+        figure[floor],
+        errors,
+        "".join(mark for mark, holds in applies.items() if holds),
+        missed / (wrong + right) if wrong + right else None,
+    )
+
+
+def rows(summary: Summary) -> Iterator[Row]:
+    """Each level, then its tasks; then the tasks with no level; then the whole."""
+    tasks = {name: _row(summary, name, "task", [name]) for name in summary["tasks"]}
+    for level in (*summary["levels"], None):
+        members = [name for name, row in tasks.items() if row.level == level]
+        if level:
+            yield _row(summary, level, "level", members)
+        yield from (tasks[name] for name in members)
+    yield _row(summary, "overall", "overall", list(tasks))
+    if "official" in summary:
+        members = [name for name in tasks if summary["official_weights"].get(name)]
+        yield _row(summary, f"official: {summary['official_name']}", "official", members)
+
+
+def only_measures(summary: Summary) -> bool:
+    """Whether a tool's own figures are all that it has, with nothing right or wrong."""
+    return "tool" in summary and all(
+        t["metrics"] == [UNVERIFIED] for t in summary["tasks"].values()
+    )
+
+
+def protocol_notes(summary: Summary) -> Iterator[str]:
+    tasks = summary["tasks"]
+    if summary["shard"]:
+        yield f"This is only shard {summary['shard']}. `provise merge` joins the shards."
+    if summary["left_out"]:
+        yield f"Left out, as beyond this model: {', '.join(summary['left_out'])}."
+    if judged := [name for name, task in tasks.items() if task["judge"]]:
+        yield f"{JUDGED} Read by the judge {summary['judge']}: {', '.join(judged)}."
+    for generation in filter(None, dict.fromkeys(task["generation"] for task in tasks.values())):
+        names = [name for name, task in tasks.items() if task["generation"] == generation]
+        mark = f"{UNTRIED} " if generation == UNTESTED else ""
+        yield f"{mark}Built protocols, {generation}: {', '.join(names)}."
+    for name, task in tasks.items():
+        if "tool" in summary and task["score"] is not None and task["unscored"]:
+            yield f"{name}: its score leaves out {task['unscored']} of {task['results']}, unscored."
+        if hints := task["hints_from_truth"]:
+            yield f"{BORROWED} {name}: {', '.join(hints)} was taken from the truth."
+        for change in task["corrections"]:
+            yield (
+                f"{name}: {change['name']} has been corrected since the protocol was frozen "
+                f"(version {change['frozen_version']}, now {change['version']})."
+            )
+
+
+def checked_summary(folder: RunFolder) -> Summary:
+    """A stored summary that holds all that is shown of it."""
+    summary = folder.summary()
+    try:
+        _ = list(rows(summary)), list(protocol_notes(summary))
+    except (KeyError, TypeError):
+        raise InputError(
+            f"the summary in {folder.path} is damaged. Run its command again, or `provise rescore`."
+        ) from None
+    return summary
