@@ -18,8 +18,9 @@ from provise.core.hashing import digest_bytes
 from provise.core.samples import ImageFile
 from provise.vision.images import decode, suffix_of
 
-# How PNG, JPEG, WebP, GIF, BMP and TIFF begin in base64.
-_BASE64 = re.compile(r"(?:data:[^,]*;base64,|(?=iVBOR|/9j/|UklGR|R0lGO|Qk|SUkq|TU0A))([^.]{40,})")
+# How PNG, JPEG, WebP, GIF, BMP, TIFF and AVIF begin in base64.
+_STARTS = r"iVBOR|/9j/|UklGR|R0lGO|Qk|SUkq|TU0A|AAAA.{2}Z0eXBhdmlm"
+_BASE64 = re.compile(rf"(?:data:[^,]*;base64,|(?={_STARTS}))([^.]{{40,}})")
 
 
 def embedded(value: Any) -> bytes | None:

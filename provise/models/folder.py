@@ -1,14 +1,23 @@
 """Replies that were made elsewhere and saved in a folder."""
 
+import re
 from pathlib import Path
+from unicodedata import normalize
 
 from provise.core.errors import InputError
 from provise.core.files import file_stem, read_bytes, read_text
 from provise.core.replies import Reply
 from provise.models.base import Model, ProviderError, Request, provider
-from provise.vision.images import IMAGE_SUFFIXES
+from provise.vision.images import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 
-_SUFFIXES = {"image": IMAGE_SUFFIXES, "text": (".txt",)}
+# The usual suffixes first, so that a TIFF original may lie beside its PNG.
+_SUFFIXES = {"image": (IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES), "text": ((".txt",),)}
+# What ComfyUI, a browser or a file manager adds. A plain `_2` may well be part of another id.
+_COUNTER = re.compile(r"(_\d{5}_| ?\(\d+\)|( -)? copy( \d+)?)$")
+
+
+def _plain(name: str) -> str:
+    return normalize("NFC", name).casefold().strip()
 
 
 class FolderModel(Model):
@@ -16,37 +25,63 @@ class FolderModel(Model):
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        # Ids are looked up in this listing and never joined to a path, so none can lead outside.
-        self._files: dict[str, list[Path]] = {}
+        # Ids are looked up in these listings and never joined to a path, so none can lead outside.
+        self._exact: dict[str, list[Path]] = {}
+        self._alike: dict[str, list[Path]] = {}
+        self._taken_for: dict[Path, str] = {}
 
     def connect(self) -> None:
         if not self._folder.is_dir():
             raise InputError(
                 f"{self._folder} is not a folder. Name the one that holds the replies."
             )
-        for path in sorted(self._folder.rglob("*")):
-            stem = path.relative_to(self._folder).with_suffix("").as_posix()
-            self._files.setdefault(stem, []).append(path)
+        for path in sorted(filter(Path.is_file, self._folder.rglob("*"))):
+            name = path.relative_to(self._folder)
+            stem = name.with_suffix("").as_posix()
+            self._exact.setdefault(stem, []).append(name)
+            for plain in {_plain(stem), _COUNTER.sub("", _plain(stem))}:
+                self._alike.setdefault(plain, []).append(name)
 
     def send(self, request: Request) -> Reply:
-        stems = dict.fromkeys((request.id, file_stem(request.id)))
-        named = [path for stem in stems for path in self._files.get(stem, ())]
-        suffixes = _SUFFIXES[request.wants]
-        found = [path for path in named if path.suffix.lower() in suffixes]
-        if len(found) != 1:
-            problem = (
-                f"holds {' and '.join(path.name for path in found)}. Keep one."
-                if found
-                else f"has no {request.id} with the suffix {' or '.join(suffixes)}. Add it."
-            )
-            raise ProviderError(f"{self._folder} {problem}", "this_request")
+        path = self._folder / self._find(request)
         if request.wants == "text":
-            return Reply(text=read_text(found[0]), details={"file": found[0].name})
-        return Reply(image=read_bytes(found[0]), details={"file": found[0].name})
+            return Reply(text=read_text(path), details={"file": path.name})
+        return Reply(image=read_bytes(path), details={"file": path.name})
+
+    def _find(self, request: Request) -> Path:
+        stems = dict.fromkeys((request.id, file_stem(request.id)))
+        exact = [name for stem in stems for name in self._exact.get(stem, ())]
+        alike = [name for stem in set(map(_plain, stems)) for name in self._alike.get(stem, ())]
+        candidates = (
+            sorted(name for name in names if name.suffix.lower() in suffixes)
+            for names in (exact, alike)
+            for suffixes in _SUFFIXES[request.wants]
+        )
+        if not (found := next(filter(None, candidates), None)):
+            problem = self._missing(request)
+        elif len(found) > 1:
+            problem = f"holds {' and '.join(map(str, found))}. Keep one."
+        elif (other := self._taken_for.setdefault(found[0], request.id)) != request.id:
+            problem = (
+                f"has only {found[0]} for both {other!r} and {request.id!r}. Give each a file of "
+                "exactly its name, and run into a new folder."
+            )
+        else:
+            return found[0]
+        raise ProviderError(f"{self._folder} {problem}", "this_request")
+
+    def _missing(self, request: Request) -> str:
+        plain = _plain(request.id)
+        as_a_word = re.compile(rf"(?<![^\W_]){re.escape(plain)}(?![^\W_])")
+        stems = [stem for stem in self._alike if plain in stem and as_a_word.search(stem)]
+        near = sorted({str(name) for stem in stems for name in self._alike[stem]})[:3]
+        mend = f"If it is {' or '.join(near)}, rename or convert that." if near else "Add it."
+        suffixes = " or ".join(_SUFFIXES[request.wants][0])
+        return f"has no {request.id} with the suffix {suffixes}. {mend}"
 
 
 @provider(version=1)
 def folder(name: str) -> Model:
-    """Replies made elsewhere: `folder:DIR` reads `<id>.png`, `.jpg`, `.jpeg` or `.webp`, or
+    """Replies made elsewhere: `folder:DIR` reads `<id>.png` or another kind of image, or
     `<id>.txt` for answers in text."""
     return FolderModel(Path(name).expanduser())

@@ -18,8 +18,10 @@ RGB = NDArray[np.uint8]  # Height × width × 3.
 # An 8K image has 33 million pixels. This stays under Pillow's own warning, at 89 million.
 MAX_PIXELS = 80_000_000
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+RARER_IMAGE_SUFFIXES = (".jfif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _MID_GREY = 127
+_DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError)  # The last is the AVIF decoder's.
 
 
 def decode(data: bytes) -> RGB:
@@ -35,7 +37,7 @@ def decode(data: bytes) -> RGB:
     except UnidentifiedImageError:
         formats = ", ".join(_FORMATS)
         raise InputError(f"this is not an image ({formats}). Replace the file.") from None
-    except (OSError, SyntaxError, ValueError) as error:
+    except _DAMAGE as error:
         raise InputError(f"the image is damaged ({error}). Replace the file.") from None
 
 
@@ -59,7 +61,7 @@ def load_mask(path: Path) -> NDArray[np.bool_]:
     """What is opaque, if anything is not; or else white on black, or labels on 0."""
     grey = load(path).max(axis=2)
     with Image.open(path, formats=_FORMATS) as opened:
-        lossy, image = opened.format == "JPEG", ImageOps.exif_transpose(opened)
+        lossy, image = opened.format in ("JPEG", "AVIF"), ImageOps.exif_transpose(opened)
     if image.has_transparency_data:
         opaque = np.asarray(image.convert("RGBA"))[..., 3] > _MID_GREY
         if not opaque.all():
@@ -83,7 +85,7 @@ def suffix_of(data: bytes) -> str:
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             name = str(image.format).lower()
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except (*_DAMAGE, Image.DecompressionBombError):
         return ".bin"
     return ".jpg" if name in ("jpeg", "mpo") else f".{name}"
 
@@ -127,6 +129,6 @@ def is_whole(data: bytes) -> bool:
             else:
                 image.draft(None, (1, 1))
                 image.load()
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except (*_DAMAGE, Image.DecompressionBombError):
         return False
     return True
