@@ -16,10 +16,12 @@ from provise.core.files import read_lines, read_yaml
 from provise.core.json_records import json_line
 from provise.core.samples import Benchmark, ImageFile, Official, Sample
 from provise.core.schema import validated
+from provise.core.tables import WORKBOOK_SUFFIXES
 from provise.core.workers import parallel_map
 from provise.vision.images import inspect_image
 
 _PROBLEMS_SHOWN = 10
+_RAW_SUFFIXES = (".csv", ".tsv", ".parquet", ".zip", *WORKBOOK_SUFFIXES)
 _LEVELS = {
     "perception": ("counting", "depth", "orientation", "size"),
     "understanding": ("grounding", "relationship", "perspective", "mental_modeling"),
@@ -87,7 +89,7 @@ def _manifest(path: Path, allow_outside: bool) -> tuple[Folder, Manifest]:
     data = read_yaml(file) if file.exists() else {}
     if path.is_file() and not named:
         data["data_file"] = path.name
-    raw = path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".parquet", ".zip")
+    raw = path.is_file() and path.suffix.lower() in _RAW_SUFFIXES
     if raw or not (data or folder.locate("data.jsonl").exists()):
         raise InputError(
             f"{path} is not a package: it needs a benchmark.yaml or a data.jsonl. Make one from "

@@ -1,7 +1,7 @@
 """Raw data on disk: which of its files are tables, and which shipped card knows them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -15,8 +15,8 @@ from provise.benchmarks.folders import Folder
 from provise.benchmarks.instances import MEMBERS, instance_rows
 from provise.benchmarks.values import Values
 from provise.core.errors import InputError
-from provise.core.json_records import members
-from provise.core.tables import SUFFIXES, Row, read_table
+from provise.core.json_records import SeveralListsError
+from provise.core.tables import SUFFIXES, WORKBOOK_SUFFIXES, Row, read_table
 
 _TABLES_OPENED = 200  # A data set with a JSON file beside each image has no table to find there.
 
@@ -42,7 +42,12 @@ class Raw:
             found[relative.as_posix()] = sorted(f for f in files if not f.startswith("."))
         return dict(sorted(found.items(), key=lambda item: (item[0].count("/"), item[0])))
 
-    def files(self, suffixes: Sequence[str] = SUFFIXES) -> list[str]:
+    def files(self) -> list[str]:
+        """The tables. A workbook beside others is taken for their copy, or for notes on them."""
+        tables = self.ending_in(SUFFIXES)
+        return [t for t in tables if not t.lower().endswith(WORKBOOK_SUFFIXES)] or tables
+
+    def ending_in(self, suffixes: Collection[str]) -> list[str]:
         if self.named:
             return [self.named]
         paths = (Path(place, name) for place, names in self.listing.items() for name in names)
@@ -61,10 +66,10 @@ class Raw:
         for table in self.files()[:_TABLES_OPENED]:
             try:
                 firsts[table] = next(self.rows(table), InputError(f"{table} holds no records."))
+            except SeveralListsError as error:
+                firsts[table] = None if error.lists >= MEMBERS else error
             except InputError as error:
                 firsts[table] = error
-                with suppress(InputError):
-                    firsts[table] = None if members(self.path(table)).keys() >= MEMBERS else error
         return firsts
 
     def fitting(self, card: Card) -> list[str]:
@@ -80,11 +85,7 @@ class Raw:
     def tables_for(self, card: Card) -> list[str]:
         """Those that the card's `files` match, or else the only one that could be meant."""
         tables = self.files()
-        matched = [
-            table
-            for table in tables
-            if any(fnmatchcase(f"/{table}".lower(), f"*/{name}".lower()) for name in card.files)
-        ]
+        matched = _matching(tables, card) or _matching(self.ending_in(WORKBOOK_SUFFIXES), card)
         if matched or len(tables) == 1:
             return matched or tables
         if len(fitting := self.fitting(card)) == 1:
@@ -99,6 +100,11 @@ class Raw:
         bases = [parent.as_posix() for parent in Path(table).parents]
         own = [(self.folder, f"{base}/{name}") for name in (*folders, ".") for base in bases]
         return [(self.images, "."), *own] if self.images else own
+
+
+def _matching(tables: list[str], card: Card) -> list[str]:
+    patterns = [f"*/{name}".lower() for name in card.files]
+    return [t for t in tables if any(fnmatchcase(f"/{t}".lower(), p) for p in patterns)]
 
 
 def _fits(card: Card, row: Row | InputError | None) -> bool:
@@ -121,7 +127,8 @@ def open_raw(
     archive = source if source.is_file() and source.suffix.lower() == ".zip" else None
     if source.is_dir():
         raw = Raw(source.resolve().name, Folder(source.resolve(), allow_outside), None, beside)
-        if not raw.files() and len(archives := raw.files((".zip",))) == 1:
+        unpacked = raw.ending_in(set(SUFFIXES) - set(WORKBOOK_SUFFIXES))
+        if not unpacked and len(archives := raw.ending_in((".zip",))) == 1:
             archive = raw.path(archives[0])
     else:
         raw = Raw(source.stem, Folder(source.parent.resolve(), allow_outside), source.name, beside)

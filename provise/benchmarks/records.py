@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, m
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
+from provise.core.json_records import shallow
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
 from provise.vision.images import load
 
@@ -148,11 +149,11 @@ def require_stills(*types_and_paths: str) -> None:
 def _metadata(record: PackageRecord) -> dict[str, Any]:
     try:
         metadata = {**json.loads(record.metadata_json or "{}"), **record.metadata}
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, RecursionError):
         raise InputError("`metadata_json` is not a JSON object. Correct or remove it.") from None
     if record.evaluation.coordinates:
         metadata["coordinates"] = record.evaluation.coordinates
-    return {key: value for key, value in metadata.items() if value is not None}
+    return {key: shallow(value) for key, value in metadata.items() if value is not None}
 
 
 def place_hints(metadata: dict[str, Any], size: tuple[int, int]) -> None:

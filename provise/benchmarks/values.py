@@ -12,6 +12,7 @@ from unicodedata import normalize
 from provise.benchmarks.cards import Derived, Where
 from provise.benchmarks.records import as_text
 from provise.core.errors import InputError
+from provise.core.json_records import shallow
 from provise.core.tables import Row, folded
 
 _FIELD = re.compile(r"\$(?:\{([^{}]+)\}|([^\W\d]\w*)|\$)")
@@ -43,11 +44,11 @@ def unpacked(value: Any) -> Any:
     if not (isinstance(value, str) and value.lstrip()[:1] in ("[", "(", "{")):
         return value
     with suppress(ValueError, RecursionError):
-        return json.loads(value)
+        return shallow(json.loads(value))
     # numpy prints a list without commas, which Python would read as one joined text.
     if len(value) < _LONGEST_LITERAL and not re.search(r"""['"]\s+['"]""", value):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return json.loads(json.dumps(ast.literal_eval(value.strip())))
+            return shallow(json.loads(json.dumps(ast.literal_eval(value.strip()))))
     return value
 
 

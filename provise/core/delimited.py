@@ -1,90 +1,134 @@
-"""CSV and TSV as spreadsheets save them: any common separator, and perhaps a title on top."""
+"""CSV, TSV and workbooks as people save them: any common separator, and perhaps a title on top."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 
 from provise.core.errors import InputError
 from provise.core.files import MAX_LINE, read_lines
 
-_SEPARATORS = "\t;,|"  # On a tie the earlier wins, since commas also stand in words and numbers.
-_LINES_STUDIED = 60
+log = logging.getLogger(__name__)
+_Rows = Iterator[tuple[int, list[str]]]
+Records = Iterator[tuple[int, dict[str, str | None]]]
+_SEPARATORS = [",", "\t", ";", "|"]
+_ROWS_STUDIED = 60
+_CHARACTERS_STUDIED = 20_000
+# What a cell of data may share with the one below, and a column's name seldom does: a digit, a
+# suffix or a sentence's end, or several words.
+_SIGNS_OF_DATA = (r"\d", r"[.?]", r"^[a-z]+ | .* ")
 
 
-def delimited_records(path: Path) -> Iterator[tuple[int, dict[str, str | None]]]:
+def separator_of(path: Path) -> str:
+    import clevercsv
+
+    top = "".join(islice(read_lines(path), _ROWS_STUDIED))
+    if declared := re.match(r'"?sep=(.)"?\n', top, re.IGNORECASE):
+        return declared[1]
+    # CleverCSV is slow on base64, and refuses a NUL.
+    sample = re.sub(r"[\w+/]{100,}|\0", "x", top)[:_CHARACTERS_STUDIED]
+    dialect = clevercsv.Detector().detect(sample, _SEPARATORS)
+    # It finds none in one column, and at times among cells of prose.
+    return (dialect and dialect.delimiter) or max(_SEPARATORS, key=sample.count)
+
+
+def delimited_records(path: Path, separator: str) -> Records:
     """Each row with its first line's number. Cells stay text, and an empty one is None."""
+    named = "a comma" if separator == "," else repr(separator)
+    mend = f"Put quotes around any cell that holds {named}."
+    return _records(_delimited_rows(path, separator), f"{path}, line", mend)
+
+
+def _delimited_rows(path: Path, separator: str) -> _Rows:
     csv.field_size_limit(MAX_LINE)
-    lines = read_lines(path)
-    top = list(islice(lines, _LINES_STUDIED))
-    if top and (declared := re.fullmatch(r'"?sep=(.)"?\n', top[0], re.IGNORECASE)):
-        separator, top[0] = declared[1], "\n"
-    else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(top, candidate))
-    width = _usual_width(_studied(top, separator))
-    header: list[str] = []
-    for line, cells in _rows(chain(top, lines), separator, path):
-        if not header:
-            if len(cells) >= width and 2 * sum(map(bool, cells)) >= len(cells):
-                header, titles = _header(cells, f"{path}, line {line}"), cells
-        elif len(cells) > len(header):
-            raise InputError(
-                f"{path}, line {line}: it has {len(cells)} cells, and the header {len(header)}. "
-                f"Put quotes around any cell that holds {separator!r}."
-            )
-        elif cells != titles:  # Files that were joined repeat their header.
-            given = {name: cell or None for name, cell in zip(header, cells, strict=False)}
-            yield line, dict.fromkeys(header) | given
+    lines, number = read_lines(path), 1
+    while line := next(lines, ""):
+        lines, ahead = tee(lines)  # A quoted cell may run on over several lines.
+        reader = csv.reader(
+            chain([line], ahead), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        try:
+            row, lines, taken = next(reader), ahead, reader.line_num
+        except csv.Error as error:
+            if separator != "\t":
+                raise InputError(
+                    f"{path}, line {number}: the row cannot be read ({error}). Close each quote, "
+                    "and double any quote within a cell."
+                ) from None
+            row, taken = line.split("\t"), 1  # Most programs write TSV with no quoting at all.
+        if number > 1 or not re.fullmatch(r'"?sep=."?\n', line, re.IGNORECASE):
+            yield number, row
+        number += taken
 
 
-def _rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, less the empty cells at their ends."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+def workbook_records(path: Path) -> Records:
+    """From the first visible sheet that holds a table, with its cells as CSV would have them."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
     try:
-        for row in reader:
-            cells = [cell.strip().lstrip("\ufeff") for cell in row]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            sheets = [book.get_sheet_by_name(name) for name in shown]
+    except CalamineError as error:
         raise InputError(
-            f"{path}, line {line}: the row cannot be read ({error}). Close each quote, and double "
-            "any quote within a cell."
+            f"{path} cannot be read as a workbook ({error!s:.200}). Save it again with no "
+            "password, or if it is an archive, unpack it."
         ) from None
+    filled = [sheet for sheet in sheets if sheet.height > 1]
+    tables = [sheet for sheet in filled if sheet.width > 1] or filled
+    if len(tables) > 1:
+        log.warning("Of the sheets of %s, only %r is read.", path, tables[0].name)
+    rows = tables[0].to_python(skip_empty_area=False) if tables else []
+    texts = ([f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows)
+    return _records(enumerate(texts, 1), f"{path}, row", "Give each column a name.")
 
 
-def _studied(top: list[str], separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        rows.extend(csv.reader(top, delimiter=separator, skipinitialspace=True))
-    return [row for row in rows if "".join(row).strip()]
-
-
-def _regularity(top: list[str], separator: str) -> int:
-    """How many lines lie in rows that the separator cuts into the same number of cells."""
-    widths: Counter[int] = Counter()
-    for row in _studied(top, separator):
-        if len(row) > 1:
-            widths[len(row)] += 1 + "".join(row).strip().count("\n")
-    return max(widths.values(), default=0)
-
-
-def _usual_width(rows: list[list[str]]) -> int:
-    """How far most rows are filled. A title stops short of that, and the header does not."""
-    ends = Counter(max(n for n, cell in enumerate(row, 1) if cell.strip()) for row in rows)
-    titles_aside = [end for end in ends if end > 1]
-    return max(titles_aside, key=lambda end: ends[end], default=1)
-
-
-def _header(cells: list[str], place: str) -> list[str]:
-    names = [cell or f"column {number}" for number, cell in enumerate(cells, 1)]
-    for name, count in Counter(names).items():
+def _records(rows: _Rows, place: str, mend: str) -> Records:
+    rows = ((number, row) for number, row in rows if _cells(row))
+    if not (top := list(islice(rows, _ROWS_STUDIED))):
+        return
+    at = _header_index([row for _, row in top])
+    titles = _cells(top[at][1])
+    header = [cell or f"column {number}" for number, cell in enumerate(titles, 1)]
+    for name, count in Counter(header).items():
         if count > 1:
-            raise InputError(f"{place}: {count} columns are called {name!r:.60}. Rename one.")
-    return names
+            raise InputError(
+                f"{place} {top[at][0]}: {count} columns are called {name!r:.60}. Rename one."
+            )
+    for number, row in chain(top[at + 1 :], rows):
+        if len(cells := _cells(row)) > len(header):
+            raise InputError(
+                f"{place} {number}: it has {len(cells)} cells, and the header {len(header)}. {mend}"
+            )
+        if cells != titles:  # Files that were joined repeat their header.
+            given = {name: cell or None for name, cell in zip(header, cells, strict=False)}
+            yield number, dict.fromkeys(header) | given
+
+
+def _cells(row: Iterable[str]) -> list[str]:
+    """Less the empty ones at the end."""
+    cells = [cell.strip().lstrip("\ufeff") for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _header_index(top: list[list[str]]) -> int:
+    """The first row that is as wide as most: a title stops short of that."""
+    rows = list(map(_cells, top))
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    usual = max(widths, key=widths.__getitem__, default=1)
+    wide = (n for n, c in enumerate(rows) if len(c) >= usual and 2 * sum(map(bool, c)) >= len(c))
+    at = next(wide, 0)
+    # So does a header whose rows hold bare separators. But that wide row is then like the next,
+    # and a spreadsheet would have padded a title with empty cells.
+    for n, row in enumerate(top[:at]):
+        if len(row) > 1 and row[-1].strip() and not row[0].startswith("#"):
+            below = rows[min(at + 1, len(rows) - 1)]
+            pairs = zip(rows[at][: len(row) - 1], below, strict=False)
+            if any(re.search(s, a) and re.search(s, b) for a, b in pairs for s in _SIGNS_OF_DATA):
+                return n
+    return at

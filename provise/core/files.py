@@ -3,21 +3,27 @@
 import codecs
 import io
 import json
+import logging
 import os
 import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 import yaml
 from platformdirs import user_cache_path
 
-from provise.core.errors import InputError, within
+from provise.core.errors import InputError
 from provise.core.hashing import digest
 
-MAX_LINE = 64_000_000  # Characters in a line or record: room for several photos in base64.
+log = logging.getLogger(__name__)
+MAX_LINE = 64_000_000  # Characters: room for several photos in base64.
+_BYTES_STUDIED = 8_000_000
+# What Windows saves in. With Central Europe's page among them, French is often taken for it.
+_ENCODINGS = ("utf-8", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
 MAX_YAML_BYTES = 1_000_000  # A frozen protocol has about 5,000.
 MAX_YAML_DEPTH = 50
 MAX_YAML_VALUES = 50_000  # With aliases expanded, so that a small file cannot become a huge one.
@@ -29,12 +35,6 @@ _DEVICES = {
     "aux",
     "nul",
     *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
-}
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
 }
 
 
@@ -57,18 +57,35 @@ def read_bytes(path: Path, size: int = -1) -> bytes:
         return file.read(size)
 
 
-def _encoding(start: bytes) -> str:
-    for mark, name in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return name
-    # With no mark, UTF-16 still shows in the zero half of its first character.
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(start[:2].find(0), "utf-8")
+def _encoding(path: Path) -> str:
+    """Valid Unicode is never left to a guess."""
+    start = read_bytes(path, _BYTES_STUDIED)
+    unicode = json.detect_encoding(start)
+    try:
+        codecs.getincrementaldecoder(unicode)().decode(start, final=len(start) < _BYTES_STUDIED)
+    except UnicodeError:
+        if unicode == "utf-8":
+            telling = b"\n".join(line for line in start.splitlines() if not line.isascii())
+            return _guessed(path, telling)
+    return unicode
+
+
+@lru_cache(maxsize=8)  # A table is opened several times, and one warning will do.
+def _guessed(path: Path, sample: bytes) -> str:
+    import chardet
+
+    name = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    if name != "utf-8":
+        log.warning(
+            "%s is read as %s. If its letters come out wrong, save it as UTF-8.", path, name
+        )
+    return name
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """UTF-8 or UTF-16, with any line ends. Other encodings cannot be told apart, so are refused."""
-    encoding = _encoding(read_bytes(path, 4))
+    """In any usual encoding, with any line ends."""
+    encoding = _encoding(path)
     try:
         with _reading(path) as file, io.TextIOWrapper(file, encoding) as text:
             yield text
@@ -107,40 +124,46 @@ def read_json(path: Path) -> dict[str, Any]:
         ) from None
 
 
+# All that a bare word can be besides text, so `no`, `007`, `1:30` and dates stay as written.
+_NOT_TEXT = {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?(0|[1-9][0-9]{0,99})",
+    "float": r"(?=.*[.eE])[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?",
+    "merge": r"<<",
+}
+
+
 class _Loader(yaml.SafeLoader):
-    """YAML without version 1.1's traps: `no`, `007`, `1:30` and dates stay text, `1e-3` is a
-    number, and keys are unique.
-    """
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """Keys are text, and unique."""
         seen = set()
         for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode) and key.tag != "tag:yaml.org,2002:merge":
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
                 if key.value in seen:
                     problem = f"the key {key.value!r} is given twice"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
-                key.tag = "tag:yaml.org,2002:str"
+                key.tag = self.DEFAULT_SCALAR_TAG
         return super().construct_mapping(node, deep)
 
 
-def _boolean_or_text(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
-    return {"true": True, "false": False}.get(node.value.lower(), str(node.value))
+class _Dumper(yaml.SafeDumper):
+    """It quotes whatever we, or a reader of YAML 1.1, would not take for text."""
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        return self.represent_scalar(self.DEFAULT_SCALAR_TAG, data, "|" if "\n" in data else None)
 
 
-def _number_or_text(loader: _Loader, node: yaml.ScalarNode) -> float | str:
-    text = str(node.value)
-    if re.fullmatch(r"[-+]?(0|[1-9]\d{0,99})", text):
-        return int(text)
-    return float(text) if _DECIMAL.match(text) else text
-
-
-_DECIMAL = re.compile(r"(?=.*[.eE])[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
-_Loader.add_implicit_resolver("tag:yaml.org,2002:float", _DECIMAL, list("-+.0123456789"))
-for _tag in ("bool", "timestamp", "value"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _boolean_or_text)
-for _tag in ("int", "float"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _number_or_text)
+_Dumper.add_representer(str, _Dumper.represent_str)
+for _tag, _form in _NOT_TEXT.items():
+    for _side in (_Loader, _Dumper):
+        _side.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_form})$"), None)
 
 
 def _check_extent(text: str) -> None:
@@ -170,10 +193,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} has over {MAX_YAML_BYTES:,} bytes of YAML. Shorten it.")
     text = read_text(path)
     try:
-        with within(path):
-            _check_extent(text)
+        _check_extent(text)
         data = yaml.load(text, _Loader)
-    except yaml.YAMLError as error:
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (yaml.YAMLError, KeyError, AttributeError, ValueError) as error:  # As in `!!int x`.
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         problem = getattr(error, "problem", error)
@@ -181,20 +205,6 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError(f"{path}: expected `key: value` lines at the top level.")
     return data
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-def _text_in_blocks(dumper: _Dumper, text: str) -> yaml.ScalarNode:
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-
-
-# So that text such as `1e3` is quoted, and read back as text.
-_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", _DECIMAL, list("-+.0123456789"))
-_Dumper.add_representer(str, _text_in_blocks)
 
 
 def yaml_text(data: object) -> str:

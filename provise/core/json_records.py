@@ -1,18 +1,29 @@
-"""The records of a JSON file, one at a time and with their line numbers, however it is laid out."""
+"""The records of a JSON file, however it is laid out."""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
+
+import ijson
 
 from provise.core.errors import InputError, within
-from provise.core.files import MAX_LINE, open_text, read_lines
+from provise.core.files import read_lines, read_text
 
-Numbered = Iterator[tuple[int, dict[str, Any]]]
-_CHUNK = 1 << 16
-_SPACE = re.compile(r"[\s\ufeff]*")
+MAX_JSON_DEPTH = 100
+_TOO_DEEP = f"the JSON is nested over {MAX_JSON_DEPTH} deep. Flatten it."
+# ijson needs little memory, but knows no NaN and no line numbers, so it gets large files only.
+_STREAMED_BYTES = 32_000_000
+_LONGEST_KEY_PATH = 10_000  # ijson spells out the path to each value, however deep.
+_VALUE_START = re.compile(r"[^\s\ufeff]")  # Files that were joined keep their byte-order marks.
+
+
+class SeveralListsError(InputError):
+    """`lists` are the keys that hold records."""
+
+    lists: frozenset[str] = frozenset()
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -25,129 +36,48 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
-def json_document(text: str) -> Any:
-    """A small file, or a cell, that holds one value."""
-    try:
-        return _DECODER.decode(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not JSON ({error}). Correct it.") from None
+def shallow(value: Any) -> Any:
+    """The value itself, unless it is nested too deep for the code that takes it next."""
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH + 1):
+        if not (nests := [item for item in level if isinstance(item, (dict, list))]):
+            return value
+        level = [item for n in nests for item in (n.values() if isinstance(n, dict) else n)]
+    raise InputError(_TOO_DEEP)
+
+
+def _values(text: str, mend: str = "Correct it.") -> Iterator[Any]:
+    """The one value of a text, or several in a row."""
+    end = 0
+    while start := _VALUE_START.search(text, end):
+        try:
+            value, end = _DECODER.raw_decode(text, start.start())
+        except RecursionError:
+            raise InputError(_TOO_DEEP) from None
+        except ValueError as error:
+            problem = str(error).replace(": line 1 column", ", column").split(" (char ")[0]
+            raise InputError(f"this is not JSON ({problem}). {mend}") from None
+        yield value
+
+
+def json_document(text: str, mend: str = "Correct it.") -> Any:
+    """A small file, a line or a cell that holds one value."""
+    if len(values := list(_values(text, mend))) != 1:
+        raise InputError(f"this is not JSON (it has {len(values)} values). {mend}")
+    return shallow(values[0])
 
 
 def json_line(line: str) -> dict[str, Any]:
     """One line of a JSON Lines file."""
-    try:
-        data = _DECODER.decode(line.strip().lstrip("\ufeff"))  # Joined files keep their marks.
-        if "\\u" in line:
-            json.dumps(data, ensure_ascii=False).encode()  # Half a surrogate pair cannot be saved.
-    except (ValueError, RecursionError) as error:
-        placed = isinstance(error, json.JSONDecodeError) and f"{error.msg}, column {error.colno}"
-        raise InputError(
-            f"this is not JSON ({placed or error}). Write one object on each line."
-        ) from None
-    if not isinstance(data, dict):
-        raise InputError("this is not a JSON object. Write one object on each line.")
+    mend = "Write one object on each line."
+    if not isinstance(data := json_document(line.rstrip(), mend), dict):
+        raise InputError(f"this is not a JSON object. {mend}")
+    if "\\u" in line and re.search("[\ud800-\udfff]", json.dumps(data, ensure_ascii=False)):
+        raise InputError("it holds half a surrogate pair, which cannot be saved. Remove it.")
     return data
 
 
-class _Stream:
-    """Walks the outer brackets itself, and has `json` decode each value within them."""
-
-    def __init__(self, text: TextIO, path: Path) -> None:
-        self._text, self._path, self._buffer, self._at, self.line = text, path, "", 0, 1
-
-    def _fill(self) -> bool:
-        more = self._text.read(max(_CHUNK, len(self._buffer) - self._at))
-        self._buffer, self._at = self._buffer[self._at :] + more, 0
-        return bool(more)
-
-    def _move(self, to: int) -> None:
-        self.line += self._buffer.count("\n", self._at, to)
-        self._at = to
-
-    def fault(self, problem: object) -> InputError:
-        return InputError(
-            f"{self._path}, line {self.line}: this is not JSON ({problem}). Correct it."
-        )
-
-    def peek(self) -> str:
-        """The next character that is not space; empty at the end."""
-        while True:
-            space = _SPACE.match(self._buffer, self._at)
-            self._move(space.end() if space else self._at)
-            if self._at < len(self._buffer) or not self._fill():
-                return self._buffer[self._at : self._at + 1]
-
-    def _take(self, expected: str) -> str:
-        if not (found := self.peek()) or found not in expected:
-            raise self.fault(f"expected {' or '.join(expected)}, found {found or 'the end'}")
-        self._at += 1
-        return found
-
-    def value(self) -> Any:
-        self.peek()
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._buffer, self._at)
-            except json.JSONDecodeError as error:
-                offset, long = error.pos - self._at, len(self._buffer) - self._at > MAX_LINE
-                if long or not self._fill():
-                    self._move(self._at + offset)
-                    limit = f", or a record has over {MAX_LINE:,} characters" * long
-                    raise self.fault(error.msg + limit) from None
-            except (ValueError, RecursionError) as error:
-                raise self.fault(error) from None
-            else:
-                # A number may go on in the next chunk: `1.` and `1e-` decode as 1.
-                length = end - self._at
-                if end + 2 < len(self._buffer) or not self._fill():
-                    self._move(self._at + length)
-                    return value
-
-    def _entries(self, opening: str, closing: str) -> Iterator[None]:
-        self._take(opening)
-        while self.peek() != closing:
-            yield
-            if self._take("," + closing) == closing:
-                return
-        self._take(closing)
-
-    def items(self) -> Iterator[tuple[int, Any]]:
-        for _ in self._entries("[", "]"):
-            yield self.line, self.value()
-
-    def keys(self) -> Iterator[str]:
-        """The caller reads each key's value before it asks for the next."""
-        for _ in self._entries("{", "}"):
-            key = str(self.value())
-            self._take(":")
-            yield key
-
-    def skip(self) -> str:
-        """Pass a value, and say what it was."""
-        if self.peek() == "[":
-            return "records" if {type(item) for _, item in self.items()} == {dict} else "other"
-        value = self.value()
-        number = value is None or type(value) in (int, float)
-        return "record" if isinstance(value, dict) else "number" if number else "other"
-
-
-def members(path: Path) -> dict[str, str]:
-    """What each key of a file that is one JSON object holds: `records`, a `record`, a `number` or
-    `other`. Empty for a list, or for several objects in a row.
-    """
-    with open_text(path) as text:
-        stream = _Stream(text, path)
-        if stream.peek() != "{":
-            return {}
-        kinds: dict[str, str] = {}
-        for key in stream.keys():  # noqa: SIM118 (not a dict)
-            if key in kinds:
-                raise stream.fault(f"the key {key!r} is given twice")
-            kinds[key] = stream.skip()
-        return {} if stream.peek() else kinds
-
-
-def json_lines(path: Path) -> Numbered:
+def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             with within(f"{path}, line {number}"):
@@ -155,41 +85,66 @@ def json_lines(path: Path) -> Numbered:
             yield number, record
 
 
-def json_records(path: Path, member: str | None = None) -> Numbered:
+def json_records(path: Path, member: str | None = None) -> Iterator[dict[str, Any]]:
     """From a list, objects in a row, an object keyed by id, or the list in an object's `member`."""
-    kinds = {} if member else members(path)
-    lists = [key for key, kind in kinds.items() if kind == "records"]
+    large = path.stat().st_size > _STREAMED_BYTES
+    records = _streamed(path, member) if large else _loaded(path, member)
+    for number, record in enumerate(records, 1):
+        with within(f"{path}, record {number}"):
+            if not isinstance(shallow(record), dict):
+                raise InputError(f"{record!r:.60} is not a record. Write each as an object.")
+        yield record
+
+
+def _only(lists: Collection[str], path: Path) -> str:
     if len(lists) > 1:
-        raise InputError(f"{path} holds several lists ({', '.join(lists):.200}). Keep one.")
-    member = member or next(iter(lists), None)
-    keyed = set(kinds.values()) in ({"record"}, {"number"})
-    with open_text(path) as text:
-        stream = _Stream(text, path)
-        found = _within(stream, member) if member else _keyed(stream) if keyed else _listed(stream)
-        for line, record in found:
-            if not isinstance(record, dict):
-                raise InputError(
-                    f"{path}, line {line}: {record!r:.60} is not a record. Write each as an object."
-                )
-            yield line, record
+        error = SeveralListsError(
+            f"{path} holds several lists ({', '.join(lists):.200}). Keep one."
+        )
+        error.lists = frozenset(lists)
+        raise error
+    return next(iter(lists))
 
 
-def _listed(stream: _Stream) -> Iterator[tuple[int, Any]]:
-    while start := stream.peek():
-        yield from stream.items() if start == "[" else [(stream.line, stream.value())]
+def _loaded(path: Path, member: str | None) -> list[Any]:
+    text = re.sub(r",(?=[\s\]}]+\Z)", "", read_text(path))  # A comma after the last record.
+    with within(path):
+        values = list(_values(text))
+    if len(values) != 1 or not isinstance(whole := values[0], dict):
+        return [
+            item for value in values for item in (value if isinstance(value, list) else [value])
+        ]
+    if lists := [key for key, value in whole.items() if _types(value) == {dict}]:
+        return list(whole[member or _only(lists, path)])
+    kinds = _types(list(whole.values()))
+    if kinds == {dict}:
+        return [{"key" if "id" in item else "id": key} | item for key, item in whole.items()]
+    if kinds and kinds <= {int, float, type(None)}:
+        return [{"id": key, "value": value} for key, value in whole.items()]
+    return values
 
 
-def _keyed(stream: _Stream) -> Iterator[tuple[int, Any]]:
-    for key in stream.keys():  # noqa: SIM118 (not a dict)
-        line, value = stream.line, stream.value()
-        record = value if isinstance(value, dict) else {"value": value}
-        yield line, {"key" if "id" in record else "id": key} | record
+def _types(value: Any) -> set[type]:
+    return set(map(type, value)) if isinstance(value, list) else set()
 
 
-def _within(stream: _Stream, member: str) -> Iterator[tuple[int, Any]]:
-    for key in stream.keys():  # noqa: SIM118 (not a dict)
-        if key == member:
-            yield from stream.items()
-            return
-        stream.skip()
-    raise stream.fault(f"it has no `{member}`")
+def _streamed(path: Path, member: str | None) -> Iterator[Any]:
+    """A first pass finds the lists of records, and shows that ijson can read the file."""
+    keys, lists = {"item"}, dict[str, str]()
+    with path.open("rb") as file:
+        try:
+            for key_path, event, value in ijson.parse(file, use_float=True):
+                if event == "map_key" and not key_path:
+                    keys.discard("item")  # The file is no list.
+                    keys.add(f"{value}.item")
+                elif event == "start_map" and key_path in keys:
+                    lists[key_path.removesuffix(".item")] = key_path
+                elif len(key_path) > _LONGEST_KEY_PATH:
+                    raise InputError(f"{path}: {_TOO_DEEP}")
+        except (ijson.JSONError, UnicodeError):
+            lists.clear()
+        file.seek(0)
+        if lists:
+            yield from ijson.items(file, lists[member or _only(lists, path)], use_float=True)
+        else:
+            yield from _loaded(path, member)

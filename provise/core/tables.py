@@ -1,4 +1,4 @@
-"""The one reader for tables: CSV, TSV, JSON, JSON Lines and Parquet, a row at a time."""
+"""The one reader for tables: CSV, TSV, JSON, JSON Lines, Parquet and workbooks."""
 
 import math
 import re
@@ -9,14 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from provise.core.delimited import delimited_records
+from provise.core.delimited import delimited_records, separator_of, workbook_records
 from provise.core.errors import InputError, unknown
 from provise.core.files import open_text, read_bytes
 from provise.core.json_records import json_lines, json_records
 
-SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
-_BATCH_BYTES = 4_000_000
-_BATCH_ROWS = 64  # Parquet's sizes are after encoding, so repeated images look small.
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", *WORKBOOK_SUFFIXES)
+_PARQUET_BATCH = 16  # Rows, each of which may hold several photos.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–"}
 # By decimal mark. The other mark, a space or an apostrophe may group thousands.
 _NUMBERS = {
@@ -35,7 +35,7 @@ def folded(name: str) -> str:
 
 @dataclass(frozen=True)
 class Row:
-    """`place` is for messages: `scores.csv, line 7`. Cells of CSV and TSV are text or None."""
+    """`place` is for messages: `scores.csv, line 7`. Cells of a spreadsheet are text or None."""
 
     values: dict[str, Any]
     place: str
@@ -99,43 +99,51 @@ def read_table(path: Path, member: str | None = None) -> Iterator[Row]:
     @cache
     def decimal_marks() -> set[str]:
         cells = (cell for _, row in _records(path, member)[1] for cell in row.values())
-        readings = (_readings(cell) for cell in cells if isinstance(cell, str))
-        return {mark for reading in readings if len(reading) == 1 for mark in reading}
+        texts = {cell for cell in cells if isinstance(cell, str) and _readings(cell)}
+        marks = {mark for text in texts if len(found := _readings(text)) == 1 for mark in found}
+        # Spreadsheets separate by semicolons where the comma is the decimal mark.
+        if not marks and separator == ";" and not any("." in text for text in texts):
+            return {","}
+        return marks
 
-    unit, records = _records(path, member)
+    unit, records, separator = _records(path, member)
     for number, values in records:
         yield Row(values, f"{path}, {unit} {number}", decimal_marks)
 
 
-def _records(path: Path, member: str | None) -> tuple[str, Iterator[tuple[int, dict[str, Any]]]]:
+def _records(
+    path: Path, member: str | None
+) -> tuple[str, Iterator[tuple[int, dict[str, Any]]], str | None]:
+    """What the records' numbers count, the records, and the file's separator if it has one."""
     start, suffix = read_bytes(path, 4), path.suffix.lower()
     if start == b"PAR1" or suffix == ".parquet":
-        return "row", enumerate(_parquet_records(path), 1)
-    if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or start.startswith(b"\x1f\x8b"):
-        raise InputError(f"{path} is a workbook or an archive. Save it as CSV, or unpack it.")
+        return "row", enumerate(_parquet_records(path), 1), None
+    if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        return "row", workbook_records(path), None
+    if start.startswith(b"\x1f\x8b"):
+        raise InputError(f"{path} is an archive. Unpack it.")
     with open_text(path) as text:
         opening = text.read(4096)
     if suffix in (".jsonl", ".ndjson") and re.match(r"\s*\{.*\S", opening):
-        return "line", json_lines(path)
+        return "line", json_lines(path), None
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', opening):
-        return "line", json_records(path, member)
-    return "line", delimited_records(path)
+        return "record", enumerate(json_records(path, member), 1), None
+    separator = separator_of(path)
+    return "line", delimited_records(path, separator), separator
 
 
 def _parquet_records(path: Path) -> Iterator[dict[str, Any]]:
-    import pyarrow
-    from pyarrow import parquet
+    from arro3.io import read_parquet
 
-    try:
-        # With a buffer, a row group is read a page at a time, and not whole.
-        with parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
-            for index in range(file.num_row_groups):
-                group = file.metadata.row_group(index)
-                fitting = _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1)
-                size = min(max(fitting, 1), _BATCH_ROWS)
-                for batch in file.iter_batches(size, [index], use_threads=False):
-                    yield from batch.to_pylist()
-    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
-        raise InputError(
-            f"{path} is not a whole Parquet file ({error!s:.200}). Download it again."
-        ) from None
+    damaged = f"{path} is not a whole Parquet file. Download it again."
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 4, 8))
+        if file.read() != b"PAR1":  # Checked here, since arro3 would print a Rust panic.
+            raise InputError(damaged)
+        try:
+            for batch in read_parquet(file, batch_size=_PARQUET_BATCH):
+                yield from batch.to_struct_array().to_pylist()
+        except (KeyboardInterrupt, GeneratorExit):
+            raise
+        except BaseException as error:  # A panic is no Exception, and its class has no name here.
+            raise InputError(f"{damaged} ({error!s:.200})") from None

@@ -9,8 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import openpyxl
 import pyarrow
 import pytest
+from PIL import Image
 from pyarrow import parquet
 
 import provise
@@ -135,6 +137,26 @@ def sheet(answer, image="É 1.PNG"):
 def test_a_card_is_proposed_for_a_sheet(answer):
     report, bench = imported(sheet(answer))
     assert (report["card_origin"], bench.samples[0].target.answer.label) == ("proposed", "B")
+
+
+def test_a_workbook_is_imported_unless_another_table_lies_beside_it():
+    Image.fromarray(scene()).save("a.avif")
+    book = openpyxl.Workbook()
+    book.active.append(["question", "image", "answer"])
+    book.active.append(["How many?", base64.b64encode(Path("a.avif").read_bytes()).decode(), 3])
+    book.save(save("quiz.xlsx", b""))
+    assert imported()[1].samples[0].target.answer.plain() == 3
+    sheet("B")
+    assert provise.import_("raw", out="csv")["files"] == ["quiz.csv"]
+    card = Path("out/card.yaml")
+    assert provise.import_("raw", out="again", card=card)["files"] == ["quiz.xlsx"]
+
+
+def test_json_inside_a_text_has_the_same_greatest_depth():
+    deep = write_package("raw", [record(metadata_json='{"a": ' * 300 + "1" + "}" * 300)])
+    for read in (imported, read_package):
+        with pytest.raises(InputError, match=r"line 1: .*the JSON is nested over 100 deep"):
+            read(deep)
 
 
 def test_an_index_is_settled_by_the_card():

@@ -91,7 +91,7 @@ def test_a_score_column_called_model_is_no_generator():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"human": "word"}, "t.json, line 1: `word` is 'good', which is not a number"),
+        ({"human": "word"}, "t.json, record 1: `word` is 'good', which is not a number"),
         ({"keep_prompts": True}, "Name their column with --prompt"),
         ({"by": "empty"}, "`empty` is empty in every row"),
         ({"plot": "a.png"}, "ending in .svg"),
@@ -133,9 +133,9 @@ def test_parts_are_never_compared_with_themselves():
 def test_distorted_implies_visible():
     result = agree(hands([(0, 1)]), score=(), human=None, ratings=write("r.json", hands([(1, 1)])))
     assert result["parts"]["hand"]["visible"]["accuracy"] == 100
-    assert "t.json, line 1. They count as visible" in result["warnings"][0]
+    assert "t.json, record 1. They count as visible" in result["warnings"][0]
 
 
 def test_a_probability_is_no_label():
-    with pytest.raises(InputError, match=r"line 1: `hand_visible` is 0.7. Write 1 or 0"):
+    with pytest.raises(InputError, match=r"record 1: `hand_visible` is 0.7. Write 1 or 0"):
         agree(hands([(0.7, 0)]), score=(), human=None, ratings=write("r.json", hands([(1, 1)])))
