@@ -1,4 +1,4 @@
-"""What another package needs in order to add components, painters, metrics and providers.
+"""What another package needs in order to add components, painters, metrics, providers and tools.
 
 Name the module that registers them under the entry-point group `provise.plugins`.
 """
@@ -21,8 +21,10 @@ from provise.core.samples import Question
 from provise.metrics.base import Verdict, metric
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.painters.base import Canvas, painter
-from provise.parsers.base import Judge, Picture, component
-from provise.parsers.sightings import Sightings
+from provise.parsers.base import Informative, Judge, Picture, component
+from provise.tools.genspace.sightings import Sightings
+from provise.verification.figures import ToolTable
+from provise.verification.tool import Tool, tool
 from provise.vision.colour import Colour
 from provise.vision.images import RGB
 
@@ -35,6 +37,7 @@ __all__ = [
     "Colour",
     "Count",
     "Direction",
+    "Informative",
     "Judge",
     "Mask",
     "Model",
@@ -49,9 +52,12 @@ __all__ = [
     "Request",
     "Score",
     "Sightings",
+    "Tool",
+    "ToolTable",
     "Verdict",
     "component",
     "metric",
     "painter",
     "provider",
+    "tool",
 ]

@@ -53,14 +53,7 @@ def _benchmarks() -> list[Entry]:
     params = SynthSettings.model_json_schema()["properties"]
     return [
         {"name": "synth", "description": description, "params": params},
-        *(
-            {
-                "name": name,
-                "description": prompts.DESCRIPTION,
-                "params": prompts.Settings.model_json_schema()["properties"],
-            }
-            for name, prompts in PROMPT_SETS.items()
-        ),
+        *({k: v for k, v in _entry(each).items() if k != "version"} for each in PROMPT_SETS),
         *map(_card, cards.library()),
     ]
 

@@ -1,11 +1,11 @@
 """Evaluating a model."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
-from provise.api.tools import addendum, only_for, warn_if_unscorable
 from provise.baselines.controls import CONTROLS
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
@@ -26,8 +26,10 @@ from provise.engine.models import (
 from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.run import Run, describe, execute
 from provise.protocols.own import OwnProtocols
+from provise.protocols.protocol import Protocol
 from provise.protocols.text import TextProtocol
-from provise.verifiers.genspace.scorers import LocalPerception, no_scorer
+from provise.verification.runs import tool_figures, warn_if_unscorable
+from provise.verification.tool import checked_options, open_tool
 
 _DEMO_BENCHMARK = "synth,per_task=8"
 
@@ -39,7 +41,7 @@ def _plan(
     routes: Mapping[str, str] | None,
     own: OwnProtocols,
     judge: str | None,
-    local: LocalPerception | None = None,
+    perceiving: Sequence[Protocol] = (),
 ) -> Plan:
     if answer == "text":
         if routes:
@@ -51,11 +53,9 @@ def _plan(
     if coordinates:
         raise InputError("--coordinates is for --answer text. Leave it out.")
     own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
-    if local and own.protocols:
+    if perceiving and own.protocols:
         raise InputError("--perception and --protocols both say how to score. Give one.")
-    plan = make_plan(
-        benchmark, routes, local.protocols(benchmark) if local else own.protocols, judge
-    )
+    plan = make_plan(benchmark, routes, perceiving or own.protocols, judge)
     warn_if_unscorable(plan)
     own.warn_if_unused(plan.tasks, (task.protocol for task in plan.tasks.values()))
     return plan
@@ -103,21 +103,22 @@ def run(  # type: ignore[misc]
     judge = judge or frozen_judge(own.protocols)
     judging = open_judge(judge, concurrency, spending) if judge else None
     with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
-        only_for("genspace", benchmark.tool, perception=perception)
-        only_for("vtl", benchmark.tool, semantic=semantic)
-        figures = addendum(optional_path(semantic))
-        local = LocalPerception.parse(perception, judged=bool(judge)) if perception else None
+        table = optional_path(semantic)
+        options = checked_options(benchmark.tool, perception=perception, semantic=table)
+        tool = open_tool(benchmark.tool, **options) if benchmark.tool else None
+        local = tool.protocols(benchmark, (), judged=bool(judge)) if tool and perception else ()
         named = judge_name(judging.record) if judging else None
         plan = _plan(benchmark, answer, coordinates, routes, own, named, local)
-        if benchmark.tool == "genspace" and plan.judged_tasks and not judge:
-            raise no_scorer(scenes=False)
+        if tool and tool.no_scorer and plan.judged_tasks and not judge:
+            raise InputError(tool.no_scorer)
         plan, caller = without_impossible_tasks(plan, caller)
         plan = shards.take_shard(plan, shard) if shard else plan
         record = describe(plan, caller, judging, repeats)
         if dry_run:
             return estimate(plan, record, caller, judging, folder)
-        if local:
-            local.load()
+        if tool:
+            tool.connect()
+        figures = partial(tool_figures, tool=tool)
         with served(caller, ray, workers) as caller:
             return execute(plan, record, caller, judging, folder, progress, figures)
 
@@ -125,7 +126,7 @@ def run(  # type: ignore[misc]
 def merge(*runs: Place, out: Place) -> Run:
     """Join the shards of a run."""
     paths = [Path(each).expanduser() for each in runs]
-    return shards.merge(paths, Path(out).expanduser(), addendum())
+    return shards.merge(paths, Path(out).expanduser(), tool_figures)
 
 
 def rescore(
@@ -148,7 +149,7 @@ def rescore(
         concurrency,
         Budget(budget),
         progress,
-        addendum(),
+        tool_figures,
     )
 
 

@@ -8,18 +8,19 @@ from tempfile import TemporaryDirectory
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from provise.benchmarks import genspace, vtl
 from provise.benchmarks.cards import library, shipped
 from provise.benchmarks.hub import cached_package
 from provise.benchmarks.package import read_package
 from provise.core.errors import InputError, unknown, within
+from provise.core.registry import Registry
 from provise.core.samples import Benchmark
 from provise.core.schema import Record, validated
 from provise.core.specs import split_settings
 
 PACKAGE_FILES = ("benchmark.yaml", "data.jsonl")
-# The verification tools' own benchmarks. Each has a DESCRIPTION, Settings, and `make`.
-PROMPT_SETS = {"genspace": genspace, "vtl": vtl}
+# The verification tools' own benchmarks: functions from settings to a `Benchmark`.
+PROMPT_SETS = Registry("benchmark")
+prompt_set = PROMPT_SETS.register
 
 
 class SynthSettings(Record):
@@ -50,7 +51,7 @@ def open_benchmark(
     elif path.exists():
         yield read_package(path, tasks, limit, allow_outside)
     else:
-        names = ", ".join(["synth", *PROMPT_SETS, *(card.name for card in library())])
+        names = ", ".join(["synth", *(each.name for each in (*PROMPT_SETS, *library()))])
         raise InputError(
             f"there is no benchmark at {bench}. Name a package's folder, or one of: {names}."
         )
@@ -59,7 +60,7 @@ def open_benchmark(
 def _prompts(spec: str, tasks: Sequence[str], limit: int | None) -> Benchmark:
     with within(spec.split(",")[0]):
         name, settings = split_settings(spec)
-        whole: Benchmark = PROMPT_SETS[name].make(validated(PROMPT_SETS[name].Settings, settings))
+        whole: Benchmark = PROMPT_SETS[name].bind(settings)()
         by_task = whole.by_task()
         for task in set(tasks) - by_task.keys():
             raise unknown("task", task, by_task)

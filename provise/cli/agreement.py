@@ -1,7 +1,7 @@
 """The command that measures a scorer against people."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,10 +10,6 @@ from typer import Argument, Option
 import provise
 from provise.cli import options as shared
 from provise.cli.output import print_json, printable
-
-Figures = Mapping[str, Any]
-
-_CORRELATIONS = {"srcc": "SRCC", "plcc": "PLCC", "krcc": "KRCC", "plcc_logistic": "logistic PLCC"}
 
 
 def _column(help: str, *flag: str) -> Any:
@@ -64,23 +60,9 @@ def agree(
         seed=seed,
         plot=plot,
     )
-    if as_json:
-        print_json(result)
-    else:
-        (_show_genspace if result["benchmark"] == "genspace" else _show_aghi_qa)(result)
+    (print_json if as_json else _show)(result)
     for warning in result["warnings"]:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
-
-
-def _number(value: float | None, places: int) -> str:
-    return "–" if value is None else f"{value:.{places}f}"
-
-
-def _bounded(figures: Figures, name: str, places: int) -> str:
-    if figures[name] is None:
-        return "–"
-    low, high = (_number(end, places) for end in figures[f"{name}_interval"])
-    return f"{_number(figures[name], places)} [{low}, {high}]"
 
 
 def _narrow(cell: str) -> str:
@@ -88,113 +70,21 @@ def _narrow(cell: str) -> str:
     return cell.replace(" [", "\n[").replace(", ", ",").replace("[0.", "[.").replace(",0.", ",.")
 
 
-def _print(title: str, words: int, rows: Sequence[Mapping[str, object]], note: str = "") -> None:
-    """A table whose first `words` columns are text. `missing` shows only if anything is."""
+def _show(result: Mapping[str, Any]) -> None:
+    from provise.api.agreement import rated_tool
     from provise.cli.display import console, new_table, say
 
-    names = [name for name in rows[0] if name != "missing" or any(row[name] for row in rows)]
-    cells = [[printable(row[name]) for name in names] for row in rows]
-    if (
-        sum(max(map(len, column)) + 2 for column in zip(names, *cells, strict=True))
-        >= console().width
-    ):
-        cells = [[*line[:words], *map(_narrow, line[words:])] for line in cells]
-    table = new_table(names[:words], names[words:])
-    for line in cells:
-        table.add_row(*line)
-    say(f"\n{title}", "bold")
-    console().print(table)
-    if note:
-        say(note)
-
-
-def _lines(result: Figures, split: str) -> Iterator[tuple[dict[str, str], Figures]]:
-    """Overall and then each part of the split, with the scorers next to each other."""
-    for part in (None, *result[split]):
-        for number, (name, figures) in enumerate(result["scorers"].items()):
-            title = {"": "" if number else part or "overall"} if result[split] else {}
-            yield title | {"scorer": name}, figures if part is None else figures[split][part]
-
-
-def _show_genspace(result: Figures) -> None:
-    missing = any(figures["missing"] for figures in result["scorers"].values())
-    rows = [
-        title
-        | {
-            "agreement": _bounded(own, "agreement", 1),
-            "floor": _number(own["floor"], 1),
-            "kappa": _bounded(own, "kappa", 2),
-            "n": own["n"],
-            "missing": own["missing"],
-        }
-        | ({"of all": _number(own["agreement_of_all"], 1)} if missing else {})
-        for title, own in _lines(result, "sub_domains")
-    ]
-    note = "The floor is what always giving the commonest human label would get."
-    note += ' "Of all" counts a missing score as a miss.' * missing
-    title = f"Agreement with {result['human']}, in percent [95% interval]"
-    _print(title, 1 + bool(result["sub_domains"]), rows, note)
-    for name, figures in result["scorers"].items():
-        counts = [
-            {"people say": truth.replace("_", " ")} | {k.replace("_", " "): row[k] for k in row}
-            for truth, row in figures["confusion"].items()
-        ]
-        _print(f"What {name} says", 1, counts)
-
-
-def _show_aghi_qa(result: Figures) -> None:
-    if result["scorers"]:
-        _show_correlations(result)
-        _show_splits(result)
-    if result["parts"]:
-        _show_parts(result["parts"])
-    if result["plot"]:
+    for shown in rated_tool(result["benchmark"]).agreement_tables(result):
+        heading, *body = rows = [list(map(printable, row)) for row in shown.rows]
+        words, width = shown.words, sum(max(map(len, c)) + 2 for c in zip(*rows, strict=True))
+        table = new_table(heading[:words], heading[words:])
+        for row in body:
+            table.add_row(
+                *row[:words], *map(_narrow if width >= console().width else str, row[words:])
+            )
+        say(f"\n{shown.title}", "bold")
+        console().print(table)
+        for note in shown.notes:
+            say(note)
+    if result.get("plot"):
         print(printable(f"\nWrote {result['plot']}."))
-
-
-def _show_correlations(result: Figures) -> None:
-    rows = [
-        title
-        | {label: _bounded(own, name, 3) for name, label in _CORRELATIONS.items()}
-        | {"n": own["n"], "missing": own["missing"]}
-        for title, own in _lines(result, "generators")
-    ]
-    prompts = result["columns"]["prompt"]
-    note = f"The intervals allow for images that share a `{prompts}`." if prompts else ""
-    title = f"Correlation with {result['human']} [95% interval]"
-    _print(title, 1 + bool(result["generators"]), rows, note)
-
-
-def _show_splits(result: Figures) -> None:
-    def spread(splits: Figures, name: str) -> str:
-        return "–" if splits[name] is None else f"{splits[name]:.3f} ± {splits[f'{name}_sd']:.3f}"
-
-    rows = [
-        {"scorer": scorer} | {label: spread(own["splits"], n) for n, label in _CORRELATIONS.items()}
-        for scorer, own in result["scorers"].items()
-    ]
-    splits = result["splits"]
-    unit = "prompts" if splits["keep_prompts"] else "images"
-    note = "The logistic curve is fitted on the other 80%."
-    if any("–" in row.values() for row in rows):
-        note += " A dash means that a split has too few rows, or too few that differ."
-    title = f"On the tested 20% of five splits of the {unit} (seed {splits['seed']}): mean ± SD"
-    _print(title, 1, rows, note)
-
-
-def _show_parts(parts: Figures) -> None:
-    rows = [
-        {
-            "part": f"{part} {state}",
-            "accuracy": _bounded(own, "accuracy", 1),
-            "floor": _number(own["floor"], 1),
-            "F1": _bounded(own, "f1", 1),
-            "F1 floor": _number(own["f1_floor"], 1),
-            "n": own["n"],
-            "missing": own["missing"],
-        }
-        for part, states in parts.items()
-        for state, own in states.items()
-    ]
-    note = "A floor is the most that one answer for every image would get."
-    _print("Body parts, in percent [95% interval]", 1, rows, note)

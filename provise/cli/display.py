@@ -21,8 +21,8 @@ from provise.reports.figures import (
     rows,
 )
 from provise.reports.formats import dollars, number, span
-from provise.verifiers.sheets import Sheet
-from provise.verifiers.tools import TOOLS
+from provise.verification.figures import ToolTable
+from provise.verification.tool import open_tool
 
 _COUNTED = ("correct", "incorrect", "no_answer", "refused", "unscored", "error")
 _WRONG = {
@@ -68,23 +68,23 @@ def show_run(summary: Summary) -> None:
     if not only_measures(summary):
         _show_scores(summary)
     if "tool" in summary:
-        for sheet in TOOLS[summary["tool"]].sheets({summary["model"]: summary}):
-            _show_sheet(sheet)
+        for shown in open_tool(summary["tool"]).tables({summary["model"]: summary}):
+            _show_tool_table(shown)
         say(f"\n{summary['about']}")
     for note in _notes(summary):
         say(note)
 
 
-def _show_sheet(sheet: Sheet) -> None:
-    heading, *body = ([printable(cell) for cell in row] for row in sheet.rows)
+def _show_tool_table(shown: ToolTable) -> None:
+    heading, *body = ([printable(cell) for cell in row] for row in shown.rows)
     # In a narrow terminal, an interval goes under its figure.
-    gap, words = "\n" if console().width < _PIPED_WIDTH else " ", sheet.words
+    gap, words = "\n" if console().width < _PIPED_WIDTH else " ", shown.words
     table = new_table(heading[:words], [name.replace(" ", gap) for name in heading[words:]])
     for row in body:
         table.add_row(*row[:words], *(re.sub(r" (?=[(±])", gap, cell) for cell in row[words:]))
-    say(f"\n{sheet.title}", "bold")
+    say(f"\n{shown.title}", "bold")
     console().print(table)
-    for note in sheet.notes:
+    for note in shown.notes:
         say(note)
 
 

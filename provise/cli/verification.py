@@ -23,7 +23,7 @@ Images = Annotated[
 
 
 def verify(
-    tool: Annotated[str, Argument(metavar="vtl|genspace|aghi-qa", help="What to measure.")],
+    tool: Annotated[str, Argument(metavar="TOOL", help="vtl, genspace, aghi-qa or a plug-in's.")],
     inputs: Annotated[
         list[Path], Argument(metavar="INPUT...", help="Images, folders, tables of images, or runs.")
     ],

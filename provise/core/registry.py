@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from importlib import import_module
 from importlib.metadata import entry_points
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from pydantic import create_model
@@ -17,6 +17,7 @@ from provise.core.schema import Record, validated
 F = TypeVar("F", bound=Callable[..., Any])
 Method = Literal["deterministic", "learned", "vlm"]
 PLUGIN_GROUP = "provise.plugins"
+_OUR_PLUGINS = "provise.tools"
 
 
 def type_name(annotation: Any) -> str:
@@ -89,7 +90,7 @@ class Registry:
         return add
 
     def _loaded(self) -> dict[str, Definition]:
-        for package in self._packages:
+        for package in (*self._packages, _OUR_PLUGINS):
             _import_modules(package)
         _import_plugins()
         return self._definitions
@@ -99,13 +100,16 @@ class Registry:
             raise unknown(self._sort, name, self._definitions)
         return self._definitions[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._loaded()
+
     def __iter__(self) -> Iterator[Definition]:
         return iter([definition for _, definition in sorted(self._loaded().items())])
 
 
 @cache
 def _import_modules(package: str) -> None:
-    for module in iter_modules(import_module(package).__path__, f"{package}."):
+    for module in walk_packages(import_module(package).__path__, f"{package}."):
         import_module(module.name)
 
 

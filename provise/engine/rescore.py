@@ -12,7 +12,7 @@ from provise.engine.budget import Budget
 from provise.engine.calls import Caller
 from provise.engine.models import judge_name, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan
-from provise.engine.run import Addendum, Run, describe, execute
+from provise.engine.run import ExtraFigures, Run, describe, execute
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.own import OwnProtocols
@@ -56,7 +56,7 @@ def rescore(
     concurrency: int | None,
     budget: Budget,
     progress: bool,
-    addendum: Addendum,
+    extra_figures: ExtraFigures,
 ) -> Run:
     folder = RunFolder(path)
     old = folder.record()
@@ -86,7 +86,7 @@ def rescore(
         judge,
         out,
         progress,
-        lambda new: addendum(new) | _changes(folder, new),
+        lambda new: extra_figures(new) | _changes(folder, new),
     )
 
 
@@ -105,8 +105,8 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
         for protocol in new or [load_protocol(files[name])]:
             spec = protocol.spec
             rejudged = protocol.parser.needs_judge and spec.frozen and spec.frozen.judge != judge
-            update = {"tasks": (name,), "frozen": None if rejudged else spec.frozen}
-            protocols.append(Protocol(spec.model_copy(update=update)))
+            frozen = None if rejudged else spec.frozen
+            protocols.append(protocol.changed(tasks=(name,), frozen=frozen))
         if not new:
             kept[name] = task
     plan = make_plan(benchmark, own=protocols, judge=judge)

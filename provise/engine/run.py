@@ -22,7 +22,7 @@ from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
 # Gives further keys for the summary, from the finished results.
-Addendum = Callable[[RunFolder], dict[str, Any]]
+ExtraFigures = Callable[[RunFolder], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def execute(
     judge: Caller | None,
     out: Path | None,
     progress: bool,
-    addendum: Addendum = lambda folder: {},
+    extra_figures: ExtraFigures = lambda folder: {},
 ) -> Run:
     """Run a plan, in `out` or else a folder that is named after it."""
     judge = judge if record.judge else None
@@ -109,7 +109,8 @@ def execute(
         with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
             Loop(plan, record, folder, caller, judge).run(advance)
         summary = summarise(record, plan.benchmark, folder.results(), folder.charges())
-        folder.write_summary(summary | addendum(folder))
+        extra = {k: v for k, v in extra_figures(folder).items() if k not in summary}
+        folder.write_summary(summary | extra)
     return Run(folder.path)
 
 

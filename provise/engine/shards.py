@@ -11,7 +11,7 @@ from provise.core.files import read_yaml
 from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, Sample
 from provise.engine.plan import Plan
-from provise.engine.run import Addendum, Run
+from provise.engine.run import ExtraFigures, Run
 from provise.engine.summary import summarise
 from provise.store.records import RunRecord, Shard
 from provise.store.run_folder import RunFolder
@@ -72,7 +72,7 @@ def _whole_record(records: Sequence[RunRecord], paths: Sequence[Path]) -> RunRec
     return first.model_copy(update=update)
 
 
-def merge(paths: Sequence[Path], out: Path, addendum: Addendum) -> Run:
+def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Run:
     """The result is the folder that one process would have written."""
     if not paths:
         raise InputError("name the run folder of every shard.")
@@ -110,5 +110,5 @@ def merge(paths: Sequence[Path], out: Path, addendum: Addendum) -> Run:
                 whole.note_charge(charge)
         whole.write_results(lines[key] for key in keys)
         summary = summarise(record, benchmark, whole.results(), whole.charges())
-        whole.write_summary(summary | addendum(whole))
+        whole.write_summary(summary | extra_figures(whole))
     return Run(out)

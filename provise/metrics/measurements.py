@@ -5,12 +5,6 @@ from provise.metrics.base import ROUNDING, Verdict, metric
 
 
 @metric(version=1)
-def genspace_score(prediction: Score) -> Verdict:
-    """A score in 0–100 as a share; correct only at 100, as in GenSpace. Needs no truth."""
-    return Verdict(prediction.value / 100, prediction.value == 100)
-
-
-@metric(version=1)
 def in_range(prediction: Score, *, low: float | None = None, high: float | None = None) -> Verdict:
     """1 if a measurement is at least `low` and at most `high`, else 0. Needs no truth."""
     value = prediction.value

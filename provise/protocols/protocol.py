@@ -15,7 +15,7 @@ from provise.core.schema import validated
 from provise.models.base import Attachment, Request
 from provise.painters.base import PAINTERS, Canvas
 from provise.parsers.base import Judge
-from provise.parsers.graph import Reading, compile_graph, fill_marks
+from provise.parsers.graph import Graph, Reading, compile_graph, fill_marks
 from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
@@ -50,6 +50,15 @@ class Protocol:
     def measures(self) -> bool:
         """Whether it gives a measurement of the image, which no painter could draw."""
         return self.kind == "score" and self._painter is None
+
+    def changed(self, **fields: Any) -> "Protocol":
+        return Protocol(self.spec.model_copy(update=fields))
+
+    def with_step(self, step_id: str, **fields: Any) -> "Protocol":
+        """With another `use` or other `params` for one step."""
+        steps = {step.id: step for step in self.spec.parser.steps}
+        steps[step_id] = steps[step_id].model_copy(update=fields)
+        return self.changed(parser=Graph(steps=tuple(steps.values())))
 
     def _bind_painter(self, use: PainterUse) -> Callable[[Canvas, Answer], RGB]:
         painter = PAINTERS[use.use]

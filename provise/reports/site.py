@@ -6,24 +6,21 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from provise.baselines.floors import FLOORS
 from provise.core.errors import InputError
-from provise.core.files import read_text, write_whole, yaml_text
+from provise.core.files import read_text, write_whole
 from provise.core.version import __version__
 from provise.reports.boards import Board, load_boards
 from provise.reports.figures import NEAR_FLOOR
-from provise.reports.formats import dollars, number, span
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
 from provise.reports.images import ReportImages
 from provise.reports.protocols import protocol_cards
 from provise.reports.tables import exports
+from provise.reports.templates import render
 from provise.reports.tool_pages import ToolPage, tool_pages
-from provise.verifiers.tools import TOOLS
-from provise.verifiers.vtl.figures import EMPTY
-from provise.vision import composition
+from provise.verification.tool import TOOLS
 
 _PAGE = Path(__file__).with_name("page")
 _MARKER = "report.json"
@@ -54,12 +51,19 @@ def write_report(runs: Sequence[Path], out: Path) -> Path:
     images = ReportImages(out / "images")
     gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES}
     script = read_text(_PAGE / "gallery.js")
-    page = _templates().get_template("index.html")
-    text = page.render(
+    text = render(
+        _PAGE / "index.html",
         boards=boards,
         cards=cards,
         tools=tools,
+        plots=[(page, Markup(html)) for page in tools if (html := page.plots(gallery))],
         gallery=gallery,
+        version=__version__,
+        FLOORS=FLOORS,
+        OUTCOMES=OUTCOMES,
+        NEAR_FLOOR=NEAR_FLOOR,
+        MOST_REPLAYS=MOST_REPLAYS,
+        suffix=_suffix,
         style=Markup("".join(read_text(_PAGE / name) for name in ("page.css", "gallery.css"))),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -85,31 +89,8 @@ def _write_tables(boards: Sequence[Board], tools: Sequence[ToolPage], folder: Pa
     for name in files:
         for stale in folder.glob(name.replace(".", "-[0-9]*.")):
             stale.unlink()
-    for stale in [path for tool in TOOLS for path in folder.glob(f"{tool}-*")]:
+    for stale in [path for tool in TOOLS for path in folder.glob(f"{tool.name}-*")]:
         stale.unlink()
     files |= {name: text for page in tools for name, text in page.files()}
     for name, text in files.items():
         write_whole(folder / name, text.encode(errors="replace"))
-
-
-def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(_PAGE),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    templates.filters.update(number=number, span=span, dollars=dollars, yaml=yaml_text)
-    templates.globals.update(
-        version=__version__,
-        FLOORS=FLOORS,
-        OUTCOMES=OUTCOMES,
-        NEAR_FLOOR=NEAR_FLOOR,
-        MOST_REPLAYS=MOST_REPLAYS,
-        BASINS=composition,
-        EMPTY=EMPTY,
-        suffix=_suffix,
-    )
-    return templates

@@ -13,7 +13,7 @@ from skimage import data
 
 import provise
 from provise.core.workers import cores
-from provise.parsers.composition import VALUES
+from provise.tools.vtl.components import VALUES
 from provise.vision.images import load, resize
 from tests.support.damaged import KINDS, LEVELS, damaged
 from tests.support.pictures import closed_form, disc, save, write_rows

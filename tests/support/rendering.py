@@ -10,8 +10,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from provise.core.answers import Box
-from provise.geometry.lifting import Sighting
-from provise.geometry.scene import Camera, Scene, SceneObject, Size
+from provise.tools.genspace.geometry.lifting import Sighting
+from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
 
 CAMERA = Camera(pitch=-20)
 CAMERA_HEIGHT = 1.5
@@ -46,7 +46,7 @@ def seen(objects, camera=CAMERA):
         SceneObject(**dict(each) | {"position": tuple(each.position @ to_level(camera))})
         for each in objects
     ]
-    return Scene(objects=turned, camera=camera)
+    return TypedScene(objects=turned, camera=camera)
 
 
 class Rendering(NamedTuple):
@@ -110,8 +110,8 @@ def sightings(scene, masks):
 
 class Case(NamedTuple):
     names: tuple
-    scene: Scene
-    original: Scene | None
+    scene: TypedScene
+    original: TypedScene | None
     score: float
 
 

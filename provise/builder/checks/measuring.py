@@ -10,21 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from provise.benchmarks import genspace
-from provise.benchmarks.sources import open_benchmark
+from provise.benchmarks.sources import PROMPT_SETS, open_benchmark
 from provise.builder.briefs import Brief
 from provise.builder.certification.certificate import MetricUse
 from provise.builder.checks.judged import MIN_AGREEMENT_RATE, SOURCES
-from provise.core.answers import Mask, Score
+from provise.core.answers import Score
 from provise.core.errors import InputError, MissingExtraError, ProviseError
 from provise.core.samples import Question, Target
 from provise.core.workers import parallel_map
 from provise.engine.judging import ModelJudge
-from provise.geometry.scene import Scene, SceneObject, Size
 from provise.metrics.base import MEASURING_METRICS, score
-from provise.parsers.genspace import Instruction
 from provise.parsers.graph import Reading
 from provise.protocols.protocol import Protocol, source_of
+from provise.verification.tool import all_tools
 from provise.vision.images import RGB, load
 
 _BLANKS = (0, 128, 255)
@@ -43,44 +41,35 @@ def _scenery(count: int) -> list[RGB]:
         return [load(sample.question.images[0].path) for sample in benchmark.samples]
 
 
-def made_up_brief(protocol: Protocol, metrics: Sequence[str]) -> Brief:
-    """With no benchmark: bare questions, or else GenSpace's own."""
+def _made_up_questions(protocol: Protocol) -> list[Question]:
+    """Bare ones, or else those of the first tool's benchmark that it fits."""
     bare = [Question(id=str(n), task="", text="", kind="score") for n in range(SOURCES)]
-    instructed = genspace.make(genspace.Settings(per_task=4)).samples
-    asked = [sample.asked(protocol.spec.hints) for sample in instructed]
-    try:
-        protocol.check(bare[0])
-    except MissingExtraError:
-        raise
-    except InputError as error:
+    made = (prompts.bind({"per_task": 4})().samples for prompts in PROMPT_SETS)
+    problems = []
+    for questions in (bare, *([s.asked(protocol.spec.hints) for s in own] for own in made)):
         try:
-            protocol.check(asked[0])
-        except InputError:
-            problem = str(error).rstrip(".")
-            raise InputError(f"{problem}. Give --bench, with questions that it fits.") from None
-        bare = asked
-    obeys = any(step.component.output is Instruction for step in protocol.parser.steps)
-    usual = (*MEASURING_METRICS, *["genspace_score"] * obeys)
-    names = metrics or protocol.spec.metrics or usual
-    return Brief(protocol.name, bare, [MetricUse(name=name) for name in names])
+            protocol.check(questions[0])
+        except MissingExtraError:
+            raise
+        except InputError as error:
+            problems.append(str(error).rstrip("."))
+        else:
+            return questions
+    raise InputError(f"{problems[0]}. Give --bench, with questions that it fits.")
+
+
+def made_up_brief(protocol: Protocol, metrics: Sequence[str]) -> Brief:
+    """For a protocol that comes with no benchmark."""
+    own = [name for tool in all_tools() if tool.is_used_by(protocol) for name in tool.metrics]
+    names = metrics or protocol.spec.metrics or (*MEASURING_METRICS, *own)
+    return Brief(protocol.name, _made_up_questions(protocol), [MetricUse(name=n) for n in names])
 
 
 def _with_made_up_hints(protocol: Protocol, question: Question, *, blank: bool) -> Question:
-    """With a made-up mask and scenes, where the protocol expects them to come with an image."""
-    values = protocol.parser.check(question).steps.values()
-    names = next((value.objects for value in values if isinstance(value, Instruction)), ())
-    size = Size(width=0.5, height=0.5, length=0.5)
-    row = (
-        SceneObject(name=name, position=(place, 0, 8), size=size, facing=0)
-        for place, name in enumerate(names)
-    )
-    scene = Scene(objects=tuple(row)).model_dump(mode="json")
-    made_up = {
-        "subject_mask": Mask.of(np.tri(2) * (not blank)).model_dump(),
-        "scene": {"objects": []} if blank else scene,
-        "original_scene": scene,
-    }
-    hints = {name: hint for name, hint in made_up.items() if name in protocol.spec.hints}
+    """With whatever the protocol expects to come with an image, such as its mask."""
+    known = protocol.parser.check(question).steps.values()
+    made_up = (tool.made_up_hints(known, blank=blank) for tool in all_tools())
+    hints = {k: v for own in made_up for k, v in own.items() if k in protocol.spec.hints}
     return question.model_copy(update={"hints": hints | question.hints})
 
 

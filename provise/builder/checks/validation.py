@@ -128,5 +128,4 @@ class Validator:
 
 def for_one_task(protocol: Protocol, **changes: Any) -> Protocol:
     """A copy that is not frozen, and that the router offers to no other task."""
-    update = {"frozen": None, "tasks": (), "metrics": (), **changes}
-    return Protocol(protocol.spec.model_copy(update=update))
+    return protocol.changed(**{"frozen": None, "tasks": (), "metrics": (), **changes})

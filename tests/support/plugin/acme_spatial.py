@@ -1,21 +1,27 @@
 """A separate package, as a user would write one: it imports only `provise.plugin`."""
 
+from dataclasses import dataclass
+from html import escape
+
 import numpy as np
 
 from provise.plugin import (
     RGB,
     Canvas,
+    Informative,
     Model,
     NoAnswer,
     Picture,
     Reply,
     Request,
     Score,
+    Tool,
     Verdict,
     component,
     metric,
     painter,
     provider,
+    tool,
 )
 
 
@@ -54,3 +60,50 @@ class Silent(Model):
 def silent(name: str) -> Model:
     """A stand-in that never draws."""
     return Silent()
+
+
+@dataclass(frozen=True)
+class Tones(Informative):
+    mean: float
+    brightest: float
+
+    def findings(self) -> dict[str, float]:
+        return {"brightest": self.brightest}
+
+
+@component(version=1)
+def tones(drawn: Picture) -> Tones:
+    """The mean and the highest level of an image, in 0–1."""
+    if drawn.rgb.min() == drawn.rgb.max():
+        raise NoAnswer("the image is blank")
+    return Tones(float(drawn.rgb.mean() / 255), float(drawn.rgb.max() / 255))
+
+
+@component(version=1)
+def mean_tone(tones: Tones) -> Score:
+    """The mean level."""
+    return Score(value=round(tones.mean, 6))
+
+
+EXPOSURE = {
+    "name": "exposure",
+    "prompt": "{{ question }}",
+    "parser": {"steps": [{"id": "tones", "use": "tones"}, {"id": "mean", "use": "mean_tone"}]},
+}
+
+
+@tool
+class Exposure(Tool):
+    name, title, about = "exposure", "Exposure", "How light images are. An example of a tool."
+    scorer = EXPOSURE
+
+    def figures(self, rows):
+        return super().figures(rows) | {"clipped": sum(row.get("brightest") == 1 for row in rows)}
+
+    def plots(self, figures, rows):
+        bars = (
+            f'<a href="{escape(row["link"])}"><meter value="{row["value"] or 0}"></meter></a>'
+            for own in rows.values()
+            for row in own
+        )
+        return f'<section class="panel">{"".join(bars)}</section>'

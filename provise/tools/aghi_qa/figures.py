@@ -1,0 +1,74 @@
+"""AGHI-QA's figures for each generator: mean ratings, and how often each part is distorted."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from provise.core.samples import Sample
+from provise.store.records import Result
+from provise.tools.aghi_qa.components import LABELS, PARTS, SCORES
+from provise.verification.figures import (
+    Row,
+    Summaries,
+    ToolTable,
+    by_generator,
+    cell,
+    left_out,
+    left_out_notes,
+    mean,
+    rate,
+)
+
+
+def columns(sample: Sample, result: Result) -> Row:
+    # Where a fitted head gave no rating, a judge's earlier one must not pass for it.
+    findings = {} if result.prediction is None else result.findings
+    return {name: findings.get(name) for name in (*SCORES, *LABELS)}
+
+
+def _trials(column: str, rows: Sequence[Row]) -> list[tuple[str, Any]]:
+    """Images of one prompt are alike, unless every image has the same one."""
+    varied = len({row["prompt"] for row in rows}) > 1
+    groups = ((varied and row["prompt"]) or row["repeat_of"] for row in rows)
+    return [
+        (g, row[column]) for g, row in zip(groups, rows, strict=True) if row[column] is not None
+    ]
+
+
+def _part(part: str, rows: Sequence[Row]) -> dict[str, Any]:
+    shown = [row for row in rows if row[f"{part}_visible"]]
+    seen = rate("visible_rate", _trials(f"{part}_visible", rows))
+    return seen | rate("distorted_rate", _trials(f"{part}_distorted", shown))
+
+
+def figures(rows: Sequence[Row]) -> dict[str, Any]:
+    measured = sum(any(row[name] is not None for name in SCORES) for row in rows)
+    return {
+        "measured": measured,
+        "not_measured": len(rows) - measured,
+        "not_measured_reasons": left_out(rows),
+        **mean("quality", _trials("quality", rows)),
+        **mean("correspondence", _trials("correspondence", rows)),
+        "parts": {part: _part(part, rows) for part in PARTS},
+    }
+
+
+def tables(summaries: Summaries) -> Iterator[ToolTable]:
+    sets = by_generator(summaries)
+    rows = [["generator", "rated", "no result", *SCORES]]
+    for name, found in sets.items():
+        counts = str(found["measured"]), str(found["not_measured"])
+        rows.append([name, *counts, *(cell(found, score) for score in SCORES)])
+    note = (
+        "Means with 95% intervals: in 0–5 from a judge, and on the scale of its ratings from a "
+        "fitted scorer. Correspondence needs a prompt and a judge."
+    )
+    yield ToolTable("ratings", "Ratings", rows, [note, *left_out_notes(sets)])
+    rows = [["generator", "part", "visible", "distorted, if visible"]]
+    for name, found in sets.items():
+        rows += [
+            [name, part, cell(own, "visible_rate", ".0%"), cell(own, "distorted_rate", ".0%")]
+            for part, own in found["parts"].items()
+            if own["visible_rate"] is not None
+        ]
+    if len(rows) > 1:
+        yield ToolTable("parts", "Body parts", rows, words=2)

@@ -1,0 +1,47 @@
+"""AGHI-QA's scorers, as protocols."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from provise.core.errors import unknown, within
+from provise.core.specs import split_settings
+from provise.models.local.perception import DETECTOR, Detector
+from provise.models.local.weights import Weights, loaded_once, require_local
+from provise.parsers.graph import Graph, Step
+from provise.protocols.protocol import Protocol, load_protocol
+from provise.protocols.schema import ProtocolSpec
+
+Link = tuple[str, Mapping[str, Any]]  # A component from portrait to portrait, and its parameters.
+
+
+def judging(crop: str | None) -> list[Link]:
+    """`crop` is `local[,detector=REPO]`."""
+    if crop is None:
+        return [("judge_person", {})]
+    with within("--crop"):
+        name, settings = split_settings(crop)
+        for key in {name, *settings} - {"local", "detector"}:
+            raise unknown("setting", key, ["local", "detector"])
+        require_local()
+        asked = Weights.pinned(settings.get("detector", DETECTOR))
+        loaded_once(Detector, weights := Weights.find(asked.name, asked.revision), None)
+    return [("find_person", {"detector": str(weights)}), ("judge_person", {})]
+
+
+def judged(crop: str | None) -> Protocol:
+    plain = load_protocol("aghi_judge")
+    return chained(plain.name, plain.spec.description, judging(crop), "quality") if crop else plain
+
+
+def chained(name: str, description: str, links: Sequence[Link], rating: str) -> Protocol:
+    """A protocol that hands a portrait through `links`, and answers with one of its ratings."""
+    steps, last = [Step(id="portrait", use="portrait")], "portrait"
+    for use, params in (*links, ("person_rating", {"name": rating})):
+        if use == "learned_features":
+            steps.append(Step(id="features", use="image_features"))
+        steps.append(Step(id=use, use=use, inputs={"portrait": last}, params=dict(params)))
+        last = use
+    graph = Graph(steps=tuple(steps))
+    return Protocol(
+        ProtocolSpec(name=name, description=description, prompt="{{ question }}", parser=graph)
+    )

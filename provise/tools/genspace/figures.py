@@ -1,0 +1,102 @@
+"""GenSpace's figures: beside each score, how often the objects were not found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any
+
+from provise.core.samples import Sample
+from provise.engine.summary import groups_of
+from provise.store.records import Result
+from provise.store.run_folder import RunFolder
+from provise.tools.genspace.geometry.rules import RULES
+from provise.verification.figures import Row, Summaries, ToolTable, by_generator, cell, rate
+
+_CATEGORIES = ("correct", "partially_correct", "incorrect")
+
+
+def columns(sample: Sample, result: Result) -> Row:
+    score = None if result.score is None else round(100 * result.score, 6)
+    ends: dict[float | None, str | None] = {None: None, 100: "correct", 0: "incorrect"}
+    return {
+        "sub_domain": sample.metadata["sub_domain"],
+        "rule": sample.metadata.get("rule"),
+        "score": score,
+        "category": ends.get(score, "partially_correct"),
+        **{name: value for name, value in result.findings.items() if name != "scene"},
+    }
+
+
+def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
+    groups, repeats = groups_of(folder.benchmark()), folder.record().repeats
+
+    def of(part: Sequence[Row]) -> dict[str, Any]:
+        scored = [row for row in part if row["score"] is not None]
+        missed = [(groups[row["id"]], row["outcome"] == "no_answer") for row in scored]
+        categories = Counter(row["category"] for row in scored)
+        unscored = Counter(row["reason"] for row in part if row["outcome"] == "unscored")
+        return {
+            "scored": len(scored),
+            **rate("no_answer_rate", missed, repeats),
+            "out_of_frame": sum("out_of_frame" in row for row in scored),
+            "categories": {name: categories[name] for name in _CATEGORIES},
+            "unscored_reasons": dict(unscored.most_common()),
+        }
+
+    def split(column: str, order: Sequence[str]) -> dict[str, Any]:
+        parts = {name: [row for row in rows if row[column] == name] for name in order}
+        return {name: {"score": _mean(part)} | of(part) for name, part in parts.items() if part}
+
+    return of(rows) | {
+        "sub_domains": split("task", list(folder.record().tasks)),
+        "rules": split("rule", list(RULES)),
+        "generators": split("generator", list(dict.fromkeys(row["generator"] for row in rows))),
+    }
+
+
+def _mean(rows: Sequence[Row]) -> float | None:
+    scores = [row["score"] for row in rows if row["score"] is not None]
+    return round(fmean(scores), 6) if scores else None
+
+
+def tables(summaries: Summaries) -> Iterator[ToolTable]:
+    heading = ["sub-domain", "model", "score", "no answer", "correct", "partly", "incorrect"]
+    rows, lacks = [[*heading, "unscored"]], dict[str, dict[str, None]]()
+    for task in dict.fromkeys(task for s in summaries.values() for task in s["sub_domains"]):
+        for run, summary in summaries.items():
+            if (found := summary["sub_domains"].get(task)) is None:
+                continue
+            counts = (*found["categories"].values(), sum(found["unscored_reasons"].values()))
+            score, missed = cell(found, "score", ".1f"), cell(found, "no_answer_rate", ".0%")
+            rows.append([task, run, score, missed, *map(str, counts)])
+            for reason in found["unscored_reasons"]:
+                lacks.setdefault(reason, {})[task] = None
+    notes = [
+        "An image in which the objects are not found has no answer. It scores 0 and counts as "
+        "incorrect, though the detector or judge may be at fault.",
+        *(f"Unscored in {', '.join(tasks)}: {reason}." for reason, tasks in lacks.items()),
+    ]
+    notes += [
+        f"{run}: {summary['out_of_frame']} score 100 because the object is gone, as it would be "
+        "after the move. A detector's miss looks the same."
+        for run, summary in summaries.items()
+        if summary["out_of_frame"]
+    ]
+    notes += [
+        f"{run}: {s['error']} errors are left out." for run, s in summaries.items() if s["error"]
+    ]
+    several = len(summaries) > 1
+    rows = rows if several else [[task, *rest] for task, _, *rest in rows]
+    yield ToolTable("sub-domains", "Scores beside missing objects", rows, notes, 1 + several)
+    if pooled := {run: s for run, s in summaries.items() if len(s["generators"]) > 1}:
+        rows = [["generator", "images", "mean score", "no answer"]] + [
+            [
+                name,
+                str(own["scored"]),
+                cell(own, "score", ".1f"),
+                cell(own, "no_answer_rate", ".0%"),
+            ]
+            for name, own in by_generator(pooled).items()
+        ]
+        note = "The other scores pool these. For a leaderboard, verify each on its own."
+        yield ToolTable("generators", "By generator", rows, [note])

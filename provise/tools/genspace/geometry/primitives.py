@@ -1,0 +1,223 @@
+"""The checks that rules are made of: each measures one figure and grades it from 0 to 1."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from provise.tools.genspace.geometry.frames import (
+    AWAY,
+    DUST,
+    RIGHT,
+    Body,
+    Side,
+    Vector,
+    angle,
+    on_ground,
+)
+
+Grade = Callable[[float], float]
+Bodies = Sequence[Body]
+Dimension = Literal["width", "height", "length"]
+Way = Literal["left", "right", "closer", "farther"]
+
+A, B, C = range(3)
+SIDES: tuple[Side, ...] = ("front", "back", "left", "right")
+WAYS: dict[Way, Vector] = {"left": -RIGHT, "right": RIGHT, "closer": -AWAY, "farther": AWAY}
+HALF_SECTOR_DEG = 45
+
+_DEPTH, _FACING = frozenset({"depth"}), frozenset({"facing"})
+_POSE, _SIZE = _DEPTH | _FACING, _DEPTH | {"size"}
+
+
+class Named(NamedTuple):
+    """A rule's objects in the order A, B, C: in the image, and in the original of an edit."""
+
+    now: Bodies
+    before: Bodies
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    figure: str
+    read: Callable[[Named], float]
+    grade: Grade
+    needs: frozenset[str]
+    reads_original: bool = False
+    move: Vector | None = None  # How A was asked to move in the level frame.
+    fewest: int = 1  # It is passed over where there are fewer objects than this.
+
+
+def ramp(full: float, zero: float) -> Grade:
+    """1 for an error up to `full`, falling in a line to 0 at `zero`."""
+
+    def grade(error: float) -> float:
+        share = (zero - error) / (zero - full)
+        return 1.0 if share > 1 - DUST else share if share > DUST else 0.0
+
+    return grade
+
+
+def near(target: float, slack: float = 1 / 3) -> Grade:
+    """1 within `slack` of the target, as a share of it, and 0 at twice that, on either side."""
+    return lambda measured: ramp(slack, 2 * slack)(abs(measured / target - 1))
+
+
+def under(limit: float) -> Grade:
+    return lambda error: float(error < limit - DUST)
+
+
+def _positive(lead: float) -> float:
+    return float(lead > DUST)
+
+
+def _offset(bodies: Bodies, start: int, end: int) -> Vector:
+    return bodies[end].position - bodies[start].position
+
+
+def _bearing(bodies: Bodies, anchor: int, other: int, side: Side) -> float:
+    """Degrees, on the ground, from one of the anchor's sides to the other object."""
+    return angle(on_ground(_offset(bodies, anchor, other)), on_ground(bodies[anchor].normal(side)))
+
+
+def _range(body: Body) -> float:
+    return math.hypot(*body.position)
+
+
+def _volume(body: Body) -> float:
+    return body.size.width * body.size.height * body.size.length
+
+
+def anchor_of(count: int) -> int:
+    """The object that a group is seen around: C of three, and otherwise A."""
+    return C if count == 3 else A
+
+
+def view(side: Side, grade: Grade) -> Check:
+    """The anchor turns this side to the camera."""
+
+    def read(named: Named) -> float:
+        return angle(named.now[anchor_of(len(named.now))].normal(side), -AWAY)
+
+    return Check("view_error_deg", read, grade, _FACING)
+
+
+def heading(side: Side, grade: Grade) -> Check:
+    """A's front looks the way that this side of B does."""
+
+    def read(named: Named) -> float:
+        return angle(named.now[A].normal("front"), named.now[B].normal(side))
+
+    return Check("heading_error_deg", read, grade, _FACING)
+
+
+def sideways(anchor: int, other: int, grade: Grade) -> Check:
+    """The other object is abreast of the anchor, on either hand."""
+
+    def read(named: Named) -> float:
+        return min(_bearing(named.now, anchor, other, side) for side in ("left", "right"))
+
+    return Check("sideways_error_deg", read, grade, _POSE)
+
+
+def bearing(side: Side, grade: Grade) -> Check:
+    """On the ground, A is off this side of B."""
+    return Check("bearing_error_deg", lambda named: _bearing(named.now, B, A, side), grade, _POSE)
+
+
+def direction(side: Side, grade: Grade) -> Check:
+    """In three dimensions, B is off this side of A."""
+
+    def read(named: Named) -> float:
+        return angle(_offset(named.now, A, B), named.now[A].normal(side))
+
+    return Check("direction_error_deg", read, grade, _POSE)
+
+
+def lies(subject: int, way: Way, other: int) -> Check:
+    """The subject lies this way from the other, along one of the level frame's axes."""
+
+    def read(named: Named) -> float:
+        return float(_offset(named.now, other, subject) @ WAYS[way])
+
+    if way in ("left", "right"):
+        return Check(f"{way}_by_m", read, _positive, frozenset())
+    return Check(f"{way}_by_m", read, _positive, _DEPTH)
+
+
+def ranges(way: Way) -> Check:
+    """In a straight line from the camera, A is closer or farther than B."""
+
+    def read(named: Named) -> float:
+        return (_range(named.now[A]) - _range(named.now[B])) * (1 if way == "farther" else -1)
+
+    return Check(f"{way}_by_m", read, _positive, _DEPTH)
+
+
+def apart(grade: Grade) -> Check:
+    return Check("distance_m", lambda named: math.hypot(*_offset(named.now, A, B)), grade, _DEPTH)
+
+
+def from_camera(grade: Grade) -> Check:
+    return Check("distance_m", lambda named: _range(named.now[A]), grade, _DEPTH)
+
+
+def volumes_differ(share: float) -> Check:
+    """The larger of two has this share more volume. The excess is graded, so equals fail."""
+
+    def read(named: Named) -> float:
+        smaller, larger = sorted(map(_volume, named.now))
+        return larger / smaller
+
+    return Check("volume_ratio", read, lambda ratio: near(share)(ratio - 1), _SIZE)
+
+
+def sizes_differ(dimension: Dimension, metres: float) -> Check:
+    def read(named: Named) -> float:
+        one, other = (float(getattr(body.size, dimension)) for body in named.now)
+        return abs(one - other)
+
+    return Check(f"{dimension}_difference_m", read, near(metres), _SIZE)
+
+
+def volume_grows(share: float) -> Check:
+    def read(named: Named) -> float:
+        return _volume(named.now[A]) / _volume(named.before[A])
+
+    return Check(
+        "volume_ratio", read, lambda ratio: near(share)(ratio - 1), _SIZE, reads_original=True
+    )
+
+
+def size_grows(dimension: Dimension, metres: float) -> Check:
+    def read(named: Named) -> float:
+        now, before = (float(getattr(bodies[A].size, dimension)) for bodies in named)
+        return now - before
+
+    return Check(f"{dimension}_increase_m", read, near(metres), _SIZE, reads_original=True)
+
+
+def moves(way: Way, metres: float) -> Check:
+    """As the camera sees it, A has moved this way. Movement along other axes is not counted."""
+
+    def read(named: Named) -> float:
+        return float((named.now[A].position - named.before[A].position) @ WAYS[way])
+
+    move = WAYS[way] * metres
+    return Check(f"moved_{way}_m", read, near(metres), _DEPTH, reads_original=True, move=move)
+
+
+def layout(nth: int, grade: Grade) -> Check:
+    """The nth object besides the anchor was already in the quarter around it where it is now."""
+
+    def read(named: Named) -> float:
+        anchor = anchor_of(len(named.now))
+        other = [index for index in range(len(named.now)) if index != anchor][nth - 1]
+        outside = [
+            max(0.0, _bearing(named.before, anchor, other, side) - HALF_SECTOR_DEG)
+            for side in SIDES
+            if _bearing(named.now, anchor, other, side) <= HALF_SECTOR_DEG + DUST
+        ]
+        return min(outside, default=180.0)
+
+    return Check(f"layout_{nth}_error_deg", read, grade, _POSE, reads_original=True, fewest=nth + 1)

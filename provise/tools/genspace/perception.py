@@ -1,0 +1,83 @@
+"""Scoring by scenes that local models build: the option `--perception`, as protocols."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from provise.core.errors import unknown, within
+from provise.core.samples import Benchmark
+from provise.core.schema import Record, validated
+from provise.core.specs import split_settings
+from provise.models.local.perception import DETECTOR, METRIC_DEPTH, SEGMENTER, Detector, Segmenter
+from provise.models.local.weights import Weights, loaded_once, require_local
+from provise.protocols.protocol import Protocol, load_protocol
+from provise.tools.genspace.geometry.rules import RULES
+from provise.tools.genspace.sightings import USES_FACING, metric_depth
+
+_NONE = "none"
+_WITH_FACING = Path(__file__).with_name("with_facing.yaml")
+
+
+class _Settings(Record):
+    detector: str = DETECTOR
+    segmenter: str = SEGMENTER
+    depth: str = METRIC_DEPTH
+    facing: str | None = None
+    threshold: Annotated[float, Field(gt=0, lt=1)] | None = None
+    fov: Annotated[float, Field(gt=0, lt=180)] = 60
+
+
+@dataclass(frozen=True)
+class LocalPerception:
+    """`--perception local[,KEY=VALUE…]`, with each model held at one revision."""
+
+    settings: _Settings
+    weights: dict[str, Weights]
+    facing: str | None
+
+    @classmethod
+    def parse(cls, spec: str, *, judged: bool) -> "LocalPerception":
+        with within("--perception"):
+            name, given = split_settings(spec)
+            if name != "local":
+                raise unknown("kind", name, ["local"])
+            settings = validated(_Settings, given)
+            require_local()
+            weights = {}
+            for part in ("detector", "segmenter", "depth"):
+                if (model := getattr(settings, part)) != _NONE or part == "detector":
+                    with within(part):
+                        asked = Weights.pinned(model)
+                        weights[part] = Weights.find(asked.name, asked.revision)
+        facing = settings.facing or ("judge_facing" if judged else _NONE)
+        return cls(settings, weights, None if facing == _NONE else facing)
+
+    def load(self) -> None:
+        """Before any image is paid for."""
+        with within("--perception"):
+            loaded_once(Detector, self.weights["detector"], None)
+            if "segmenter" in self.weights:
+                loaded_once(Segmenter, self.weights["segmenter"], None)
+            if "depth" in self.weights:
+                metric_depth(self.weights["depth"])
+
+    def protocols(self, benchmark: Benchmark) -> list[Protocol]:
+        """A task that needs no facing has no step for it, and so is not marked as judged."""
+        tasks: dict[bool, list[str]] = {}
+        for task, samples in benchmark.by_task().items():
+            rules = [RULES[str(s.metadata["rule"])] for s in samples if "rule" in s.metadata]
+            faced = bool(self.facing) and any(rule.needs & USES_FACING for rule in rules)
+            tasks.setdefault(faced, []).append(task)
+        with within("--perception"):
+            return [self._protocol(names, faced=faced) for faced, names in tasks.items()]
+
+    def _protocol(self, tasks: list[str], *, faced: bool) -> Protocol:
+        protocol = load_protocol("genspace_perception")
+        if faced:
+            protocol = load_protocol(_WITH_FACING).with_step("faced", use=self.facing)
+        params: dict[str, Any] = {"segmenter": None, "depth": None, "facing": faced}
+        params |= {part: str(weights) for part, weights in self.weights.items()}
+        params |= self.settings.model_dump(include={"threshold", "fov"})
+        return protocol.with_step("perception", params=params).changed(tasks=tuple(tasks))

@@ -1,0 +1,180 @@
+"""Read GenSpace's official folder layout, a table, or a run, as samples with their scenes."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry
+from provise.core.errors import InputError, unknown, within
+from provise.core.files import read_text, read_yaml
+from provise.core.json_records import json_document
+from provise.core.samples import Sample
+from provise.core.schema import validated
+from provise.core.tables import folded
+from provise.core.workers import parallel_map
+from provise.tools.genspace.benchmark import (
+    EDIT,
+    benchmark_of,
+    hints_of,
+    objects_in,
+    sample_of,
+    task_of,
+)
+from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS, Rule
+from provise.tools.genspace.geometry.scene import TypedScene
+from provise.verification.inputs import InputImage
+from provise.verification.supplied import Hints, SuppliedImages, by_id
+from provise.vision.images import inspect_image
+
+log = logging.getLogger(__name__)
+_ORIGINALS = "_unedit"
+_SCENE_SUFFIXES = (".scene.json", ".scene.yaml", ".scene.yml")
+_RULES = {key.lower(): rule for key, rule in RULES.items()}
+
+
+@dataclass(frozen=True)
+class _Case:
+    id: str
+    rule: Rule | None
+    original: Path | None
+
+
+def _ancestors(entry: Entry) -> tuple[Path, Path]:
+    """The folders that the layout has for a set and a task number."""
+    number = Path(os.path.abspath(entry.path)).parent  # noqa: PTH100 (a link keeps its place)
+    return number.parent, number
+
+
+def _rule(written: str) -> Rule:
+    if (rule := _RULES.get(written.lower().replace("\\", "/"))) is None:
+        raise InputError(
+            f"{written!r} is no GenSpace task. Those are t2i/0 to t2i/35, imageedit/0 to "
+            "imageedit/31 and imageedit_CR/0 to imageedit_CR/3. Lay images out as "
+            "t2i/18/0.png, or list them in a table with a column `rule`."
+        )
+    return rule
+
+
+def _laid_out(entry: Entry) -> _Case:
+    half, number = _ancestors(entry)
+    rule = _rule(f"{half.name}/{number.name}")
+    folder = half.with_name(half.name + _ORIGINALS) / number.name
+    names = (entry.path.stem + suffix for suffix in (entry.path.suffix, *PICTURE_SUFFIXES))
+    original = next((folder / name for name in names if (folder / name).is_file()), None)
+    return _Case(f"{rule.key}/{Path(entry.id).stem}", rule, original if rule.editing else None)
+
+
+def _case(given: InputImage) -> _Case:
+    entry = given.entry
+    if not (entry.home or given.stored_as):
+        return _laid_out(entry)
+    written = entry.text("rule")
+    return _Case(entry.id, _rule(written) if written else None, entry.file("original"))
+
+
+def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
+    """From a cell, which holds a scene or a path; or else from a file beside the image."""
+    data, place = entry.cells.get(column), f"`{column}`"
+    if not (isinstance(data, dict) or str(data).lstrip().startswith("{")):
+        beside = [image.with_suffix(suffix) for suffix in _SCENE_SUFFIXES] if image else []
+        if (file := entry.file(column) or next(filter(Path.is_file, beside), None)) is None:
+            return {}
+        data = read_text(file) if file.suffix.lower() == ".json" else read_yaml(file)
+        place = str(file)
+    with within(place):
+        scene = validated(TypedScene, json_document(data) if isinstance(data, str) else data)
+    return {column: scene.model_dump(mode="json", exclude_unset=True)}
+
+
+def _with_lacks(samples: Sequence[Sample], scenes: Sequence[Hints]) -> Iterator[Hints]:
+    """A scene with no objects cannot show that the user's scenes never give what its rule needs.
+    Its zero would then be the rule's only score."""
+    listed: defaultdict[Any, list[Any]] = defaultdict(list)
+    for sample, hints in zip(samples, scenes, strict=True):
+        scene: Any = hints.get("scene", {})
+        listed[sample.metadata.get("rule")] += scene.get("objects", ())
+    lacks = {
+        key: need
+        for key, objects in listed.items()
+        for need in ("size", "facing")
+        if objects and key and need in RULES[key].needs
+        if all(each.get(need) is None for each in objects)
+    }
+    for sample, hints in zip(samples, scenes, strict=True):
+        lack = lacks.get(sample.metadata.get("rule"))
+        yield hints | ({"scenes_lack": lack} if lack else {})
+
+
+def _warn_of_gaps(images: Sequence[Path]) -> None:
+    stems = {path.with_suffix("") for path in images}
+    lists = (file for folder in {path.parent for path in images} for file in folder.glob("*.txt"))
+    gaps = sorted(
+        file
+        for file in lists
+        if file.with_suffix("") not in stems
+        and not any(file.with_suffix(suffix).exists() for suffix in PICTURE_SUFFIXES)
+    )
+    if gaps:
+        log.warning(
+            "%d lists of objects have no image, such as %s. They are in no score: if the generator "
+            "failed there, add blank images.",
+            *(len(gaps), gaps[0]),
+        )
+
+
+def supply(images: Sequence[InputImage]) -> SuppliedImages:
+    inspected = cache(inspect_image)
+    makers = dict.fromkeys(given.generator for given in images if given.entry.cells)
+    if pooled := len(makers) > 1:
+        log.warning("The scores pool %s. `generators` has each apart.", " and ".join(makers))
+
+    def read(given: InputImage) -> tuple[Sample, Hints]:
+        entry = given.entry
+        with within(entry.place):
+            case = _case(given)
+            original = inspected(case.original) if case.original else given.source
+            scenes = _scene(entry, "scene", None if given.stored_as else entry.path)
+            scenes |= _scene(entry, "original_scene", case.original)
+            task, text, hints = _asked(given, case.rule, editing=original is not None)
+        hints |= given.repeat_of() | ({"generator": given.generator} if pooled else {})
+        return sample_of(case.id, task, text, hints, original), scenes
+
+    edited = [
+        given
+        for given in images
+        if given.entry.cells or not _ancestors(given.entry)[0].name.endswith(_ORIGINALS)
+    ]
+    if not edited:
+        raise InputError("these are only originals. Name the folder that holds their edits too.")
+    samples, scenes = zip(*parallel_map(read, edited), strict=True)
+    ids = [sample.question.id for sample in samples]
+    hints = dict(zip(ids, _with_lacks(samples, scenes), strict=True))
+    _warn_of_gaps([given.entry.path for given in edited if not given.entry.cells])
+    names = {name for own in hints.values() for name in own}
+    return SuppliedImages(benchmark_of(samples), by_id(edited, ids), hints.__getitem__, names)
+
+
+def _asked(given: InputImage, rule: Rule | None, *, editing: bool) -> tuple[str, str, Hints]:
+    """Its task, its instruction and its hints."""
+    entry = given.entry
+    prompt = given.prompt() if entry.cells else ""
+    if rule is None:
+        if not (prompt and (named := entry.text("sub_domain", "subdomain"))):
+            raise InputError("give it a `rule` and `objects`, or a `sub_domain` and `prompt`.")
+        if (sub_domain := folded(named)) not in SUB_DOMAINS:
+            raise unknown("sub-domain", named, SUB_DOMAINS)
+        return EDIT * editing + sub_domain, prompt, {"sub_domain": sub_domain}
+    names = objects_in(entry)
+    names = names * 2 if rule.alike and len(names) == 1 else names
+    if len(names) not in rule.counts:
+        where = "the column `objects`" if entry.cells else entry.path.with_suffix(".txt").name
+        raise InputError(
+            f"{rule.key} is about {' or '.join(map(str, rule.counts))} object(s), and "
+            f"{len(names)} are named. List them in {where}, as <man> <cat>."
+        )
+    return task_of(rule), prompt or rule.instruction(names), hints_of(rule, names)

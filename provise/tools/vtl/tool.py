@@ -1,0 +1,74 @@
+"""VTL as a tool."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from provise.core.answers import Mask
+from provise.core.errors import InputError, unknown
+from provise.core.samples import Benchmark
+from provise.protocols.protocol import Protocol, load_protocol
+from provise.reports.templates import render
+from provise.store.run_folder import RunFolder
+from provise.tools.vtl import composition, figures, samples, tables
+from provise.tools.vtl.components import Kernel
+from provise.tools.vtl.figures import EMPTY
+from provise.tools.vtl.semantic import SemanticScores
+from provise.tools.vtl.subject import MaskMethod
+from provise.verification.figures import Figures, Row
+from provise.verification.inputs import InputImage
+from provise.verification.supplied import Hints, SuppliedImages
+from provise.verification.tool import Tool, tool
+
+
+@tool
+class Vtl(Tool):
+    name, title, scorer, step = "vtl", "VTL", "vtl", Kernel
+    about = (
+        "The five values are Russell Parrish's 2025 VTL kernel, not his later one. His script is "
+        "under the MIT licence, his essay reserves all rights, and his repository's general terms "
+        "are CC BY-NC-ND with limits on AI use: check them for your purpose. The sign of Δx, the "
+        "default mask, and the thresholds of basins and signatures are ours, and uncalibrated."
+    )
+    columns = staticmethod(figures.columns)
+    tables = staticmethod(tables.tables)
+
+    def __init__(
+        self, mask: str | None = None, masks: Path | None = None, semantic: Path | None = None
+    ) -> None:
+        if mask is not None and mask not in (methods := get_args(MaskMethod)):
+            raise InputError(f"{unknown('--mask', mask, methods)} For your own: --masks.")
+        self._mask, self._masks = mask, masks
+        # Read now, so that a fault in the table shows before anything is paid for.
+        self._semantic = SemanticScores.read(semantic) if semantic else None
+
+    def supply(self, images: Sequence[InputImage]) -> SuppliedImages:
+        return samples.supply(images, self._masks)
+
+    def protocols(
+        self, benchmark: Benchmark, hints: Collection[str], *, judged: bool
+    ) -> Sequence[Protocol]:
+        if "subject_mask" not in hints:
+            params = {"method": self._mask} if self._mask else {}
+            return [self.default_protocol().with_step("subject", params=params)]
+        if self._mask:
+            raise InputError("the images come with masks of their own, so leave out --mask.")
+        return [load_protocol(Path(__file__).with_name("with_masks.yaml"))]
+
+    def check_scorer(self, protocol: Protocol, place: object) -> None:
+        super().check_scorer(protocol, place)
+        if self._masks and "subject_mask" not in protocol.spec.hints:
+            raise InputError(f"{place} reads no `subject_mask`. Leave out --masks, or --scorer.")
+
+    def made_up_hints(self, known: Collection[object], *, blank: bool) -> Hints:
+        return {"subject_mask": Mask.of(np.zeros((2, 2)) if blank else np.tri(2)).model_dump()}
+
+    def summarise(self, rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
+        found = figures.figures(rows, folder)
+        return found | self._semantic.figures(folder.scores()) if self._semantic else found
+
+    def plots(self, figures: Mapping[str, Figures], rows: Mapping[str, Sequence[Row]]) -> str:
+        maps = Path(__file__).with_name("maps.html")
+        return render(maps, sets=figures, rows=rows, BASINS=composition, EMPTY=EMPTY)

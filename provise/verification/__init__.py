@@ -1,0 +1,1 @@
+"""What all verification tools share: their interface, inputs, figures and agreement with people."""

@@ -1,1 +1,0 @@
-"""The verification tools: GenSpace, AGHI-QA and VTL, and their agreement with people."""
