@@ -22,7 +22,7 @@ def agree(
     ],
     table: Annotated[
         Path,
-        Argument(metavar="TABLE", help="CSV, JSON, JSON Lines, Parquet, or a `verify` run folder."),
+        Argument(metavar="TABLE", help="CSV, Excel, JSON, Parquet, or a `verify` run folder."),
     ],
     score: Annotated[list[str] | None, _column("A scorer's scores; may be repeated.")] = None,
     human: Annotated[str | None, _column("The human ratings.")] = None,

@@ -92,7 +92,7 @@ def check_replaceable(out: Path) -> None:
 
 def listed_in(table: Path, images: Path | None) -> list[InputImage]:
     if table.exists() and not is_table(table):
-        raise InputError(f"{table} is no table. Name a CSV, JSON, JSON Lines or Parquet file.")
+        raise InputError(f"{table} is no table. Name a CSV, Excel, JSON or Parquet file.")
     return gather([table], images)
 
 
