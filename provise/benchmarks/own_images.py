@@ -1,8 +1,9 @@
 """Users' own images: in folders, or listed in a table with more about each."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,10 @@ from provise.core.errors import InputError, within
 from provise.core.files import read_bytes, read_text
 from provise.core.tables import SUFFIXES as TABLE_SUFFIXES
 from provise.core.tables import folded, read_table
-from provise.vision.images import IMAGE_SUFFIXES
+from provise.vision.images import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 
-PICTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".gif", ".bmp", ".tif", ".tiff", ".jfif")
-_UNREADABLE = (".avif", ".heic", ".heif", ".jxl")  # Listed all the same, to end in a clear error.
+PICTURE_SUFFIXES = (*IMAGE_SUFFIXES, *RARER_IMAGE_SUFFIXES)
+_UNREADABLE = (".heic", ".heif", ".jxl")  # Listed all the same, to end in a clear error.
 _IMAGE_COLUMNS = ("image", "image_path", "path", "file", "file_name", "filename", "name")
 
 
@@ -38,8 +39,17 @@ class Entry:
 
     def caption(self) -> str | None:
         """The text file of the same name beside the image."""
-        beside = self.path.with_suffix(".txt")
-        return read_text(beside).strip() if beside.is_file() else None
+        beside = next(named(self.path.with_suffix(""), [".txt"]), None)
+        return read_text(beside).strip() if beside else None
+
+
+def named(stem: Path, suffixes: Iterable[str]) -> Iterator[Path]:
+    """The files whose names are `stem` and one of `suffixes`, in small letters or in capitals."""
+    for suffix in suffixes:
+        spellings = (dict.fromkeys((p, p.upper(), p.title())) for p in suffix.split("."))
+        for parts in product(*spellings):
+            if (file := Path(f"{stem}{'.'.join(parts)}")).is_file():
+                yield file
 
 
 def _located(written: str, home: Path) -> Path:

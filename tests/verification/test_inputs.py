@@ -6,7 +6,8 @@ import pytest
 
 import provise
 from tests.support.packages import cli
-from tests.support.pictures import disc, save
+from tests.support.pictures import blank, disc, lay_out, save
+from tests.support.rendering import obeyed
 
 
 def ids(*inputs, **options):
@@ -103,3 +104,21 @@ def test_no_image_is_passed_over_in_silence():
     assert ids("in/theirs") == ["a.png"]
     provise.report(run, out="report")
     assert "1 with no result: an error" in Path("report/tables/vtl-habits.md").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".TXT", ".Txt"])
+def test_a_prompt_is_read_whatever_the_case_of_its_suffix(suffix):
+    save("set/x.1.png", disc())
+    Path(f"set/x.1{suffix}").write_text("a disc\n")
+    assert provise.verify("vtl", "set").images[0]["prompt"] == "a disc"
+
+
+def test_masks_scenes_and_originals_are_found_with_suffixes_in_capitals():
+    save("set/x.png", blank())
+    save("masks/x.png", 255 - disc(0.75, ground=255, ink=0))
+    lay_out("edits", "imageedit/17", obeyed("imageedit/17"))
+    for file in [*Path("masks").iterdir(), *Path("edits").rglob("*.*")]:
+        file.rename(file.with_suffix(file.suffix.upper()))
+    (image,) = provise.verify("vtl", "set", masks="masks").images
+    assert image["delta_x"] == pytest.approx(0.25, abs=0.01)
+    assert provise.verify("genspace", "edits").overall == 100

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry
+from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry, named
 from provise.core.errors import InputError, unknown, within
 from provise.core.files import read_text, read_yaml
 from provise.core.json_records import json_document
@@ -64,8 +64,7 @@ def _laid_out(entry: Entry) -> _Case:
     half, number = _ancestors(entry)
     rule = _rule(f"{half.name}/{number.name}")
     folder = half.with_name(half.name + _ORIGINALS) / number.name
-    names = (entry.path.stem + suffix for suffix in (entry.path.suffix, *PICTURE_SUFFIXES))
-    original = next((folder / name for name in names if (folder / name).is_file()), None)
+    original = next(named(folder / entry.path.stem, (entry.path.suffix, *PICTURE_SUFFIXES)), None)
     return _Case(f"{rule.key}/{Path(entry.id).stem}", rule, original if rule.editing else None)
 
 
@@ -81,8 +80,8 @@ def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
     """From a cell, which holds a scene or a path; or else from a file beside the image."""
     data, place = entry.cells.get(column), f"`{column}`"
     if not (isinstance(data, dict) or str(data).lstrip().startswith("{")):
-        beside = [image.with_suffix(suffix) for suffix in _SCENE_SUFFIXES] if image else []
-        if (file := entry.file(column) or next(filter(Path.is_file, beside), None)) is None:
+        beside = image and next(named(image.with_suffix(""), _SCENE_SUFFIXES), None)
+        if (file := entry.file(column) or beside) is None:
             return {}
         data = read_text(file) if file.suffix.lower() == ".json" else read_yaml(file)
         place = str(file)
@@ -112,12 +111,12 @@ def _with_lacks(samples: Sequence[Sample], scenes: Sequence[Hints]) -> Iterator[
 
 def _warn_of_gaps(images: Sequence[Path]) -> None:
     stems = {path.with_suffix("") for path in images}
-    lists = (file for folder in {path.parent for path in images} for file in folder.glob("*.txt"))
+    folders = {path.parent for path in images}
+    lists = (file for folder in folders for file in folder.glob("*.[tT][xX][tT]"))
     gaps = sorted(
         file
         for file in lists
-        if file.with_suffix("") not in stems
-        and not any(file.with_suffix(suffix).exists() for suffix in PICTURE_SUFFIXES)
+        if (stem := file.with_suffix("")) not in stems and not any(named(stem, PICTURE_SUFFIXES))
     )
     if gaps:
         log.warning(
@@ -164,10 +163,10 @@ def _asked(given: InputImage, rule: Rule | None, *, editing: bool) -> tuple[str,
     entry = given.entry
     prompt = given.prompt() if entry.cells else ""
     if rule is None:
-        if not (prompt and (named := entry.text("sub_domain", "subdomain"))):
+        if not (prompt and (written := entry.text("sub_domain", "subdomain"))):
             raise InputError("give it a `rule` and `objects`, or a `sub_domain` and `prompt`.")
-        if (sub_domain := folded(named)) not in SUB_DOMAINS:
-            raise unknown("sub-domain", named, SUB_DOMAINS)
+        if (sub_domain := folded(written)) not in SUB_DOMAINS:
+            raise unknown("sub-domain", written, SUB_DOMAINS)
         return EDIT * editing + sub_domain, prompt, {"sub_domain": sub_domain}
     names = objects_in(entry)
     names = names * 2 if rule.alike and len(names) == 1 else names

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from provise.benchmarks.own_images import PICTURE_SUFFIXES
+from provise.benchmarks.own_images import PICTURE_SUFFIXES, named
 from provise.core.answers import Mask
 from provise.core.errors import InputError, within
 from provise.tools.vtl.experiment import EXPERIMENT_KEYS
@@ -24,8 +24,8 @@ def _mask_file(given: InputImage, masks: Path | None) -> Path | None:
         return masks or entry.file("mask")
     names = dict.fromkeys((entry.id, entry.text("image") or entry.id))
     stems = [stem for name in names for stem in (name, name.rpartition(".")[0]) if stem]
-    for candidate in (stem + suffix for stem in stems for suffix in PICTURE_SUFFIXES):
-        if (file := masks / candidate).is_file() and file.resolve() != entry.path.resolve():
+    for file in (file for stem in stems for file in named(masks / stem, PICTURE_SUFFIXES)):
+        if file.resolve() != entry.path.resolve():
             return file
     raise InputError(f"{masks} holds no mask for it. Save one there as {stems[-1]}.png.")
 
