@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 _Rows = Iterator[tuple[int, list[str]]]
 Records = Iterator[tuple[int, dict[str, str | None]]]
 _SEPARATORS = [",", "\t", ";", "|"]
+_BLANK: tuple[list[str], ...] = ([], ["```"])  # The second ends a table copied from a chat.
 _ROWS_STUDIED = 60
 _CHARACTERS_STUDIED = 20_000
 # What a cell of data may share with the one below, and a column's name seldom does: a digit, a
@@ -87,7 +88,7 @@ def workbook_records(path: Path) -> Records:
 
 
 def _records(rows: _Rows, place: str, mend: str) -> Records:
-    rows = ((number, row) for number, row in rows if _cells(row))
+    rows = ((number, row) for number, row in rows if _cells(row) not in _BLANK)
     if not (top := list(islice(rows, _ROWS_STUDIED))):
         return
     at = _header_index([row for _, row in top])

@@ -201,7 +201,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         problem = getattr(error, "problem", error)
-        raise InputError(f"{place}: this is not valid YAML ({problem}). Correct it.") from None
+        mend = "Replace its no-break spaces with plain ones" if ":\xa0" in text else "Correct it"
+        raise InputError(f"{place}: this is not valid YAML ({problem}). {mend}.") from None
     if not isinstance(data, dict):
         raise InputError(f"{path}: expected `key: value` lines at the top level.")
     return data

@@ -54,9 +54,12 @@ def _values(text: str, mend: str = "Correct it.") -> Iterator[Any]:
             value, end = _DECODER.raw_decode(text, start.start())
         except RecursionError:
             raise InputError(_TOO_DEEP) from None
+        except json.JSONDecodeError as error:
+            line = f"line {error.lineno}, " if "\n" in text else ""
+            found = f"{line}column {error.colno} has {text[error.pos : error.pos + 20]!r}"
+            raise InputError(f"this is not JSON ({error.msg}; {found}). {mend}") from None
         except ValueError as error:
-            problem = str(error).replace(": line 1 column", ", column").split(" (char ")[0]
-            raise InputError(f"this is not JSON ({problem}). {mend}") from None
+            raise InputError(f"this is not JSON ({error}). {mend}") from None
         yield value
 
 

@@ -84,7 +84,7 @@ class Row:
 
 def _readings(text: str) -> dict[str, float]:
     """What the text means with each decimal mark."""
-    text = text.strip().replace("−", "-")
+    text = text.strip().replace("−", "-").replace("\uff0e", ".")  # The point of full-width digits.
     readings = {
         mark: float(re.sub(rf"[^\deE+{mark}-]", "", text).replace(",", "."))
         for mark, form in _NUMBERS.items()

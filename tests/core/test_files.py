@@ -20,6 +20,7 @@ def test_yaml_keeps_words_as_words(encoding):
         (b"a: 1\nb: [", "line 2"),
         (b"a: 1\na: 2", "'a' is given twice"),
         (b"a: 1\nb: !!int x", "not valid YAML"),
+        ("a:\xa01\nb: 2".encode(), "no-break spaces"),
         (b"- a", "top level"),
         (b"a: !!python/name:os.getcwd", "not valid YAML"),
     ],

@@ -86,6 +86,7 @@ def test_the_file_settles_its_decimal_mark():
         ("t.json", '{"a": [{"b": 1}], "c": [{"b": 1}]}', r"several lists \(a, c\)"),
         ("t.json", '[{"a": 1}, 2]', "record 2: 2 is not a record"),
         ("t.json", '[{"a": 1}', "not JSON"),
+        ("t.json", "// mine\n[]", "line 1, column 1 has '// mine"),
         ("t.jsonl", '{"a": "\\ud83d"}', "surrogate"),
         ("t.csv", "a,a\n1,2\n", "2 columns"),
         ("t.json", '[\n{"a": 1},\n{"a": }]', "line 3"),
@@ -98,6 +99,11 @@ def test_a_bad_table_names_the_place(name, text, message, monkeypatch):
     monkeypatch.setattr("provise.core.files.MAX_LINE", 100)
     with pytest.raises(InputError, match=message):
         table(text, name)
+
+
+def test_a_table_pasted_from_a_chat():
+    (row,) = table("```csv\na,b\n1,\uff12\uff0e\uff15\n```\n")
+    assert (row.number("a"), row.number("b")) == (1, 2.5)
 
 
 def test_among_semicolons_a_comma_is_the_decimal_mark():
