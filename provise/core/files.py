@@ -115,9 +115,9 @@ def read_lines(path: Path) -> Iterator[str]:
 
 def read_json(path: Path) -> dict[str, Any]:
     """Read one of our own JSON files."""
-    text = read_text(path)
+    data = read_bytes(path)
     try:
-        return dict(json.loads(text))
+        return dict(json.loads(data))
     except (ValueError, TypeError):
         raise InputError(
             f"{path} is damaged. Restore it, or start again in a new folder."

@@ -113,12 +113,17 @@ def _loaded(path: Path, member: str | None) -> list[Any]:
     text = re.sub(r",(?=[\s\]}]+\Z)", "", read_text(path))  # A comma after the last record.
     with within(path):
         values = list(_values(text))
-    if len(values) != 1 or not isinstance(whole := values[0], dict):
+    whole = values[0] if len(values) == 1 else None
+    if member:
+        if not (isinstance(whole, dict) and isinstance(whole.get(member), list)):
+            raise InputError(f"{path} has no list `{member}`. Add it.")
+        return list(whole[member])
+    if not isinstance(whole, dict):
         return [
             item for value in values for item in (value if isinstance(value, list) else [value])
         ]
     if lists := [key for key, value in whole.items() if _types(value) == {dict}]:
-        return list(whole[member or _only(lists, path)])
+        return list(whole[_only(lists, path)])
     kinds = _types(list(whole.values()))
     if kinds == {dict}:
         return [{"key" if "id" in item else "id": key} | item for key, item in whole.items()]
@@ -147,7 +152,7 @@ def _streamed(path: Path, member: str | None) -> Iterator[Any]:
         except (ijson.JSONError, UnicodeError):
             lists.clear()
         file.seek(0)
-        if lists:
+        if member in lists or (lists and not member):
             yield from ijson.items(file, lists[member or _only(lists, path)], use_float=True)
         else:
             yield from _loaded(path, member)

@@ -172,6 +172,14 @@ def test_parquet_reads_as_pyarrow_wrote_it(compression):
 
 
 @pytest.mark.usefixtures("streamed_or_whole")
+def test_one_of_several_lists_is_read_by_name():
+    (path := Path("t.json")).write_text('{"a": [{"n": 1}], "b": [{"n": 2}], "c": []}')
+    assert [[row["n"] for row in read_table(path, name)] for name in "abc"] == [[1], [2], []]
+    with pytest.raises(InputError, match="no list `d`"):
+        next(read_table(path, "d"))
+
+
+@pytest.mark.usefixtures("streamed_or_whole")
 def test_json_as_python_and_people_write_it():
     first, second = table('{"data": [{"a": NaN}, {"a": 100000000000000000001},\n]}', "t.json")
     assert (math.isnan(first["a"]), second["a"]) == (True, 10**20 + 1)
