@@ -18,9 +18,11 @@ from provise.benchmarks.importing import CARD_FILE, Imported, require_new, write
 from provise.benchmarks.proposals import Inventory, as_card, propose
 from provise.benchmarks.raw import Raw, open_raw
 from provise.core.errors import InputError
-from provise.core.files import read_text, write_whole, yaml_text
+from provise.core.files import write_whole
 from provise.core.samples import Benchmark
 from provise.core.schema import validated
+from provise.core.text_files import read_text
+from provise.core.yaml_files import yaml_text
 from provise.engine.models import open_card_agent
 from provise.protocols.router import route_tasks
 

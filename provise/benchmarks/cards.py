@@ -9,9 +9,10 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 from provise.benchmarks.official import ALL, Aggregation
 from provise.benchmarks.records import Text, as_list
 from provise.core.errors import unknown, within
-from provise.core.files import library_folder, read_yaml
+from provise.core.paths import library_folder
 from provise.core.schema import Record, validated
 from provise.core.tables import folded
+from provise.core.yaml_files import read_yaml
 
 FORMAT = "provise.card.v1"
 Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]

@@ -10,8 +10,8 @@ from provise.benchmarks.cards import Card
 from provise.benchmarks.importing import write_import
 from provise.benchmarks.raw import open_raw
 from provise.core.errors import IncompleteError, InputError
-from provise.core.files import cache_folder
 from provise.core.hashing import digest
+from provise.core.paths import cache_folder
 from provise.core.version import __version__
 
 log = logging.getLogger(__name__)

@@ -18,9 +18,10 @@ from provise.benchmarks.raw import Raw
 from provise.benchmarks.records import PackageRecord, note_task, to_sample
 from provise.benchmarks.values import Values, is_empty, unpacked
 from provise.core.errors import InputError, within
-from provise.core.files import read_yaml, write_whole, yaml_text
+from provise.core.files import write_whole
 from provise.core.samples import ImageFile, Sample
 from provise.core.schema import validated
+from provise.core.yaml_files import read_yaml, yaml_text
 
 CARD_FILE = "card.yaml"
 _EXAMPLES_KEPT = 500  # Of each task, to try its route on. Keeping all would not keep memory flat.

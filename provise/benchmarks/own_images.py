@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError, within
-from provise.core.files import read_bytes, read_text
+from provise.core.files import read_bytes
 from provise.core.tables import SUFFIXES as TABLE_SUFFIXES
 from provise.core.tables import folded, read_table
+from provise.core.text_files import read_text
 from provise.vision.images import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 
 PICTURE_SUFFIXES = (*IMAGE_SUFFIXES, *RARER_IMAGE_SUFFIXES)

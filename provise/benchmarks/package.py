@@ -12,12 +12,13 @@ from provise.benchmarks.folders import Folder
 from provise.benchmarks.official import Aggregation
 from provise.benchmarks.records import PackageRecord, note_task, to_sample
 from provise.core.errors import InputError, UnsupportedError, unknown, within
-from provise.core.files import read_lines, read_yaml
 from provise.core.json_records import json_line
 from provise.core.samples import Benchmark, ImageFile, Official, Sample
 from provise.core.schema import validated
 from provise.core.tables import WORKBOOK_SUFFIXES
+from provise.core.text_files import read_lines
 from provise.core.workers import parallel_map
+from provise.core.yaml_files import read_yaml
 from provise.vision.images import inspect_image
 
 _PROBLEMS_SHOWN = 10

@@ -12,8 +12,10 @@ from provise.builder.checks.validation import Validator
 from provise.builder.search.candidates import NothingPassedError, search
 from provise.builder.settings import BuildSettings
 from provise.core.errors import IncompleteError, InputError, UnsupportedError
-from provise.core.files import file_stem, write_whole, yaml_text
+from provise.core.files import write_whole
+from provise.core.paths import file_stem
 from provise.core.samples import Benchmark
+from provise.core.yaml_files import yaml_text
 from provise.metrics.base import check_targets
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.store.builds import BuildRecord, TaskBuild

@@ -16,8 +16,9 @@ from provise.builder.checks.measuring import made_up_brief
 from provise.builder.checks.validation import ChosenProtocol
 from provise.builder.settings import BuildSettings
 from provise.core.errors import InputError, within
-from provise.core.files import read_bytes, read_yaml, write_whole, yaml_text
+from provise.core.files import read_bytes, write_whole
 from provise.core.samples import Benchmark, Sample
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol, compile_protocol
 from provise.store.replies import ReplyStore

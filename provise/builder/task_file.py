@@ -10,9 +10,9 @@ from provise.benchmarks.truth import ANSWER_TYPES
 from provise.builder.certification.certificate import MetricUse
 from provise.builder.certification.metric_check import require_fit
 from provise.core.errors import InputError, UnsupportedError, unknown, within
-from provise.core.files import read_yaml
 from provise.core.samples import Benchmark, Sample, Target
 from provise.core.schema import Record, validated
+from provise.core.yaml_files import read_yaml
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import SUFFIXES
 from provise.vision.images import IMAGE_SUFFIXES, inspect_image

@@ -10,7 +10,7 @@ from typing import Any
 import ijson
 
 from provise.core.errors import InputError, within
-from provise.core.files import read_lines, read_text
+from provise.core.text_files import read_lines, read_text
 
 MAX_JSON_DEPTH = 100
 _TOO_DEEP = f"the JSON is nested over {MAX_JSON_DEPTH} deep. Flatten it."

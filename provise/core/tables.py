@@ -9,10 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from provise.core.delimited import delimited_records, separator_of, workbook_records
 from provise.core.errors import InputError, unknown
-from provise.core.files import open_text, read_bytes
+from provise.core.files import read_bytes
 from provise.core.json_records import json_lines, json_records
+from provise.core.spreadsheets import delimited_records, separator_of, workbook_records
+from provise.core.text_files import open_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", *WORKBOOK_SUFFIXES)

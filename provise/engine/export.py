@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.core.files import file_stem, write_whole, writing_whole, yaml_text
+from provise.core.files import write_whole, writing_whole
+from provise.core.paths import file_stem
+from provise.core.yaml_files import yaml_text
 from provise.engine.plan import Plan
 from provise.models.base import Attachment
 from provise.models.hosted import upload

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from provise.core.errors import InputError, unknown
-from provise.core.files import file_stem
+from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
 from provise.metrics.base import METRICS, check_targets
 from provise.models.base import Medium

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from provise.core.errors import InputError
-from provise.core.files import read_yaml
 from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, Sample
+from provise.core.yaml_files import read_yaml
 from provise.engine.plan import Plan
 from provise.engine.run import ExtraFigures, Run
 from provise.engine.summary import summarise

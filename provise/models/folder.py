@@ -5,8 +5,10 @@ from pathlib import Path
 from unicodedata import normalize
 
 from provise.core.errors import InputError
-from provise.core.files import file_stem, read_bytes, read_text
+from provise.core.files import read_bytes
+from provise.core.paths import file_stem
 from provise.core.replies import Reply
+from provise.core.text_files import read_text
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.vision.images import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 

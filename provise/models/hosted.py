@@ -17,8 +17,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from dotenv import dotenv_values
 
 from provise.core.errors import InputError
-from provise.core.files import read_text
 from provise.core.replies import Reply
+from provise.core.text_files import read_text
 from provise.models.base import Attachment, Fault, Medium, Model, ProviderError, Request
 from provise.models.specs import public_address
 from provise.vision.images import decode, encode, is_plain, shrink, suffix_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from provise.core.errors import InputError
-from provise.core.files import read_yaml
+from provise.core.yaml_files import read_yaml
 from provise.protocols.protocol import SUFFIXES, Protocol, load_protocol
 from provise.protocols.text import TEXT_FORMAT
 from provise.store.builds import BuildRecord

@@ -8,10 +8,11 @@ import numpy as np
 
 from provise.core.answers import Answer, Box, Mask, Points, Polyline, Quantity
 from provise.core.errors import NoAnswer, within
-from provise.core.files import library_folder, read_yaml
 from provise.core.hashing import digest
+from provise.core.paths import library_folder
 from provise.core.samples import Question
 from provise.core.schema import Record, validated
+from provise.core.yaml_files import read_yaml
 from provise.models.base import Attachment, Request
 from provise.parsers.graph import Reading
 from provise.parsers.text import VERSION, extract

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.core.files import read_yaml
+from provise.core.yaml_files import read_yaml
 from provise.reports.figures import (
     MARKS,
     Row,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from provise.core.files import read_yaml
+from provise.core.yaml_files import read_yaml
 from provise.reports.boards import Board
 from provise.reports.gallery import protocol_file
 from provise.store.records import TaskRecord

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from provise.baselines.floors import FLOORS
 from provise.core.errors import InputError
-from provise.core.files import read_text, write_whole
+from provise.core.files import write_whole
+from provise.core.text_files import read_text
 from provise.core.version import __version__
 from provise.reports.boards import Board, load_boards
 from provise.reports.figures import NEAR_FLOOR

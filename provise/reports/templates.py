@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from provise.core.files import yaml_text
+from provise.core.yaml_files import yaml_text
 from provise.reports.formats import dollars, number, span
 
 

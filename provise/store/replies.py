@@ -4,8 +4,9 @@ import json
 import logging
 from pathlib import Path
 
-from provise.core.files import cache_folder, write_whole
+from provise.core.files import write_whole
 from provise.core.hashing import digest, digest_bytes
+from provise.core.paths import cache_folder
 from provise.core.replies import Reply
 from provise.vision.images import suffix_of
 

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError, within
-from provise.core.files import file_stem, read_json, write_whole, writing_whole, yaml_text
+from provise.core.files import read_json, write_whole, writing_whole
+from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, ImageFile, Sample
 from provise.core.schema import validated
+from provise.core.yaml_files import yaml_text
 from provise.store.locks import holding
 from provise.store.records import Charge, Result, RunRecord
 from provise.store.replies import ReplyStore

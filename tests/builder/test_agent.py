@@ -9,7 +9,7 @@ import pytest
 
 import provise
 from provise.builder.agent.loop import MAX_TURNS
-from provise.core.files import read_yaml
+from provise.core.yaml_files import read_yaml
 from tests.support import apis
 from tests.support.packages import cli, lettered, record, with_plugin, write_package
 from tests.support.servers import failure, verdict

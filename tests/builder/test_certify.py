@@ -15,8 +15,9 @@ from provise.builder.certification.questions import from_benchmark, from_synth
 from provise.builder.certification.trials import AnswerRange
 from provise.core.answers import Boolean, Count
 from provise.core.errors import NoAnswer
-from provise.core.files import library_folder, read_yaml, yaml_text
+from provise.core.paths import library_folder
 from provise.core.registry import Definition
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.parsers.base import COMPONENTS, Picture
 from provise.protocols.protocol import load_protocol
 from tests.support.packages import cli, counting_package, record, scene, write_package

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.core.files import library_folder, read_yaml, yaml_text
+from provise.core.paths import library_folder
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.parsers.base import COMPONENTS
 from provise.plugin import Picture, Score, component
 from tests.support.packages import cli, record, write_package

@@ -13,7 +13,7 @@ from PIL import Image
 
 import provise
 from provise.builder import build as building
-from provise.core.files import read_yaml, yaml_text
+from provise.core.yaml_files import read_yaml, yaml_text
 from tests.support.packages import (
     cli,
     counting_package,

@@ -96,7 +96,7 @@ def test_the_file_settles_its_decimal_mark():
 )
 @pytest.mark.usefixtures("streamed_or_whole")
 def test_a_bad_table_names_the_place(name, text, message, monkeypatch):
-    monkeypatch.setattr("provise.core.files.MAX_LINE", 100)
+    monkeypatch.setattr("provise.core.text_files.MAX_LINE", 100)
     with pytest.raises(InputError, match=message):
         table(text, name)
 

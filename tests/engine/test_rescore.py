@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.core.files import read_yaml, yaml_text
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.vision.images import encode, load
 from tests.support.packages import cli, counting_package, record, write_package
 from tests.support.servers import failure, with_stars

@@ -9,7 +9,7 @@ import pytest
 from skimage import data
 
 import provise
-from provise.core.files import read_yaml
+from provise.core.yaml_files import read_yaml
 from provise.vision.images import shrink
 from tests.golden import fingerprints as golden
 from tests.support.damaged import LEVELS, damaged

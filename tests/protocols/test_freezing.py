@@ -5,7 +5,7 @@ import pytest
 
 import provise
 from provise.core.errors import InputError
-from provise.core.files import read_yaml, yaml_text
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.metrics.base import METRICS
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol, library, load_protocol

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from provise.core.errors import InputError
-from provise.core.files import library_folder, read_yaml
+from provise.core.paths import library_folder
 from provise.core.samples import ImageFile, Option
+from provise.core.yaml_files import read_yaml
 from tests.parsers.pictures import FOUR, QUESTIONS, protocol, question
 from tests.support.drawings import asking
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.core.files import read_yaml, write_whole, yaml_text
+from provise.core.files import write_whole
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.reports import boards
 from tests.support.packages import cli, counting_package, record, write_package
 from tests.support.scored import scored_run

@@ -14,8 +14,9 @@ from provise.benchmarks.synth import interaction, perception, reasoning, underst
 from provise.benchmarks.synth.item import Item, Randomness, UnclearError
 from provise.benchmarks.synth.scene import Pixels
 from provise.core.errors import InputError, unknown
-from provise.core.files import write_whole, yaml_text
+from provise.core.files import write_whole
 from provise.core.workers import parallel_map
+from provise.core.yaml_files import yaml_text
 
 _MAKERS: dict[str, Callable[[Randomness], Item]] = {
     "counting": perception.counting,

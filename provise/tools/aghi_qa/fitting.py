@@ -9,9 +9,10 @@ import numpy as np
 
 from provise.benchmarks.own_images import is_table
 from provise.core.errors import IncompleteError, InputError, unknown, within
-from provise.core.files import read_bytes, write_whole, yaml_text
+from provise.core.files import read_bytes, write_whole
 from provise.core.hashing import digest_bytes
 from provise.core.tables import read_table
+from provise.core.yaml_files import yaml_text
 from provise.engine.calls import Caller
 from provise.engine.models import judge_name
 from provise.metrics.base import MEASURING_METRICS

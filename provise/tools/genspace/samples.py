@@ -11,12 +11,13 @@ from typing import Any
 
 from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry, named
 from provise.core.errors import InputError, unknown, within
-from provise.core.files import read_text, read_yaml
 from provise.core.json_records import json_document
 from provise.core.samples import Sample
 from provise.core.schema import validated
 from provise.core.tables import folded
+from provise.core.text_files import read_text
 from provise.core.workers import parallel_map
+from provise.core.yaml_files import read_yaml
 from provise.tools.genspace.benchmark import (
     EDIT,
     benchmark_of,

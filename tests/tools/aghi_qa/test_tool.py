@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from skimage import data
 
 import provise
-from provise.core.files import read_yaml
+from provise.core.yaml_files import read_yaml
 from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa import fitting
 from provise.vision.images import decode, load, shrink

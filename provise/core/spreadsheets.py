@@ -9,7 +9,7 @@ from itertools import chain, islice, tee
 from pathlib import Path
 
 from provise.core.errors import InputError
-from provise.core.files import MAX_LINE, read_lines
+from provise.core.text_files import MAX_LINE, read_lines
 
 log = logging.getLogger(__name__)
 _Rows = Iterator[tuple[int, list[str]]]
