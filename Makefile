@@ -1,26 +1,29 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL ?= $(BIN)/python -m pip install --quiet
 
 .PHONY: setup setup-local demo demo-local test test-local lint measure
 
-setup: .venv/.installed
+setup: $(VENV)/.installed
 
-.venv/.installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable ".[dev]"
 	touch $@
 
 demo: setup
 	$(BIN)/provise demo
 
+# With a process on every core, OpenBLAS's own threads only spin, and slow some tests tenfold.
 test: setup
-	$(BIN)/pytest --numprocesses auto --quiet
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 
 # torch goes first, so that pip keeps the build that is asked for here or is already installed.
 TORCH ?= torch==2.13.0
 setup-local: setup
 	$(BIN)/python -m pip install --quiet "$(TORCH)"
-	$(BIN)/python -m pip install --quiet --editable ".[local,ray]" "transformers[serving]"
+	$(INSTALL) --editable ".[local,ray]" "transformers[serving]"
 
 demo-local: setup-local
 	$(BIN)/python examples/demo_local.py $(if $(PHOTOS),"$(PHOTOS)")

@@ -22,7 +22,8 @@ COLOURS = {"red": (220, 20, 20), "green": (20, 190, 20), "blue": (20, 20, 220)}
 
 def colour_seen(model, name):
     """The model is too small to be relied on for a lettered choice, but it can name a colour."""
-    image = Attachment.of(np.full((96, 96, 3), COLOURS[name], np.uint8))
+    # A server enlarges it and cuts it into tiles: 17 for a square, and 5 for this strip.
+    image = Attachment.of(np.full((24, 96, 3), COLOURS[name], np.uint8))
     text = model.send(
         Request("What colour is this image? Answer with one word.", (image,), "text")
     ).text.lower()
