@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from provise.core.errors import InputError
 from provise.core.tables import folded
@@ -132,10 +133,14 @@ class Study:
 
 
 def _spelled_alike(names: Sequence[str | None]) -> list[str | None]:
-    """`Camera Pose` and `camera_pose` are one group, under its commonest spelling."""
+    """`Camera Pose.` and `camera_pose` are one group, under its commonest spelling."""
+
+    def plain(name: str) -> str:
+        return folded(normalize("NFKC", name)).removesuffix(".")
+
     counts = Counter(filter(None, names))
-    spelling = {folded(name): name for name in sorted(counts, key=lambda n: (counts[n], n))}
-    return [name and spelling[folded(name)] for name in names]
+    spelling = {plain(name): name for name in sorted(counts, key=lambda n: (counts[n], n))}
+    return [name and spelling[plain(name)] for name in names]
 
 
 def _some(names: Iterable[str]) -> str:

@@ -19,12 +19,9 @@ _FEWEST_ABOVE = 3  # Of two rows, a third is too easily the sum or the mean by c
 _AGGREGATES: dict[str, Callable[[list[float]], Any]] = {
     "sum": np.sum,
     "mean": np.mean,
-    "median": np.median,
     "standard deviation": partial(np.std, ddof=1),
     "population's standard deviation": np.std,
     "variance": partial(np.var, ddof=1),
-    "minimum": min,
-    "maximum": max,
 }
 
 
@@ -38,19 +35,21 @@ def refuse_totals(rows: Sequence[Row]) -> None:
 
 
 def _aggregate(row: Row, above: Sequence[Row]) -> str | None:
-    """An image may well have the mean rating, so its label must be unlike the others' too."""
+    """An image may well have the mean rating, so the row must also be unlike the others."""
     columns = [
         (value, others)
         for name in row.values
         if (value := _number(row, name)) is not None
         and (others := [n for other in above if (n := _number(other, name)) is not None])[1:]
     ]
-    label = next(iter(row.values), "")
+    if all(value in others for value, others in columns):
+        return None
+    label = next(iter(row.values))
     unlike = _form(row, label) not in {_form(other, label) for other in above}
-    # A sum may show by its size alone. In a row of 0, 1, 2, 3, the last is the sum by chance.
+    # A sum may show by its size alone. In a column of 0, 1, 2, 3, the last is the sum by chance.
     outside = all(value > 2 * max(others) for value, others in columns)
     for name, aggregate in _AGGREGATES.items():
-        suspect = columns and (unlike or (name == "sum" and outside))
+        suspect = unlike or (name == "sum" and outside)
         if suspect and all(_rounds_to(aggregate(others), value) for value, others in columns):
             return name
     return None

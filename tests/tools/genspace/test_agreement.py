@@ -88,3 +88,10 @@ def test_a_bad_score_or_label_names_its_row(line):
 def test_bad_usage(lines, options, words):
     with pytest.raises(InputError, match=words):
         agree(*lines, **options)
+
+
+def test_a_full_stop_or_full_width_letters_make_no_new_group():
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "pose")
+    lines = [f"{name},100,100" for name in ("pose", "pose", "Pose.", wide)]
+    groups = agree(*lines, header="sub_domain,judge,human")["sub_domains"]
+    assert {name: own["n"] for name, own in groups.items()} == {"pose": 4}
