@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -98,8 +97,8 @@ def execute(
 ) -> Run:
     """Run a plan, in `out` or else a folder that is named after it."""
     judge = judge if record.judge else None
-    for item in islice(plan.items.values(), 1):  # A shard may be empty.
-        caller.connect(item.request(0))
+    if first := next(iter(plan.items.values()), None):  # A shard may be empty.
+        caller.connect(first.request(0))
     if judge:
         judge.connect(EXAMPLE_VERDICT_REQUEST)
     folder = RunFolder(out or default_folder(record))

@@ -5,10 +5,10 @@ from typing import Any
 
 from provise.core.tables import Row
 from provise.stats.categories import confusion, f1, majority_floor, percent
+from provise.tools.aghi_qa.components import PARTS
 from provise.verification.agreement.sheet import Sheet, number_or, refusal, word
 from provise.verification.agreement.study import Study
 
-PARTS = ("face", "body", "arm", "hand", "leg", "foot")
 STATES = ("visible", "distorted")
 _WORDS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _EXPECTED = "1 or 0, true or false, or yes or no"

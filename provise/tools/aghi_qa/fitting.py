@@ -63,7 +63,8 @@ def fit(
     run = score_images(
         tool, tool.supply(rated), [measuring(links)], [table], judge, progress=progress
     )
-    for cause in run.summary["error_causes"][:1]:
+    if not run.complete:
+        cause = run.summary["error_causes"][0]
         raise IncompleteError(
             f"{run.summary['error']} images could not be measured, so nothing was fitted. The "
             f"first, {cause['first_id']}: {cause['reason']} The same command tries them again."
@@ -127,7 +128,9 @@ def groups_of(images: Sequence[InputImage], *, keep_prompts: bool) -> dict[str, 
 
     alike: DisjointSet[str] = DisjointSet()
     for given in images:
-        links = [digest_bytes(read_bytes(given.entry.path)), *[given.prompt()] * keep_prompts]
+        links = [digest_bytes(read_bytes(given.entry.path))]
+        if keep_prompts:
+            links.append(given.prompt())
         for link in (image := f"id {given.entry.id}", *links):
             alike.add(link)
             alike.merge(image, link)

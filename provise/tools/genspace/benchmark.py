@@ -62,7 +62,7 @@ def hints_of(rule: Rule, names: Sequence[str]) -> dict[str, JsonValue]:
 
 
 def task_of(rule: Rule) -> str:
-    return EDIT * rule.editing + rule.sub_domain
+    return EDIT + rule.sub_domain if rule.editing else rule.sub_domain
 
 
 def benchmark_of(samples: Sequence[Sample]) -> Benchmark:

@@ -168,7 +168,7 @@ def _asked(given: InputImage, rule: Rule | None, *, editing: bool) -> tuple[str,
             raise InputError("give it a `rule` and `objects`, or a `sub_domain` and `prompt`.")
         if (sub_domain := folded(written)) not in SUB_DOMAINS:
             raise unknown("sub-domain", written, SUB_DOMAINS)
-        return EDIT * editing + sub_domain, prompt, {"sub_domain": sub_domain}
+        return EDIT + sub_domain if editing else sub_domain, prompt, {"sub_domain": sub_domain}
     names = objects_in(entry)
     names = names * 2 if rule.alike and len(names) == 1 else names
     if len(names) not in rule.counts:
