@@ -13,6 +13,7 @@ from provise.core.samples import Benchmark
 from provise.engine import rescore as rescoring
 from provise.engine import shards
 from provise.engine.budget import Budget
+from provise.engine.calls import Caller
 from provise.engine.estimate import estimate
 from provise.engine.export import export_plan
 from provise.engine.models import (
@@ -24,10 +25,13 @@ from provise.engine.models import (
     without_impossible_tasks,
 )
 from provise.engine.plan import Plan, make_plan, make_text_plan
-from provise.engine.run import Run, describe, execute
+from provise.engine.resume import with_frozen_protocols
+from provise.engine.run import Run, default_folder, describe, earlier_folders, execute
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
 from provise.protocols.text import TextProtocol
+from provise.store.records import RunRecord
+from provise.store.run_folder import RunFolder
 from provise.verification.runs import tool_figures, warn_if_unscorable
 from provise.verification.tool import checked_options, open_tool
 
@@ -111,9 +115,19 @@ def run(  # type: ignore[misc]
         plan = _plan(benchmark, answer, coordinates, routes, own, named, local)
         if tool and tool.no_scorer and plan.judged_tasks and not judge:
             raise InputError(tool.no_scorer)
-        plan, caller = without_impossible_tasks(plan, caller)
-        plan = shards.take_shard(plan, shard) if shard else plan
-        record = describe(plan, caller, judging, repeats)
+
+        def settled(plan: Plan) -> tuple[Plan, Caller, RunRecord]:
+            plan, able = without_impossible_tasks(plan, caller)
+            plan = shards.take_shard(plan, shard) if shard else plan
+            return plan, able, describe(plan, able, judging, repeats)
+
+        fresh = settled(plan)
+        for begun in [folder] if folder else earlier_folders(fresh[2]):
+            if (kept := with_frozen_protocols(plan, RunFolder(begun), named)) is not plan:
+                resumed = settled(kept)
+                if folder or default_folder(resumed[2]) == begun:
+                    fresh = resumed
+        plan, caller, record = fresh
         if dry_run:
             return estimate(plan, record, caller, judging, folder)
         if tool:

@@ -130,3 +130,9 @@ def default_folder(record: RunRecord) -> Path:
     identity = digest([record.model.model_dump(), record.data_digest, protocols])
     words = (record.benchmark[:40], record.model.spec[-40:], identity[:8])
     return Path("runs", re.sub(r"\W+", "-", "-".join(words)).strip("-"))
+
+
+def earlier_folders(record: RunRecord) -> list[Path]:
+    """Where an earlier release may have begun this run, with protocols of other digests."""
+    own = default_folder(record)
+    return [] if own.exists() else sorted(own.parent.glob(f"{own.name[:-8]}????????"))

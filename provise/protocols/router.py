@@ -11,6 +11,10 @@ from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import Protocol, library, load_protocol
 
 log = logging.getLogger(__name__)
+# The reasons for a route that the user gave.
+BY_COMMAND = "explicit route: given with the command"
+BY_FOLDER = "explicit route: a protocol in the given folder names this task"
+GIVEN = BY_COMMAND, BY_FOLDER
 
 
 @dataclass(frozen=True)
@@ -47,12 +51,12 @@ def _explicit(
         return next((p for p in own if p.name == name), None) or load_protocol(name)
 
     if task in routes:
-        return Route(named(routes[task]), "explicit route: given with the command")
+        return Route(named(routes[task]), BY_COMMAND)
     claims = [protocol for protocol in own if task in protocol.spec.tasks]
     if len(claims) > 1:
         raise InputError(f"{' and '.join(p.name for p in claims)} both list it in `tasks`.")
     if claims:
-        return Route(claims[0], "explicit route: a protocol in the given folder names this task")
+        return Route(claims[0], BY_FOLDER)
     if task in declared:
         return Route(named(declared[task]), "explicit route: the benchmark names this protocol")
     return None
