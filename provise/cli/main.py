@@ -1,5 +1,7 @@
 """The entry point. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -62,6 +64,7 @@ def _top(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # A last sweep of the SDKs' many objects would take half a second.
     try:
         app(prog_name="provise")
     except SystemExit as stop:

@@ -1,6 +1,7 @@
 """Lay a drawing on its source: the first step of nearly every graph."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Annotated, Literal
 
 import cv2
@@ -9,18 +10,17 @@ from pydantic import Field
 
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
-from provise.parsers.base import Picture, component
+from provise.parsers.base import Picture, Placed, component
 from provise.vision.arrays import Array, shrunk, side_of, size_of, with_area
 from provise.vision.bending import Bend, bend
-from provise.vision.frames import WHOLE, content, same_aspect
+from provise.vision.comparison import Comparison, replaced_share
+from provise.vision.frames import WHOLE, content
 from provise.vision.images import RGB, load
-from provise.vision.ink import Comparison, replaced_share
-from provise.vision.likeness import is_blank, kept_colours, layout, likeness, shared_palette
+from provise.vision.likeness import is_blank, resemblance, unpainted
 from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from, warp
 
 SIDE = 448  # Drawings are read at about this many pixels squared, whatever their size.
-# A scene that was redrawn keeps its colours or its layout. Another room of one style keeps less.
-SAME_PALETTE, SAME_COLOURS, SAME_LAYOUT = 0.8, 0.92, 0.44
+SAME_SCENE = 0.39  # The resemblance that one pair of unrelated photos in a hundred reaches.
 # A tiled floor alone can bring two rooms to this agreement. They differ in a tenth or more of what
 # is not paint, and a scene that was redrawn in a few hundredths.
 DOUBTFUL, REPLACED = 0.6, 0.07
@@ -30,38 +30,36 @@ Side = Annotated[int, Field(ge=128, le=1024)]
 
 
 @dataclass(frozen=True)
-class Scene:
+class Scene(Placed):
     """A drawing at working size, and where it lies on the source."""
 
     pair: Comparison
     placement: Placement
-    source_size: Array
+    source: RGB  # In its own frame.
     bend: Bend | None
+
+    @property
+    def source_size(self) -> Array:
+        return size_of(self.source)
+
+    @property
+    def registered(self) -> bool:
+        return self.pair.registered
 
     @property
     def drawn(self) -> RGB:
         return self.pair.drawn
 
-    def _to_source(self) -> Array:
-        aspects = self.placement.frame.aspect(self.drawn), self.source_size[0] / self.source_size[1]
-        if not self.pair.registered and not same_aspect(*aspects) and self._has_detail():
-            raise NoAnswer(
-                f"the scene was redrawn at another aspect ({aspects[0]:.2f}, not "
-                f"{aspects[1]:.2f}), so places in it cannot be matched to the source"
-            )
-        return self.placement.to_source
-
-    def _has_detail(self) -> bool:
-        return not is_blank(self.pair.source)
-
     def in_source(self, pixels: Array) -> Array:
         """The source's 0–1 coordinates of (x, y) pixels of the drawing."""
         points = pixels / size_of(self.drawn)
-        return moved(points + self.bend.at(points) if self.bend else points, self._to_source())
+        return moved(
+            points + self.bend.at(points) if self.bend else points, self.placement.to_source
+        )
 
     def in_drawing(self, points: Array) -> Array:
         """The inverse of `in_source`."""
-        places = straight = moved(points, np.linalg.inv(self._to_source()))
+        places = straight = moved(points, np.linalg.inv(self.placement.to_source))
         if self.bend:
             for _ in range(3):  # The shift is known only at the place that is sought.
                 places = straight - self.bend.at(places)
@@ -100,9 +98,9 @@ def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
         )
     if bent:
         pair = Comparison(drawn, bent.apply(seen), inside, known, registered=True, redrawn=True)
-        return Scene(pair, placement, size_of(source), bent)
+        return Scene(pair, placement, source, bent)
     pair = Comparison(drawn, seen, inside, known, placement.registered)
-    return Scene(pair, placement, size_of(source), None)
+    return Scene(pair, placement, source, None)
 
 
 def _is_false_match(scene: Scene) -> bool:
@@ -110,16 +108,20 @@ def _is_false_match(scene: Scene) -> bool:
     return doubtful and replaced_share(scene.pair) > REPLACED
 
 
-def _resembles(source: RGB, drawn: RGB) -> bool:
-    # A plain source has no layout to go by, and large marks take up much of its palette.
-    shared = shared_palette(source, drawn) >= SAME_PALETTE / (2 if is_blank(source) else 1)
-    if shared and (is_blank(source) or kept_colours(source, drawn) >= SAME_COLOURS):
+def _shows_source(source: RGB, scene: Scene) -> bool:
+    placement = scene.placement
+    if scene.pair.registered or placement.registered or placement.partly_kept:
         return True
-    layouts = [layout(image[content(image).window(image)]) for image in (source, drawn)]
-    return likeness(*layouts) >= SAME_LAYOUT
+    # What is newly vivid may be paint, or the scene itself in a new light.
+    versions = product(
+        (scene.drawn, unpainted(source, scene.drawn)), {placement.frame, content(scene.drawn)}
+    )
+    return any(
+        resemblance(source, image[frame.window(image)]) >= SAME_SCENE for image, frame in versions
+    )
 
 
-@component(version=1)
+@component(version=2)
 def align(
     source: Picture,
     drawn: Picture,
@@ -129,7 +131,8 @@ def align(
     side: Side = SIDE,
 ) -> Scene:
     """Register the drawing to the source, through bars, stretching, zoom, shift, crops and
-    redrawing. A blank or unrelated image is no answer. With `shows: anything`, for codes that are
+    redrawing. A scene that only resembles the source gets the best frame that can be had, and a
+    blank or unrelated image is no answer. With `shows: anything`, for codes that are
     read in the drawing's own frame, it may be any input view or a new picture. Raise `side` for
     thin marks.
     """
@@ -148,7 +151,6 @@ def align(
         # The place is still the best guess, but the source cannot vouch for what is new.
         pair = replace(scene.pair, registered=False, redrawn=False)
         scene = replace(scene, pair=pair)
-    unmatched = shows == "source" and not scene.pair.registered
-    if unmatched and not _resembles(before, after[placement.frame.window(after)]):
+    if shows == "source" and not _shows_source(before, scene):
         raise NoAnswer("the image does not show the source's scene")
     return scene

@@ -19,6 +19,15 @@ class Viewable(Protocol):
     def view(self) -> RGB: ...
 
 
+class Placed(ABC):
+    """A step's value that lays the drawing on its source."""
+
+    @property
+    @abstractmethod
+    def registered(self) -> bool:
+        """False if the two could not be matched in detail, so that the place is a best guess."""
+
+
 class Informative(ABC):
     """A step's value with more to put in the results than the answer."""
 

@@ -123,7 +123,7 @@ def _new_labels(line: Line, source: RGB, drawn: RGB, upwards: bool) -> list[Text
     return new
 
 
-@component(version=1, method="learned")
+@component(version=2, method="learned")
 def written_length(line: Line, source: Picture, drawn: Picture, ocr: Ocr) -> Quantity:
     """The number and unit of length that were written beside a line, in any colour, read by OCR.
     The source's own text is left out. Two values, or one far from the line, are no answer.

@@ -11,7 +11,7 @@ from provise.core.errors import InputError, NoAnswer, Unscored, unknown, within
 from provise.core.registry import Definition, type_name
 from provise.core.samples import Question
 from provise.core.schema import Record
-from provise.parsers.base import COMPONENTS, Informative, Judge, Picture
+from provise.parsers.base import COMPONENTS, Informative, Judge, Picture, Placed
 from provise.vision.images import RGB
 
 GRAPH_INPUTS: dict[str, type] = {
@@ -47,6 +47,12 @@ class Reading:
     reason: str | None
     steps: dict[str, object]
     unscored: bool = False  # There is no answer for want of something on our side.
+
+    @property
+    def registered(self) -> bool | None:
+        """None if no step laid the drawing on its source."""
+        placed = [value.registered for value in self.steps.values() if isinstance(value, Placed)]
+        return all(placed) if placed else None
 
     def findings(self) -> dict[str, Any]:
         values = (value for value in self.steps.values() if isinstance(value, Informative))

@@ -40,13 +40,15 @@ class Line:
         return f"a line from ({x1:.2f}, {y1:.2f}) to ({x2:.2f}, {y2:.2f})"
 
 
-@component(version=1)
+@component(version=2)
 def follow_line(marks: Marks, start: Places) -> Line:
     """Follow the one line among the marks from its end nearest `start`, through bends, crossings,
     dashes and an arrowhead. A fork or a second line is no answer.
     """
     marks.require()
-    return Line(marks, follow(marks.bits, marks.scene.in_drawing(start.points[0])))
+    place, pair = marks.scene.in_drawing(start.points[0]), marks.scene.pair
+    roughly = pair.redrawn or not pair.registered
+    return Line(marks, follow(marks.bits, place, roughly=roughly, clear=marks.clear))
 
 
 @component(version=1)

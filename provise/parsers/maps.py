@@ -58,7 +58,7 @@ class DepthMap:
         return f"a depth map with greys from {self.rgb.min()} to {self.rgb.max()}"
 
 
-@component(version=1)
+@component(version=2)
 def depth_map(source: Picture, drawn: Picture) -> DepthMap:
     """Check that the drawing is a grey depth map, and not a photo in colour or grey, and register
     it to the source by its outlines.

@@ -14,12 +14,17 @@ from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, side_of, size_of
 from provise.vision.colour import Colour, colour_name
 from provise.vision.images import RGB, resize
-from provise.vision.ink import find_ink, find_tint
-from provise.vision.shapes import Blob, blobs, markers, solid_patches, union
+from provise.vision.likeness import same_layout
+from provise.vision.markers import markers
+from provise.vision.paint import find_paint
+from provise.vision.shapes import Blob, blobs, is_compact, solid_patches, union
+from provise.vision.tints import find_tint
 from provise.vision.tone import STRONGEST_CAST, colourfulness, own_colour
 
 RIVAL = 0.3  # A second patch with this share of the first one's area contradicts it.
 SOLID = 0.6  # The share of its hull that a patch fills, even with scenery showing through.
+ALL_BUT_SPECKS = 0.6  # Of some marks, before their corners and lines are taken off.
+SMALLEST_DOUBTFUL = 0.0003  # Of the image's area: half the dot that is asked for.
 SMALLEST_TINT = 0.002  # Of the image's area.
 GREY_GRAIN = 5.0  # The chroma that noise and compression give a grey picture, beyond its cast.
 DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
@@ -40,6 +45,7 @@ class Marks:
     scene: Scene
     bits: Bits
     colour: str
+    clear: bool = True  # False if they might be scenery, and so must be neatly shaped to count.
 
     def require(self) -> None:
         if not self.bits.any():
@@ -100,24 +106,24 @@ class Tint:
         return f"a {self.colour} tint covers {self.bits.mean():.1%} of the drawing"
 
 
-@component(version=1)
+@component(version=2)
 def find_marks(scene: Scene, *, colour: Colour) -> Marks:
-    """What was drawn in a vivid colour, in any shade of it. Scenery of that colour is left out,
-    even where it has moved.
+    """What was painted in a vivid colour, in any shade of it. Labels are left out, and so is
+    scenery of that colour, whether it is old, moved or new.
     """
-    return Marks(scene, find_ink(scene.pair, colour), colour_name(colour))
+    paint = find_paint(scene.pair, colour)
+    return Marks(scene, paint.bits, colour_name(colour), paint.clear)
 
 
-@component(version=1)
+@component(version=2)
 def find_markers(marks: Marks, *, min_radius: Share = 0) -> Markers:
-    """The stars, dots or rings among the marks, also where they touch. Lines and writing are left
+    """The stars, dots or rings among the marks, also where they touch. Lines and labels are left
     out, as is any marker whose inner radius is under `min_radius` of the image's side.
     """
-    circles = markers(marks.bits)
-    return Markers(marks, circles[circles[:, 2] >= min_radius * side_of(marks.bits)])
+    return Markers(marks, markers(marks.bits, min_radius * side_of(marks.bits), clear=marks.clear))
 
 
-@component(version=1)
+@component(version=2)
 def find_patch(
     marks: Marks, *, thickness: Share = 0.008, max_area: Share = 0.3, min_solidity: Share = SOLID
 ) -> Patch:
@@ -126,8 +132,13 @@ def find_patch(
     covers over `max_area` of the image or under `min_solidity` of its own convex hull.
     """
     marks.require()
-    found = solid_patches(marks.bits, thickness)
-    if not found or found[0].filled().solidity() < min_solidity:
+    patches = solid_patches(marks.bits, thickness)
+    found = [patch for patch in patches if patch.filled().solidity() >= min_solidity]
+    if not marks.clear and min_solidity >= SOLID:
+        found = [patch for patch in found if is_compact(patch.filled())]
+        least = max(ALL_BUT_SPECKS * marks.bits.sum(), SMALLEST_DOUBTFUL * marks.bits.size)
+        found = found if sum(patch.area for patch in found) >= least else []
+    if not found or found[0].area < RIVAL * patches[0].area:
         raise NoAnswer(f"no {marks.colour} mark is a solid shape")
     if rivals := [other for other in found[1:] if other.area >= RIVAL * found[0].area]:
         raise NoAnswer(f"{len(rivals) + 1} {marks.colour} marks conflict")
@@ -156,10 +167,14 @@ def patch_centre(patch: Patch) -> Points:
     return Points(points=[centre.clip(0, 1).tolist()])
 
 
-@component(version=1)
+@component(version=2)
 def find_tints(scene: Scene, *, colour: Colour) -> Tint:
     """The regions under a translucent wash of some colour."""
-    bits = find_tint(scene.pair, colour)
+    pair = scene.pair
+    # A tint shows only against the source, so a loose resemblance will not do.
+    if not pair.registered and not same_layout(scene.source, pair.drawn):
+        raise NoAnswer("the scene was redrawn too freely for a tint to be told from it")
+    bits = find_tint(pair, colour)
     return Tint(scene, union(blobs(bits, SMALLEST_TINT * bits.size), bits), colour_name(colour))
 
 

@@ -51,7 +51,7 @@ def _box(patch: Patch) -> Array:
     return np.asarray(corners)
 
 
-@component(version=1)
+@component(version=2)
 def find_outline(marks: Marks) -> Patch:
     """The region inside the one outline among the marks, of any form and size. It may be filled,
     dashed, crossed by other lines or cut by the image's edge. Two outlines are no answer.

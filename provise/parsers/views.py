@@ -52,7 +52,7 @@ def _likeness(view: RGB, drawn: RGB) -> float:
     return likeness(layout(view), layout(drawn[frame.window(drawn)]))
 
 
-@component(version=1)
+@component(version=2)
 def compare_views(source: Picture, drawn: Picture, options: Options) -> Likenesses:
     """Compare the drawing with each option's image, by the layout of light, colour and edges. A
     blank image, or the source unchanged, is no answer.

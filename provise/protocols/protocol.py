@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,12 @@ _TOOLS = "protocols/verify"  # These measure an image and read no answer, so the
 
 def source_of(question: Question) -> RGB | None:
     """None where the image is to be made from words alone."""
-    return load(question.images[0].path) if question.images else None
+    return _pixels(question.images[0].path, question.images[0].digest) if question.images else None
+
+
+@lru_cache(maxsize=4)  # The questions about one image mostly come one after another.
+def _pixels(path: Path, digest: str) -> RGB:
+    return load(path)
 
 
 class Protocol:

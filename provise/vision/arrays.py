@@ -1,5 +1,6 @@
 """Array types, and the few OpenCV operations that every reader of pixels needs."""
 
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -50,6 +51,13 @@ def chroma(rgb: Array) -> Array:
     return cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
 
 
+def largest(rgb: Array) -> Array:
+    """Each pixel's largest channel."""
+    red, green, blue = cv2.split(rgb)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+@lru_cache(64)
 def square(radius: float) -> Array:
     return np.ones((2 * round(radius) + 1,) * 2, np.uint8)
 

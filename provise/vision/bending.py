@@ -12,6 +12,7 @@ from provise.vision.registration import detail
 GRID = 112
 SMOOTHNESS = 5.0  # In cells of the grid. A stiff field cannot bend scenery into a mark.
 TRUSTED = 0.3  # The local correlation below which a match says nothing, as under a mark.
+CORNER, TEXTURED = 1e-4, 0.5  # The least texture that fixes a shift, and the share that needs it.
 MATCHED = 0.35  # Bending brings unrelated photos to an agreement of about 0.2.
 HELPED, MUCH = 0.15, 0.3  # A clear gain in local correlation, and the share that must make it.
 
@@ -58,6 +59,9 @@ def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
     """
     before, after = (resize(grey(image), GRID, GRID) for image in (source, drawn))
     inside = resize(compared.view(np.uint8), GRID, GRID).view(bool)
+    # Along an edge, or across a plain ground, any shift fits as well as another.
+    if (cv2.cornerMinEigenVal(before, 9)[inside] > CORNER).sum() <= TEXTURED * inside.sum():
+        return None
     after = np.where(inside, after, before)
     straight, target = (detail(image.astype(np.float32)) for image in (before, after))
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)

@@ -25,7 +25,7 @@ def _scaled(image: RGB, factors: Array | float) -> RGB:
     return resize(image, width, height)
 
 
-def _bytes(values: Array) -> RGB:
+def as_bytes(values: Array) -> RGB:
     return np.asarray(np.rint(values).clip(0, 255), np.uint8)
 
 
@@ -90,7 +90,7 @@ def drifted(image: RGB, rng: Generator) -> RGB:
     mixed = cv2.transform(image, saturation * np.eye(3) + (1 - saturation) / 3)
     levels = np.linspace(0, 1, 256)[:, None] ** rng.uniform(0.85, 1.18)
     gains = rng.uniform(0.86, 1.04) * rng.uniform(0.95, 1.05, 3)
-    return np.asarray(cv2.LUT(mixed, _bytes(255 * levels * gains + rng.uniform(-6, 16))[None]))
+    return np.asarray(cv2.LUT(mixed, as_bytes(255 * levels * gains + rng.uniform(-6, 16))[None]))
 
 
 def blurred(image: RGB, rng: Generator) -> RGB:
@@ -98,7 +98,7 @@ def blurred(image: RGB, rng: Generator) -> RGB:
 
 
 def grainy(image: RGB, rng: Generator) -> RGB:
-    return _bytes(image + rng.standard_normal(image.shape, np.float32) * rng.uniform(2, 8))
+    return as_bytes(image + rng.standard_normal(image.shape, np.float32) * rng.uniform(2, 8))
 
 
 def compressed(image: RGB, rng: Generator) -> RGB:
@@ -118,7 +118,7 @@ def off_shade(colour: str, rng: Generator) -> str:
     hue = (hue + rng.uniform(-10, 10) / 360) % 1
     paler, darker = rng.uniform(0.78, 0.98, 2)
     shade = colorsys.hsv_to_rgb(hue, saturation * paler, value * darker)
-    return "#" + _bytes(np.multiply(shade, 255)).tobytes().hex().upper()
+    return "#" + as_bytes(np.multiply(shade, 255)).tobytes().hex().upper()
 
 
 def blank(like: RGB, rng: Generator) -> RGB:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, blur, size_of
@@ -61,11 +62,11 @@ WHOLE = Rect()
 def _bar_thickness(rgb: RGB) -> int:
     """How many rows from the top are of one plain colour."""
     rows = rgb[:, :: max(1, rgb.shape[1] // 96)]
-    colour = np.median(rows[0], axis=0).astype(np.int16)
+    colour = np.sort(rows[0], axis=0)[rows.shape[1] // 2].astype(float)
 
     def plain(some: Array) -> Array:
-        off = np.abs(some - colour) > BAR_TOLERANCE
-        return np.asarray((off[..., 0] | off[..., 1] | off[..., 2]).mean(axis=1) <= 1 - BAR_PURITY)
+        within = cv2.inRange(some, colour - BAR_TOLERANCE, colour + BAR_TOLERANCE)
+        return np.asarray(np.count_nonzero(within, axis=1) >= BAR_PURITY * some.shape[1])
 
     if not plain(rows[:1])[0]:
         return 0

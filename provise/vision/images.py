@@ -72,12 +72,20 @@ def load_mask(path: Path) -> NDArray[np.bool_]:
 
 
 def inspect_image(path: Path) -> ImageFile:
-    """Check that a file decodes to its last pixel, and note its digest and size."""
+    """Check that a file is a whole image, and note its digest and size."""
     data = read_bytes(path)
-    with within(path):
-        height, width = decode(data).shape[:2]
     digest, suffix = digest_bytes(data), suffix_of(data)
+    with within(path):
+        width, height = (suffix == ".png" and _png_size(data)) or decode(data).shape[1::-1]
     return ImageFile(path=path, digest=digest, width=width, height=height, suffix=suffix)
+
+
+def _png_size(data: bytes) -> tuple[int, int] | None:
+    """Its checksums vouch for a PNG at a tenth of the cost of decoding, if no tag may turn it."""
+    with Image.open(io.BytesIO(data)) as image:
+        upright = not any(tag in data for tag in (b"eXIf", b"exif", b"adobe.xmp"))
+        fit = upright and image.width * image.height <= MAX_PIXELS and is_whole(data)
+        return image.size if fit else None
 
 
 def suffix_of(data: bytes) -> str:

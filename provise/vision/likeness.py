@@ -1,15 +1,21 @@
 """How alike two pictures are when their pixels do not line up."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, blur, correlation, lab, with_area
+from provise.vision.arrays import Array, blur, chroma, correlation, grey, grown, lab, with_area
+from provise.vision.frames import content
 from provise.vision.images import RGB, resize
 from provise.vision.registration import detail
 
 GRID = (128, 96)
 CELLS = (32, 24)
 DIRECTIONS = 6
+EDGE_CELLS, EDGE_SHIFT = 24, 3  # Along a side. A redrawn scene moves by up to an eighth of it.
+VIVID, MOST_PAINT = 120, 0.4  # The chroma of paint, and the share of a picture that it may cover.
+SAME_LAYOUT = 0.44  # Another room of the same style has less `likeness`.
 BLANK = 3.0  # The spread, in levels, of a plain image with grain and compression.
 
 
@@ -26,17 +32,39 @@ def _palette(rgb: RGB) -> Array:
     return np.asarray(soft / soft.sum())
 
 
-def shared_palette(first: RGB, second: RGB) -> float:
-    """The share of their pixels that two pictures could swap without a visible change."""
-    return float(np.minimum(_palette(first), _palette(second)).sum())
-
-
-def kept_colours(source: RGB, drawn: RGB) -> float:
-    """The share of a source's colours of which a drawing has at least half as much. Rare colours
-    count for more: two rooms may share a floor, but not the things on it.
+def unpainted(source: RGB, drawn: RGB) -> RGB:
+    """A small copy of a drawing, with whatever is more vivid than all of its source smoothed over.
+    Many or large marks would otherwise hide what the two have in common.
     """
-    before, after = _palette(source), _palette(drawn)
-    return float(np.average(np.minimum(1, 2 * after / (before + 1e-12)), weights=np.sqrt(before)))
+    small = with_area(drawn, 96)
+    vivid = grown(chroma(small) > max(VIVID, int(chroma(with_area(source, 96)).max())), 1)
+    if not 0 < vivid.mean() < MOST_PAINT:
+        return small
+    return np.asarray(cv2.inpaint(small, vivid.view(np.uint8), 2, cv2.INPAINT_TELEA))
+
+
+def _edge_map(rgb: RGB) -> Array:
+    """How strongly each cell of a coarse grid darkens in each of eight ways, whatever the light."""
+    light = grey(resize(rgb, 4 * EDGE_CELLS, 4 * EDGE_CELLS)).astype(np.float32)
+    across, down = (cv2.Sobel(blur(light, 0.7), cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
+    strength, angle = cv2.cartToPolar(across, down)
+    lean = np.cos(angle[..., None] - np.arange(8, dtype=np.float32) * np.float32(np.pi / 4)).clip(0)
+    edges = np.sqrt(strength)[..., None] * lean * lean * lean
+    cells = blur(edges.reshape(EDGE_CELLS, 4, EDGE_CELLS, 4, 8).mean(axis=(1, 3)), 0.8)
+    return np.asarray(cells - cells.mean(axis=(0, 1)))
+
+
+def resemblance(first: RGB, second: RGB) -> float:
+    """How far two pictures show one scene, from about 0 to 1: by the colours that they share, and
+    by their coarse edges at the shift that suits them best. Relighting spoils only the first, and
+    moving things about only the second.
+    """
+    one, other = _edge_map(first), _edge_map(second)
+    spans = [slice(max(0, n), EDGE_CELLS + min(0, n)) for n in range(-EDGE_SHIFT, EDGE_SHIFT + 1)]
+    shifts = product(zip(spans, reversed(spans), strict=True), repeat=2)
+    edges = max(correlation(one[y, x], other[v, u]) for (y, v), (x, u) in shifts)
+    colours = float(np.minimum(_palette(first), _palette(second)).sum())
+    return (colours + 2 * edges) / 3
 
 
 def layout(rgb: RGB) -> list[Array]:
@@ -60,3 +88,9 @@ def layout(rgb: RGB) -> list[Array]:
 def likeness(first: list[Array], second: list[Array]) -> float:
     """The mean correlation of two `layout`s: 1 for the same picture, about 0 for unrelated ones."""
     return float(np.mean([correlation(*maps) for maps in zip(first, second, strict=True)]))
+
+
+def same_layout(first: RGB, second: RGB) -> bool:
+    """Do two pictures, less their bars, have the same things in about the same places?"""
+    layouts = [layout(image[content(image).window(image)]) for image in (first, second)]
+    return likeness(*layouts) >= SAME_LAYOUT

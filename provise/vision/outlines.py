@@ -13,6 +13,7 @@ GAPS = (0.004, 0.02)
 RIVAL = 0.15  # A second shape, or a second hole, with this share of the first one's area.
 HOLLOW = 0.75  # An outline inks less than this share of what it encloses.
 FILLS_HULL = 0.45  # A scribble or an open curve fills less of its convex hull.
+FILLS_SMALL_HULL = 0.7  # The same, for a shape so small that its stroke is much of it.
 MOSTLY_DRAWN = 0.8  # The share of an open outline's hull that must be ink or the picture's edge.
 THINNEST = 0.012  # Of the side. Anything thinner is a line.
 
@@ -33,7 +34,9 @@ def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
     for gap in GAPS:
         whole = ~grown(~_filled(grown(ink, gap * side)), gap * side)
         body = opened(whole, THINNEST * side / 2)
-        if body.sum() > FILLS_HULL * hull.sum() and (ink & grown(body, 3)).sum() > ink.sum() / 2:
+        # The bold stroke of a small, open outline fills much of its hull too.
+        fills = FILLS_HULL if depth_inside(body).max() > THINNEST * side else FILLS_SMALL_HULL
+        if body.sum() > fills * hull.sum() and (ink & grown(body, 3)).sum() > ink.sum() / 2:
             return body
     # Two sides of a box in the picture's corner have only a triangle for a hull.
     box = cv2.rectangle(np.zeros(ink.shape, np.uint8), cv2.boundingRect(ink.view(np.uint8)), 1, -1)

@@ -15,14 +15,22 @@ from provise.vision.shapes import blobs
 # Lengths are shares of the image's side.
 LONGEST_GAP = 0.1  # Between dashes, or where the line passes behind something.
 LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhead.
+LONGEST_DASH = 0.15
+WIDEST = 0.055
+RING_GAP = 0.3  # Of a ring's length: three quarters of a circle is still a ring.
+SMALLEST_RING = 15  # Pixels around.
+HEAD_WIDTH = 1.35  # An arrowhead's inner radius, against half the line's width.
 NEAR_START = 0.07
 LARGEST_DOT = 0.03
 SHORTEST = 0.04
 SHORTEST_ASTRAY = 0.2  # A line far from the start must be this long to be meant as the path.
 TURN_COST = 0.02  # The length of line that a right-angled turn at a crossing is worth.
 STRAY = 0.08  # Dots that make up less of the ink than this are specks beside a solid line.
+MOSTLY_SOLID = 0.6  # So are any beside one stroke with this much of it.
 MANY_DASHES = 8
 WIDEST_THICKENING = 0.03  # More would fill a small loop.
+LARGEST_END = 0.12  # The side of a square that holds an arrowhead and a dot at the start.
+MOST_INK, MOST_DOUBTFUL_INK = 1.5, 1.45  # Against what a line of that length and width needs.
 MAX_PIECES = 200
 MAX_TRIALS = 5_000
 
@@ -151,8 +159,38 @@ def _pruned(pieces: list[_Piece], depth: Array) -> list[_Piece]:
     return _joined([piece for index, piece in enumerate(pieces) if index not in whiskers])
 
 
-def _bridged(pieces: list[_Piece], longest: float) -> list[_Piece]:
-    """Join loose ends, the nearest and best aligned first."""
+def _facing(one: _Piece, other: _Piece) -> list[float]:
+    """How squarely each of two loose ends points at the other, as a cosine."""
+    way = _unit(other.points[0] - one.points[0])
+    ends = (one, -way), (other, way)
+    return [
+        float(end.heading @ to) if end.length > 4 else 0.7 for end, to in ends
+    ]  # A dot: any way.
+
+
+def _is_ring(piece: _Piece) -> bool:
+    """Does a line end where it began, or would it if its ends went on?"""
+    gap = float(np.hypot(*(piece.points[-1] - piece.points[0])))
+    if gap >= RING_GAP * piece.length or piece.length < SMALLEST_RING:
+        return False
+    reach = max(2, min(20, len(piece.points) // 12))  # A small ring turns quickly.
+    ends = (_Piece(0, 0, way.points[:reach]) for way in (piece, piece.back))
+    return gap < 3 or min(_facing(*ends)) > 0.5
+
+
+def _has_head(end: _Piece, depth: Array) -> bool:
+    """Does a line swell just before a loose end?"""
+    x, y = end.points.astype(int).T
+    half_widths = depth[y, x]
+    usual = float(np.median(half_widths))
+    return bool(half_widths[: round(8 * usual)].max() >= HEAD_WIDTH * usual + 0.5)
+
+
+def _bridged(pieces: list[_Piece], depth: Array) -> list[_Piece]:
+    """Join loose ends, the nearest and best aligned first. Two long lines that lie side by side,
+    or meet head to head, stay two.
+    """
+    longest, long = LONGEST_GAP * side_of(depth), LONGEST_DASH * side_of(depth)
     ends = [ways[0][1] for ways in _leaving(pieces).values() if len(ways) == 1]
     group = {node: {node} for node in _degrees(pieces)}
 
@@ -164,13 +202,14 @@ def _bridged(pieces: list[_Piece], longest: float) -> list[_Piece]:
         merge(piece.first, piece.last)
     offers = []
     for one, other in combinations(ends, 2):
-        gap = other.points[0] - one.points[0]
-        if (size := float(np.hypot(*gap))) <= longest:
-            facing = [
-                float(end.heading @ way) if end.length > 4 else 0.7  # A dot faces any way.
-                for end, way in ((one, -_unit(gap)), (other, _unit(gap)))
-            ]
-            offers.append((size * (1 + 1.5 * (2 - sum(facing))), min(facing), one, other))
+        if (size := float(np.hypot(*(other.points[0] - one.points[0])))) <= longest:
+            facing = _facing(one, other)
+            two_lines = min(one.length, other.length) > long and (
+                (sum(facing) < 0.5 and size > longest / 5)
+                or (_has_head(one, depth) and _has_head(other, depth))
+            )
+            if not two_lines:
+                offers.append((size * (1 + 1.5 * (2 - sum(facing))), min(facing), one, other))
     bridges, taken = [], set[int]()
     for cost, facing_least, one, other in sorted(offers, key=lambda offer: offer[0]):
         apart = group[one.first] is not group[other.first]
@@ -182,6 +221,16 @@ def _bridged(pieces: list[_Piece], longest: float) -> list[_Piece]:
             line = np.linspace(one.points[0], other.points[0], steps)
             bridges.append(_Piece(one.first, other.first, line))
     return _joined(pieces + bridges)
+
+
+def _without_rings(pieces: list[_Piece]) -> list[_Piece]:
+    """A ring that stands alone marks a place, even if it is broken, and is no part of a path."""
+    degrees = _degrees(pieces)
+    alone = [p for p in pieces if degrees[p.first] == degrees[p.last] == 1 + (p.first == p.last)]
+    rings = [piece for piece in alone if _is_ring(piece)]
+    if len(rings) == len(pieces):
+        raise NoAnswer("the mark is a closed shape, with no start or end")
+    return [piece for piece in pieces if piece not in rings]
 
 
 def _folded(pieces: list[_Piece], longest: float) -> list[_Piece]:
@@ -224,7 +273,7 @@ def _trail(pieces: list[_Piece], start: int, side: float, width: float) -> list[
     raise NoAnswer("the line is too tangled to follow")
 
 
-def _starting_node(pieces: list[_Piece], start: Array, side: float) -> int:
+def _starting_node(pieces: list[_Piece], start: Array, near: float) -> int:
     """The end nearest the start, among lines that are long enough to be the path."""
     ways = _leaving(pieces)
     longest = max(piece.length for piece in pieces)
@@ -232,9 +281,9 @@ def _starting_node(pieces: list[_Piece], start: Array, side: float) -> int:
     main |= {n: w for n, w in ways.items() if w[0][1].length >= 0.3 * longest}
     away = {node: float(np.hypot(*(w[0][1].points[0] - start))) for node, w in main.items()}
     # A loose end is a likelier start than a crossing.
-    node = min(away, key=lambda n: away[n] + (len(ways[n]) > 1) * NEAR_START * side)
+    node = min(away, key=lambda n: away[n] + (len(ways[n]) > 1) * near)
     nearest = min(float(np.hypot(*(piece.points - start).T).min()) for piece in pieces)
-    if nearest < 1.5 * NEAR_START * side and away[node] > nearest + 1.5 * NEAR_START * side:
+    if nearest < 1.5 * near and away[node] > nearest + 1.5 * near:
         raise NoAnswer("lines leave the start in two directions")
     return node
 
@@ -249,6 +298,16 @@ def _without_barb(
         if backwards and last.length < LONGEST_BARB * side and _degrees(pieces)[last.last] == 1:
             return trail[:-1]
     return trail
+
+
+def _to_its_goal(points: Array, depth: Array, width: float) -> Array:
+    """A line that runs into a filled shape ends there, and does not turn back along its rim."""
+    x, y = points.astype(int).T
+    goal = len(points) // 2 + int(np.argmax(depth[y, x][len(points) // 2 :]))
+    onward, came = points[-1] - points[goal], points[goal] - points[max(0, goal - 40)]
+    short = length(points[goal:]) < 1.5 * LONGEST_BARB * side_of(depth)
+    filled = depth[y[goal], x[goal]] > 1.5 * width
+    return points[: goal + 1] if filled and short and onward @ came < 0 else points
 
 
 def _to_tip(points: Array, bits: Bits, width: float) -> Array:
@@ -279,7 +338,9 @@ def _tidied(bits: Bits) -> Bits:
     side, bits = side_of(bits), closed(bits, 1)
     parts = blobs(bits)
     dots = [part for part in parts if max(part.bits.shape) < LARGEST_DOT * side]
-    dotted = sum(dot.area for dot in dots) > STRAY * sum(part.area for part in parts)
+    ink = sum(part.area for part in parts)
+    stroke = max((part.area for part in parts if not any(part is dot for dot in dots)), default=0)
+    dotted = sum(dot.area for dot in dots) > STRAY * ink and stroke < MOSTLY_SOLID * ink
     for dot in dots:
         bits[dot.window()] &= ~dot.bits
         x, y = dot.points().mean(axis=0).astype(int)
@@ -290,9 +351,12 @@ def _tidied(bits: Bits) -> Bits:
     return bits
 
 
-def follow(bits: Bits, start: Array) -> Array:
-    """The (x, y) pixels of the one line in a mask, from its end that is nearest `start`."""
+def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = True) -> Array:
+    """The (x, y) pixels of the one line in a mask, from its end that is nearest `start`, which may
+    be known only `roughly`. Marks that are not `clear` paint must be a neat line from there.
+    """
     side, bits = side_of(bits), _tidied(_unbroken(bits))
+    near = NEAR_START * side * (2 if roughly else 1)
     depth, pieces = depth_inside(bits), _pieces(bits)
     if not pieces:
         raise NoAnswer("the mark is a closed shape, with no start or end")
@@ -300,9 +364,11 @@ def follow(bits: Bits, start: Array) -> Array:
         raise NoAnswer("the marks are too many and too scattered to be one line")
     x, y = np.vstack([piece.points for piece in pieces]).astype(int).T
     width = 2 * float(np.median(depth[y, x]))
-    pieces = _bridged(_pruned(_pruned(pieces, depth), depth), LONGEST_GAP * side)
+    if width > WIDEST * side:
+        raise NoAnswer("the mark is a spot or an area, not a line")
+    pieces = _bridged(_without_rings(_pruned(_pruned(pieces, depth), depth)), depth)
     pieces = _folded(pieces, 2 * LONGEST_BARB * side)
-    trail = _trail(pieces, _starting_node(pieces, start, side), side, width)
+    trail = _trail(pieces, _starting_node(pieces, start, near), side, width)
     walked = {index for index, _ in trail}
     taken = sum(pieces[index].length for index in walked)
     if taken < max(SHORTEST * side, 3 * width):
@@ -310,9 +376,15 @@ def follow(bits: Bits, start: Array) -> Array:
     rest = [piece.length for index, piece in enumerate(pieces) if index not in walked]
     if max(rest, default=0) > max(LONGEST_BARB * side, 0.1 * taken) or sum(rest) > 2 * taken:
         raise NoAnswer("the line forks, or there is more than one")
+    ends = (LARGEST_END * side) ** 2 if clear else 0
+    if bits.sum() > (MOST_INK if clear else MOST_DOUBTFUL_INK) * taken * width + ends:
+        raise NoAnswer("the mark is a scribble or an area, not a line")
     points = np.vstack([way.points for _, way in _without_barb(trail, pieces, side)])
+    if _is_ring(_Piece(0, 0, points)):
+        raise NoAnswer("the line is a loop, with no start or end")
+    points = _to_its_goal(points, depth, width)
     points = _to_tip(_to_tip(points, bits, width)[::-1], bits, width)[::-1]
-    if np.hypot(*(points[0] - start)) > 2 * NEAR_START * side and taken < SHORTEST_ASTRAY * side:
+    if np.hypot(*(points[0] - start)) > 2 * near and (taken < SHORTEST_ASTRAY * side or not clear):
         raise NoAnswer("no line leaves the start")
     # Averaging neighbours removes the staircase, which would make diagonals count as longer.
     points[1:-1] = (points[:-2] + points[1:-1] + points[2:]) / 3

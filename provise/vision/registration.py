@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,11 +12,9 @@ from provise.vision.arrays import (
     Array,
     blur,
     chroma,
-    correlation,
     grey,
     grown,
     opened,
-    shrunk,
     side_of,
     size_of,
     with_area,
@@ -33,17 +33,28 @@ from provise.vision.images import RGB, resize
 Feature = Callable[[Array], Array]
 
 COARSE, FINE = 56, 112  # Sides of the thumbnails: one to find the place, one to settle it.
+FINE_OUTLINES = 160  # Outlines are fewer, so they must be seen more sharply.
 GRAIN = 4.0  # Grey levels of contrast that are noise, and are not to be amplified.
-EXACT = 0.97  # Nothing is left to refine.
+# Marks spoil the agreement only where they lie, so it is also taken tile by tile.
+TILES, MOST_TILES, FEWEST_TILES = 5, 0.6, 3  # Along a side; a clear majority; more than chance.
+MANY_TILES = 0.45  # A wrong zoom or shift leaves fewer than this in place.
+PLAIN_TILE = 0.02  # The mean square of detail under which a tile has nothing to agree on.
+EXACT = 0.92  # A shift of a third of a percent already lowers a tile's agreement to this.
 CONVINCING = 0.7  # No wider search would find a better place.
+CONVINCING_OUTLINES = 0.3  # The same for a depth map, which shares few of a photo's edges.
 REGISTERED = 0.3  # Unrelated photos reach about 0.2 after the same search.
 PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so many.
+FAR_PLAUSIBLE = 0.5  # One object that has moved can reach less, and would take the frame with it.
 WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
 ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
 CROP_ZOOMS, SQUEEZES = np.geomspace(1.02, 1.3, 7), (0.91, 0.955, 1, 1.047, 1.1)
 LINE_CHROMA, WIDEST_LINE = 120, 0.03  # Of a drawn line. Its width is a share of the image's side.
 THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
 MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
+SETTLED = 0.1  # Pixels: a refinement that moves no corner farther is done.
+LEAST_REPEATED = 0.4  # Bounds the step where the pictures have little in common.
+_IDENTITY = np.eye(2, 3)
+_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 
 
 @dataclass(frozen=True)
@@ -51,10 +62,20 @@ class Placement:
     to_source: Array  # 3×3, from the drawing's 0–1 coordinates to the source's.
     agreement: float  # The correlation of their detail, so placed.
     frame: Rect  # The drawing less its bars.
+    partly_kept: bool = False  # Some of the source is there as it was, whatever became of the rest.
 
     @property
     def registered(self) -> bool:
         return self.agreement >= REGISTERED
+
+
+class _Fit(NamedTuple):
+    agreement: float
+    matrix: Array
+    tiles: Array  # The agreement in each tile where the source has detail.
+
+    def keeps(self, share: float, agreement: float) -> bool:
+        return bool((self.tiles >= agreement).sum() >= max(FEWEST_TILES, share * len(self.tiles)))
 
 
 def detail(image: Array) -> Array:
@@ -77,14 +98,20 @@ def moved(points: Array, matrix: Array) -> Array:
     return np.asarray(points @ matrix[:2, :2].T + matrix[:2, 2])
 
 
-def _to_pixels(size: Array) -> Array:
-    return np.array([[size[0], 0, -0.5], [0, size[1], -0.5], [0, 0, 1]])
-
-
 def warp(image: Array, matrix: Array, size: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
     """Carry an image, by a matrix between 0–1 coordinates, onto a grid of some width and height."""
-    in_pixels = _to_pixels(size) @ matrix @ np.linalg.inv(_to_pixels(size_of(image)))
-    return cv2.warpAffine(image, in_pixels[:2], (int(size[0]), int(size[1])), borderMode=border)
+    in_pixels = size[:, None] * matrix[:2] / (image.shape[1], image.shape[0], 1)
+    in_pixels[:, 2] += (
+        in_pixels[:, :2].sum(axis=1) / 2 - 0.5
+    )  # Pixels are counted at their centres.
+    if np.abs(in_pixels - _IDENTITY).max() < 1e-9 and image.shape[1::-1] == tuple(size):
+        return image
+    return cv2.warpAffine(image, in_pixels, (int(size[0]), int(size[1])), borderMode=border)
+
+
+def _smooth(features: Array) -> Array:
+    """Slopes are true only of what changes slowly from pixel to pixel."""
+    return cv2.GaussianBlur(features, (3, 3), 0)
 
 
 class _Level:
@@ -102,49 +129,51 @@ class _Level:
         piece = drawn[rows, columns] if drawn[rows, columns].size else drawn
         self._drawn = with_area(piece, side).astype(np.float32)
 
-    def _seen(self, matrix: Array, size: Array) -> tuple[Array, Array]:
+    def _seen(self, matrix: Array) -> tuple[Array, Array]:
+        """The drawing's features on the source's grid, and 1 where it covers that grid."""
         matrix = matrix @ self._uncut
-        covered = warp(np.ones_like(self._drawn), matrix, size, cv2.BORDER_CONSTANT) > 0.5
-        return self._see(warp(self._drawn, matrix, size)), covered
+        covered = warp(np.ones_like(self._drawn), matrix, self._size, cv2.BORDER_CONSTANT) > 0.5
+        seen = self._see(warp(self._drawn, matrix, self._size))
+        return seen, covered.astype(np.float32).reshape(*covered.shape, *[1] * (seen.ndim - 2))
 
-    def agreement(self, matrix: Array) -> float:
-        seen, covered = self._seen(matrix, self._size)
+    def fit(self, matrix: Array) -> _Fit:
+        seen, covered = self._seen(matrix)
+        seen, target = seen * covered, self.target * covered
+        shared, own, other = (
+            np.atleast_3d(cv2.resize(x, (TILES, TILES), interpolation=cv2.INTER_AREA)).sum(axis=2)
+            for x in (seen * target, seen * seen, target * target)
+        )
+        whole = shared.sum() / (np.sqrt(own.sum() * other.sum()) + 1e-6)
         # A small overlap agrees by chance more easily.
-        weight = float(np.sqrt(min(1.0, 2 * covered.mean())))
-        return correlation(seen[covered], self.target[covered]) * weight
+        weight = np.sqrt(min(1.0, 2 * covered.mean()))
+        tiles = (shared / (np.sqrt(own * other) + 1e-6))[other > PLAIN_TILE]
+        return _Fit(float(whole * weight), matrix, tiles)
 
-    def refine(self, matrix: Array, rounds: int) -> Array:
-        if self.target.ndim == 3:  # OpenCV's refinement takes one channel only.
-            return self._climb(matrix, rounds)
-        seen, covered = self._seen(matrix, self._size)
-        stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, rounds, 2e-3)
-        start, mask = np.eye(2, 3, dtype=np.float32), shrunk(covered, 1).view(np.uint8)
-        try:
-            _, step = cv2.findTransformECC(
-                self.target, seen, start, cv2.MOTION_AFFINE, stop, mask, 3
-            )
-        except cv2.error:  # How OpenCV says that the images have nothing in common.
-            return matrix
-        if not np.abs(step[:, :2] - np.eye(2)).max() < MAX_STEP:
-            return matrix
-        pixels = _to_pixels(self._size)
-        return np.asarray(np.linalg.inv(np.vstack([step, (0, 0, 1)]) @ pixels) @ pixels @ matrix)
+    @cached_property
+    def _slopes(self) -> Array:
+        """How the smoothed target changes with each of an affine map's six numbers."""
+        down, across = np.gradient(np.atleast_3d(_smooth(self.target)), axis=(0, 1))
+        width, height = self._size.astype(int).tolist()
+        x, y = ((np.arange(size, dtype=np.float32) + 0.5) / size for size in (width, height))
+        factors = x[:, None], y[:, None, None], 1
+        terms = [slope * factor for slope in (across * width, down * height) for factor in factors]
+        return np.reshape(terms, (6, -1))
 
-    def _climb(self, matrix: Array, rounds: int) -> Array:
-        """Move the drawing's edges by a pixel, singly or in opposite pairs, while that helps."""
-        moves = np.vstack([np.eye(4), (1, 0, -1, 0), (0, 1, 0, -1)])
-        best, nudges = self.agreement(matrix), moves / np.tile(self._size, 2)
+    def refine(self, start: Array, rounds: int) -> Array:
+        """Lucas and Kanade's method, for an affine map."""
+        matrix, slopes, smooth = start, self._slopes, _smooth(self.target)
+        inverse = np.linalg.inv(slopes @ slopes.T + np.eye(6))
         for _ in range(rounds):
-            before = best
-            for nudge in nudges:
-                for sign in (1, -1):
-                    trial = WHOLE.onto(Rect(*(WHOLE + sign * nudge))) @ matrix
-                    if (score := self.agreement(trial)) > best:
-                        best, matrix = score, trial
-                        break
-            if best == before:
+            seen, covered = self._seen(matrix)
+            seen, target = (_smooth(seen) * covered).ravel(), (smooth * covered).ravel()
+            # Only the part of the drawing that repeats the source can say where that lies.
+            repeated = float(seen @ target) / (float(target @ target) + 1e-6)
+            pull = inverse @ (slopes @ (seen - repeated * target))
+            step = pull.reshape(2, 3) / max(repeated, LEAST_REPEATED)
+            matrix = (np.eye(3) + np.vstack([step, (0, 0, 0)])) @ matrix
+            if np.abs(moved(_CORNERS, step)).max() * self._size.max() < SETTLED:
                 break
-        return matrix
+        return matrix if np.abs((matrix - start)[:2, :2]).max() < MAX_STEP else start
 
     def search(self, extents: list[Array], zooms: Array = ZOOMS) -> Array:
         """Try every shift at every zoom, for each size that the content may have in the source."""
@@ -164,7 +193,7 @@ class _Level:
         return np.asarray(WHOLE.onto(place) @ np.linalg.inv(self._uncut))
 
 
-def _without_lines(source: RGB, drawn: RGB) -> Array | None:
+def _unlined(source: RGB, drawn: RGB) -> Array | None:
     """A drawing in grey, less any lines more vivid than its source. On a bare scene they would be
     most of the detail.
     """
@@ -185,43 +214,57 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     source_inner, inner = content(source), content(drawn)
     frame = presumed_frame(source, source_inner, drawn, inner)
     greys = grey(source), grey(drawn)
-    fine = _Level(*greys, inner, FINE, see)
-    presumed = frame.onto(WHOLE)
-    agreement = fine.agreement(presumed)
-    if agreement < CONVINCING and (unlined := _without_lines(source, drawn)) is not None:
-        greys = greys[0], unlined
-        fine = _Level(*greys, inner, FINE, see)
-        agreement = fine.agreement(presumed)
-    best = agreement, presumed
-    if agreement < EXACT:
-        coarse = _Level(*greys, inner, COARSE, see)
-
-        def settled(matrix: Array) -> tuple[float, Array]:
-            matrix = fine.refine(coarse.refine(matrix, 12), 6)
-            return fine.agreement(matrix), matrix
-
+    side = FINE if see is detail else FINE_OUTLINES
+    fine = _Level(*greys, inner, side, see)
+    best = presumed = fine.fit(frame.onto(WHOLE))
+    if not presumed.keeps(MOST_TILES, EXACT):
+        if presumed.agreement < CONVINCING and (unlined := _unlined(source, drawn)) is not None:
+            greys = greys[0], unlined
+            fine = _Level(*greys, inner, side, see)
+            best = presumed = fine.fit(presumed.matrix)
         cropped = inner.onto(centred(inner.aspect(drawn), source))
-        guesses = [presumed, np.eye(3), inner.onto(WHOLE), inner.onto(source_inner), cropped]
-        found = settled(max(guesses, key=coarse.agreement))
-        if max(found[0], agreement) < CONVINCING:
-            extents = [inner.extent * np.diag(guess)[:2] for guess in (presumed, cropped)]
-            alike = same_aspect(*(float(width / height) for width, height in extents))
-            searched = settled(coarse.search(extents[:1] if alike else extents))
-            found = searched if searched[0] > found[0] + WORTH_MOVING else found
-        if see is detail and PLAUSIBLE < found[0] < CONVINCING and agreement < CONVINCING:
-            # An uneven crop that was then stretched has an aspect that nothing declares.
-            whole = inner.extent * np.diag(presumed)[:2]
-            for squeeze in SQUEEZES:
-                searched = settled(fine.search([whole * (squeeze, 1 / squeeze)], CROP_ZOOMS))
-                found = searched if searched[0] > found[0] + WORTH_MOVING else found
+        guesses = [presumed.matrix, cropped, np.eye(3), *map(inner.onto, (WHOLE, source_inner))]
+        found = _sought(_Level(*greys, inner, COARSE, see), fine, presumed, guesses, inner)
         corners = np.reshape(frame, (2, 2))
-        distance = np.abs(moved(corners, found[1]) - moved(corners, presumed)).max()
-        needed = min(REGISTERED, PLAUSIBLE + distance / 2)
-        if found[0] >= max(needed, agreement + WORTH_MOVING * (1 - agreement)):
+        distance = np.abs(moved(corners, found.matrix) - moved(corners, presumed.matrix)).max()
+        gained = presumed.agreement + WORTH_MOVING * (1 - presumed.agreement)
+        if found.agreement >= max(gained, min(FAR_PLAUSIBLE, PLAUSIBLE + distance)):
             best = found
-    if best[0] >= REGISTERED:
-        frame = _without_bars(best[1], source_inner, inner, greys[1])
-    return Placement(best[1], best[0], frame)
+    if best.agreement >= REGISTERED:
+        frame = _without_bars(best.matrix, source_inner, inner, greys[1])
+    return Placement(best.matrix, best.agreement, frame, best.keeps(0, CONVINCING))
+
+
+def _sought(
+    coarse: _Level, fine: _Level, presumed: _Fit, guesses: list[Array], inner: Rect
+) -> _Fit:
+    """The best place, by ever wider searches until one convinces. The first two guesses are the
+    presumed place and a crop of the source's middle.
+    """
+    enough = CONVINCING if fine.target.ndim == 2 else CONVINCING_OUTLINES
+
+    def settled(matrix: Array) -> _Fit:
+        return fine.fit(fine.refine(coarse.refine(matrix, 8), 8))
+
+    def better(old: _Fit, new: _Fit) -> _Fit:
+        return new if new.agreement > old.agreement + WORTH_MOVING else old
+
+    def convinces(fit: _Fit) -> bool:
+        return fit.agreement >= enough or fit.keeps(MANY_TILES, CONVINCING)
+
+    if convinces(presumed):
+        return fine.fit(fine.refine(presumed.matrix, 5))
+    distinct = np.unique(np.round(guesses, 3), axis=0, return_index=True)[1]
+    found = settled(max((guesses[n] for n in distinct), key=lambda g: coarse.fit(g).agreement))
+    extents = [inner.extent * np.diag(guess)[:2] for guess in guesses[:2]]
+    if not convinces(found):
+        alike = same_aspect(*(float(width / height) for width, height in extents))
+        found = better(found, settled(coarse.search(extents[:1] if alike else extents)))
+    if found.agreement > PLAUSIBLE and not convinces(found):
+        # An uneven crop that was then stretched has an aspect that nothing declares.
+        squeezed = [extents[0] * (squeeze, 1 / squeeze) for squeeze in SQUEEZES]
+        found = better(found, settled(coarse.search(squeezed, CROP_ZOOMS)))
+    return found
 
 
 def _without_bars(to_source: Array, source_inner: Rect, inner: Rect, drawn: Array) -> Rect:

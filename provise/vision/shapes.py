@@ -1,22 +1,23 @@
-"""Connected regions, and the markers and solid patches among them."""
+"""Connected regions, their shapes, and the solid patches among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, closed, depth_inside, opened, side_of
-from provise.vision.stars import heaped_stars, tips
+from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of, square
 
 MAX_BLOBS = 400  # Bounds the work on a noisy image.
-SMALLEST_MARKER = 2.0  # Inner radius in pixels; below it a shape cannot be told.
-# A star's area is up to 3 times that of its inner circle; a stroke's or a letter's is far more.
-MARKER_SPREAD = 4.5
-SMALLEST_HEAPED = 4.0  # Inner radius in pixels; below it the points of a star are lost.
-MARKER_SPACING = 1.6  # In inner radii: nearer centres belong to one marker.
-TOUCHING_RATIO = 0.6  # Where arms overlap they are thinner than this share of a marker's body.
-SIZE_RANGE = 4.0  # Markers may shrink this much with distance; smaller things are specks.
-TALLEST_LETTER, BOLDEST_LETTER = 0.09, 0.008  # Height and half a stroke, as shares of the side.
+SMALLEST_PATCH = 0.0065  # Its inner radius, as a share of the side: a third of a small dot.
+BOLDEST_LINE = 0.025  # Half its width, as a share of the side.
+LINE_LENGTH = 4  # In widths. No dot or square is drawn, or stretched, as long as this.
+SWELLING = 1.4  # A dot on a line is at least this many times as wide.
+SYMMETRIC = 0.92  # The share of a disc or a box that covers itself when turned, however wobbly.
+FREEHAND = 0.86  # The same for one that was drawn freehand.
+LONGEST_MARKER = 2.3  # In widths: a disc that lies on the ground, in a picture that was stretched.
+SMALLEST_RING, RING_DRAWN = 8, 0.75  # Pixels across, and the share of its round that is inked.
+BOXY = 0.88  # The share of its box that a label fills and a disc, at 0.79, does not.
 CONVEX = 0.85  # The share of its hull that a disc or a box fills, however wobbly.
 
 
@@ -45,6 +46,7 @@ class Blob:
         """The (x, y) centre of every pixel."""
         return np.asarray(np.argwhere(self.bits)[:, ::-1] + (self.left + 0.5, self.top + 0.5))
 
+    @cached_property
     def outline(self) -> Array:
         found, _ = cv2.findContours(
             self.bits.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
@@ -52,11 +54,25 @@ class Blob:
         return max(found, key=len)
 
     def filled(self) -> "Blob":
-        return self._with(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [self.outline()], 1))
+        return self._with(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [self.outline], 1))
+
+    def smoothed(self) -> "Blob":
+        """Filled, and without the ragged edge that compression gives it."""
+        whole = np.pad(self.filled().bits, 2).view(np.uint8)
+        parts = blobs(cv2.medianBlur(whole, 5).view(bool))
+        return parts[0] if parts and parts[0].area > 0.8 * self.area else self
+
+    def hull(self) -> "Blob":
+        corners = cv2.convexHull(self.outline)
+        return self._with(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [corners], 1))
 
     def solidity(self) -> float:
-        hull = cv2.convexHull(self.outline())
-        return self.area / int(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [hull], 1).sum())
+        return self.area / self.hull().area
+
+    def sides(self) -> tuple[float, float]:
+        """The short and the long side of the smallest box around it, at any angle."""
+        short, long = sorted(cv2.minAreaRect(self.outline)[1])
+        return short + 1, long + 1
 
     def _with(self, pixels: Array) -> "Blob":
         return Blob(self.left, self.top, pixels.view(bool), int(pixels.sum()))
@@ -85,99 +101,75 @@ def union(parts: list[Blob], like: Array) -> Bits:
     return bits
 
 
-def without_writing(bits: Bits) -> Bits:
-    """Without rows of letters: small, thin shapes side by side that are not dashes or markers."""
-    side = side_of(bits)
-    small = [blob for blob in blobs(bits) if blob.bits.shape[0] < TALLEST_LETTER * side]
-    weights = [(blob, float(depth_inside(blob.bits).max())) for blob in small]
-    thin = [blob for blob, weight in weights if weight <= BOLDEST_LETTER * side]
-    letters = [
-        blob
-        for blob, weight in weights
-        if weight <= min(BOLDEST_LETTER * side, blob.bits.shape[0] / 4)
-        and blob.area > 0.3 * blob.bits.size
-        and blob.solidity() < 0.8
-        and not _is_one_shape(blob.filled())
-    ]
-    if len(letters) < 2:
-        return bits
-    height = max(letter.bits.shape[0] for letter in letters)
-    strokes, kept = union(thin, bits), bits.copy()
-    for row in blobs(cv2.dilate(strokes.view(np.uint8), np.ones((3, height), np.uint8)).view(bool)):
-        inside = union([row], bits)
-        count = sum(inside[letter.window()][letter.bits].all() for letter in letters)
-        if count >= 2 and row.bits.shape[0] < 2 * height:
-            kept &= ~(inside & strokes)
-    return kept
-
-
 def solid_patches(bits: Bits, thickness: float) -> list[Blob]:
     """Filled shapes without the lines that touch them; failing those, outlined shapes, filled."""
     radius = max(1, thickness * side_of(bits) / 2)
     joined = closed(bits, 1)
     # Scraps of a thick outline survive the opening too, but only just.
-    solid = [
-        b for b in blobs(opened(joined, radius)) if depth_inside(b.bits).max() >= 2 * radius + 1
+    thick = blobs(opened(joined, radius))
+    solid = [b for b in thick if depth_inside(b.bits).max() >= 2 * radius + 1]
+    if patches := [patch for blob in solid for patch in _without_strokes(blob, side_of(bits))]:
+        return patches
+    outlined = blobs(opened(union([as_one(blob).filled() for blob in blobs(joined)], bits), radius))
+    return [patch for blob in outlined for patch in _without_strokes(blob, side_of(bits))]
+
+
+def _without_strokes(blob: Blob, side: float) -> list[Blob]:
+    """A shape as it is; or, if it is mostly a bold line, whatever swells out of that line."""
+    depth = depth_inside(blob.filled().bits)
+    if depth.max() < SMALLEST_PATCH * side:
+        return []
+    half_width = float(np.median(depth[(depth >= cv2.dilate(depth, square(1))) & (depth > 0)]))
+    if half_width > BOLDEST_LINE * side or blob.area < LINE_LENGTH * (2 * half_width) ** 2:
+        return [blob]
+    return swellings(blob.filled(), SWELLING * half_width)
+
+
+def swellings(blob: Blob, radius: float) -> list[Blob]:
+    """The parts of a shape that a disc of some radius fits into."""
+    centres = depth_inside(blob.bits) > radius
+    if not centres.any():
+        return []
+    reached = cv2.distanceTransform((~centres).view(np.uint8), cv2.DIST_L2, 5) <= radius + 0.5
+    return [
+        replace(part, left=part.left + blob.left, top=part.top + blob.top)
+        for part in blobs(reached & blob.bits)
     ]
-    return solid or blobs(opened(union([blob.filled() for blob in blobs(joined)], bits), radius))
 
 
-def _is_one_shape(blob: Blob) -> bool:
+def is_one_shape(blob: Blob) -> bool:
     """Is it convex, or a five-pointed star?"""
-    return blob.solidity() > CONVEX or _is_star(blob, 5)
+    return blob.solidity() > CONVEX or is_star(blob, 5)
 
 
-def _is_star(blob: Blob, points: int) -> bool:
-    x, y = (blob.outline()[:, 0] - np.argwhere(blob.bits).mean(axis=0)[::-1]).T
+def as_one(blob: Blob) -> Blob:
+    """A ring or a lettered dot, filled, even if it is broken. A gap that several shapes enclose is
+    left open.
+    """
+    filled, hull = blob.filled(), blob.hull()
+    if filled.area > blob.area and is_one_shape(filled):
+        return filled
+    (short, long), rim = hull.sides(), depth_inside(hull.bits) == 1
+    is_round = short >= SMALLEST_RING and long < 1.5 * short and hull.area < BOXY * short * long
+    return hull if is_round and grown(blob.bits, 1)[rim].mean() > RING_DRAWN else blob
+
+
+def is_marker(blob: Blob, symmetry: float = SYMMETRIC) -> bool:
+    """Is it the same when turned upside down, as a disc or a box is, or a five-pointed star?"""
+    turned = (blob.bits & blob.bits[::-1, ::-1]).sum() / blob.area
+    return bool(turned >= symmetry and blob.solidity() > CONVEX) or is_star(blob, 5)
+
+
+def is_compact(blob: Blob) -> bool:
+    """Is it a dot or a square, though drawn freehand or stretched?"""
+    short, long = blob.sides()
+    return long < LONGEST_MARKER * short and any(
+        is_marker(b, FREEHAND) for b in (blob, blob.smoothed())
+    )
+
+
+def is_star(blob: Blob, points: int) -> bool:
+    x, y = (blob.outline[:, 0] - np.argwhere(blob.bits).mean(axis=0)[::-1]).T
     reach, angle = np.hypot(x, y), np.arctan2(y, x)
     swing = reach - reach.mean()
     return bool(abs((swing * np.exp(1j * points * angle)).mean()) > 0.5 * swing.std())
-
-
-def markers(bits: Bits) -> Array:
-    """The x, y and inner radius of each compact shape, also where they touch or are hollow."""
-    found: list[Array] = []
-    for blob in blobs(bits, np.pi * SMALLEST_MARKER**2):
-        whole = blob.filled()
-        # A hole is part of one shape, but the gap that several enclose is not.
-        shape = whole if whole.area == blob.area or _is_one_shape(whole) else blob
-        bodies = _bodies(shape.bits)
-        if _is_heap(whole):
-            bodies = heaped_stars(shape.bits, bodies)
-        if len(bodies) and shape.area < MARKER_SPREAD * np.pi * (bodies[:, 2] ** 2).sum():
-            found.extend(bodies + np.array([blob.left + 0.5, blob.top + 0.5, 0]))
-    every = _apart(np.array(found).reshape(-1, 3), 1)  # What lies inside a ring is part of it.
-    return np.asarray(every[every[:, 2] * SIZE_RANGE >= every[:, 2].max(initial=0)])
-
-
-def _is_heap(blob: Blob) -> bool:
-    """Does it have more points than one star, and not evenly around one centre?"""
-    inner = float(depth_inside(blob.bits).max())
-    points = tips(blob.bits, inner) if inner >= SMALLEST_HEAPED else 0
-    return points > 5 and not _is_star(blob, points)
-
-
-def _bodies(bits: Bits) -> Array:
-    """Circles inscribed where the shape swells. A bar or a line has a ridge instead, and none."""
-    depth = depth_inside(bits)
-    deepest = float(depth.max())
-    peaks = depth >= cv2.dilate(depth, np.ones((5, 5), np.uint8))
-    rows, columns = np.nonzero(peaks & (depth >= max(SMALLEST_MARKER, TOUCHING_RATIO * deepest)))
-    bodies = _apart(np.c_[columns, rows, depth[rows, columns]], MARKER_SPACING)
-    swellings = blobs(depth > 0.7 * bodies[:, 2].min(initial=deepest))
-    if len(bodies) > 2 * len(swellings):
-        return bodies[:0]
-    return bodies[:1] if len(bodies) == 2 and _is_convex(bits) else bodies
-
-
-def _is_convex(bits: Bits) -> bool:
-    return Blob(0, 0, bits, int(bits.sum())).solidity() > 0.95
-
-
-def _apart(circles: Array, spacing: float) -> Array:
-    """Drop each circle whose centre is within `spacing` radii of a larger one's."""
-    left, kept = circles[np.argsort(-circles[:, 2], kind="stable")], []
-    while len(left):
-        kept.append(left[0])
-        left = left[np.hypot(*(left[:, :2] - left[0, :2]).T) > spacing * left[0, 2]]
-    return np.array(kept).reshape(-1, 3)

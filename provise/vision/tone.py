@@ -10,6 +10,7 @@ THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shif
 OUTLIER_SCALES = (0.2, 0.1, 0.05, 0.03)  # Each round trusts only pixels that fit better.
 STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
 LIGHTNESS_WEIGHT = 0.3  # Bytes of lightness to ΔE is 0.39; shading should count for less.
+NOTICED = 11.0  # The ΔE from the source that compression and re-rendering stay under.
 STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a grey picture.
 _SQUARES = (np.arange(256) ** 2 / 255).round().astype(np.uint8)
 

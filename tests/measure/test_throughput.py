@@ -3,12 +3,14 @@ from pathlib import Path
 
 from provise import Run
 from tests.support.packages import counting_package
+from tests.support.servers import starred
 
 MODEL = "openai:gpt-image-2.6-flare"
 
 
 def test_requests_overlap(server, timed):
     server.delay = 2
+    starred(None, None)  # Loading its painter would make the stand-in's first replies late.
     bench = counting_package(size=256)
     done = timed("-m", "provise", "run", bench, "--model", MODEL, "--concurrency", 32, "--out", "r")
     took = done.ended - server.calls[0].at

@@ -106,6 +106,12 @@ def redrawn(image, pixels=12):
     return cv2.remap(image, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
+def other_detail(image):
+    """The same layout and colours, with nothing of its detail."""
+    grain = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 150, image.shape[:2]), (0, 0), 3)
+    return _bytes(cv2.GaussianBlur(image, (0, 0), 14) + grain[..., None])
+
+
 def padded(image, rows, columns, colour):
     return cv2.copyMakeBorder(
         image, rows, rows, columns, columns, cv2.BORDER_CONSTANT, value=colour

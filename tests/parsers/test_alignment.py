@@ -7,17 +7,21 @@ import pytest
 from provise.benchmarks.sources import open_benchmark
 from provise.core.answers import Choice
 from provise.vision.images import encode, inspect_image, load, resize
+from provise.vision.redrawing import repainted
 from tests.parsers.pictures import (
     FOUR,
     MAGENTA,
+    PHOTOS,
     answer,
     dot,
+    other_detail,
     padded,
     paint,
     photo,
     read,
     redrawn,
     refusal,
+    turned,
     zoomed,
 )
 
@@ -40,10 +44,36 @@ def test_a_widened_and_cropped_edit_is_registered_not_stretched():
     assert "y 0.00 to 0.93" in str(read("grounding", source, drawn).steps["scene"]).replace("-", "")
 
 
-def test_an_aspect_change_that_cannot_be_registered_gives_no_point():
+def test_a_scene_that_is_redrawn_at_another_aspect_is_read_and_flagged():
     source = photo("coffee.png")
-    shuffled = np.vstack([np.hstack(np.split(row, 8, axis=1)[::-1]) for row in np.split(source, 6)])
-    assert "another aspect" in refusal("grounding", source, dot(shuffled[::-1][:300], 200, 150))
+    loose = other_detail(source)
+    reading = read("grounding", source, resize(dot(loose, 300, 140), 400, 400))
+    assert reading.answer.plain() == [pytest.approx([300 / 480, 140 / 360], abs=0.02)]
+    assert reading.registered is False
+    assert read("grounding", source, dot(source, 300, 140)).registered is True
+    assert read("affordance", source, source).registered is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_paint_is_read_on_a_scene_in_another_light_and_colour(seed):
+    source = photo(PHOTOS[seed])
+    scene = turned(repainted(source, np.random.default_rng(seed)), 60 * seed)
+    assert refusal("grounding", source, scene)
+    assert point(source, dot(scene, 300, 140)) == pytest.approx((300, 140), abs=8)
+
+
+def test_a_diagram_is_not_bent():
+    source = np.full((360, 480, 3), 255, np.uint8)
+    source[:, :20] = source[:20] = source[-20:] = source[:, -20:] = source[230:250, :330] = 0
+    for step in range(0, 480, 24):
+        source[120:123, step : step + 12] = source[step : step + 12, 160:163] = 150
+    drawn = zoomed(source, 1.0, (0.004, 0))
+    drawn[120:123] = np.roll(drawn[120:123], 12, axis=1)
+    drawn[:, 160:166] = np.roll(drawn[:, 160:166], 12, axis=0)
+    path = np.array([(96, 108), (400, 108), (400, 300)])
+    reading = read("trajectory", source, cv2.polylines(drawn, [path], False, (255, 0, 0), 3))
+    assert reading.steps["scene"].bend is None
+    assert reading.answer.plain()[-1] == pytest.approx((400 / 480, 300 / 360), abs=0.02)
 
 
 def test_a_colour_shift_is_not_a_mark():
@@ -76,9 +106,10 @@ def test_a_line_on_a_bare_scene_does_not_pull_the_scene_towards_it():
     assert answer("trajectory", source, drawn)[-1] == pytest.approx((0.776, 0.876), abs=0.008)
 
 
-def test_a_mark_on_another_photo_is_no_point_and_no_count():
-    assert "scene" in refusal("grounding", photo(), dot(photo("astronaut.png"), 99, 99))
-    assert "scene" in refusal("counting", photo(), dot(photo("coffee.png"), 99, 99, (0, 255, 0)))
+@pytest.mark.parametrize(("own", "other"), list(permutations(PHOTOS, 2)))
+def test_a_mark_on_another_photo_is_no_point_and_no_count(own, other):
+    assert "scene" in refusal("grounding", photo(own), dot(photo(other), 99, 99))
+    assert "scene" in refusal("counting", photo(own), dot(photo(other), 99, 99, (0, 255, 0)))
 
 
 def test_a_code_is_read_on_any_view_or_a_collage(tmp_path):

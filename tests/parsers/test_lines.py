@@ -82,3 +82,50 @@ def test_dashes_and_dots_are_followed_through_crossings_and_bounces(name, on, pe
     points = evenly(path, round(length(path)))
     dashes = (points[n : n + on + 1] for n in range(0, len(points) - 1, period))
     assert error(lined(*dashes, width=4), path) < 0.06
+
+
+@pytest.mark.parametrize("name", ["wave", "sharp bounces"])
+def test_a_hairline_in_a_large_drawing_is_a_line(name):
+    page = np.full((1080, 1440, 3), 245, np.uint8)
+    page[900:915, 100:1300] = page[100:900, 1380:1395] = 30
+    points = np.rint(3 * np.array(PATHS[name])).astype(np.int32)
+    drawn = cv2.polylines(page.copy(), [points], False, (220, 20, 30), 1, cv2.LINE_AA)
+    found = np.array(answer("trajectory", page, drawn))
+    assert np.abs(found - evenly(np.array(PATHS[name], float), 20) / SIZE).max() < 0.04
+
+
+def arrows(*paths):
+    drawn = lined(*paths)
+    for path in paths:
+        tip, way = np.array(path[-1]), np.sign(np.subtract(path[-1], path[-2]))
+        head = [tip, tip - 20 * way + 11 * way[::-1], tip - 20 * way - 11 * way[::-1]]
+        cv2.fillPoly(drawn, [np.array(head, np.int32)], RED)
+    return drawn
+
+
+def arc(x, y, radius, start, end):
+    turns = np.radians(np.linspace(start, end, 60))
+    return np.c_[x + radius * np.cos(turns), y + radius * np.sin(turns)]
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        arrows([(96, 108), (230, 108)], [(420, 300), (420, 108), (250, 108)]),
+        arrows([(96, 108), (380, 108)], [(96, 136), (380, 136)]),
+        arrows([(96, 108), (96, 280), (370, 280)], [(400, 40), (400, 262)]),
+        lined(arc(196, 108, 100, 180, 530)),
+        lined(arc(196, 108, 100, 190, 470)),
+        lined(arc(196, 108, 100, 185, 350), arc(196, 108, 100, 5, 170)),
+        lined(*(arc(96 + 60 * n, 108, 22, 40 * n, 300 + 40 * n) for n in range(4)), width=3),
+    ],
+    ids=["head on", "side by side", "to one goal", "loop", "open loop", "halves", "broken rings"],
+)
+def test_two_arrows_a_loop_and_rings_are_not_one_path(drawn):
+    assert refusal("trajectory", SOURCE, drawn)
+
+
+def test_one_arrow_after_another_is_a_path_and_a_ring_beside_it_is_not_part_of_it():
+    legs = [(96, 108), (240, 108)], [(255, 108), (400, 108), (400, 250)]
+    drawn = dot(arrows(*legs), 400, 290, RED, 22, 3)
+    assert error(drawn, [(96, 108), (400, 108), (400, 250)]) < 0.03

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import provise
+from provise.engine.run import default_folder
+from provise.store.run_folder import RunFolder
 from tests.stored.make_samples import DRAWS, TELLS
 
 
@@ -34,6 +36,28 @@ def test_a_run_resumes_and_the_cache_serves_with_no_server(out):
         "package", f"{DRAWS},tries=1", judge=TELLS, protocols="drawn/protocols", out=out
     )
     assert (run.complete, run.overall) == (True, 100)
+
+
+def test_a_run_resumes_with_the_protocols_that_it_froze_though_they_are_not_named():
+    before = provise.Run(Path("drawn")).summary["tasks"]
+    run = provise.run("package", f"{DRAWS},tries=1", judge=TELLS, out="drawn")
+    counting = run.summary["tasks"]["counting"]
+    assert (run.complete, run.overall) == (True, 100)
+    assert counting["digest"] == before["counting"]["digest"]
+    assert "align" in [change["name"] for change in counting["corrections"]]
+
+
+def test_a_run_is_found_in_its_default_folder():
+    begun = default_folder(RunFolder(Path("drawn")).record())
+    shutil.copytree("drawn", begun)
+    assert provise.run("package", f"{DRAWS},tries=1", judge=TELLS).path == begun
+
+
+def test_a_run_does_not_resume_with_another_route():
+    with pytest.raises(provise.InputError, match="other protocols"):
+        provise.run(
+            "package", DRAWS, judge=TELLS, routes={"counting": "counting_hidden"}, out="drawn"
+        )
 
 
 def test_a_built_protocol_runs():

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, chroma, grey, grown, opened, side_of, size_of
+from provise.vision.colour import like, to_rgb
 from provise.vision.frames import Rect
 from provise.vision.images import RGB, resize
 from provise.vision.shapes import blobs, union
@@ -50,6 +51,9 @@ class Painting:
         edges = cv2.morphologyEx(before, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) + 0.01
         kept = cv2.absdiff(grey(self.image), before) <= UNTOUCHED
         return bool(edges[kept].sum() > SCENE_KEPT * edges.sum())
+
+    def inked_in(self, colour: str) -> Bits:
+        return np.asarray(self.ink & like(self.image, np.array(to_rgb(colour), float), UNTOUCHED))
 
     def extent(self, places: Array) -> Rect:
         """The rectangle that holds the ink and some (x, y) places."""

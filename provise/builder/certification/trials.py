@@ -14,7 +14,7 @@ from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.painters.base import Canvas
 from provise.protocols.protocol import Protocol
-from provise.vision import damage
+from provise.vision import damage, redrawing
 from provise.vision.arrays import Array, with_area
 from provise.vision.frames import Rect
 from provise.vision.images import RGB, load
@@ -25,6 +25,7 @@ Move = Callable[[RGB, Generator, Rect], RGB]
 LARGEST_COUNT = 12
 ATTEMPTS = 40  # At a random answer that the painter can draw, such as a slot that exists.
 RIVALS = 6  # Answers that are tried as the second of two.
+MOST_SCENERY_COLOURS = 2  # Things in more colours would hide the scene.
 _PLACES = ("points", "polyline", "box", "mask")
 
 
@@ -34,6 +35,14 @@ class Condition:
     effects: tuple[Effect, ...] = ()
     off_shade: bool = False
     bare: bool = False
+    scenery: bool = False  # New things in the marks' colours.
+    repainted: bool = False
+    labelled: bool = False
+
+    @property
+    def needs_paint(self) -> bool:
+        """Only opaque marks can be told from all that a generator may add."""
+        return self.scenery or self.repainted or self.labelled
 
 
 _MOVES = (damage.cropped, damage.zoomed, damage.warped)
@@ -59,6 +68,9 @@ ANSWERS = {
     "off_shade": Condition(off_shade=True),
     "no_outline": Condition(bare=True),
     "combined": Condition(_MOVES, (_refitted, damage.worn), off_shade=True, bare=True),
+    "new_scenery": Condition(scenery=True),
+    "redrawn_throughout": Condition((damage.warped,), (damage.stretched,), repainted=True),
+    "labelled": Condition(labelled=True),
 }
 REDRAWN, OTHER_SCENE, CONFLICT = "unchanged_redrawn", "other_scene", "conflict"
 _UNMARKED: dict[str, tuple[Effect, ...]] = {
@@ -70,7 +82,8 @@ _UNMARKED: dict[str, tuple[Effect, ...]] = {
     "blank": (damage.blank,),
     "unrelated": (damage.unrelated,),
 }
-NON_ANSWERS = (*_UNMARKED, OTHER_SCENE, CONFLICT)
+_REMADE = {f"unmarked_{name}": ANSWERS[name] for name in ("new_scenery", "redrawn_throughout")}
+NON_ANSWERS = (*_UNMARKED, *_REMADE, OTHER_SCENE, CONFLICT)
 
 
 @dataclass(frozen=True)
@@ -145,22 +158,45 @@ class TrialPainter:
         replaces the scene is never moved, since nothing in it would show by how much.
         """
         painter = self._in_other_shades() if condition.off_shade else self
-        answer, painting = painter.paint(self._scene)
+        if condition.needs_paint and not self._paints_opaquely():
+            return None
+        scene = self._remade(condition)
+        answer, painting = painter.paint(scene)
         marked = bool(self.protocol.spec.marks) and painting.keeps_scene
         moves = condition.moves if painting.keeps_scene else ()
         recoloured = marked and (condition.bare or condition.off_shade)
-        if condition != Condition() and not (moves or condition.effects or recoloured):
+        if condition != Condition() and not (
+            moves or condition.effects or recoloured or condition.needs_paint
+        ):
             return None
         move = moves[self.rng.integers(len(moves))] if moves else None
         places = np.reshape(list(hinted_places(self.question.hints)), (-1, 2))
         placed = self.protocol.kind in _PLACES or len(places) > 0
         if move and (self.protocol.spec.shows == "code" or not placed):
-            answer, painting = painter.paint(move(self._scene, self.rng, damage.MIDDLE))
+            answer, painting = painter.paint(move(scene, self.rng, damage.MIDDLE))
             move = None
         image = painting.bare().image if condition.bare and marked else painting.image
+        if condition.labelled:
+            colour = max(self._colours, key=lambda each: painting.inked_in(each).sum())
+            image = redrawing.with_labels(image, self.rng, painting.ink, colour)
         if move:
             image = move(image, self.rng, painting.extent(places))
         return answer, self._through(condition.effects, image)
+
+    @property
+    def _colours(self) -> list[str]:
+        return list(self.protocol.spec.marks.values())
+
+    def _paints_opaquely(self) -> bool:
+        painting = self.paint()[1]
+        return painting.keeps_scene and any(painting.inked_in(c).any() for c in self._colours)
+
+    def _remade(self, condition: Condition) -> RGB:
+        """The scene as a generator makes it, before it adds the answer."""
+        scene = self._scene
+        if condition.scenery:
+            scene = redrawing.with_scenery(scene, self.rng, self._colours[:MOST_SCENERY_COLOURS])
+        return redrawing.repainted(scene, self.rng) if condition.repainted else scene
 
     def _through(self, effects: Sequence[Effect], image: RGB) -> RGB:
         for effect in effects:
@@ -188,6 +224,12 @@ class TrialPainter:
             if not images or not self.paint()[1].keeps_scene:
                 return None
             return load(images[self.rng.integers(len(images))].path)
+        if remade := _REMADE.get(condition):
+            return (
+                self._through(remade.effects, self._remade(remade))
+                if self._paints_opaquely()
+                else None
+            )
         effects = _UNMARKED[condition]
         # Where the answer is a new view, a zoom is a step forward.
         if condition == REDRAWN and self.paint()[1].keeps_scene:

@@ -1,0 +1,85 @@
+"""A drawing beside its source: what in it is new?"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from provise.vision.arrays import (
+    Array,
+    Bits,
+    chroma,
+    grown,
+    lab,
+    largest,
+    side_of,
+    square,
+    with_area,
+)
+from provise.vision.images import RGB
+from provise.vision.tone import NOTICED, match_tone, novelty
+
+NEW = 30.0, 14.0, 14.0  # The levels of Y, Cr and Cb that compression and re-rendering stay under.
+JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
+REPLACED_SIDE = 96  # At this size labels, outlines and grid lines all but vanish.
+VIVID, DEEP = 90, 60  # The chroma of what may be paint: any colour, and a dark one.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A drawing beside its source, on one grid."""
+
+    drawn: RGB
+    source: RGB
+    inside: Bits  # Not a bar.
+    known: Bits  # Not a bar, and shown by the source too.
+    registered: bool
+    redrawn: bool = False  # Its parts had to be moved to match, so it differs all over.
+
+    @cached_property
+    def expected(self) -> RGB:
+        """What the drawing would be had nothing been drawn."""
+        return match_tone(self.source, self.drawn, self.known) if self.registered else self.source
+
+    @cached_property
+    def new(self) -> Bits:
+        """Where the drawing has a colour beyond those that the source has thereabouts."""
+        near = square(max(1, JITTER * side_of(self.drawn)))
+        now, before = (cv2.cvtColor(i, cv2.COLOR_RGB2YCrCb) for i in (self.drawn, self.expected))
+        above = cv2.subtract(now, cv2.dilate(before, near))
+        beyond = cv2.max(above, cv2.subtract(cv2.erode(before, near), now))
+        return np.asarray(cv2.inRange(beyond, np.zeros(3), np.array(NEW)) == 0)
+
+    @cached_property
+    def smooth(self) -> RGB:
+        """The drawing without its grain."""
+        return np.asarray(cv2.medianBlur(self.drawn, 3))
+
+    @cached_property
+    def chroma(self) -> Array:
+        return chroma(self.drawn)
+
+    @cached_property
+    def hue(self) -> Array:
+        """In steps of 2°."""
+        return cv2.extractChannel(cv2.cvtColor(self.drawn, cv2.COLOR_RGB2HSV), 0)
+
+    def known_at(self, side: int) -> Bits:
+        return np.asarray(with_area(self.known.view(np.uint8) * np.uint8(255), side) == 255)
+
+
+def replaced_share(pair: Comparison) -> float:
+    """How much of the scene, paint aside, shows something other than the source has near there."""
+    drawn, *sources = (
+        with_area(i, REPLACED_SIDE) for i in (pair.drawn, pair.source, pair.expected)
+    )
+    strength, now = chroma(drawn), lab(drawn)
+    paint = (strength >= VIVID) | ((strength >= DEEP) & (strength > largest(drawn) / 2))
+    known = pair.known_at(REPLACED_SIDE)
+    replaced = bare = known & ~grown(paint, 1)
+    # A tint over most of the picture is taken for its tone, so either version may explain a place.
+    for before in map(lab, sources):
+        change = np.maximum(novelty(now, before, 3), novelty(before, now, 3))
+        replaced = replaced & (change > NOTICED)
+    return float(replaced.sum() / max(bare.sum(), known.sum() / 3, 1))
