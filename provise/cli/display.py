@@ -117,6 +117,11 @@ def _notes(summary: Summary) -> Iterator[str]:
     if (shares := summary["wrong_shares"]) and not only_measures(summary):
         parts = (f"{shares[outcome]:.0f}% {words}" for outcome, words in _WRONG.items())
         yield f"Of {summary['wrong']} wrong: {', '.join(parts)}."
+    if (share := summary.get("registered_share")) is not None and share < 100:
+        yield (
+            f"{number(share)}% of the drawings were registered to their source. The rest were "
+            "redrawn too freely, and were read by the best frame that could be had."
+        )
     yield from protocol_notes(summary)
     if summary["median_latency"] is not None:
         yield (

@@ -32,7 +32,8 @@ def failure(stage: Stage, error: BaseException) -> Fields:
 def _found(reading: Reading) -> Fields:
     found = reading.findings()
     places = {name: value.plain() for name, value in found.items() if isinstance(value, Answer)}
-    return {"findings": {k: v for k, v in found.items() if k not in places}, "places": places}
+    findings = {name: value for name, value in found.items() if name not in places}
+    return {"findings": findings, "places": places, "registered": reading.registered}
 
 
 def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:

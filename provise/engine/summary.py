@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from math import fsum
 from statistics import median
 from typing import Any, cast, get_args
@@ -94,6 +95,7 @@ def summarise(
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     causes: dict[tuple[str | None, str | None], list[str]] = {}
+    registered: defaultdict[str, list[bool]] = defaultdict(list)
     costs: list[float | None] = []
     latencies: list[float] = []
     for result in results:
@@ -102,6 +104,8 @@ def summarise(
         if result.latency is not None:
             latencies.append(result.latency)
         counts[result.task][result.outcome] += 1
+        if result.registered is not None:
+            registered[result.task].append(result.registered)
         if counts_in_score(result):
             points[result.task].append((groups[result.id], result.score or 0))
         if result.outcome == "error":
@@ -129,6 +133,7 @@ def summarise(
         **official,
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
         **_tally(total),
+        "registered_share": _share(list(chain(*registered.values()))),
         "cost": total_cost(costs) if costs else None,
         "spent": total_cost(charge.counted if charge.worst else charge.cost for charge in charges),
         "median_latency": median(latencies) if latencies else None,
@@ -140,11 +145,16 @@ def summarise(
             name: {
                 **figures.of_task(name),
                 **_tally(counts[name]),
+                "registered_share": _share(registered[name]),
                 **task.model_dump(mode="json"),
             }
             for name, task in record.tasks.items()
         },
     }
+
+
+def _share(flags: list[bool]) -> float | None:
+    return percent(sum(flags) / len(flags)) if flags else None
 
 
 def _tally(counts: Counter[str]) -> dict[str, Any]:

@@ -53,6 +53,7 @@ def explain(
         "outcome": "unscored" if reading.answer or reading.unscored else "no_answer",
         "prediction": reading.answer and reading.answer.plain(),
         "reason": reading.reason,
+        "registered": reading.registered,
         "steps": steps,
     }
 

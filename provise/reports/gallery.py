@@ -139,7 +139,7 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
     result, drawing = entry.result, entry.drawing
     views = parser_views(protocol, entry.sample, drawing, result) if protocol and drawing else []
     copied = {"outcome", "score", "reason", "stage", "text", "cost", "latency", "protocol"}
-    copied |= {"metric", "details", "generation", "hints_from_truth", "repeat"}
+    copied |= {"metric", "details", "generation", "hints_from_truth", "repeat", "registered"}
     said = ("model", "evidence", "confidence")
     fields = result.model_dump(mode="json", include=copied) | {
         "run": entry.run_number,

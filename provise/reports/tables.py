@@ -119,11 +119,13 @@ def _figures(board: Board, rows: Sequence[Row]) -> Table:
 
 
 def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Table:
-    table: Table = [["model", "kind", "results", "cost (USD)", "median latency (s)", "errors"]]
+    counted = "results", "cost (USD)", "median latency (s)", "errors", "registered (%)"
+    table: Table = [["model", "kind", *counted]]
     for run in runs:
         summary = run.summary
+        share = _rounded(summary.get("registered_share"))
         figures = money(summary["cost"]), _rounded(summary["median_latency"])
-        table += [[run.label, run.role, summary["results"], *figures, summary["error"]]]
+        table += [[run.label, run.role, summary["results"], *figures, summary["error"], share]]
     return table
 
 

@@ -98,6 +98,7 @@ class Result(Record):
     findings: dict[str, JsonValue] = Field(default_factory=dict, description="What was measured.")
     # Not `JsonValue`, whose check of every run in a mask costs more than finding the mask.
     places: dict[str, Any] = Field(default_factory=dict, description="Where, in the reply.")
+    registered: bool | None = Field(None, description="Whether the drawing matched its source.")
     reason: str | None = Field(None, description="Why there is no answer, or an error's cause.")
     stage: Stage | None = None
     protocol: str

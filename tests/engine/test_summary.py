@@ -2,14 +2,17 @@ import csv
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from scipy.stats import binomtest
 
 import provise
 from provise.benchmarks.package import LEVEL_OF_TASK, read_package
 from provise.core.samples import Official
 from provise.stats.grouped import GroupedScores, equally
-from tests.support.packages import cli
+from tests.parsers.pictures import other_detail
+from tests.support.packages import cli, counting_package, scene
 from tests.support.scored import benchmark_of, scored_run
+from tests.support.servers import with_stars
 
 
 def wilson(hits, trials):
@@ -84,3 +87,19 @@ def test_the_official_figure_is_shown_and_survives_rescoring(monkeypatch):
     assert "official: by question" in cli("rescore", "run", "--out", "third").out
     assert "official: by question" in provise.report(run).read_text()
     assert provise.compare(run, "again")["official"]["a"] == 75
+
+
+def test_the_share_of_registered_drawings_is_given():
+    bench, drawn = counting_package(size=4), Path("drawn")
+    drawn.mkdir()
+    loose = other_detail(scene())
+    for name, image in enumerate((scene(), scene(), scene(), loose)):
+        Image.fromarray(with_stars(image)).save(drawn / f"q{name}.png")
+    shown = cli("run", bench, "--model", "folder:drawn", "--out", "run")
+    run = provise.Run(Path("run"))
+    assert [result["registered"] for result in run.results] == [True, True, True, False]
+    assert (run.overall, run.summary["registered_share"]) == (100, 75)
+    assert run.summary["tasks"]["counting"]["registered_share"] == 75
+    assert "75.0% of the drawings were registered" in shown.out
+    assert "75.0%" in provise.report("run", out="report").read_text()
+    assert provise.run(bench, "control:oracle", answer="text").summary["registered_share"] is None

@@ -203,6 +203,7 @@ function answer(sample, result, chosen) {
     "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
     facts(...readings(result),
+      ["Frame", result.registered === false && "a best guess, as the scene was redrawn"],
       ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`],
       ...(result.verdicts ?? []).map((verdict) =>
         ["Judge", `${verdict.model}, confidence ${verdict.confidence}: “${verdict.evidence}”`]),
