@@ -1,7 +1,7 @@
 """Prompts are sandboxed Jinja. A benchmark's text is only ever a value, never a template."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from types import GeneratorType, SimpleNamespace
 from typing import Any
@@ -13,7 +13,7 @@ from jinja2.visitor import NodeTransformer
 
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
-from provise.vision.colour import colour_name
+from provise.parsers.conventions import colour_words
 
 # Jinja's sandbox limits neither time nor memory. A step is a character made or a loop's turn.
 MAX_STEPS = 1_000_000  # The shipped prompts take a few thousand.
@@ -85,7 +85,13 @@ del _ENVIRONMENT.globals["lipsum"], _ENVIRONMENT.filters["random"]
 
 
 class Prompt:
-    def __init__(self, template: str, marks: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        template: str,
+        marks: Mapping[str, str],
+        convention: Callable[[Question], str] | None = None,
+    ) -> None:
+        """`convention` gives the parser's own words for what to draw."""
         try:
             tree = _CountSteps().visit(_ENVIRONMENT.parse(template)).set_environment(_ENVIRONMENT)
             used = meta.find_undeclared_variables(tree)
@@ -94,11 +100,14 @@ class Prompt:
             raise InputError(f"prompt, line {error.lineno}: {error.message}") from None
         except (RecursionError, SyntaxError):
             raise InputError("the prompt is nested too deep to compile. Flatten it.") from None
-        for name in sorted(used - set(_NAMES)):
-            raise unknown("name in the prompt", name, _NAMES)
-        self._marks = {name: f"{colour_name(code)} ({code})" for name, code in marks.items()}
+        names = (*_NAMES, "convention") if convention else _NAMES
+        for name in sorted(used - set(names)):
+            raise unknown("name in the prompt", name, names)
+        self._marks = {name: colour_words(code) for name, code in marks.items()}
+        self._convention = convention if "convention" in used else None
 
     def render(self, question: Question) -> str:
+        convention = self._convention(question) if self._convention else ""
         _steps_left.set(MAX_STEPS)
         try:
             text = self._template.render(
@@ -112,6 +121,7 @@ class Prompt:
                 views=[image.label for image in question.images],
                 hints=SimpleNamespace(**question.hints),
                 marks=SimpleNamespace(**self._marks),
+                convention=convention,
             )
         except InputError:
             raise
