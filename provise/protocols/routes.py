@@ -1,0 +1,189 @@
+"""Give each task a list of protocols, and each sample the first of them that fits it.
+
+Only the question is looked at, and the name of its metric: never the truth.
+"""
+
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from provise.core.errors import InputError, within
+from provise.core.forms import FORMS
+from provise.core.samples import Benchmark, Sample
+from provise.metrics.base import UNVERIFIED
+from provise.protocols.item import Item
+from provise.protocols.protocol import Protocol, load_protocol
+from provise.protocols.router import Route as Candidate
+from provise.protocols.router import candidates
+from provise.protocols.sources import source_fault
+
+log = logging.getLogger(__name__)
+# The reasons for a route that the user gave.
+BY_COMMAND = "explicit route: given with the command"
+BY_FOLDER = "explicit route: a protocol in the given folder names this task"
+GIVEN = BY_COMMAND, BY_FOLDER
+Routes = Mapping[str, str | Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Route:
+    """The protocols of a task, in order. An item's `place` is that of its own among them."""
+
+    parts: tuple[Candidate, ...]
+    items: tuple[Item, ...]
+
+
+def route_tasks(
+    benchmark: Benchmark,
+    routes: Routes,
+    own: Sequence[Protocol] = (),
+    places: Mapping[str, int] = {},
+) -> dict[str, Route]:
+    """`routes` and `own`, the user's protocols, come before the benchmark's own routes. `places`
+    holds the samples of a stored run to the protocols that they had.
+    """
+    chosen, problems = {}, []
+    for task, samples in benchmark.by_task().items():
+        try:
+            with within(f"task {task!r}"):
+                explicit = _explicit(task, routes, own, benchmark)
+                chosen[task] = (
+                    _followed(explicit, samples, places) if explicit else _search(samples, own)
+                )
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise InputError(
+            "\n".join(problems) + "\nName another protocol with --route TASK=PROTOCOL (see "
+            "`provise list protocols`), make one with `provise build` and pass its folder as "
+            "--protocols, or select the other tasks with --task."
+        )
+    return chosen
+
+
+def as_route(task: str, protocols: Sequence[Protocol]) -> list[Protocol]:
+    """Protocols that name a task, and keep their order wherever they are stored."""
+    if len(protocols) == 1:
+        return [protocols[0].changed(tasks=(task,))]
+    return [p.changed(tasks=(task,), order=n) for n, p in enumerate(protocols, 1)]
+
+
+def _listed(route: str | Sequence[str]) -> Sequence[str]:
+    if not isinstance(route, str):
+        return route
+    return [route] if Path(route).is_file() else [name.strip() for name in route.split(",")]
+
+
+def _explicit(
+    task: str, routes: Routes, own: Sequence[Protocol], benchmark: Benchmark
+) -> list[Candidate]:
+    def named(name: str) -> Protocol:
+        return next((p for p in own if p.name == name), None) or load_protocol(name)
+
+    if task in routes:
+        return [Candidate(named(name), BY_COMMAND) for name in _listed(routes[task])]
+    claims = [protocol for protocol in own if task in protocol.spec.tasks]
+    if len(claims) > max(1, len({p.spec.order for p in claims} - {None})):
+        raise InputError(
+            f"{' and '.join(p.name for p in claims)} both list it in `tasks`. Keep one, or give "
+            "each an `order`."
+        )
+    if claims:
+        return [Candidate(p, BY_FOLDER) for p in sorted(claims, key=lambda p: p.spec.order or 0)]
+    if task in benchmark.routes:
+        names = benchmark.routes[task], *benchmark.fallbacks.get(task, ())
+        reason = "explicit route: the benchmark names this protocol"
+        return [Candidate(named(name), reason) for name in names]
+    return []
+
+
+def _misfit(protocol: Protocol, sample: Sample) -> str | None:
+    try:
+        protocol.check(sample.asked(protocol.spec.hints))
+        frozen, metric = protocol.spec.frozen, sample.target.metric
+        only_measured = protocol.measures and metric == UNVERIFIED
+        if frozen and metric not in frozen.metrics and not only_measured:
+            raise InputError(f"it was frozen for the metric {', '.join(frozen.metrics)}")
+    except InputError as error:
+        return _does_not_fit(protocol, sample, str(error))
+    return None
+
+
+def _does_not_fit(protocol: Protocol, sample: Sample, why: str) -> str:
+    return (
+        f"the protocol {protocol.name} does not fit sample {sample.question.id!r}: "
+        f"{why.rstrip('.')}."
+    )
+
+
+def _suits(protocol: Protocol, sample: Sample) -> bool:
+    form = protocol.spec.suits
+    return form is None or FORMS[form](sample.asked(protocol.spec.hints))
+
+
+def _first_fit(protocols: Sequence[Protocol], sample: Sample, misfits: dict[str, str]) -> Item:
+    """A protocol that cannot use the source is taken only if no other fits, and is not asked.
+
+    `misfits` gains the reason why each protocol was passed over, unless it has one.
+    """
+    unusable, reasons = [], []
+    for protocol in protocols:
+        if not (reason := _misfit(protocol, sample)):
+            if not (fault := source_fault(protocol, sample.asked(protocol.spec.hints))):
+                return Item(sample, protocol)
+            unusable.append(Item(sample, protocol, unusable=fault))
+            reason = _does_not_fit(protocol, sample, fault)
+        misfits.setdefault(protocol.name, reason)
+        reasons.append(reason)
+    if not unusable:
+        raise InputError(" ".join(reasons))
+    return unusable[0]
+
+
+def _route(parts: Sequence[Candidate], items: Sequence[Item], whole: bool = False) -> Route:
+    """Without the protocols that no sample takes, unless it is to stay `whole`."""
+    taken = {item.protocol for item in items}
+    kept = tuple(part for part in parts if whole or part.protocol in taken)
+    places: dict[object, int] = {part.protocol: place for place, part in enumerate(kept)}
+    return Route(
+        kept, tuple(Item(i.sample, i.protocol, places[i.protocol], i.unusable) for i in items)
+    )
+
+
+def _followed(
+    parts: Sequence[Candidate], samples: Sequence[Sample], places: Mapping[str, int]
+) -> Route:
+    """The last protocol takes whatever it fits, whether or not it suits it."""
+    parts = list({part.protocol: part for part in parts}.values())
+    protocols, items = [part.protocol for part in parts], []
+    for sample in samples:
+        tried = [p for p in protocols if p is protocols[-1] or _suits(p, sample)]
+        with suppress(KeyError, IndexError):
+            tried = [protocols[places[sample.question.id]]]
+        items.append(_first_fit(tried, sample, {}))
+    return _route(parts, items, whole=any(sample.question.id in places for sample in samples))
+
+
+def _search(samples: Sequence[Sample], own: Sequence[Protocol]) -> Route:
+    task, items = samples[0].question.task, []
+    parts: dict[Protocol, Candidate] = {}
+    misfits: dict[str, str] = {}
+    for sample in samples:
+        kind, metric = sample.question.kind, sample.target.metric
+        found = list(candidates(task, {kind}, {metric}, own))
+        for candidate in found:
+            parts.setdefault(candidate.protocol, candidate)
+        try:
+            items.append(_first_fit([each.protocol for each in found], sample, misfits))
+        except InputError as error:
+            answers = f"{kind} answers, scored by {metric}"
+            raise InputError(f"no protocol fits its {answers}. {error}".strip()) from None
+    route = _route(list(parts.values()), items)
+    if not misfits:
+        return route
+    last = route.parts[-1]
+    reason = f"{last.reason}, since {' '.join(misfits.values())}"
+    log.warning("Task %r uses %s, chosen %s", task, last.protocol.name, reason)
+    return Route((*route.parts[:-1], Candidate(last.protocol, reason)), route.items)

@@ -1,0 +1,52 @@
+"""Try the steps that read only the source, so that nothing is paid for that could not be read."""
+
+import logging
+from collections.abc import Mapping
+
+from provise.core.errors import InputError, NoAnswer, Unscored
+from provise.core.samples import Question
+from provise.parsers.base import Picture
+from provise.parsers.graph import BoundStep, Parser
+from provise.protocols.item import Item
+from provise.protocols.protocol import Protocol, source_of
+
+log = logging.getLogger(__name__)
+
+
+def _without_drawing(parser: Parser) -> list[BoundStep]:
+    """A learned step is left out: it would load its model even in a dry run."""
+    known, steps = {"question", "source"}, []
+    for step in parser.steps:
+        if known.issuperset(step.inputs) and step.component.method == "deterministic":
+            known.add(step.id)
+            steps.append(step)
+    return steps
+
+
+def source_fault(protocol: Protocol, question: Question) -> str | None:
+    """Why no drawing on this question's source could be read, if that is so."""
+    steps = _without_drawing(protocol.parser)
+    if not any("source" in step.inputs for step in steps):
+        return None
+    try:
+        source = source_of(question)
+        values: dict[str, object] = {"question": question}
+        values["source"] = None if source is None else Picture(source)
+        for step in steps:
+            values[step.id] = step.call(*(values[name] for name in step.inputs))
+    except InputError as error:
+        return str(error)
+    except (NoAnswer, Unscored):
+        pass  # The run reports these for itself.
+    return None
+
+
+def warn_if_unusable(items: Mapping[str, Item]) -> None:
+    if faults := [(name, item.unusable) for name, item in items.items() if item.unusable]:
+        log.warning(
+            "%d of %d samples have a source that cannot be used. Nothing is asked for them, and "
+            "they end as errors. The first is %r: %s",
+            len(faults),
+            len(items),
+            *faults[0],
+        )
