@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.benchmarks.regions import filled, from_runs
-from provise.benchmarks.values import shown, words
+from provise.benchmarks.values import is_empty, shown, words
 from provise.core.errors import InputError, within
 from provise.core.tables import Row, read_table
 from provise.vision.images import MAX_PIXELS
@@ -17,7 +17,10 @@ MEMBERS = {"images", "annotations", "categories"}
 
 
 def instance_rows(path: Path) -> Iterator[Row]:
-    """One row for each category in each image, and one with no category for an empty image."""
+    """One row for each category in each image, and one with no category for an empty image.
+
+    `shape` is what all its instances have: an `outline` for `region`, else a `box`, else `none`.
+    """
     images, categories = (_by_id(path, member) for member in ("images", "categories"))
     groups: dict[str, dict[str, list[Row]]] = {image: {} for image in images}
     for row in read_table(path, "annotations"):
@@ -33,14 +36,28 @@ def instance_rows(path: Path) -> Iterator[Row]:
         if not groups[key]:
             yield Row(common | {"category": None, "count": 0}, place)
         for category, rows in groups[key].items():
-            region = np.zeros(size[::-1], bool)
-            for row in rows:
-                region |= _region(row, size)
             with within(categories[category].place):
                 name = categories[category]["name"]
             crowd = any(row.values.get("iscrowd") in (1, "1") for row in rows)
             found = {"category_id": category, "category": name, "count": len(rows)}
-            yield Row(common | found | {"crowd": crowd, "region": region}, place)
+            yield Row(common | found | {"crowd": crowd} | _shapes(rows, size), place)
+
+
+def _shapes(rows: list[Row], size: tuple[int, int]) -> dict[str, Any]:
+    """A region that left out some instances would count a right answer as wrong."""
+    box = rows[0].values.get("bbox") if len(rows) == 1 else None
+    if all(_is_outlined(row) for row in rows):
+        region = np.zeros(size[::-1], bool)
+        for row in rows:
+            region |= _region(row, size)
+        return {"shape": "outline", "region": region, "box": box}
+    boxed = not any(is_empty(row.values.get("bbox")) for row in rows)
+    return {"shape": "box" if boxed else "none", "region": None, "box": box}
+
+
+def _is_outlined(row: Row) -> bool:
+    outline = row.values.get("segmentation")
+    return not all(map(is_empty, outline if isinstance(outline, list) else [outline]))
 
 
 def _by_id(path: Path, member: str) -> dict[str, Row]:
@@ -64,8 +81,8 @@ def _region(row: Row, size: tuple[int, int]) -> NDArray[np.bool_]:
     try:
         if isinstance(outline, dict):
             return from_runs(outline["counts"], size)
-        polygons = [np.array(polygon, float).reshape(-1, 2) for polygon in outline]
-        if not polygons or not all(len(p) and np.isfinite(p).all() for p in polygons):
+        polygons = [np.array(polygon, float).reshape(-1, 2) for polygon in outline if polygon]
+        if not all(np.isfinite(polygon).all() for polygon in polygons):
             raise ValueError
         return filled(polygons, size)
     except (ValueError, TypeError, KeyError):
