@@ -22,6 +22,7 @@ from provise.metrics.base import Verdict, metric
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.painters.base import Canvas, painter
 from provise.parsers.base import Informative, Judge, Picture, component
+from provise.parsers.conventions import states
 from provise.tools.genspace.sightings import Sightings
 from provise.verification.figures import ToolTable
 from provise.verification.tool import Tool, tool
@@ -59,5 +60,6 @@ __all__ = [
     "metric",
     "painter",
     "provider",
+    "states",
     "tool",
 ]

@@ -59,7 +59,7 @@ class Definition:
         }
         return create_model(self.name, __base__=Record, **fields)
 
-    def bind(self, params: Mapping[str, object]) -> Callable[..., Any]:
+    def bind(self, params: Mapping[str, object]) -> partial[Any]:
         """Check the parameters, and return a function of the inputs alone."""
         return partial(self.function, **dict(validated(self.params, params)))
 

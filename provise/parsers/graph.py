@@ -65,6 +65,7 @@ class BoundStep:
     component: Definition
     inputs: tuple[str, ...]
     call: Callable[..., object]
+    params: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ def _bind(step: Step, types: Mapping[str, Any], marks: Mapping[str, str]) -> Bou
                 f"{mend}."
             )
     call = component.bind(fill_marks(step.params, marks))
-    return BoundStep(step.id, component, tuple(wiring.values()), call)
+    return BoundStep(step.id, component, tuple(wiring.values()), call, call.keywords)
 
 
 def _accepts(wanted: Any, given: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from provise.core.yaml_files import read_yaml
 from provise.models.base import Attachment, Request
 from provise.painters.base import PAINTERS, Canvas
 from provise.parsers.base import Judge
+from provise.parsers.conventions import convention, reads_code
 from provise.parsers.graph import Graph, Reading, compile_graph, fill_marks
 from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
@@ -38,9 +39,10 @@ def _pixels(path: Path, digest: str) -> RGB:
 
 class Protocol:
     def __init__(self, spec: ProtocolSpec) -> None:
-        self.spec = spec
-        self.prompt = Prompt(spec.prompt, spec.marks)
         self.parser = compile_graph(spec.parser, spec.marks)
+        self.prompt = Prompt(spec.prompt, spec.marks, partial(convention, self.parser))
+        # A graph that reads a code shows no state, whatever its file claims.
+        self.spec = spec.model_copy(update={"shows": "code"}) if reads_code(self.parser) else spec
         with within("painter"):
             self._painter = self._bind_painter(spec.painter) if spec.painter else None
 
