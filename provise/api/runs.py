@@ -36,6 +36,7 @@ from provise.verification.runs import tool_figures, warn_if_unscorable
 from provise.verification.tool import checked_options, open_tool
 
 _DEMO_BENCHMARK = "synth,per_task=8"
+_LONGEST_NAME = 120  # It has to fit in a table's heading.
 
 
 def _plan(
@@ -65,6 +66,15 @@ def _plan(
     return plan
 
 
+def _display_name(name: str | None) -> str | None:
+    if name is None:
+        return None
+    line = " ".join(name.split())
+    if not (0 < len(line) <= _LONGEST_NAME and line.isprintable()):
+        raise InputError(f"--name must be 1 to {_LONGEST_NAME} printable characters.")
+    return line
+
+
 @overload
 def run(bench: Place, model: str, *, dry_run: Literal[True], **options: Any) -> dict[str, Any]: ...
 @overload
@@ -74,6 +84,7 @@ def run(  # type: ignore[misc]
     model: str,
     *,
     out: Place | None = None,
+    name: str | None = None,
     protocols: Place | None = None,
     routes: Mapping[str, str] | None = None,
     answer: str = "image",
@@ -96,7 +107,7 @@ def run(  # type: ignore[misc]
     """Evaluate `model` on `bench`, a package's path, or a name such as `synth`.
 
     A run with errors returns like any other, with `complete` false. A dry run returns the requests
-    that would be sent, and their cost.
+    that would be sent, and their cost. `name` is what tables and plots call the run.
     """
     spending, own, folder = (
         Budget(budget),
@@ -128,6 +139,7 @@ def run(  # type: ignore[misc]
                 if folder or default_folder(resumed[2]) == begun:
                     fresh = resumed
         plan, caller, record = fresh
+        record = record.model_copy(update={"name": _display_name(name)})
         if dry_run:
             return estimate(plan, record, caller, judging, folder)
         if tool:

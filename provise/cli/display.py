@@ -64,7 +64,8 @@ def _style(row: Row) -> str | None:
 
 def show_run(summary: Summary) -> None:
     control = " (a control, not a model)" if summary["control"] else ""
-    say(f"\n{summary['model']}{control} on {summary['benchmark']}", "bold")
+    named = f"{summary['name']}: " if summary.get("name") else ""
+    say(f"\n{named}{summary['model']}{control} on {summary['benchmark']}", "bold")
     if not only_measures(summary):
         _show_scores(summary)
     if "tool" in summary:
@@ -112,7 +113,7 @@ def _show_scores(summary: Summary) -> None:
 
 
 def _notes(summary: Summary) -> Iterator[str]:
-    if near := [name for name, task in summary["tasks"].items() if task["near_floor"]]:
+    if near := [row.name for row in rows(summary) if NEAR_FLOOR in row.marks]:
         yield f"{NEAR_FLOOR} {MARKS[NEAR_FLOOR]}: {', '.join(near)}."
     if (shares := summary["wrong_shares"]) and not only_measures(summary):
         parts = (f"{shares[outcome]:.0f}% {words}" for outcome, words in _WRONG.items())

@@ -69,6 +69,9 @@ def run(
         str, Option(metavar="SPEC", help="PROVIDER:NAME[,KEY=VALUE…]; see `provise list models`.")
     ],
     out: shared.RunFolder = None,
+    name: Annotated[
+        str | None, Option(metavar="LABEL", help="What tables and plots call this run.")
+    ] = None,
     protocols: shared.Protocols = None,
     routes: shared.Routes = None,
     answer: shared.Answer = "image",
@@ -101,6 +104,7 @@ def run(
 
     options = {
         "out": out,
+        "name": name,
         "protocols": protocols,
         "routes": shared.pairs("--route", routes),
         "answer": answer,

@@ -77,8 +77,9 @@ def rescore(
             )
     caller = _stand_in(_StoredReplies(folder), old.model, budget)
     plan = replace(plan, left_out=old.left_out, shard=old.shard)
-    origin = digest(old.model_dump(mode="json", exclude_unset=True))
-    record = describe(plan, caller, judge, old.repeats).model_copy(update={"rescored_from": origin})
+    origin = digest(old.model_dump(mode="json", exclude_unset=True, exclude={"name"}))
+    carried = {"rescored_from": origin, "name": old.name}
+    record = describe(plan, caller, judge, old.repeats).model_copy(update=carried)
     return execute(
         plan,
         record,

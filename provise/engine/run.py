@@ -102,6 +102,8 @@ def execute(
     if judge:
         judge.connect(EXAMPLE_VERDICT_REQUEST)
     folder = RunFolder(out or default_folder(record))
+    if not record.name and (folder.path / "run.json").is_file():  # A resumed run keeps its name.
+        record = record.model_copy(update={"name": folder.record().name})
     with folder.claim(record), _resumable(folder):
         folder.write_inputs(plan.benchmark.samples, plan.protocol_files)
         caller.budget.resume(folder.charges(), folder.note_charge)

@@ -63,6 +63,7 @@ def _whole_record(records: Sequence[RunRecord], paths: Sequence[Path]) -> RunRec
     tasks = {name: task for record in records for name, task in record.tasks.items()}
     update = {
         "shard": None,
+        "name": next(filter(None, (record.name for record in records)), None),
         "data_digest": first.shard.whole_digest,
         "official": first.shard.official,
         "samples": sum(record.samples for record in records),

@@ -1,7 +1,7 @@
 """From results to task, level and overall scores, each with its interval and floor."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from math import fsum
 from statistics import median
@@ -74,13 +74,18 @@ class _Figures:
 
     def of_task(self, name: str) -> dict[str, Any]:
         figure, floors = self.of({name: 1}), self._floors.get(name, {})
-        score, floor = figure["score"], figure["floor"]
+        score = figure["score"]
         return figure | {
             "interval_method": None if score is None else self._scores.method(name),
             "floors": {name: round(value, 9) for name, value in floors.items()},
-            "near_floor": None not in (score, floor)
-            and floor >= min(figure["score_interval"][0], score - _NEAR_FLOOR),
+            "near_floor": near_floor(score, figure["score_interval"], figure["floor"]),
         }
+
+
+def near_floor(score: float | None, interval: Sequence[float] | None, floor: float | None) -> bool:
+    if score is None or floor is None or not interval:
+        return False
+    return floor >= min(interval[0], score - _NEAR_FLOOR)
 
 
 def percent(share: float) -> float:
@@ -123,6 +128,7 @@ def summarise(
         "format": "provise.summary.v1",
         "benchmark": record.benchmark,
         "model": record.model.spec,
+        "name": record.name,
         "control": record.model.control,
         "answer": record.answer,
         "judge": record.judge and record.judge.spec,

@@ -48,7 +48,7 @@ def needs_truth(name: str) -> bool:
     return name != UNVERIFIED and len(METRICS[name].inputs) > 1
 
 
-def _settings(target: Target) -> dict[str, object]:
+def metric_settings(target: Target) -> dict[str, object]:
     """Packages call a metric's one limit `threshold` or `tolerance`; take either for it."""
     if target.metric == UNVERIFIED:
         return {}
@@ -65,7 +65,7 @@ def check_target(target: Target, kind: Kind) -> None:
     """Raise an `InputError` unless answers of this kind can be scored against the target."""
     definition = METRICS[target.metric]
     with within(f"metric {target.metric}"):
-        definition.bind(_settings(target))
+        definition.bind(metric_settings(target))
         predictions, *others = map(kinds_in, definition.inputs.values())
         if kind not in predictions:
             raise InputError(
@@ -101,7 +101,7 @@ def score(prediction: Answer, target: Target) -> Verdict | None:
     ):
         return Verdict.of(False)  # Lending it the truth's unit would be half the answer.
     given = (prediction, target.answer) if needs_truth(target.metric) else (prediction,)
-    verdict: Verdict = METRICS[target.metric].bind(_settings(target))(*given)
+    verdict: Verdict = METRICS[target.metric].bind(metric_settings(target))(*given)
     if not 0 <= verdict.score <= 1:
         raise ValueError(f"the metric {target.metric} gave {verdict.score}, outside 0–1")
     return verdict

@@ -56,6 +56,7 @@ class RunRecord(Record):
     samples: int
     repeats: int
     model: ModelRecord
+    name: str | None = Field(None, description="What tables and plots call it, if not its spec.")
     answer: Literal["image", "text"] = "image"
     judge: ModelRecord | None = None
     tasks: dict[str, TaskRecord]
