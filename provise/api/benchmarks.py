@@ -24,7 +24,7 @@ from provise.core.schema import validated
 from provise.core.text_files import read_text
 from provise.core.yaml_files import yaml_text
 from provise.engine.models import open_card_agent
-from provise.protocols.router import route_tasks
+from provise.protocols.routes import route_tasks
 
 
 def import_(
@@ -112,15 +112,18 @@ def _left_to_edit(draft: dict[str, Any], folder: Path, inventory: Inventory) -> 
 
 def _report(done: Imported, card: Card, origin: str, folder: Path) -> dict[str, Any]:
     tasks, notes = {}, list(done.notes)
-    examples = Benchmark(name=card.name, samples=tuple(done.examples), routes=done.routes)
+    examples = Benchmark(name=card.name, samples=tuple(done.examples))
     for task, samples in examples.by_task().items():
-        protocol = None
+        protocol = share = None
         try:
-            routes = route_tasks(examples.model_copy(update={"samples": tuple(samples)}), {})
-            protocol = routes[task].protocol.name
+            part = examples.model_copy(update={"samples": tuple(samples)})
+            routes = route_tasks(part, done.routes)
+            protocol = ", ".join(part.protocol.name for part in routes[task].parts)
+            shows = [routes[task].parts[i.place].protocol.spec.shows for i in routes[task].items]
+            share = 100 * shows.count("state") / len(shows)
         except InputError as error:
             notes.append(str(error))
-        tasks[task] = {"samples": done.tasks[task], "protocol": protocol}
+        tasks[task] = {"samples": done.tasks[task], "protocol": protocol, "state_share": share}
     return {
         "package": str(folder),
         "card": card.name,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from provise.benchmarks import cards
+from provise.benchmarks.records import as_list
 from provise.benchmarks.sources import PROMPT_SETS, SynthSettings
 from provise.core.registry import Definition, type_name
 from provise.metrics.base import METRICS
@@ -72,7 +73,7 @@ def _card(card: cards.Card) -> Entry:
         "source": source.url,
         "hub": source.hub,
         "licence": source.licence,
-        "routes": sorted({task.route for task in card.tasks if task.route}),
+        "routes": sorted({name for task in card.tasks for name in as_list(task.route) if name}),
     }
 
 

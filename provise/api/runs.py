@@ -1,6 +1,6 @@
 """Evaluating a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, overload
@@ -29,6 +29,8 @@ from provise.engine.resume import with_frozen_protocols
 from provise.engine.run import Run, default_folder, describe, earlier_folders, execute
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
+from provise.protocols.routes import Routes
+from provise.protocols.sources import warn_if_unusable
 from provise.protocols.text import TextProtocol
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
@@ -43,7 +45,7 @@ def _plan(
     benchmark: Benchmark,
     answer: str,
     coordinates: str | None,
-    routes: Mapping[str, str] | None,
+    routes: Routes | None,
     own: OwnProtocols,
     judge: str | None,
     perceiving: Sequence[Protocol] = (),
@@ -62,7 +64,8 @@ def _plan(
         raise InputError("--perception and --protocols both say how to score. Give one.")
     plan = make_plan(benchmark, routes, perceiving or own.protocols, judge)
     warn_if_unscorable(plan)
-    own.warn_if_unused(plan.tasks, (task.protocol for task in plan.tasks.values()))
+    warn_if_unusable(plan.items)
+    own.warn_if_unused(plan.tasks, (item.protocol.name for item in plan.items.values()))
     return plan
 
 
@@ -86,7 +89,7 @@ def run(  # type: ignore[misc]
     out: Place | None = None,
     name: str | None = None,
     protocols: Place | None = None,
-    routes: Mapping[str, str] | None = None,
+    routes: Routes | None = None,
     answer: str = "image",
     coordinates: str | None = None,
     judge: str | None = None,
@@ -184,7 +187,7 @@ def export(
     *,
     out: Place,
     protocols: Place | None = None,
-    routes: Mapping[str, str] | None = None,
+    routes: Routes | None = None,
     answer: str = "image",
     coordinates: str | None = None,
     tasks: str | Sequence[str] = (),

@@ -15,7 +15,7 @@ from provise.benchmarks.folders import Folder
 from provise.benchmarks.mapping import Json, Mapper
 from provise.benchmarks.package import Manifest
 from provise.benchmarks.raw import Raw
-from provise.benchmarks.records import PackageRecord, note_task, to_sample
+from provise.benchmarks.records import PackageRecord, as_list, note_task, to_sample
 from provise.benchmarks.values import Values, is_empty, unpacked
 from provise.core.errors import InputError, within
 from provise.core.files import write_whole
@@ -37,7 +37,7 @@ class Imported:
     images: int = 0
     tasks: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
-    routes: dict[str, str] = field(default_factory=dict)
+    routes: dict[str, str | list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: list[Sample] = field(default_factory=list)
 
@@ -50,7 +50,7 @@ def require_new(out: Path) -> None:
 def write_import(
     raw: Raw, card: Card, out: Path, advance: Callable[[], object] = lambda: None
 ) -> Imported:
-    """`advance` is called for each record. The examples' images are at no path afterwards."""
+    """`advance` is called for each record."""
     require_new(out)
     out = out.resolve()
     partial = out.with_name(f".{uuid.uuid4().hex}.partial")
@@ -65,6 +65,10 @@ def write_import(
         if out.is_dir():
             out.rmdir()
         partial.rename(out)
+        writer.done.examples = [
+            sample.with_paths(lambda image: out / image.path.relative_to(partial))
+            for sample in writer.done.examples
+        ]
     finally:
         shutil.rmtree(partial, ignore_errors=True)
     return writer.done
@@ -195,7 +199,7 @@ class _Writer:
         return line.encode(errors="replace").decode() + "\n"
 
     @staticmethod
-    def _settle(what: str, chosen: dict[str, str], task: str, value: str | None) -> None:
+    def _settle(what: str, chosen: dict[str, Any], task: str, value: object) -> None:
         if value and chosen.setdefault(task, value) != value:
             raise InputError(
                 f"the task {task!r} has the {what} {chosen[task]!r}, and here {value!r}. Give the "
@@ -206,7 +210,7 @@ class _Writer:
         inherited, official = self._inherited, self.card.official or self._inherited.official
         pools = self._pools if self.card.official else inherited.pools
         for task, route in inherited.routes.items():
-            if route.endswith((".yaml", ".yml")):
+            if any(name.endswith((".yaml", ".yml")) for name in as_list(route)):
                 self.done.notes.append(f"The protocol file {route}, for {task}, was not copied.")
             else:
                 self.done.routes.setdefault(task, route)

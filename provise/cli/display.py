@@ -93,6 +93,8 @@ def _show_scores(summary: Summary) -> None:
     tasks = summary["tasks"]
     counted = [name for name in _COUNTED if summary[name] or name in _COUNTED[:3]]
     words, figures = ["task", "protocol"], ["score", "95% interval", "floor"]
+    if any(task["shows"] == "mixed" for task in tasks.values()):
+        figures.append("% drawn")
     if "tool" in summary:  # It has no floor, and its tasks' long names need the room.
         words, figures = words[:1], figures[:2]
     table = new_table(words, [*figures, *(name.replace("_", " ") for name in counted)])
@@ -103,6 +105,7 @@ def _show_scores(summary: Summary) -> None:
             "score": _figure(row),
             "95% interval": span(row.interval),
             "floor": number(row.floor),
+            "% drawn": number(tasks[row.name].get("state_share")) if row.kind == "task" else "",
         }
         table.add_row(
             *(cells[name] for name in (*words, *figures)),
@@ -110,6 +113,10 @@ def _show_scores(summary: Summary) -> None:
             style=_style(row),
         )
     console().print(table)
+
+
+def _shares(state: float) -> str:
+    return f"Drawn as a spatial state: {number(state)}%. Only coded: {number(100 - state)}%."
 
 
 def _notes(summary: Summary) -> Iterator[str]:
@@ -123,6 +130,8 @@ def _notes(summary: Summary) -> Iterator[str]:
             f"{number(share)}% of the drawings were registered to their source. The rest were "
             "redrawn too freely, and were read by the best frame that could be had."
         )
+    if summary.get("state_share") is not None and "tool" not in summary:
+        yield _shares(summary["state_share"])
     yield from protocol_notes(summary)
     if summary["median_latency"] is not None:
         yield (
@@ -162,7 +171,14 @@ def show_estimate(estimate: Mapping[str, Any]) -> None:
         say(
             f"{name}: {task['requests']} requests, by {task['protocol']} ({task['reason']})", "bold"
         )
-        say(textwrap.indent(task["prompt"], "    ") + "\n")
+        for part in task["route"] or [task]:
+            if task["route"]:
+                say(f"  {part['samples']} by {part['protocol']}, which shows a {part['shows']}:")
+            say(textwrap.indent(part["prompt"] or "", "    ") + "\n")
+    for name, fault in estimate["unusable"].items():
+        say(f"Sample {name} will not be asked: {fault}")
+    if estimate["state_share"] is not None:
+        say(_shares(estimate["state_share"]))
     say(f"{estimate['requests']} requests to {estimate['model']}; {estimate['cached']} need none.")
     if estimate["judge_requests"]:
         say(f"Up to {estimate['judge_requests']} requests to the judge {estimate['judge']}.")

@@ -16,7 +16,11 @@ Protocols = Annotated[
 ]
 Routes = Annotated[
     list[str] | None,
-    Option("--route", metavar="TASK=PROTOCOL", help="Use this protocol for this task."),
+    Option(
+        "--route",
+        metavar="TASK=PROTOCOL",
+        help="Use this protocol for this task; or, of several with commas, the first that fits.",
+    ),
 ]
 Tasks = Annotated[
     list[str] | None, Option("--task", metavar="NAME", help="Only this task; may be repeated.")

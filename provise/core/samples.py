@@ -106,6 +106,9 @@ class Benchmark(Record):
     name: str
     samples: tuple[Sample, ...]
     routes: dict[str, str] = Field(default_factory=dict)
+    fallbacks: dict[str, tuple[str, ...]] = Field(
+        default_factory=dict, description="Task → the rest of its route, if that is a list."
+    )
     levels: dict[str, str] = Field(default_factory=dict)
     unsupported: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
     official: Official | None = None

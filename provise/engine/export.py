@@ -29,8 +29,9 @@ def export_plan(plan: Plan, out: Path) -> dict[str, Any]:
 
     for name, data in plan.protocol_files.items():
         write_whole(out / name, yaml_text(data))
+    usable = [item for item in plan.items.values() if not item.unusable]
     with writing_whole(out / "requests.jsonl") as lines:
-        for item in plan.items.values():
+        for item in usable:
             request = item.request(0)
             plain = re.fullmatch(r"\w[\w.-]{0,79}", request.id)
             line = {
@@ -42,4 +43,4 @@ def export_plan(plan: Plan, out: Path) -> dict[str, Any]:
                 + (".png" if plan.answer == "image" else ".txt"),
             }
             lines.write(json.dumps(line).encode() + b"\n")
-    return {"out": str(out), "requests": len(plan.items), "images": len(files)}
+    return {"out": str(out), "requests": len(usable), "images": len(files)}

@@ -57,6 +57,8 @@ class Loop:
     def _ask(self, number: int) -> None:
         item, repeat = self._jobs[number]
         try:
+            if item.unusable:
+                raise InputError(item.unusable)
             name = reply_name(item.sample.question.id, repeat)
             self._caller.call(item.request(repeat), self._folder.replies, name)
         except OSError:
@@ -88,7 +90,7 @@ class Loop:
     def _result(self, number: int, fields: Fields) -> Result:
         item, repeat = self._jobs[number]
         request, target = item.request(repeat), item.sample.target
-        task = self._record.tasks[item.sample.question.task]
+        task = self._record.part(item.sample.question.task, request.id)
         truth = None if isinstance(target.answer, Mask) else target.answer
         return Result(
             id=request.id,
@@ -98,6 +100,7 @@ class Loop:
             metric=target.metric,
             protocol=task.protocol,
             protocol_digest=task.digest,
+            shows=task.shows,
             generation=task.generation,
             prompt=request.prompt,
             hints_from_truth=tuple(

@@ -50,9 +50,11 @@ def without_impossible_tasks(plan: Plan, caller: Caller) -> tuple[Plan, Caller]:
     left_out = {}
     for task, samples in plan.benchmark.by_task().items():
         items = [plan.items[sample.question.id] for sample in samples]
-        assert isinstance(items[0].protocol, Protocol)
-        if reason := model.why_not(items[0].protocol.spec, [item.question for item in items]):
-            left_out[task] = reason
+        for protocol in dict.fromkeys(item.protocol for item in items):
+            assert isinstance(protocol, Protocol)
+            questions = [item.question for item in items if item.protocol is protocol]
+            if reason := model.why_not(protocol.spec, questions):
+                left_out[task] = reason
     kept = [name for name, item in plan.items.items() if item.sample.question.task not in left_out]
     reasons = [f"{task} ({reason})" for task, reason in left_out.items()]
     if not kept:

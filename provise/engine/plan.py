@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from provise.core.errors import InputError, unknown
+from provise.core.hashing import digest
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
 from provise.metrics.base import METRICS, check_targets
@@ -12,7 +13,8 @@ from provise.models.base import Medium
 from provise.protocols.freezing import corrections, frozen_data
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
-from provise.protocols.router import Route, route_tasks
+from provise.protocols.routes import Route, Routes, as_route, route_tasks
+from provise.protocols.schema import UNTESTED
 from provise.protocols.text import TextProtocol
 from provise.store.records import Shard, TaskRecord
 
@@ -33,8 +35,22 @@ class Plan:
         samples = tuple(item.sample for item in items.values())
         benchmark = self.benchmark.model_copy(update={"samples": samples, "official": None})
         tasks = {name: self.tasks[name] for name in benchmark.by_task()}
-        files = {task.file: self.protocol_files[task.file] for task in tasks.values()}
+        files = {p.file: self.protocol_files[p.file] for task in tasks.values() for p in task.parts}
         return replace(self, benchmark=benchmark, items=items, tasks=tasks, protocol_files=files)
+
+    @property
+    def places(self) -> dict[str, int]:
+        items = sorted(self.items.items())
+        return {name: i.place for name, i in items if self.tasks[i.sample.question.task].route}
+
+    def state_share(self, task: str | None = None) -> float | None:
+        """The percentage of samples, in one task or in all, whose drawing is not a code."""
+        states = [
+            item.protocol.spec.shows == "state"
+            for item in self.items.values()
+            if isinstance(item.protocol, Protocol) and task in (None, item.sample.question.task)
+        ]
+        return round(100 * sum(states) / len(states), 9) if states else None
 
     @property
     def judged_tasks(self) -> list[str]:
@@ -43,7 +59,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class _Method:
-    """How one task is asked: its protocol, that as frozen data, and what the run says of it."""
+    """One way in which a task is asked: a protocol, its frozen data, and what the run says."""
 
     protocol: Protocol | TextProtocol
     data: dict[str, Any]
@@ -63,21 +79,34 @@ def _checked_tasks(benchmark: Benchmark) -> dict[str, list[Sample]]:
 
 def make_plan(
     benchmark: Benchmark,
-    routes: Mapping[str, str] | None = None,
+    routes: Routes | None = None,
     own: Sequence[Protocol] = (),
     judge: str | None = None,
+    places: Mapping[str, int] = {},
 ) -> Plan:
     """A plan for answers that are drawn. `judge` is the spec to freeze judged protocols with."""
     by_task = _checked_tasks(benchmark)
     for task in (routes or {}).keys() - by_task.keys():
         raise unknown("task in --route", task, by_task)
-    chosen = route_tasks(benchmark, routes or {}, own)
-    methods = {task: _drawn(task, chosen[task], by_task[task], judge) for task in by_task}
-    return _plan(benchmark, "image", methods)
+    chosen = route_tasks(benchmark, routes or {}, own, places)
+    methods = {task: _methods(task, chosen[task], by_task[task], judge) for task in by_task}
+    return _plan(benchmark, "image", methods, [i for route in chosen.values() for i in route.items])
 
 
-def _drawn(task: str, route: Route, samples: Sequence[Sample], judge: str | None) -> _Method:
-    protocol, frozen = route.protocol, route.protocol.spec.frozen
+def _methods(
+    task: str, route: Route, samples: Sequence[Sample], judge: str | None
+) -> list[_Method]:
+    protocols = as_route(task, [part.protocol for part in route.parts])
+    return [
+        _drawn(task, protocol, part.reason, samples, judge)
+        for protocol, part in zip(protocols, route.parts, strict=True)
+    ]
+
+
+def _drawn(
+    task: str, protocol: Protocol, reason: str, samples: Sequence[Sample], judge: str | None
+) -> _Method:
+    frozen = protocol.spec.frozen
     if frozen and protocol.parser.needs_judge and judge and frozen.judge not in (judge, None):
         raise InputError(
             f"task {task!r}: its protocol was frozen with the judge {frozen.judge}, not {judge}. "
@@ -87,7 +116,7 @@ def _drawn(task: str, route: Route, samples: Sequence[Sample], judge: str | None
     facts = {
         "digest": data["frozen"]["digest"],
         "judge": data["frozen"].get("judge"),
-        "reason": route.reason,
+        "reason": reason,
         "frozen": frozen is not None,
         "shows": protocol.spec.shows,
         "mode": frozen and frozen.mode,
@@ -102,26 +131,58 @@ def make_text_plan(benchmark: Benchmark, protocol: TextProtocol) -> Plan:
         raise InputError(f"{benchmark.name} measures images, so leave out --answer text.")
     methods = {}
     for task, samples in _checked_tasks(benchmark).items():
-        data, digest = protocol.frozen(_metrics(samples))
-        facts = {"digest": digest, "reason": "answers are given in text", "frozen": False}
-        methods[task] = _Method(protocol, data, facts)
-    return _plan(benchmark, "text", methods)
+        data, frozen_as = protocol.frozen(_metrics(samples))
+        facts = {"digest": frozen_as, "reason": "answers are given in text", "frozen": False}
+        methods[task] = [_Method(protocol, data, facts)]
+    return _plan(benchmark, "text", methods, [Item(s, protocol) for s in benchmark.samples])
 
 
-def _plan(benchmark: Benchmark, answer: Medium, methods: Mapping[str, _Method]) -> Plan:
+def _plan(
+    benchmark: Benchmark, answer: Medium, methods: Mapping[str, list[_Method]], items: list[Item]
+) -> Plan:
     tasks, files = {}, {}
     for task, samples in benchmark.by_task().items():
-        method = methods[task]
-        file = f"protocols/{file_stem(task) if answer == 'image' else 'text'}.yaml"
         borrowed = {hint for sample in samples for hint in sample.hints_from_truth}
-        files[file] = method.data
-        tasks[task] = TaskRecord(
-            level=benchmark.levels.get(task),
-            metrics=tuple(_metrics(samples)),
-            protocol=method.protocol.name,
-            file=file,
-            hints_from_truth=tuple(sorted(borrowed.intersection(method.protocol.spec.hints))),
-            **method.facts,
-        )
-    items = {s.question.id: Item(s, methods[s.question.task].protocol) for s in benchmark.samples}
-    return Plan(benchmark, answer, items, tasks, files)
+        stem, parts = file_stem(task) if answer == "image" else "text", []
+        for number, method in enumerate(methods[task], 1):
+            file = f"protocols/{stem}{f'.{number}' if len(methods[task]) > 1 else ''}.yaml"
+            files[file] = method.data
+            part = TaskRecord(
+                level=benchmark.levels.get(task),
+                metrics=tuple(_metrics(samples)),
+                protocol=method.protocol.name,
+                file=file,
+                hints_from_truth=tuple(sorted(borrowed.intersection(method.protocol.spec.hints))),
+                **method.facts,
+            )
+            parts.append(part)
+        tasks[task] = joined(parts)
+    by_id = {item.sample.question.id: item for item in items}
+    ordered = {s.question.id: by_id[s.question.id] for s in benchmark.samples}
+    return Plan(benchmark, answer, ordered, tasks, files)
+
+
+def joined(parts: Sequence[TaskRecord]) -> TaskRecord:
+    """The record of a task that is asked in these ways. It has the caveats of each."""
+    if len(parts) == 1:
+        return parts[0]
+    generations = [part.generation for part in parts if part.generation]
+    whole = {
+        "route": tuple(parts),
+        "protocol": ", ".join(part.protocol for part in parts),
+        "digest": digest([part.digest for part in parts]),
+        "reason": "; ".join(dict.fromkeys(part.reason for part in parts)),
+        "frozen": all(part.frozen for part in parts),
+        "shows": parts[0].shows if len({part.shows for part in parts}) == 1 else "mixed",
+        "generation": UNTESTED if UNTESTED in generations else next(iter(generations), None),
+        "judge": next((part.judge for part in parts if part.judge), None),
+        "corrections": tuple({c["name"]: c for p in parts for c in p.corrections}.values()),
+        "hints_from_truth": tuple(sorted({h for part in parts for h in part.hints_from_truth})),
+    }
+    return parts[0].model_copy(update=whole)
+
+
+def with_reasons_of(old: TaskRecord, new: TaskRecord) -> TaskRecord:
+    """A task whose protocols came from a stored run says why that run chose them."""
+    kept = (part.model_dump(include={"reason", "frozen"}) for part in old.parts)
+    return joined([p.model_copy(update=facts) for p, facts in zip(new.parts, kept, strict=True)])

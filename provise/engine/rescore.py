@@ -11,12 +11,13 @@ from provise.core.replies import Reply
 from provise.engine.budget import Budget
 from provise.engine.calls import Caller
 from provise.engine.models import judge_name, open_judge
-from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
 from provise.engine.run import ExtraFigures, Run, describe, execute
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol, load_protocol
+from provise.protocols.routes import as_route
 from provise.protocols.text import TextProtocol
 from provise.store.records import ModelRecord, Result, RunRecord
 from provise.store.run_folder import RunFolder, reply_name
@@ -67,7 +68,7 @@ def rescore(
         judge = _stand_in(_AbsentJudge(), old.judge, Budget())
     if judge:
         judge.also_read(folder.verdicts)
-    own.warn_if_unused(old.tasks, (task.protocol for task in old.tasks.values()))
+    own.warn_if_unused(old.tasks, (p.protocol for task in old.tasks.values() for p in task.parts))
     plan = _plan(folder, old, own.protocols, judge_name(judge.record) if judge else None)
     for result in folder.results():
         if plan.items[result.id].request(result.repeat).prompt != result.prompt:
@@ -93,31 +94,35 @@ def rescore(
 
 def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str | None) -> Plan:
     benchmark = folder.benchmark()
-    files = {name: folder.path / "protocols" / Path(t.file).name for name, t in old.tasks.items()}
     if old.answer == "text":
         if own:
             raise InputError("this run's answers are in text, so --protocols does not apply.")
-        return make_text_plan(benchmark, TextProtocol.load(next(iter(files.values()))))
+        file = folder.protocol_file(next(iter(old.tasks.values())))
+        return make_text_plan(benchmark, TextProtocol.load(file))
     protocols, kept = [], {}
     for name, task in old.tasks.items():
-        new = [p for p in own if name in p.spec.tasks] or [
-            p for p in own if p.name == task.protocol
-        ]
-        for protocol in new or [load_protocol(files[name])]:
-            spec = protocol.spec
+        claims = [p for p in own if name in p.spec.tasks]
+        if task.route and (others := {p.name for p in claims} - {p.protocol for p in task.route}):
+            raise InputError(
+                f"task {name!r} was asked by {task.protocol}. Give {min(others)} the `name` of "
+                "the one that it replaces."
+            )
+        route, replaced = [], False
+        for part in task.parts:
+            named = [p for p in claims or own if p.name == part.protocol]
+            new = named if task.route else claims or named
+            if len(new) > 1:
+                raise InputError(f"{' and '.join(p.name for p in new)} are both for {name!r}.")
+            protocol = new[0] if new else load_protocol(folder.protocol_file(part))
+            spec, replaced = protocol.spec, replaced or bool(new)
             rejudged = protocol.parser.needs_judge and spec.frozen and spec.frozen.judge != judge
-            frozen = None if rejudged else spec.frozen
-            protocols.append(protocol.changed(tasks=(name,), frozen=frozen))
-        if not new:
+            route.append(protocol.changed(frozen=None if rejudged else spec.frozen))
+        protocols += as_route(name, route)
+        if not replaced:
             kept[name] = task
-    plan = make_plan(benchmark, own=protocols, judge=judge)
-    tasks = {
-        name: task.model_copy(update=kept[name].model_dump(include={"reason", "frozen"}))
-        if name in kept
-        else task
-        for name, task in plan.tasks.items()
-    }
-    return replace(plan, tasks=tasks)
+    plan = make_plan(benchmark, own=protocols, judge=judge, places=old.places)
+    tasks = {name: with_reasons_of(task, plan.tasks[name]) for name, task in kept.items()}
+    return replace(plan, tasks=plan.tasks | tasks)
 
 
 def _changes(old: RunFolder, new: RunFolder) -> dict[str, Any]:

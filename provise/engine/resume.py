@@ -1,14 +1,13 @@
 """A run goes on with the protocols that it froze, whatever the library holds by now."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.engine.plan import Plan, make_plan
+from provise.engine.plan import Plan, make_plan, with_reasons_of
 from provise.protocols.protocol import Protocol, library, load_protocol
-from provise.protocols.router import GIVEN
+from provise.protocols.routes import GIVEN, as_route
 from provise.store.records import TaskRecord
 from provise.store.run_folder import RunFolder
 
@@ -17,42 +16,54 @@ def with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> P
     """The plan as the run in a folder began it. What the user has since changed stays changed, so
     that the folder is then refused.
     """
-    old = folder.record().tasks if (folder.path / "run.json").is_file() else {}
-    protocols = {item.sample.question.task: item.protocol for item in plan.items.values()}
-    stored = dict(_stored(plan, protocols, old, folder)) if plan.answer == "image" else {}
+    if plan.answer != "image" or not (folder.path / "run.json").is_file():
+        return plan
+    old, routes = folder.record(), _routes(plan)
+    stored = {
+        task: route
+        for task in plan.tasks.keys() & old.tasks.keys()
+        if (route := _stored(plan, task, routes[task], old.tasks[task], folder))
+    }
     if not stored:
         return plan
-    chosen = {task: p for task, p in (protocols | stored).items() if isinstance(p, Protocol)}
     try:
-        own = [protocol.changed(tasks=(task,)) for task, protocol in chosen.items()]
-        resumed = make_plan(plan.benchmark, own=own, judge=judge)
-    except InputError:  # They were frozen for other questions, or another judge.
+        own = [p for task, route in (routes | stored).items() for p in as_route(task, route)]
+        places = {
+            name: old.places[name]
+            for name, item in plan.items.items()
+            if name in old.places and item.sample.question.task in stored
+        }
+        resumed = make_plan(plan.benchmark, own=own, judge=judge, places=places)
+        tasks = {task: with_reasons_of(old.tasks[task], resumed.tasks[task]) for task in stored}
+    except (InputError, ValueError):  # They were frozen for other questions, or another judge.
         return plan
-    tasks = plan.tasks | {
-        task: resumed.tasks[task].model_copy(
-            update=old[task].model_dump(include={"reason", "frozen"})
-        )
-        for task in stored
-    }
-    return replace(resumed, tasks=tasks)
+    return replace(resumed, tasks=plan.tasks | tasks)
+
+
+def _routes(plan: Plan) -> dict[str, list[Protocol]]:
+    taken = {(item.sample.question.task, item.place): item.protocol for item in plan.items.values()}
+    routes: dict[str, list[Protocol]] = {task: [] for task in plan.tasks}
+    for (task, _), protocol in sorted(taken.items()):
+        assert isinstance(protocol, Protocol)
+        routes[task].append(protocol)
+    return routes
 
 
 def _stored(
-    plan: Plan, protocols: Mapping[str, object], old: Mapping[str, TaskRecord], folder: RunFolder
-) -> Iterator[tuple[str, Protocol]]:
-    for task, now in plan.tasks.items():
-        if task in old and old[task].digest != now.digest:
-            file = folder.path / "protocols" / Path(old[task].file).name
-            if not file.is_file():  # The run was stopped before it had asked anything.
-                continue
-            stored, protocol = load_protocol(file), protocols[task]
-            ours = isinstance(protocol, Protocol) and protocol.spec in [p.spec for p in library()]
-            routed = not any(record.reason.startswith(GIVEN) for record in (now, old[task]))
-            same = _meaning(stored.spec.model_dump(mode="json")) == _meaning(
-                plan.protocol_files[now.file]
-            )
-            if same or (ours and (routed or now.protocol == old[task].protocol)):
-                yield task, stored
+    plan: Plan, task: str, route: Sequence[Protocol], old: TaskRecord, folder: RunFolder
+) -> list[Protocol]:
+    """The protocols that the run froze for a task, if they are to replace those of `route`."""
+    now, files = plan.tasks[task], list(map(folder.protocol_file, old.parts))
+    unchanged = old.digest == now.digest and not old.route  # A route also keeps its samples.
+    if unchanged or not all(file.is_file() for file in files):  # Or it had not asked anything.
+        return []
+    stored, shipped = list(map(load_protocol, files)), [p.spec for p in library()]
+    ours = all(protocol.spec in shipped for protocol in route)
+    routed = not any(record.reason.startswith(GIVEN) for record in (now, old))
+    same = [_meaning(p.spec.model_dump(mode="json")) for p in stored] == [
+        _meaning(plan.protocol_files[part.file]) for part in now.parts
+    ]
+    return stored if same or (ours and (routed or now.protocol == old.protocol)) else []
 
 
 def _meaning(data: Mapping[str, Any]) -> list[Any]:

@@ -79,6 +79,7 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         answer=plan.answer,
         judge=judge.record if judge and judged else None,
         tasks=plan.tasks,
+        places=plan.places,
         left_out=plan.left_out,
         shard=plan.shard,
         official=plan.benchmark.official,

@@ -69,6 +69,7 @@ def _whole_record(records: Sequence[RunRecord], paths: Sequence[Path]) -> RunRec
         "samples": sum(record.samples for record in records),
         "judge": next(filter(None, (record.judge for record in records)), None),
         "tasks": {name: tasks[name] for name in first.shard.whole_protocols},
+        "places": dict(sorted(place for record in records for place in record.places.items())),
     }
     return first.model_copy(update=update)
 
@@ -95,9 +96,10 @@ def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Run:
     if benchmark.digest() != record.data_digest or lines.keys() != set(keys):
         raise InputError("a shard's samples or results have been changed. Run its command again.")
     protocols = {
-        task.file: read_yaml(part.path / task.file)
+        method.file: read_yaml(part.protocol_file(method))
         for part, each in zip(parts, records, strict=True)
         for task in each.tasks.values()
+        for method in task.parts
     }
     whole = RunFolder(out)
     with whole.claim(record):

@@ -101,6 +101,7 @@ def summarise(
     points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     causes: dict[tuple[str | None, str | None], list[str]] = {}
     registered: defaultdict[str, list[bool]] = defaultdict(list)
+    states: defaultdict[str, list[bool]] = defaultdict(list)
     costs: list[float | None] = []
     latencies: list[float] = []
     for result in results:
@@ -111,6 +112,8 @@ def summarise(
         counts[result.task][result.outcome] += 1
         if result.registered is not None:
             registered[result.task].append(result.registered)
+        if shows := record.part(result.task, result.id).shows:
+            states[result.task].append(shows == "state")
         if counts_in_score(result):
             points[result.task].append((groups[result.id], result.score or 0))
         if result.outcome == "error":
@@ -140,6 +143,7 @@ def summarise(
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
         **_tally(total),
         "registered_share": _share(list(chain(*registered.values()))),
+        "state_share": _share(list(chain(*states.values()))),
         "cost": total_cost(costs) if costs else None,
         "spent": total_cost(charge.counted if charge.worst else charge.cost for charge in charges),
         "median_latency": median(latencies) if latencies else None,
@@ -152,6 +156,7 @@ def summarise(
                 **figures.of_task(name),
                 **_tally(counts[name]),
                 "registered_share": _share(registered[name]),
+                "state_share": _share(states[name]),
                 **task.model_dump(mode="json"),
             }
             for name, task in record.tasks.items()

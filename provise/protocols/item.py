@@ -14,6 +14,8 @@ class Item:
 
     sample: Sample
     protocol: Protocol | TextProtocol
+    place: int = 0  # Of the protocol, in the task's route.
+    unusable: str | None = None  # Why the source cannot be used. Nothing is then asked.
 
     @property
     def question(self) -> Question:

@@ -1,9 +1,10 @@
 """A protocol as it is written in YAML."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import AfterValidator, Field, JsonValue
 
+from provise.core.forms import known_form
 from provise.core.schema import Record
 from provise.parsers.graph import Graph
 from provise.vision.colour import Colour
@@ -47,6 +48,10 @@ class ProtocolSpec(Record):
     metrics: tuple[str, ...] = Field(
         (), description="Metrics for which the router may pick this by answer kind alone."
     )
+    suits: Annotated[str, AfterValidator(known_form)] | None = Field(
+        None, description="Among several protocols, it takes only questions of this form."
+    )
+    order: int | None = Field(None, description="Its turn among the protocols that name a task.")
     hints: dict[str, Literal["required", "optional"]] = Field(default_factory=dict)
     marks: dict[str, Colour] = Field(default_factory=dict)
     prompt: str = Field(min_length=1)

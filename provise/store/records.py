@@ -18,7 +18,10 @@ class ModelRecord(Record):
 
 
 class TaskRecord(Record):
-    """How a task was asked. `file` is its frozen protocol, within the run folder."""
+    """How a task was asked. `file` is its frozen protocol, within the run folder.
+
+    A task with several protocols has a record for each in `route`, and is itself their sum.
+    """
 
     level: str | None
     metrics: tuple[str, ...]
@@ -33,6 +36,12 @@ class TaskRecord(Record):
     judge: str | None = None
     corrections: tuple[dict[str, JsonValue], ...] = ()
     hints_from_truth: tuple[str, ...] = ()
+    route: tuple["TaskRecord", ...] = ()
+
+    @property
+    def parts(self) -> tuple["TaskRecord", ...]:
+        """A record for each of its protocols, be they one or several."""
+        return self.route or (self,)
 
 
 class Shard(Record):
@@ -60,11 +69,18 @@ class RunRecord(Record):
     answer: Literal["image", "text"] = "image"
     judge: ModelRecord | None = None
     tasks: dict[str, TaskRecord]
+    places: dict[str, int] = Field(
+        default_factory=dict, description="Sample → its protocol's place in a `route`."
+    )
     official: Official | None = None
     left_out: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
     shard: Shard | None = None
     rescored_from: str | None = None
     tool: str | None = Field(None, description="The verification tool whose figures it has.")
+
+    def part(self, task: str, sample: str) -> TaskRecord:
+        """How one sample was asked."""
+        return self.tasks[task].parts[self.places.get(sample, 0)]
 
 
 class Charge(Record):
@@ -104,6 +120,7 @@ class Result(Record):
     stage: Stage | None = None
     protocol: str
     protocol_digest: str
+    shows: str | None = Field(None, description="`state`, or `code` for a drawing that is a tick.")
     generation: str | None = Field(None, description="Whether a built protocol met a generator.")
     prompt: str
     reply: str | None = Field(None, description="The drawing, within the run folder.")

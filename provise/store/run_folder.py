@@ -14,7 +14,7 @@ from provise.core.samples import Benchmark, ImageFile, Sample
 from provise.core.schema import validated
 from provise.core.yaml_files import yaml_text
 from provise.store.locks import holding
-from provise.store.records import Charge, Result, RunRecord
+from provise.store.records import Charge, Result, RunRecord, TaskRecord
 from provise.store.replies import ReplyStore
 
 
@@ -67,6 +67,9 @@ class RunFolder:
             official=record.official,
             tool=record.tool,
         )
+
+    def protocol_file(self, part: TaskRecord) -> Path:
+        return self.path / "protocols" / Path(part.file).name
 
     def scores(self) -> Iterator[dict[str, Any]]:
         """A verification tool's figures, as a flat row for each image."""
@@ -159,7 +162,8 @@ def _differences(old: RunRecord, new: RunRecord) -> list[str]:
     found = {
         f"another model or other settings ({old.model.spec})": old.model != new.model,
         f"other data ({old.samples} samples of {old.benchmark})": not same_data,
-        "other protocols or another judge": same_data and digests(old) != digests(new),
+        "other protocols or another judge": same_data
+        and (digests(old), old.places) != (digests(new), new.places),
         "replies from another run": old.rescored_from != new.rescored_from,
         f"more repeats ({old.repeats})": old.repeats > new.repeats,
     }
