@@ -1,11 +1,12 @@
-"""The parsers, on a stress corpus that was written apart from them."""
+"""The parsers, on corpora that were written apart from them."""
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
@@ -15,6 +16,7 @@ from provise import Run
 from provise.core.workers import cores
 
 SEED = os.environ.get("CORPUS_SEED", "101")
+RUN = "-m", "provise", "run", "corpus", "--model", "folder:corpus/drawn", "--out", "run"
 DECODE = """import json, sys
 from PIL import Image
 for row in map(json.loads, open("corpus/data.jsonl")):
@@ -22,33 +24,69 @@ for row in map(json.loads, open("corpus/data.jsonl")):
         Image.open("corpus/" + path).load()"""
 
 
-@pytest.mark.parametrize(("photos", "slack"), [(None, 0), ("data/coco/images", 0.01)])
-def test_fidelity_and_cost(shared, timed, photos, slack):
-    make = [sys.executable, shared / "tools/make_corpus.py", "corpus", "--seed", SEED]
-    subprocess.run(
-        [*make, "--per-cell", "10", *(["--photos", shared / photos] if photos else [])], check=True
-    )
-    decoding = timed("-c", DECODE)
-    run = timed("-m", "provise", "run", "corpus", "--model", "folder:corpus/drawn", "--out", "run")
+def make(script, *options):
+    subprocess.run([sys.executable, script, "corpus", "--seed", SEED, *options], check=True)
+
+
+def tally(group_of):
+    """The outcomes of the answers in each group, and whether each non-answer was given one."""
     outcomes = {result["id"]: result["outcome"] for result in Run(Path("run")).results}
-    read, false = defaultdict(list), []
+    answers, false = defaultdict(list), []
     for row in map(json.loads, Path("corpus/data.jsonl").read_text().splitlines()):
         if row["metadata"]["expect"] == "answer":
-            read[row["task"]].append(outcomes[row["id"]] == "correct")
+            answers[group_of(row)].append(outcomes[row["id"]])
         else:
             false.append(outcomes[row["id"]] != "no_answer")
     shutil.rmtree("corpus")
     shutil.rmtree("run")
-    every = [hit for hits in read.values() for hit in hits]
-    worst = min(read, key=lambda task: fmean(read[task]))
+    return answers, false
+
+
+def share(outcome, *groups):
+    return fmean(each == outcome for group in groups for each in group)
+
+
+@pytest.mark.parametrize("photos", [None, "data/coco/images"])
+def test_fidelity_and_cost(shared, timed, photos):
+    options = ["--photos", shared / photos] if photos else []
+    make(shared / "tools/make_corpus.py", "--per-cell", "10", *options)
+    decoding, run = timed("-c", DECODE), timed(*RUN)
+    tasks, false = tally(lambda row: row["task"])
+    worst = min(tasks, key=lambda task: share("correct", tasks[task]))
     print(
-        f"\nCorpus on {photos or 'its own photos'}, seed {SEED}: read {sum(every)}/{len(every)}; "
-        f"worst task {worst}, {fmean(read[worst]):.1%}; false answers {sum(false)}/{len(false)}; "
+        f"\nCorpus on {photos or 'its own photos'}, seed {SEED}: "
+        f"{dict(sum(map(Counter, tasks.values()), Counter()))}; "
+        f"worst task {worst}, {share('correct', tasks[worst]):.1%}; "
+        f"false answers {sum(false)}/{len(false)}; "
         f"{run.cpu / decoding.cpu:.2f} times the CPU time of decoding; "
         f"{run.cpu / run.wall:.2f} of {cores()} cores busy"
     )
-    assert fmean(every) >= 0.99 - slack
-    assert fmean(read[worst]) >= 0.97 - slack
-    assert fmean(false) <= 0.01 + slack
-    assert run.cpu <= 4 * decoding.cpu
+    assert share("correct", *tasks.values()) >= 0.995
+    assert share("correct", tasks[worst]) >= 0.97
+    assert fmean(false) <= 0.005
+    assert run.cpu <= 3 * decoding.cpu
     assert run.cpu / run.wall >= 0.75 * min(cores(), 4)
+
+
+def test_marks_painted_on_real_edits(shared, timed):
+    make(shared / "tools/make_real_corpus.py")
+    decoding, run = timed("-c", DECODE), timed(*RUN)
+    generators, false = tally(lambda row: row["metadata"]["condition"])
+    print(f"\nReal edits, seed {SEED}: false answers {sum(false)}/{len(false)}")
+    for generator, outcomes in sorted(generators.items()):
+        print(f"  {generator}: {dict(Counter(outcomes))}")
+    print(f"  {run.cpu / decoding.cpu:.1f} times the CPU time of decoding their JPEGs")
+    assert share("correct", *generators.values()) >= 0.96
+    assert min(share("correct", outcomes) for outcomes in generators.values()) >= 0.9
+    assert share("incorrect", *generators.values()) <= 0.01
+    assert fmean(false) <= 0.005
+
+
+def test_real_generators_answers(shared):
+    outcomes = runpy.run_path(str(shared / "tools/score_drawings.py"))["outcomes"]
+    command = Path(sys.executable).with_name("provise")
+    counts = Counter(outcomes(shared / "data/real-drawings", str(command)).values())
+    print(f"\nReal answers: {dict(counts)}")
+    assert counts["right"] > 0
+    assert counts["misread"] == counts["failed"] == 0
+    assert counts["missed"] <= 1
