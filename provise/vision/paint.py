@@ -66,9 +66,8 @@ def _flat_shades(pair: Comparison, asked: Array, vivid: Bits) -> Iterator[Array]
 
 def _window(bits: Bits, margin: int) -> tuple[slice, slice]:
     x, y, width, height = cv2.boundingRect(bits.view(np.uint8))
-    return slice(max(0, y - margin), y + height + margin), slice(
-        max(0, x - margin), x + width + margin
-    )
+    rows = slice(max(0, y - margin), y + height + margin)
+    return rows, slice(max(0, x - margin), x + width + margin)
 
 
 def _in_shade(pair: Comparison, shade: Array, levels: float, taken: Bits) -> list[Blob]:

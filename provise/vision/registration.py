@@ -101,9 +101,8 @@ def moved(points: Array, matrix: Array) -> Array:
 def warp(image: Array, matrix: Array, size: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
     """Carry an image, by a matrix between 0–1 coordinates, onto a grid of some width and height."""
     in_pixels = size[:, None] * matrix[:2] / (image.shape[1], image.shape[0], 1)
-    in_pixels[:, 2] += (
-        in_pixels[:, :2].sum(axis=1) / 2 - 0.5
-    )  # Pixels are counted at their centres.
+    # Pixels are counted at their centres.
+    in_pixels[:, 2] += in_pixels[:, :2].sum(axis=1) / 2 - 0.5
     if np.abs(in_pixels - _IDENTITY).max() < 1e-9 and image.shape[1::-1] == tuple(size):
         return image
     return cv2.warpAffine(image, in_pixels, (int(size[0]), int(size[1])), borderMode=border)
