@@ -38,15 +38,15 @@ def point_in_mask(
     prediction: Points,
     truth: Mask | Box,
     *,
-    aggregation: Literal["any", "mean"] = "any",
+    aggregation: Literal["any", "mean", "first"] = "any",
     threshold: Fraction = 0.5,
 ) -> Verdict:
     """1 if any point lies in the true region; with `mean`, the share that do, correct from
-    `threshold`."""
+    `threshold`; with `first`, 1 if the first does."""
     hits = _inside(prediction.points, truth)
-    return (
-        Verdict.of(any(hits)) if aggregation == "any" else _ratio(sum(hits), len(hits), threshold)
-    )
+    if aggregation == "mean":
+        return _ratio(sum(hits), len(hits), threshold)
+    return Verdict.of(hits[0] if aggregation == "first" else any(hits))
 
 
 @metric(version=1)

@@ -25,6 +25,7 @@ class Text:
 
     words: str
     corners: Array
+    confidence: float = 1.0
 
     @property
     def centre(self) -> Array:
@@ -75,4 +76,5 @@ def read_text(rgb: RGB, *, upwards: bool = False) -> list[Text]:
     corners = found.boxes / size_of(turned)
     if upwards:
         corners = np.stack([corners[..., 1], 1 - corners[..., 0]], axis=-1)
-    return [Text(words, box) for words, box in zip(found.txts, corners, strict=True)]
+    lines = zip(found.txts, corners, found.scores, strict=True)
+    return [Text(words, box, float(score)) for words, box, score in lines]

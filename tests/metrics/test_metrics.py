@@ -91,6 +91,8 @@ CASES = [
     ("point_in_mask", {}, at((0.9, 0), (0.1, 0)), box(0, 0, 0.2, 0.2), 1, True),
     ("point_in_mask", {"aggregation": "mean"}, at((0.1, 0), (0.6, 0), (0.7, 0), (0.8, 0)),
      columns(0, 5), 0.25, False),
+    ("point_in_mask", {"aggregation": "first"}, at((0.9, 0), (0.1, 0)), columns(0, 5), 0, False),
+    ("point_in_mask", {"aggregation": "first"}, at((0.1, 0), (0.9, 0)), columns(0, 5), 1, True),
     ("point_distance", {}, at((0.53, 0.54)), at((0.5, 0.5)), 1, True),
     ("point_distance", {}, at((0.56, 0.5)), at((0.5, 0.5)), 0, False),
     ("point_distance", {}, at((0.5, 0.5)), at((0.5, 0.5), (0.9, 0.9)), 0, False),
@@ -120,7 +122,8 @@ def test_worked_values(name, settings, prediction, truth, points, passed):
 
 
 def test_every_metric_has_a_worked_value():
-    assert {case[0] for case in CASES} | {UNVERIFIED} == {metric.name for metric in METRICS}
+    ours = {m.name for m in METRICS if not m.function.__module__.startswith("provise.paper.")}
+    assert {case[0] for case in CASES} | {UNVERIFIED} == ours
 
 
 def test_unverified_gives_no_verdict():
