@@ -5,6 +5,7 @@ import numpy as np
 
 from provise.core.answers import Boolean, Choice, Count, Points, Polyline
 from provise.core.comparatives import wants_largest
+from provise.core.count_ranges import count_ranges
 from provise.core.errors import InputError
 from provise.painters.base import Canvas, painter
 from provise.painters.sheets import hinted, option_index, sheet, stamp, trace
@@ -14,6 +15,8 @@ from provise.vision.colour import Colour
 from provise.vision.images import RGB
 
 LINE_WIDTH = 0.01
+COUNTS_TRIED = 3  # Beyond the least that a range allows, which may have no end.
+MOST_STARS = 200  # More would touch.
 
 
 def _scattered(canvas: Canvas, count: int) -> Array:
@@ -42,6 +45,29 @@ def stars(canvas: Canvas, answer: Count, *, colour: Colour, zero: Colour) -> RGB
     radii = np.tile([1, 0.48], 5) * np.clip(0.45 * gaps.min(initial=1), 0.016, 0.045)
     stamp(image, [drawing.around(image, point, radii) for point in points], colour)
     return image
+
+
+@painter(version=1)
+def stars_for_choice(
+    canvas: Canvas, answer: Choice | Count, *, colour: Colour, zero: Colour
+) -> RGB:
+    """As `stars`, for a count that the choice allows."""
+    if isinstance(answer, Count):
+        return stars(canvas, answer, colour=colour, zero=zero)
+    options = canvas.question.options
+    ranges, label = count_ranges(options), options[option_index(canvas, answer)].label
+    if label in ranges:
+        least, most = ranges[label]
+        counts = list(range(least, int(min(most, least + COUNTS_TRIED)) + 1))
+    else:
+        ends = [0, *(int(span.most) + 1 for span in ranges.values() if span.most < np.inf)]
+        counts = [end for end in ends if not any(span.holds(end) for span in ranges.values())]
+    if not counts or min(counts) > MOST_STARS:
+        raise InputError(f"the choice {label} allows no count up to {MOST_STARS}, the most drawn.")
+    known = len(canvas.geometry.get("points", ()))
+    is_known = known and (known in counts or (label in ranges and ranges[label].holds(known)))
+    count = known if is_known else int(canvas.rng.choice(counts))
+    return stars(canvas, Count(value=count), colour=colour, zero=zero)
 
 
 @painter(version=1)

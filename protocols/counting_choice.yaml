@@ -1,0 +1,11 @@
+name: counting_choice
+description: A green star on each instance, read as the choice that allows that count.
+marks: {marker: "#00FF00", zero: "#FF00FF"}
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Add no text.
+parser: marker_count_choice
+painter: {use: stars_for_choice, params: {colour: $marker, zero: $zero}}
