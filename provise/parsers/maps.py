@@ -98,7 +98,8 @@ def _crispness(rgb: RGB) -> float:
     return fine / (coarse + 0.1)
 
 
-def _nearness(depth: DepthMap, point: Array) -> float:
+def nearness(depth: DepthMap, point: Array) -> float:
+    """The grey level around a point of the source."""
     place = moved(point, depth.from_source)
     if np.abs(place - 0.5).max() > 0.52:
         raise NoAnswer("the depth map is cropped, and leaves out a point")
@@ -117,7 +118,7 @@ def _nearness(depth: DepthMap, point: Array) -> float:
 @component(version=1)
 def nearest_point(depth: DepthMap, points: Places, options: Options) -> Choice:
     """The option whose point is brightest in a depth map. The first point is the first option."""
-    values = [_nearness(depth, point) for point in points.points[: len(options.options)]]
+    values = [nearness(depth, point) for point in points.points[: len(options.options)]]
     second, first = sorted(values)[-2:]
     if first - second < EQUAL_DEPTH:
         raise NoAnswer("the points are equally bright")

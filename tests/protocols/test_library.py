@@ -23,6 +23,10 @@ ASKED = QUESTIONS | {
     "marked_object": asking("choice", "cup", "cat", option_places=[[0.2, 0.5], [0.8, 0.5]]),
     "depth_circled": question("choice", ["A", "B"]),
     "relation_choice": question("choice", ["left", "right"], subj="cat", obj="mat"),
+    "counting_choice": question("choice", ["1-2", "3 or more"], text="How many cups are there?"),
+    "depth_points": asking(
+        "choice", "cup", "cat", text="Which is nearer?", coordinates=[[0.2, 0.5], [0.8, 0.5]]
+    ),
     "relation_verdict": question("boolean", relation="left of"),
 }
 NAMES = sorted(path.stem for path in library_folder("protocols").glob("*.yaml"))

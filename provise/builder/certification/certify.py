@@ -149,7 +149,8 @@ class Trials:
                 read = self._parsed(painter, two[2])
                 if total and read and same_answer(read, total):
                     return True
-        return kind == "mask"
+        counts = any(step.component.name == "count_markers" for step in self.protocol.parser.steps)
+        return kind == "mask" or (kind == "choice" and counts)
 
     def is_unitless(self) -> bool:
         """Does it read plain numbers, such as angles, and not lengths?"""

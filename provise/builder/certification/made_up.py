@@ -27,6 +27,17 @@ _WORDINGS = (
     ("above", "below"),
     ("yes", "no"),
 )
+# For protocols that read what the question and its options say.
+_WORDED = (
+    ("How many are there?", ("none", "1-2", "3-5", "6 or more")),
+    ("How many are there?", ("four", "two", "seven")),
+    ("Which is closest to the camera?", _THINGS[:3]),
+    ("Which is farthest from the camera?", _THINGS[:5]),
+    ("From left to right?", ("cube, ball, cup", "ball, cup, cube", "cup, ball, cube")),
+    ("From top to bottom?", ("dog, duck, cup, lamp", "duck, dog, cup, lamp")),
+    ("Which moves lead there?", ("RRDDR", "RDRDR", "DDRRR", "DRRUR")),
+    ("Which moves lead there?", ("up 2, left 3", "left, up, up, left, left", "up 3, left 2")),
+)
 
 
 def _spots(count: int, rng: Generator) -> Array:
@@ -71,10 +82,12 @@ def _forms(protocol: Protocol, scene: Question, turn: int) -> Iterator[Question]
         return
     if scene.options:
         yield bare.model_copy(update={"options": scene.options})
-    for place in range(turn, turn + len(_WORDINGS)):
-        words = zip(ascii_uppercase, _WORDINGS[place % len(_WORDINGS)], strict=False)
-        options = tuple(Option(label=label, text=text) for label, text in words)
-        yield bare.model_copy(update={"options": options})
+    for forms in ([(TEXT, wording) for wording in _WORDINGS], _WORDED):
+        for place in range(turn, turn + len(forms)):
+            asked, wording = forms[place % len(forms)]
+            words = zip(ascii_uppercase, wording, strict=False)
+            options = tuple(Option(label=label, text=text) for label, text in words)
+            yield bare.model_copy(update={"text": asked, "options": options})
 
 
 def _hinted(protocol: Protocol, form: Question, rng: Generator) -> Iterator[Question]:
