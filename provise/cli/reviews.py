@@ -1,0 +1,169 @@
+"""The commands by which people check the parser."""
+
+import sys
+import webbrowser
+from collections.abc import Mapping
+from pathlib import Path
+from shlex import quote
+from threading import Thread
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import provise
+from provise.cli import options as shared
+from provise.cli.output import interruptible, print_json, printable
+from provise.cli.runs import finish
+from provise.core.errors import IncompleteError
+
+Figures = Mapping[str, Any]
+_LISTED = 15  # Lines of each list in the terminal.
+
+
+def review(
+    runs: Annotated[
+        list[str], Argument(metavar="RUN...", help="Finished runs; with --answer, one benchmark.")
+    ],
+    sample: Annotated[
+        int | None, Option(metavar="N", help="Drawings of each run. By default, 50.")
+    ] = None,
+    name: Annotated[
+        str | None,
+        Option("--as", metavar="NAME", help="Your name, or model:NAME. By default, your login."),
+    ] = None,
+    pick: Annotated[
+        list[str] | None,
+        Option(metavar="ID", help="Label this sample instead, apart from the random ones."),
+    ] = None,
+    answer: Annotated[
+        bool, Option("--answer", help="Answer a benchmark's questions, as a human baseline.")
+    ] = False,
+    out: shared.RunFolder = None,
+    tasks: shared.Tasks = None,
+    limit: shared.Limit = None,
+    allow_outside: shared.AllowOutside = False,
+    port: Annotated[int, Option(metavar="N", help="On loopback. By default, any free one.")] = 0,
+    as_json: shared.Json = False,
+) -> None:
+    """Label what a sample of the drawings shows, on a page in your browser."""
+
+    def ready(page: dict[str, Any]) -> None:
+        if as_json:
+            print_json(page)
+        else:
+            print(f"Open {page['url']}\n{_progress(page)} To stop, click Finish or press Ctrl-C.")
+            if sys.stdout.isatty():
+                Thread(target=webbrowser.open, args=[page["url"]], daemon=True).start()
+        sys.stdout.flush()
+
+    with interruptible():
+        ended = provise.review(
+            *runs,
+            sample=sample,
+            as_=name,
+            pick=pick or (),
+            answer=answer,
+            out=out,
+            tasks=tasks or (),
+            limit=limit,
+            allow_outside=allow_outside,
+            port=port,
+            ready=ready,
+        )
+    if isinstance(ended, provise.Run):
+        if not ended.complete:
+            left = f"{ended.summary['error']} of {ended.summary['results']}"
+            raise IncompleteError(f"{left} are not answered. The same command goes on from here.")
+        if not as_json:
+            finish(ended, as_json)
+    elif not as_json:
+        print(_progress(ended))
+        for run in runs if ended["labelled"] else ():
+            print(printable(f"For the figures: provise audit {quote(run)}"))
+
+
+def _progress(page: Figures) -> str:
+    return printable(f"{page['reviewer']} has done {page['labelled']} of {page['total']}.")
+
+
+def audit(
+    run: Annotated[Path, Argument(metavar="RUN", help="A finished run.")],
+    labels: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Use these labels, not the run's own; may be repeated."),
+    ] = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Measure the parser's agreement with people, and correct the score by it."""
+    found = provise.audit(run, labels=labels or ())
+    (print_json if as_json else _show)(found)
+    for warning in found["warnings"]:
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
+
+
+def _show(found: Figures) -> None:
+    from provise.cli.display import console, new_table, say
+    from provise.reports.formats import number, span
+    from provise.reviews.audit import DIFFERENCES
+
+    def cells(figures: Figures, key: str) -> tuple[str, str]:
+        return number(figures[key]), span(figures[f"{key}_interval"])
+
+    def share(figures: Figures) -> str:
+        return "{}% ({}) of {}".format(*cells(figures, "agreement"), figures["n"])
+
+    say(f"\n{found['model']}{' (a control, not a model)' * found['control']}", "bold")
+    headings = ["labelled", "agreement", "95% interval", "score", "corrected", "95% interval"]
+    table = new_table(["task"], headings)
+    rows = [(printable(name), task, "score", None) for name, task in found["tasks"].items()]
+    for name, row, key, style in [*rows, ("overall", found, "overall", "bold")]:
+        figures = (*cells(row, "agreement"), number(row[key]), *cells(row, f"corrected_{key}"))
+        table.add_row(name, str(row["n"]), *figures, style=style)
+    console().print(table)
+    if found["model_labelled"]:
+        say(f"Model-labelled: {found['model_labelled']} of the {found['n']}.", "bold")
+    if found["not_blind"]:
+        say(f"Not blind: {found['not_blind']} of the {found['n']}.")
+    for kind, count in found["kinds"].items():
+        if count:
+            say(f"{count} {kind}: {DIFFERENCES[kind]}.")
+    for name, reviewer in found["reviewers"].items():
+        say(f"{name} agrees with the parser on {share(reviewer)}.")
+    for pair in found["between_reviewers"]:
+        say(f"{' and '.join(pair['reviewers'])} agree with each other on {share(pair)}.")
+    _list("Disagreements", found["disagreements"])
+    _list("Picked by hand, and in none of the figures above", found["picked"])
+    say(f"To see the drawings: provise report {quote(found['run'])}")
+
+
+def _list(title: str, labels: list[Figures]) -> None:
+    from provise.cli.display import console, new_table, say
+
+    def reading(answer: Any, outcome: str | None) -> str:
+        if answer is None:
+            return "no answer" if outcome else "not that"
+        return f"{'a place' if _is_place(answer) else _words(answer)} ({outcome})"
+
+    if not labels:
+        return
+    table = new_table(["id", "the parser read", "the reviewer saw", "reviewer"])
+    for label in labels[:_LISTED]:
+        cells = (
+            label["id"] + (f" (repeat {label['repeat']})" if label["repeat"] else ""),
+            reading(label["prediction"], label["outcome"]),
+            reading(label["drawn"], label["label_outcome"]),
+            label["reviewer"],
+        )
+        table.add_row(*map(printable, cells))
+    say(f"\n{title}", "bold")
+    console().print(table)
+    if len(labels) > _LISTED:
+        say(f"--json lists all {len(labels)}.")
+
+
+def _is_place(answer: Any) -> bool:
+    return isinstance(answer, list) or (isinstance(answer, dict) and "counts" in answer)
+
+
+def _words(answer: Any) -> str:
+    return " ".join(map(str, answer.values())) if isinstance(answer, dict) else str(answer)

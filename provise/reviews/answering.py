@@ -1,0 +1,74 @@
+"""A person answers the questions themselves, and that makes an ordinary run in text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from provise.core.hashing import stable_seed
+from provise.core.replies import Reply
+from provise.core.samples import Benchmark
+from provise.engine.calls import Caller
+from provise.engine.plan import Plan, make_text_plan
+from provise.engine.run import default_folder, describe, execute
+from provise.models.base import Model, ProviderError, Request
+from provise.models.specs import ModelSpec
+from provise.protocols.text import TextProtocol
+from provise.reviews.answers import read_drawn
+from provise.reviews.cards import Card
+from provise.reviews.session import Session
+from provise.store.labels import Label, editing, is_model
+from provise.store.records import ModelRecord
+from provise.store.run_folder import RunFolder
+
+HUMAN_PREFIX = "human:"
+
+
+class _Person(Model):
+    cached = False
+
+    def __init__(self, plan: Plan, protocol: TextProtocol) -> None:
+        self._plan, self._protocol = plan, protocol
+        self.answers: dict[str, Label] = {}
+
+    def send(self, request: Request) -> Reply:
+        if (label := self.answers.get(request.id)) is None:
+            raise ProviderError("it has not been answered yet.", "this_request")
+        if label.drawn is None:
+            return Reply(text="")
+        question = self._plan.items[request.id].question
+        answer = read_drawn(label.drawn, question, question.kind)
+        return Reply(text=self._protocol.write(question, answer))
+
+
+@contextmanager
+def answering(
+    benchmark: Benchmark, person: str, out: Path | None
+) -> Iterator[tuple[Session, Path]]:
+    """The run folder is scored at the start, at the last answer and at the end."""
+    protocol = TextProtocol.load()
+    plan = make_text_plan(benchmark, protocol)
+    model, name = _Person(plan, protocol), person if is_model(person) else HUMAN_PREFIX + person
+    kind, _, who = name.partition(":")
+    caller = Caller(ModelSpec(kind, who), model, ModelRecord(spec=name))
+    record = describe(plan, caller, None, 1)
+    folder = RunFolder(out or default_folder(record))
+    with folder.claim(record):
+        pass  # It is ours, before any answer is put there.
+    with editing(folder.path / "answers.jsonl") as file:
+
+        def score() -> None:
+            model.answers = {label.id: label for label in file.labels.values()}
+            execute(plan, record, caller, None, folder.path, progress=False)
+
+        score()
+        tasks = list(plan.tasks)
+        # A benchmark's own order may follow its answers.
+        items = sorted(
+            plan.items.values(),
+            key=lambda item: (tasks.index(item.question.task), stable_seed(item.question.id)),
+        )
+        cards = [Card(file, item.question, item.sample.target.metric) for item in items]
+        try:
+            yield Session(cards, person, score), folder.path
+        finally:
+            score()

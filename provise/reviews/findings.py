@@ -1,0 +1,155 @@
+"""Read files of labels, and set each label beside the parser's reading."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from provise.benchmarks.values import is_empty, words
+from provise.core.errors import InputError, within
+from provise.core.options import find_option
+from provise.core.schema import validated
+from provise.core.tables import Row, folded, read_table
+from provise.metrics.base import score
+from provise.reviews.answers import read_drawn, same
+from provise.reviews.drawings import Drawing, ReviewedRun
+from provise.store.labels import FORMAT, MODEL_PREFIX, Label, is_model
+
+_NOTHING = ("null", "none", "no_answer", "nan", "na", "n/a", "#n/a")
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A label, with the outcome and score that the drawing has by it.
+
+    Both are None where a reading was rejected, since that does not say what is drawn.
+    """
+
+    drawing: Drawing
+    label: Label
+    outcome: str | None
+    score: float | None
+
+    def agrees_with(self, answer: Any, outcome: str | None) -> bool:
+        """Two entries that are near each other still differ, if only one of them passes."""
+        drawn, kind = self.label.drawn, self.drawing.sample.question.kind
+        return self.outcome == outcome and same(drawn, answer, kind)
+
+    @property
+    def difference(self) -> str | None:
+        """The kind of disagreement with the parser, if there is one."""
+        result = self.drawing.result
+        if self.agrees_with(result.prediction, result.outcome):
+            return None
+        if self.label.rejected:
+            return "missed" if result.prediction is None else "rejected"
+        if result.prediction is None:
+            return "missed"
+        return "invented" if self.label.drawn is None else "misread"
+
+    def change(self, if_unknown: float | None = None) -> float:
+        """To the drawing's score. A reading that stands is more exact than a rough click."""
+        own = if_unknown if self.label.rejected else self.score
+        return 0 if own is None or not self.difference else own - (self.drawing.result.score or 0)
+
+
+def read_findings(run: ReviewedRun, files: Sequence[Path], warnings: list[str]) -> list[Finding]:
+    found: dict[tuple[object, ...], Finding] = {}
+    left_out: dict[str, list[str]] = {}
+    for row, label in _labels(files):
+        with within(row.place):
+            run.result(label.id, label.repeat)
+            if (drawing := run.drawings.get((label.id, label.repeat))) is None:
+                left_out.setdefault("the run has nothing to read for them", []).append(label.id)
+            elif label.reply_digest not in (None, drawing.digest):
+                left_out.setdefault("they are of other drawings", []).append(label.id)
+            else:
+                finding = _finding(drawing, label, row)
+                if found.setdefault((label.reviewer, *label.key), finding).label.drawn != (
+                    finding.label.drawn
+                ):
+                    raise InputError(
+                        f"{label.id!r} already has another label. Keep one, or tell them apart "
+                        "by a column `reviewer` or `repeat`."
+                    )
+    warnings += [
+        f"Labels are left out, since {reason}: {len(ids)}, such as that of {ids[0]!r}."
+        for reason, ids in left_out.items()
+    ]
+    return list(found.values())
+
+
+def _labels(files: Sequence[Path]) -> Iterator[tuple[Row, Label]]:
+    stems = [file.stem for file in files]
+    for file in files:
+        name = file.stem if stems.count(file.stem) == 1 else str(file)
+        for row in read_table(file):
+            with within(row.place):
+                label = _label(row, name)
+            yield row, label
+
+
+def _label(row: Row, file_name: str) -> Label:
+    def text(column: str) -> str | None:
+        return None if column not in row or is_empty(row[column]) else words(row[column])
+
+    def flag(column: str, usual: bool) -> bool:
+        if (given := text(column)) and folded(given) not in _FLAGS:
+            raise InputError(f"`{column}` is {given!r:.60}. Write true or false.")
+        return _FLAGS[folded(given)] if given else usual
+
+    if (form := text("format") or "").startswith("provise.label.") and form != FORMAT:
+        raise InputError(f"its format, {form!r}, is unknown. Upgrade ProVisE.")
+    if is_empty(row["id"]):
+        raise InputError("`id` is empty. Give the sample's id, as `results.jsonl` has it.")
+    reviewer = text("reviewer") or file_name
+    by_model = flag("model_labelled", False) and not is_model(reviewer)
+    fields = {
+        "id": row["id"] if isinstance(row["id"], str) else words(row["id"]),
+        "repeat": ("repeat" in row and row.number("repeat")) or 0,
+        "drawn": None,
+        "reviewer": MODEL_PREFIX * by_model + reviewer,
+        "picked": flag("picked", False),
+        "blind": flag("blind", True),
+        "rejected": flag("rejected", False),
+        "reply_digest": text("reply_digest"),
+    }
+    return validated(Label, fields)
+
+
+def _drawn(row: Row, drawing: Drawing) -> Any:
+    value, question = row["drawn"], drawing.sample.question
+    if is_empty(value):
+        return None
+    if not isinstance(value, str) or find_option(value, question.options):
+        return value
+    if folded(value) == "none" and drawing.kind == "count":
+        raise InputError("`none` may be a count of 0, or no answer. Write 0, or leave it empty.")
+    if folded(value) in _NOTHING:
+        return None
+    if question.kind in ("count", "quantity", "direction", "score"):
+        # The number may have a decimal comma, or a mark between its thousands.
+        parts = re.fullmatch(r"(.*\d)(\D*)", value)
+        if parts and (number := row.as_number(parts[1])) is not None:
+            return words(number) + parts[2]
+    return value
+
+
+def _finding(drawing: Drawing, label: Label, row: Row) -> Finding:
+    result, value = drawing.result, _drawn(row, drawing)
+    if label.rejected:
+        return Finding(drawing, label, None, None)
+    if value is None:
+        return Finding(drawing, label, "no_answer", 0)
+    if value != result.prediction:
+        answer = read_drawn(value, drawing.sample.question, drawing.kind)
+        if answer.plain() != result.prediction:
+            label = label.model_copy(update={"drawn": answer.plain()})
+            if (verdict := score(answer, drawing.sample.target)) is None:
+                return Finding(drawing, label, "unscored", None)
+            outcome = "correct" if verdict.passed else "incorrect"
+            return Finding(drawing, label, outcome, verdict.score)
+    label = label.model_copy(update={"drawn": result.prediction})
+    return Finding(drawing, label, result.outcome, result.score)

@@ -1,0 +1,99 @@
+"""What a reviewer saw in a run's drawings. Each reviewer has one file in the run folder."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+from pydantic import Field, JsonValue
+
+from provise.core.errors import InputError, within
+from provise.core.files import write_whole
+from provise.core.paths import file_stem
+from provise.core.schema import Record, validated
+from provise.core.tables import read_table
+
+FORMAT: Literal["provise.label.v1"] = "provise.label.v1"
+MODEL_PREFIX = "model:"
+_FOLDER = "labels"
+
+
+class Label(Record):
+    format: Literal["provise.label.v1"] = FORMAT
+    id: str
+    repeat: int = 0
+    drawn: JsonValue = Field(description="A plain answer, or null for none.")
+    reviewer: str
+    picked: bool = Field(False, description="Chosen by hand, and so no part of a random sample.")
+    blind: bool = Field(True, description="Whether the parser's reading was kept from view.")
+    rejected: bool = Field(False, description="The reading is wrong, and nothing more is known.")
+    reply_digest: str | None = None
+    at: str | None = None
+
+    @property
+    def key(self) -> tuple[str, int, bool]:
+        return self.id, self.repeat, self.picked
+
+    @property
+    def by_model(self) -> bool:
+        return is_model(self.reviewer)
+
+
+def is_model(reviewer: str) -> bool:
+    return reviewer.casefold().startswith(MODEL_PREFIX)
+
+
+def label_files(run: Path) -> list[Path]:
+    return sorted((run / _FOLDER).glob("[!.]*.jsonl"))
+
+
+def reviewer_file(run: Path, reviewer: str) -> Path:
+    return run / _FOLDER / f"{file_stem(reviewer)}.jsonl"
+
+
+class LabelFile:
+    """Every change is on disk before it counts."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.labels: dict[tuple[str, int, bool], Label] = {}
+        for row in read_table(path) if path.exists() else ():
+            with within(row.place):
+                label = validated(Label, row.values)
+            self.labels[label.key] = label
+
+    def add(self, label: Label) -> None:
+        self._write([*self._without(label), label])
+
+    def remove(self, label: Label) -> None:
+        self._write(self._without(label))
+
+    def _without(self, label: Label) -> list[Label]:
+        return [other for other in self.labels.values() if other.key != label.key]
+
+    def _write(self, labels: Iterable[Label]) -> None:
+        kept = {label.key: label for label in labels}
+        if kept:
+            write_whole(self._path, "".join(f"{one.model_dump_json()}\n" for one in kept.values()))
+        else:
+            self._path.unlink(missing_ok=True)
+        self.labels = kept
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[LabelFile]:
+    """Two pages on one file would each write over the other's labels."""
+    try:
+        path.parent.mkdir(exist_ok=True)
+        lock = FileLock(path.with_name(f".{path.stem}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"another review is writing {path}. Finish that one, or give --as another name."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"{path.parent} cannot be written ({error.strerror}). Review a copy of the run."
+        ) from None
+    with lock:
+        yield LabelFile(path)
