@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from provise.api.library import list_, parse
     from provise.api.protocols import certify
     from provise.api.reports import compare, report
+    from provise.api.reviews import audit, review
     from provise.api.runs import demo, export, merge, rescore, run
     from provise.api.verification import fit, verify
     from provise.engine.run import Run
@@ -24,6 +25,7 @@ __all__ = [
     "Run",
     "__version__",
     "agree",
+    "audit",
     "build",
     "certify",
     "compare",
@@ -38,6 +40,7 @@ __all__ = [
     "plugin",
     "report",
     "rescore",
+    "review",
     "run",
     "verify",
 ]
@@ -51,6 +54,8 @@ _HOMES = {
     "certify": "api.protocols",
     "compare": "api.reports",
     "report": "api.reports",
+    "audit": "api.reviews",
+    "review": "api.reviews",
     "demo": "api.runs",
     "import_": "api.benchmarks",
     "list_": "api.library",

@@ -15,6 +15,7 @@ from provise.cli import (
     library,
     protocols,
     reports,
+    reviews,
     runs,
     verification,
 )
@@ -34,6 +35,8 @@ app.command()(runs.demo)
 app.command()(runs.run)
 app.command()(reports.report)
 app.command()(reports.compare)
+app.command()(reviews.review)
+app.command()(reviews.audit)
 app.command()(runs.rescore)
 app.command()(runs.export)
 app.command()(runs.merge)

@@ -84,22 +84,26 @@ class GroupedScores:
         return "wilson" if independent and np.isin(own.means, (0, 1)).all() else "bootstrap"
 
     def interval(self, weights: Weights) -> Interval:
-        """Wilson's 95% interval, at the number of independent trials that the scores are worth.
+        """Wilson's 95% interval, at the number of independent trials that the scores are worth."""
+        trials = self.trials(weights)
+        return wilson(self.mean(weights) * trials, trials)
+
+    def trials(self, weights: Weights) -> float:
+        """How many independent trials a figure is worth.
 
         The percentiles of a bootstrap are too close for small tasks, and coincide where every
         answer is right. So the bootstrap gives only the variance, and that gives the trials.
         """
         mean, groups = self.mean(weights), self._groups(weights)
         if len(weights) == 1 and self.method(next(iter(weights))) == "wilson":
-            return wilson(mean * groups, groups)
+            return groups
         moves = sum(weight * self._deviations[task] for task, weight in weights.items())
         results = 1 / sum(weight**2 / self._tasks[task].size for task, weight in weights.items())
         asked = max(groups, results / self._repeats)
         # One more question, of the widest spread, allows for what a few of them fail to show.
         variance = (asked * float(np.var(moves)) + _LARGEST_SPREAD**2 / asked) / (asked + 1)
         # At worst, each group is one trial that is wholly right or wrong.
-        trials = max(groups, mean * (1 - mean) / variance)
-        return wilson(mean * trials, trials)
+        return max(groups, mean * (1 - mean) / variance)
 
     def _groups(self, weights: Weights) -> float:
         """Kish's effective number of groups, which is fewer where their weights differ."""
