@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from provise.benchmarks.folders import Folder
 from provise.benchmarks.official import Aggregation
-from provise.benchmarks.records import PackageRecord, note_task, to_sample
+from provise.benchmarks.records import OpenImage, PackageRecord, as_list, note_task, to_sample
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.json_records import json_line
 from provise.core.samples import Benchmark, ImageFile, Official, Sample
@@ -21,6 +21,7 @@ from provise.core.workers import parallel_map
 from provise.core.yaml_files import read_yaml
 from provise.vision.images import inspect_image
 
+MANIFEST_NAMES = ("benchmark.yaml", "benchmark.yml", "provise.yaml", "provise.yml")
 _PROBLEMS_SHOWN = 10
 _RAW_SUFFIXES = (".csv", ".tsv", ".parquet", ".zip", *WORKBOOK_SUFFIXES)
 _LEVELS = {
@@ -37,14 +38,34 @@ class Manifest(BaseModel, coerce_numbers_to_str=True, defer_build=True):
     benchmark: str | None = None
     data_file: str = "data.jsonl"
     benchmark_root: str = "."
-    routes: dict[str, str] = {}
+    routes: dict[str, str | Annotated[list[str], Field(min_length=1)]] = {}
     levels: dict[str, str] | None = None
     official: Aggregation | None = None
     pools: dict[str, str] = {}
 
 
+class RecordReader:
+    """From a line of a package to its sample. Protocols may bring their own way to do that."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+
+    def record(self, data: Any) -> PackageRecord:
+        return validated(PackageRecord, data)
+
+    def sample(self, record: PackageRecord, open_image: OpenImage) -> Sample:
+        return to_sample(record, open_image)
+
+
+ReaderFor = Callable[[Manifest], RecordReader]
+
+
 def read_package(
-    path: Path, tasks: Sequence[str] = (), limit: int | None = None, allow_outside: bool = False
+    path: Path,
+    tasks: Sequence[str] = (),
+    limit: int | None = None,
+    allow_outside: bool = False,
+    reader: ReaderFor = RecordReader,
 ) -> Benchmark:
     """Read the first `limit` samples of each of `tasks`, or all, and check every image."""
     folder, manifest = _manifest(path, allow_outside)
@@ -57,16 +78,19 @@ def read_package(
     with within(path):
         data_file = locate(manifest.data_file)
         routes = {
-            task: str(locate(route)) if route.endswith((".yaml", ".yml")) else route
+            task: [str(locate(n)) if n.endswith((".yaml", ".yml")) else n for n in as_list(route)]
             for task, route in manifest.routes.items()
         }
-    samples, unsupported, sizes = _samples(data_file, tasks, limit, open_image)
+    name = manifest.benchmark or folder.root.name
+    records = reader(manifest.model_copy(update={"benchmark": name}))
+    samples, unsupported, ids = _samples(data_file, tasks, limit, records, open_image)
     with within(path):
-        official = _official(manifest, sizes, samples)
+        official = _official(manifest, Counter(ids.values()), samples)
     return Benchmark(
-        name=manifest.benchmark or folder.root.name,
+        name=name,
         samples=samples,
-        routes=routes,
+        routes={task: names[0] for task, names in routes.items()},
+        fallbacks={task: tuple(names[1:]) for task, names in routes.items() if names[1:]},
         levels=LEVEL_OF_TASK if manifest.levels is None else manifest.levels,
         unsupported=unsupported,
         official=official,
@@ -86,7 +110,8 @@ def _official(
 def _manifest(path: Path, allow_outside: bool) -> tuple[Folder, Manifest]:
     folder = Folder((path if path.is_dir() else path.parent).resolve(), allow_outside)
     named = path.suffix.lower() in (".yaml", ".yml")
-    file = path if named else folder.locate("benchmark.yaml")
+    present = (name for name in MANIFEST_NAMES if (folder.root / name).exists())
+    file = path if named else folder.locate(next(present, MANIFEST_NAMES[0]))
     data = read_yaml(file) if file.exists() else {}
     if path.is_file() and not named:
         data["data_file"] = path.name
@@ -101,24 +126,26 @@ def _manifest(path: Path, allow_outside: bool) -> tuple[Folder, Manifest]:
 
 
 def _samples(
-    file: Path, tasks: Sequence[str], limit: int | None, open_image: Callable[[str], ImageFile]
-) -> tuple[tuple[Sample, ...], dict[str, str], Counter[str]]:
-    """The samples, why each task that is left out is unsupported, and every task's full size."""
+    file: Path, tasks: Sequence[str], limit: int | None, reader: RecordReader, open_image: OpenImage
+) -> tuple[tuple[Sample, ...], dict[str, str], dict[str, str]]:
+    """The samples, why each task that is left out is unsupported, and every record's task by id."""
+    ids: dict[str, str] = {}
     problems: dict[int, str] = {}
     beyond: dict[int, tuple[str, str]] = {}
     seen: Counter[str] = Counter()
 
     def chosen() -> Iterator[tuple[int, str]]:
-        for number, line, record in _records(file, problems):
+        for number, line, record in _records(file, reader, problems):
+            ids[record.id] = record.task
             seen[record.task] += 1
             if (not tasks or record.task in tasks) and (not limit or seen[record.task] <= limit):
                 yield number, line
 
     def convert(numbered: tuple[int, str]) -> Sample | None:
         number, line = numbered
-        record = _record(line)  # Parsed again, so that only the lines wait in memory.
+        record = reader.record(json_line(line))  # Parsed again, so that only lines wait in memory.
         try:
-            return to_sample(record, open_image)
+            return reader.sample(record, open_image)
         except UnsupportedError as error:
             beyond[number] = record.task, f"{file}, line {number}: sample {record.id!r}: {error}"
         except InputError as error:
@@ -137,17 +164,19 @@ def _samples(
     for task in set(tasks) - set(seen):
         raise unknown("task", task, seen)
     unsupported = dict(beyond[number] for number in sorted(beyond, reverse=True))
-    return tuple(s for s in samples if s.question.task not in unsupported), unsupported, seen
+    return tuple(s for s in samples if s.question.task not in unsupported), unsupported, ids
 
 
-def _records(file: Path, problems: dict[int, str]) -> Iterator[tuple[int, str, PackageRecord]]:
+def _records(
+    file: Path, reader: RecordReader, problems: dict[int, str]
+) -> Iterator[tuple[int, str, PackageRecord]]:
     first_lines: dict[str, int] = {}
     spellings: dict[str, str] = {}
     for number, line in enumerate(read_lines(file), 1):
         if not line.strip():
             continue
         try:
-            record = _record(line)
+            record = reader.record(json_line(line))
             note_task(record.task, spellings)
             if not record.question.strip():
                 raise InputError("`question` is empty. Fill it in.")
@@ -159,7 +188,3 @@ def _records(file: Path, problems: dict[int, str]) -> Iterator[tuple[int, str, P
             problems[number] = str(error)
         else:
             yield number, line, record
-
-
-def _record(line: str) -> PackageRecord:
-    return validated(PackageRecord, json_line(line))

@@ -1,11 +1,13 @@
 """A user's own folder of protocols, which may be the result of a build."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from provise.benchmarks.package import Manifest, RecordReader
 from provise.core.errors import InputError
+from provise.core.samples import Benchmark
 from provise.core.yaml_files import read_yaml
 from provise.protocols.protocol import SUFFIXES, Protocol, load_protocol
 from provise.protocols.text import TEXT_FORMAT
@@ -31,6 +33,14 @@ class OwnProtocols:
             raise InputError(f"{folder} holds no protocol. Name a folder of .yaml files.")
         text = next((p for p in paths if read_yaml(p).get("format") == TEXT_FORMAT), None)
         return cls(folder, tuple(load_protocol(p) for p in paths if p != text), build, text)
+
+    def reader(self, manifest: Manifest) -> RecordReader:
+        """How a package is loaded for these protocols."""
+        return RecordReader(manifest)
+
+    def for_benchmark(self, benchmark: Benchmark, routed: Collection[str] = ()) -> "OwnProtocols":
+        """With any protocols that are made to fit its tasks, other than the `routed` ones."""
+        return self
 
     def warn_if_unused(self, tasks: Iterable[str], names: Iterable[str]) -> None:
         """`names` are those of the protocols that the tasks are routed to."""
