@@ -27,6 +27,7 @@ from provise.engine.models import (
 from provise.engine.plan import Plan, make_plan, make_text_plan
 from provise.engine.resume import with_frozen_protocols
 from provise.engine.run import Run, default_folder, describe, earlier_folders, execute
+from provise.paper.protocols import open_protocols
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Routes
@@ -59,6 +60,7 @@ def _plan(
         raise unknown("--answer", answer, ("image", "text"))
     if coordinates:
         raise InputError("--coordinates is for --answer text. Leave it out.")
+    own = own.for_benchmark(benchmark, routes or {})
     own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
     if perceiving and own.protocols:
         raise InputError("--perception and --protocols both say how to score. Give one.")
@@ -67,6 +69,12 @@ def _plan(
     warn_if_unusable(plan.items)
     own.warn_if_unused(plan.tasks, (item.protocol.name for item in plan.items.values()))
     return plan
+
+
+def _own(protocols: Place | None, reading: str | None, answer: str = "image") -> OwnProtocols:
+    if reading and answer == "text":
+        raise InputError("--reading is for drawings, so it is not for --answer text.")
+    return open_protocols(optional_path(protocols), reading)
 
 
 def _display_name(name: str | None) -> str | None:
@@ -89,6 +97,7 @@ def run(  # type: ignore[misc]
     out: Place | None = None,
     name: str | None = None,
     protocols: Place | None = None,
+    reading: str | None = None,
     routes: Routes | None = None,
     answer: str = "image",
     coordinates: str | None = None,
@@ -112,15 +121,13 @@ def run(  # type: ignore[misc]
     A run with errors returns like any other, with `complete` false. A dry run returns the requests
     that would be sent, and their cost. `name` is what tables and plots call the run.
     """
-    spending, own, folder = (
-        Budget(budget),
-        OwnProtocols.load(optional_path(protocols)),
-        optional_path(out),
-    )
+    spending, own, folder = Budget(budget), _own(protocols, reading, answer), optional_path(out)
     caller = open_caller(model, concurrency, spending)
     judge = judge or frozen_judge(own.protocols)
     judging = open_judge(judge, concurrency, spending) if judge else None
-    with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
+    with open_benchmark(
+        name_or_path(bench), listed(tasks), limit, allow_outside, own.reader
+    ) as benchmark:
         table = optional_path(semantic)
         options = checked_options(benchmark.tool, perception=perception, semantic=table)
         tool = open_tool(benchmark.tool, **options) if benchmark.tool else None
@@ -163,6 +170,7 @@ def rescore(
     *,
     out: Place,
     protocols: Place | None = None,
+    reading: str | None = None,
     judge: str | None = None,
     concurrency: int | None = None,
     budget: float | None = None,
@@ -170,10 +178,12 @@ def rescore(
 ) -> Run:
     """Read a run's replies again. The new run's summary lists what `changed`."""
     old, new = Path(run).expanduser(), Path(out).expanduser()
+    if reading and not protocols:  # The run's own protocols hold what both readings need.
+        protocols = old / "protocols"
     return rescoring.rescore(
         old,
         new,
-        OwnProtocols.load(optional_path(protocols)),
+        _own(protocols, reading),
         judge,
         concurrency,
         Budget(budget),
@@ -187,6 +197,7 @@ def export(
     *,
     out: Place,
     protocols: Place | None = None,
+    reading: str | None = None,
     routes: Routes | None = None,
     answer: str = "image",
     coordinates: str | None = None,
@@ -195,15 +206,11 @@ def export(
     allow_outside: bool = False,
 ) -> dict[str, Any]:
     """Write each sample's prompt and input images, to generate elsewhere."""
-    with open_benchmark(name_or_path(bench), listed(tasks), limit, allow_outside) as benchmark:
-        plan = _plan(
-            benchmark,
-            answer,
-            coordinates,
-            routes,
-            OwnProtocols.load(optional_path(protocols)),
-            None,
-        )
+    own = _own(protocols, reading, answer)
+    with open_benchmark(
+        name_or_path(bench), listed(tasks), limit, allow_outside, own.reader
+    ) as benchmark:
+        plan = _plan(benchmark, answer, coordinates, routes, own, None)
         return export_plan(plan, Path(out).expanduser())
 
 

@@ -9,11 +9,13 @@ from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
+from provise.benchmarks.spellings import our_metric, our_settings
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.json_records import shallow
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
+from provise.core.units import unit_symbol
 from provise.vision.images import load
 
 MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
@@ -91,6 +93,8 @@ class _Evaluation(_Part):
     mask_path: str | None = None
     coordinates: JsonValue = None
     geometry: dict[str, JsonValue] = {}
+    unit: JsonValue = None
+    ground_truth_unit: JsonValue = None
 
 
 class PackageRecord(_Part):
@@ -116,13 +120,15 @@ def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
     require_stills(
         record.input.type, *(word for m in record.input.media for word in (m.type, m.path))
     )
-    metadata = _metadata(record)
+    metadata = metadata_of(record)
     images = _shown(record, metadata, open_image)
     size = (images[0].width, images[0].height)
     place_hints(metadata, size)
     options = _options(record, metadata, open_image)
-    unit = metadata.pop("answer_unit", None) or metadata.get("unit")
-    kind, target = _target(record, metadata, Context(options, size, unit), open_image)
+    unit = _unit(record.evaluation, metadata)
+    for part_of_truth in ("answer_unit", "mask"):
+        metadata.pop(part_of_truth, None)
+    kind, target = _target(record, Context(options, size, unit), open_image)
     borrowed: tuple[str, ...] = ()
     if isinstance(target.answer, Polyline) and "start_point" not in metadata:
         metadata["start_point"], borrowed = list(target.answer.points[0]), ("start_point",)
@@ -146,7 +152,7 @@ def require_stills(*types_and_paths: str) -> None:
             )
 
 
-def _metadata(record: PackageRecord) -> dict[str, Any]:
+def metadata_of(record: PackageRecord) -> dict[str, Any]:
     try:
         metadata = {**json.loads(record.metadata_json or "{}"), **record.metadata}
     except (ValueError, TypeError, RecursionError):
@@ -154,6 +160,17 @@ def _metadata(record: PackageRecord) -> dict[str, Any]:
     if record.evaluation.coordinates:
         metadata["coordinates"] = record.evaluation.coordinates
     return {key: shallow(value) for key, value in metadata.items() if value is not None}
+
+
+def _unit(evaluation: _Evaluation, metadata: dict[str, Any]) -> str | None:
+    """That of a truth which is written as a bare number."""
+    settings = evaluation.metric_config
+    field = str(settings.get("unit_field", "answer_unit"))
+    named = [metadata.get(key) for key in (field, "answer_unit", "unit")]
+    noted = [evaluation.unit, evaluation.ground_truth_unit]
+    noted += [place.get("ground_truth_unit") for place in (settings, metadata)]
+    lengths = [unit for unit in noted if isinstance(unit, str) and unit_symbol(unit)]
+    return next(filter(None, [*named, *lengths]), None)
 
 
 def place_hints(metadata: dict[str, Any], size: tuple[int, int]) -> None:
@@ -221,31 +238,37 @@ def _implied_choices(
     if len(labels) > 1 and labels == list(ascii_uppercase[: len(labels)]):
         return [_Choice(label=label, text=text) for label, text in zip(labels, texts, strict=True)]
     points = metadata.get("coordinates", [])
-    compared = len(points) > 1 and record.evaluation.metric in (None, "accuracy", "exact_match")
+    metric = our_metric(record.evaluation.metric)
+    compared = len(points) > 1 and metric in (None, "accuracy", "exact_match")
     return [_Choice() for _ in points] if compared else []
 
 
-def _target(
-    record: PackageRecord, metadata: dict[str, Any], context: Context, open_image: OpenImage
-) -> tuple[Kind, Target]:
-    value, evaluation = record.answer, record.evaluation
-    pointer: dict[str, Any] = {}
-    if isinstance(value, dict) and value.get("type") == "evaluation_target":
-        pointer, value = value, None
+def _pointer(record: PackageRecord) -> dict[str, Any]:
+    """An answer that only says where the truth is, or else nothing."""
+    value = record.answer
+    return value if isinstance(value, dict) and value.get("type") == "evaluation_target" else {}
+
+
+def mask_named(record: PackageRecord) -> str | None:
     masks = [m.path for m in record.input.media if "mask" in (m.role, m.type)]
-    named = [evaluation.mask_path, pointer.get("path"), metadata.pop("mask", None), *masks]
-    mask_path = next(filter(None, named), None)
-    metric = evaluation.metric or pointer.get("metric")
+    paths = [record.evaluation.mask_path, _pointer(record).get("path")]
+    return next(map(str, filter(None, [*paths, metadata_of(record).get("mask"), *masks])), None)
+
+
+def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> tuple[Kind, Target]:
+    evaluation, pointer, mask_path = record.evaluation, _pointer(record), mask_named(record)
+    value = None if pointer else record.answer
+    metric = our_metric(evaluation.metric or pointer.get("metric"), masked=bool(mask_path))
     kind = answer_kind(record.answer_type, metric, value, context)
     if metric == "point_in_mask" and kind == "mask":
         kind = "points"  # Such a record's `answer_type` names the truth, not the reply.
     metric = metric or ("point_in_mask" if mask_path and kind == "points" else USUAL_METRIC[kind])
     answer: Answer | None = None
     if mask_path and (kind == "mask" or metric in _MASK_METRICS):
-        answer = _mask(open_image(str(mask_path)))
+        answer = _mask(open_image(mask_path))
     elif value is not None and not (metric == "unverified" and value in ("", "hidden")):
         answer = read_answer(kind, value, context)
-    settings, geometry = evaluation.metric_config, evaluation.geometry
+    settings, geometry = our_settings(metric, evaluation.metric_config), evaluation.geometry
     return kind, Target(answer=answer, metric=metric, settings=settings, geometry=geometry)
 
 

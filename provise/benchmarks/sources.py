@@ -10,14 +10,14 @@ from pydantic import NonNegativeInt, PositiveInt
 
 from provise.benchmarks.cards import library, shipped
 from provise.benchmarks.hub import cached_package
-from provise.benchmarks.package import read_package
+from provise.benchmarks.package import MANIFEST_NAMES, ReaderFor, RecordReader, read_package
 from provise.core.errors import InputError, unknown, within
 from provise.core.registry import Registry
 from provise.core.samples import Benchmark
 from provise.core.schema import Record, validated
 from provise.core.specs import split_settings
 
-PACKAGE_FILES = ("benchmark.yaml", "data.jsonl")
+PACKAGE_FILES = (*MANIFEST_NAMES, "data.jsonl")
 # The verification tools' own benchmarks: functions from settings to a `Benchmark`.
 PROMPT_SETS = Registry("benchmark")
 prompt_set = PROMPT_SETS.register
@@ -34,22 +34,23 @@ def open_benchmark(
     tasks: Sequence[str] = (),
     limit: int | None = None,
     allow_outside: bool = False,
+    reader: ReaderFor = RecordReader,
 ) -> Iterator[Benchmark]:
     """A package by its path, a card's name, or a built-in, whose images last to the block's end."""
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1. Leave it out to run everything.")
     if isinstance(bench, str) and bench.split(",")[0] == "synth":
         with TemporaryDirectory(prefix="provise-synth-") as folder:
-            yield _synth(bench, Path(folder), tasks, limit)
+            yield _synth(bench, Path(folder), tasks, limit, reader)
         return
     path = Path(bench).expanduser()
     packaged = path.is_file() or any((path / name).exists() for name in PACKAGE_FILES)
     if isinstance(bench, str) and not packaged and bench.split(",")[0] in PROMPT_SETS:
         yield _prompts(bench, tasks, limit)
     elif isinstance(bench, str) and not packaged and (card := shipped(bench)):
-        yield read_package(cached_package(card), tasks, limit)
+        yield read_package(cached_package(card), tasks, limit, reader=reader)
     elif path.exists():
-        yield read_package(path, tasks, limit, allow_outside)
+        yield read_package(path, tasks, limit, allow_outside, reader)
     else:
         names = ", ".join(["synth", *(each.name for each in (*PROMPT_SETS, *library()))])
         raise InputError(
@@ -68,7 +69,9 @@ def _prompts(spec: str, tasks: Sequence[str], limit: int | None) -> Benchmark:
     return whole.model_copy(update={"samples": tuple(chain.from_iterable(kept))})
 
 
-def _synth(spec: str, folder: Path, tasks: Sequence[str], limit: int | None) -> Benchmark:
+def _synth(
+    spec: str, folder: Path, tasks: Sequence[str], limit: int | None, reader: ReaderFor
+) -> Benchmark:
     from provise.benchmarks.synth import TASKS, write_package
 
     with within("synth"):
@@ -78,4 +81,4 @@ def _synth(spec: str, folder: Path, tasks: Sequence[str], limit: int | None) -> 
     per_task = min(settings.per_task, limit or settings.per_task)
     chosen = [task for task in TASKS if not tasks or task in tasks]
     write_package(folder, per_task=per_task, seed=settings.seed, tasks=chosen)
-    return read_package(folder)
+    return read_package(folder, reader=reader)

@@ -14,6 +14,13 @@ Bench = Annotated[
 Protocols = Annotated[
     Path | None, Option(metavar="DIR", help="Protocols to use for the tasks that they name.")
 ]
+Reading = Annotated[
+    str | None,
+    Option(
+        metavar="paper|ours",
+        help="For the paper's own protocols: read by its rules (default), or by our parsers.",
+    ),
+]
 Routes = Annotated[
     list[str] | None,
     Option(

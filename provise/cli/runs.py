@@ -73,6 +73,7 @@ def run(
         str | None, Option(metavar="LABEL", help="What tables and plots call this run.")
     ] = None,
     protocols: shared.Protocols = None,
+    reading: shared.Reading = None,
     routes: shared.Routes = None,
     answer: shared.Answer = "image",
     coordinates: shared.Coordinates = None,
@@ -106,6 +107,7 @@ def run(
         "out": out,
         "name": name,
         "protocols": protocols,
+        "reading": reading,
         "routes": shared.pairs("--route", routes),
         "answer": answer,
         "coordinates": coordinates,
@@ -135,6 +137,7 @@ def rescore(
     run: Annotated[Path, Argument(metavar="RUN", help="A finished run.")],
     out: Annotated[Path, Option(metavar="RUN2", help="The new run folder.")],
     protocols: shared.Protocols = None,
+    reading: shared.Reading = None,
     judge: shared.Judge = None,
     concurrency: shared.Concurrency = None,
     budget: shared.Budget = None,
@@ -143,7 +146,13 @@ def rescore(
     """Read a run's replies again, and list what changed."""
     with interruptible():
         finished = provise.rescore(
-            run, out=out, protocols=protocols, judge=judge, concurrency=concurrency, budget=budget
+            run,
+            out=out,
+            protocols=protocols,
+            reading=reading,
+            judge=judge,
+            concurrency=concurrency,
+            budget=budget,
         )
         finish(finished, as_json)
 
@@ -161,6 +170,7 @@ def export(
     bench: shared.Bench,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder.")],
     protocols: shared.Protocols = None,
+    reading: shared.Reading = None,
     routes: shared.Routes = None,
     answer: shared.Answer = "image",
     coordinates: shared.Coordinates = None,
@@ -174,6 +184,7 @@ def export(
         bench,
         out=out,
         protocols=protocols,
+        reading=reading,
         routes=shared.pairs("--route", routes),
         answer=answer,
         coordinates=coordinates,

@@ -17,7 +17,7 @@ from provise.core.schema import Record, validated
 F = TypeVar("F", bound=Callable[..., Any])
 Method = Literal["deterministic", "learned", "vlm"]
 PLUGIN_GROUP = "provise.plugins"
-_OUR_PLUGINS = "provise.tools"
+_OUR_PLUGINS = ("provise.tools", "provise.paper")
 
 
 def type_name(annotation: Any) -> str:
@@ -90,7 +90,7 @@ class Registry:
         return add
 
     def _loaded(self) -> dict[str, Definition]:
-        for package in (*self._packages, _OUR_PLUGINS):
+        for package in (*self._packages, *_OUR_PLUGINS):
             _import_modules(package)
         _import_plugins()
         return self._definitions

@@ -105,6 +105,7 @@ class Benchmark(Record):
 
     name: str
     samples: tuple[Sample, ...]
+    all_ids: tuple[str, ...] = Field((), description="Of its whole package, selected or not.")
     routes: dict[str, str] = Field(default_factory=dict)
     fallbacks: dict[str, tuple[str, ...]] = Field(
         default_factory=dict, description="Task → the rest of its route, if that is a list."

@@ -15,6 +15,7 @@ from provise.engine.calls import Caller
 from provise.engine.grading import Fields, failure, grade
 from provise.engine.judging import ModelJudge
 from provise.engine.plan import Plan
+from provise.models.folder import SENT_PROMPT
 from provise.store.records import Result, RunRecord, Stage
 from provise.store.run_folder import RunFolder, reply_name
 from provise.vision.images import suffix_of
@@ -83,6 +84,8 @@ class Loop:
             "latency": reply.latency,
             "verdicts": judge.verdicts if judge else (),
         }
+        if SENT_PROMPT in reply.details:
+            fields["prompt"] = reply.details[SENT_PROMPT]
         if self._judge and self._judge.sender.stop_reason:  # Draw nothing more that cannot be read.
             self._caller.sender.stop(f"the judge failed: {self._judge.sender.stop_reason}")
         self._finished.put((number, fields))
@@ -102,10 +105,9 @@ class Loop:
             protocol_digest=task.digest,
             shows=task.shows,
             generation=task.generation,
-            prompt=request.prompt,
             hints_from_truth=tuple(
                 hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
             ),
             control=self._record.model.control,
-            **fields,
+            **{"prompt": request.prompt} | fields,
         )

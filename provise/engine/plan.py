@@ -119,6 +119,7 @@ def _drawn(
         "reason": reason,
         "frozen": frozen is not None,
         "shows": protocol.spec.shows,
+        "reading": (protocol.spec.paper or {}).get("reading"),
         "mode": frozen and frozen.mode,
         "generation": frozen and frozen.generation,
         "corrections": tuple(map(asdict, corrections(protocol))),

@@ -14,6 +14,7 @@ from provise.engine.models import judge_name, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
 from provise.engine.run import ExtraFigures, Run, describe, execute
 from provise.models.base import Model, ProviderError, Request
+from provise.models.folder import SENT_PROMPT
 from provise.models.specs import ModelSpec
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol, load_protocol
@@ -68,14 +69,11 @@ def rescore(
         judge = _stand_in(_AbsentJudge(), old.judge, Budget())
     if judge:
         judge.also_read(folder.verdicts)
+    if old.answer == "image":
+        own = own.for_benchmark(folder.benchmark())
     own.warn_if_unused(old.tasks, (p.protocol for task in old.tasks.values() for p in task.parts))
     plan = _plan(folder, old, own.protocols, judge_name(judge.record) if judge else None)
-    for result in folder.results():
-        if plan.items[result.id].request(result.repeat).prompt != result.prompt:
-            raise InputError(
-                f"task {result.task!r}: the new protocol has another prompt, so these replies do "
-                "not answer it. Change only how it is read, or make a new run."
-            )
+    _require_same_questions(folder, old, plan)
     caller = _stand_in(_StoredReplies(folder), old.model, budget)
     plan = replace(plan, left_out=old.left_out, shard=old.shard)
     origin = digest(old.model_dump(mode="json", exclude_unset=True, exclude={"name"}))
@@ -90,6 +88,24 @@ def rescore(
         progress,
         lambda new: extra_figures(new) | _changes(folder, new),
     )
+
+
+def _require_same_questions(folder: RunFolder, old: RunRecord, plan: Plan) -> None:
+    for result in folder.results():
+        if plan.items[result.id].request(result.repeat).prompt == result.prompt:
+            continue
+        reply = folder.replies.get(reply_name(result.id, result.repeat))
+        if not (reply and SENT_PROMPT in reply.details):  # No protocol of ours was asked.
+            raise InputError(
+                f"task {result.task!r}: the new protocol has another prompt, so these replies do "
+                "not answer it. Change only how it is read, or make a new run."
+            )
+    for name, task in plan.tasks.items():
+        if task.reading and not old.tasks[name].reading:
+            raise InputError(
+                f"task {name!r} was not loaded for the authors' protocols, which bring their own "
+                "metrics. Give them to `provise run`."
+            )
 
 
 def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str | None) -> Plan:

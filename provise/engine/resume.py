@@ -68,6 +68,8 @@ def _stored(
 
 def _meaning(data: Mapping[str, Any]) -> list[Any]:
     """All of a frozen protocol that its author wrote, and no version of ours."""
+    if data.get("paper"):  # The rest is our translation of it.
+        return [data["paper"]]
     return [
         data["prompt"],
         data.get("hints") or {},

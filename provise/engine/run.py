@@ -17,6 +17,7 @@ from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
 from provise.engine.loop import Loop
 from provise.engine.plan import Plan
 from provise.engine.summary import summarise
+from provise.models.folder import FolderModel
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
@@ -63,6 +64,8 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
     caller.require(plan.answer)
     if isinstance(caller.model, Control):
         caller.model.learn_targets(plan.items)
+    if isinstance(caller.model, FolderModel):
+        caller.model.learn_ids([*plan.benchmark.all_ids, *plan.items])
     if (judged := plan.judged_tasks) and judge is None:
         raise InputError(
             f"a VLM reads the drawings of {' and '.join(judged)}. Name one with --judge SPEC; or "

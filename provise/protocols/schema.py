@@ -57,4 +57,7 @@ class ProtocolSpec(Record):
     prompt: str = Field(min_length=1)
     parser: Graph
     painter: PainterUse | None = None
+    paper: dict[str, JsonValue] | None = Field(
+        None, description="The task of the paper's authors that it was translated from."
+    )
     frozen: Frozen | None = None

@@ -33,6 +33,7 @@ class TaskRecord(Record):
     shows: str | None = None
     mode: str | None = None
     generation: str | None = None
+    reading: str | None = Field(None, description="For the authors' prompts: `paper` or `ours`.")
     judge: str | None = None
     corrections: tuple[dict[str, JsonValue], ...] = ()
     hints_from_truth: tuple[str, ...] = ()

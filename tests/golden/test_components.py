@@ -15,6 +15,7 @@ CASES = golden.recorded_cases(golden.DATA)
 
 def test_every_component_has_a_record():
     ours = {c.name for c in COMPONENTS if c.function.__module__.startswith("provise.")}
+    ours = {name for name in ours if not name.startswith("paper_")}  # tests/paper pins these.
     missing = sorted(ours - golden.recorded_components(CASES))
     assert not missing, (
         f"Use each in a protocol that paints or measures, in the library or in "

@@ -8,6 +8,7 @@ SCORED = [
     (metric.name, kind)
     for metric in METRICS
     if metric.name != UNVERIFIED and metric.function.__module__.startswith("provise.")
+    if not metric.name.startswith("paper_")  # These come with the authors' protocols.
     for kind in kinds_in(metric.inputs["prediction"])
     if kind != "score"
 ]
