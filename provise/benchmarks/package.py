@@ -89,6 +89,7 @@ def read_package(
     return Benchmark(
         name=name,
         samples=samples,
+        all_ids=tuple(ids),
         routes={task: names[0] for task, names in routes.items()},
         fallbacks={task: tuple(names[1:]) for task, names in routes.items() if names[1:]},
         levels=LEVEL_OF_TASK if manifest.levels is None else manifest.levels,
