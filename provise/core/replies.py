@@ -29,6 +29,20 @@ class Reply(Record):
         hints = self.details.get("hints")
         return hints if isinstance(hints, dict) else {}
 
+    @property
+    def image_link(self) -> str | None:
+        """Where the provider left the image, if it is yet to be downloaded."""
+        return str(self.details.get("image_link") or "") or None
+
+    @property
+    def unreadable(self) -> str | None:
+        """Why its answer could not be found, if so. `text` is then all that the provider sent."""
+        return str(self.details.get("unreadable") or "") or None
+
+    def with_image(self, image: bytes) -> "Reply":
+        details = {name: value for name, value in self.details.items() if name != "image_link"}
+        return self.model_copy(update={"image": image, "details": details})
+
 
 Check = Callable[[Reply], object]
 

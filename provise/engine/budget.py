@@ -23,6 +23,7 @@ class Budget:
         self.limit = limit
         self._spent = 0.0
         self._held: list[float] = []
+        self._set_aside: dict[object, float] = {}
         self._note: Callable[[Charge], None] = lambda charge: None
         self._changed = Condition()
 
@@ -36,10 +37,7 @@ class Budget:
         with self._changed:
             while self.limit is not None and self._short_by(worst, self.limit) > _ROUNDING:
                 if not self._held:
-                    raise OverBudgetError(
-                        f"not sent, to stay within the budget of ${self.limit:g}. "
-                        "Run the command again with a higher --budget."
-                    )
+                    raise self._over()
                 self._changed.wait()
             self._held.append(worst)
         try:
@@ -49,16 +47,43 @@ class Budget:
                 self._held.remove(worst)
                 self._changed.notify_all()
 
+    def set_aside(self, sample: object, worst: float, *, begun: bool) -> None:
+        """Make room for all of a sample's requests, so that none is left half paid for.
+
+        A sample that is not yet `begun` waits for room as a request does. Its requests are still
+        held one by one.
+        """
+        with self._changed:
+            while not begun and self.limit is not None:
+                if self._spent + sum(self._set_aside.values()) + worst <= self.limit + _ROUNDING:
+                    break
+                if not self._set_aside:
+                    raise self._over()
+                self._changed.wait()
+            self._set_aside[sample] = worst
+
+    def release(self, sample: object) -> None:
+        with self._changed:
+            if self._set_aside.pop(sample, None) is not None:
+                self._changed.notify_all()
+
+    def _over(self) -> OverBudgetError:
+        return OverBudgetError(
+            f"not sent, to stay within the budget of ${self.limit:g}. "
+            "Run the command again with a higher --budget."
+        )
+
     def _short_by(self, worst: float, limit: float) -> float:
         return self._spent + sum(self._held) + worst - limit
 
     def announce(self, charge: Charge) -> None:
         """Note a request that is about to be sent. If we die first, it counts at its worst."""
-        if self.limit is not None:
-            with self._changed:
-                self._note(charge)
+        with self._changed:
+            self._note(charge)
 
     def charge(self, charge: Charge) -> None:
+        if self.limit is None:  # With no limit to keep, an unknown cost is reported as unknown.
+            charge = charge.model_copy(update={"worst": 0})
         with self._changed:
             self._spent += charge.counted
             self._note(charge)

@@ -10,23 +10,24 @@ from weakref import WeakValueDictionary
 
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
-from provise.core.replies import Check, Reply, UnusableReplyError
+from provise.core.replies import Check, Reply
 from provise.engine.budget import Budget
-from provise.engine.sender import Sender
-from provise.models.base import Medium, Model, Request
+from provise.engine.sender import Order, Sender, lasting_problem, unreadable
+from provise.models.base import Medium, Model, ProviderError, Request
+from provise.models.failures import is_false_refusal
 from provise.models.prices import Prices
 from provise.models.specs import ModelSpec
+from provise.store.locks import taking_turns
 from provise.store.records import ModelRecord
 from provise.store.replies import ReplyStore, reply_cache
-from provise.vision.images import is_whole
+from provise.vision.flaws import Flaw, flaw_in
 
 log = logging.getLogger(__name__)
 DEFAULT_CONCURRENCY = 8
 
 
-def _whole_image(reply: Reply) -> None:
-    if reply.image is not None and not is_whole(reply.image):
-        raise UnusableReplyError("the image is truncated or damaged")
+def _any_reply(reply: Reply) -> None:
+    pass
 
 
 class Caller:
@@ -56,8 +57,8 @@ class Caller:
         """Check all that can be checked before the first request."""
         self.require(example.wants)
         with within(f"model {str(self.spec)!r}"):
-            limited = self.budget.limit is not None and self.model.billed
-            if limited and self.prices.worst(example) is None:
+            unknown = self.model.billed and self.prices.worst(example) is None
+            if unknown and self.budget.limit is not None:
                 raise InputError(
                     "its price is unknown, so --budget cannot be kept. Add the setting price=USD "
                     "for each request, or input_price and output_price for a million tokens."
@@ -76,32 +77,60 @@ class Caller:
     def is_cached(self, request: Request) -> bool:
         return self._cache.get(_cache_name(self.key(request))) is not None
 
+    def set_aside(
+        self, sample: object, request: Request, store: ReplyStore, name: str, later: float
+    ) -> None:
+        """Before `call`: make room in the budget for it, and for what its reply costs `later`.
+
+        The room is kept until `budget.release(sample)`.
+        """
+        if self.budget.limit is not None:
+            paid = not self.model.cached or store.get(name) is not None or self.is_cached(request)
+            worst = later if paid else later + self.sender.worst(request)
+            self.budget.set_aside(sample, worst, begun=paid)
+
     def call(
-        self, request: Request, store: ReplyStore, name: str, check: Check = _whole_image
+        self, request: Request, store: ReplyStore, name: str, check: Check = _any_reply
     ) -> Reply:
         """The reply, from `store`, the cache or the model. It is in `store` on return."""
         if not self.model.cached:
             store.forget(name)  # If it fails now, an earlier reply must not stand in for it.
             store.put(name, reply := self.model.send(request))
+            if reply.unreadable or reply.image_link:
+                raise ProviderError("the stored reply holds no answer to read.", "this_request")
             return reply
         key = self.key(request)
         with self._locking:
             lock = self._locks.setdefault(key, Lock())
         with lock:  # Of two samples that ask the same, the second finds the first one's reply.
-            if stored := store.get(name):
-                return self.prices.priced(stored, request.wants)
-            cached = (self._earlier and self._earlier.get(name)) or self._cache.get(
-                _cache_name(key)
-            )
-            reply = (
-                self.prices.priced(cached, request.wants)
-                if cached
-                else self.sender.send(request, check)
-            )
+            own = store.get(name)
+            if own and (problem := lasting_problem(own, flaw := _flaw(own))):
+                raise unreadable(problem)
+            if own and not (flaw or own.image_link or is_false_refusal(own)):
+                self.sender.streak.has_worked = True
+                return self.prices.priced(own, request.wants)
+            order = Order(request, check, store, name)
+            return self._from_elsewhere(order, key) or self._bought(order, key, own)
+
+    def _from_elsewhere(self, order: Order, key: str) -> Reply | None:
+        earlier = self._earlier and self._earlier.get(order.name)
+        reply = earlier or self._cache.get(_cache_name(key))
+        if reply is None or reply.unreadable or _flaw(reply):
+            return None
+        self.sender.streak.has_worked = True
+        order.store.put(order.name, reply := self.prices.priced(reply, order.request.wants))
+        return reply
+
+    def _bought(self, order: Order, key: str, own: Reply | None) -> Reply:
+        terms = self.spec.terms
+        with taking_turns(self._cache.folder / f"{key}.lock", terms.timeout * terms.tries):
+            if reply := self._from_elsewhere(order, key):  # Another run was asking the same.
+                return reply
+            reply = self.sender.send(order, own if own and own.image_link else None)
             try:
-                store.put(name, reply)
+                order.store.put(order.name, reply)
             finally:
-                if not cached and reply.refusal is None:
+                if reply.refusal is None:
                     self._remember(key, reply)
         return reply
 
@@ -118,6 +147,11 @@ class Caller:
             if self._cache_works:
                 log.warning("The cache cannot be written (%s). Set PROVISE_CACHE_DIR.", error)
             self._cache_works = False
+
+
+def _flaw(stored: Reply) -> Flaw | None:
+    """It is decoded, since a damaged image that is served once would be served for ever."""
+    return None if stored.image is None else flaw_in(stored.image, decoding=True)
 
 
 def _cache_name(key: str) -> str:

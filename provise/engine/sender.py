@@ -3,8 +3,9 @@
 import random
 import time
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from threading import Event
 
 from tenacity import RetryCallState, Retrying, retry_if_exception
@@ -12,22 +13,43 @@ from tenacity import RetryCallState, Retrying, retry_if_exception
 from provise.core.errors import InputError
 from provise.core.replies import Check, Reply, UnusableReplyError
 from provise.engine.budget import Budget
+from provise.engine.redaction import redacted, redacted_reply
+from provise.engine.streaks import FailureStreak
 from provise.engine.throttle import Throttle
-from provise.models.base import Model, ProviderError, Request
+from provise.models.base import DeadLinkError, Fault, Model, NoReplyError, ProviderError, Request
 from provise.models.prices import Prices
 from provise.models.specs import ModelSpec
 from provise.store.records import Charge
+from provise.store.replies import ReplyStore
+from provise.vision.flaws import Flaw, flaw_in
 
 FIRST_WAIT = 1.0  # Seconds. It doubles with each try, so six tries span some twenty seconds.
 _LONGEST_WAIT = 60.0
 _LONGEST_RETRY_AFTER = 900.0  # Past this, stopping to resume later is kinder than hanging.
-_OUTAGE = 24  # Requests in a row that used up their tries, with no success between them.
-_SHORTEST_SECRET = 8  # Stand-in keys such as "x" would be blotted out of ordinary words.
+_SUSPECT_AFTER = 3  # Useless replies to one request. One or two may be bad luck.
 _LONGEST_MESSAGE = 600
+_ASK_ANEW = "It is kept in the run's folder, and is not bought again. A new --out asks anew."
+
+
+@dataclass
+class Order:
+    """One request on its way, with the place of its reply."""
+
+    request: Request
+    check: Check
+    store: ReplyStore
+    name: str
+    useless_replies: int = 0
+    unexplained_stops: int = 0
+
+
+def unreadable(problem: str) -> ProviderError:
+    """For a reply that came whole. Another would most likely come in the same form."""
+    return ProviderError(f"{problem}. {_ASK_ANEW}", "this_request", billed={})
 
 
 class Sender:
-    """All the requests to one model. No key survives in what it returns or raises."""
+    """All the requests to one model. No key survives in what it returns, stores or raises."""
 
     def __init__(
         self, spec: ModelSpec, model: Model, prices: Prices, budget: Budget, concurrency: int
@@ -35,7 +57,8 @@ class Sender:
         self._spec, self._model, self._prices, self._budget = spec, model, prices, budget
         self._throttle = Throttle(concurrency)
         self._stopped, self._stop_reason = Event(), ""
-        self._successes = self._failures_in_a_row = 0
+        self.streak = FailureStreak(self.stop)
+        self._successes = 0
         self._dearest = 0.0
 
     def stop(self, reason: str) -> None:
@@ -47,7 +70,42 @@ class Sender:
     def stop_reason(self) -> str | None:
         return self._stop_reason or None
 
-    def send(self, request: Request, check: Check) -> Reply:
+    def worst(self, request: Request) -> float:
+        """Our allowance for a request's cost is an assumption, so a dearer bill replaces it."""
+        return max(self._prices.worst(request) or 0, self._dearest)
+
+    def send(self, order: Order, linked: Reply | None = None) -> Reply:
+        """A usable reply. Any other that was paid for is in the order's store by then.
+
+        `linked` is an earlier reply whose image is yet to be downloaded.
+        """
+        ticket = object()
+
+        def attempt() -> Reply:
+            nonlocal linked
+            earlier, linked = linked, None
+            with self.streak.attempt():
+                try:
+                    reply = self._accepted(order, self._whole_reply(order, earlier))
+                except ProviderError as error:
+                    self._note_failure(order, error)
+                    if order.useless_replies >= _SUSPECT_AFTER:
+                        self.streak.failed(ticket, str(error), wasted=True)
+                    raise
+                self._successes += 1
+                self.streak.succeeded()
+                return reply
+
+        try:
+            return self._with_retries(attempt)
+        except ProviderError as error:
+            wasted = bool(order.useless_replies) and not self._model.free
+            # A kind of input that a model turns down at no cost must not hold up the other kinds.
+            if wasted or _is_passing(error) or not (self.streak.has_worked or self._model.free):
+                self.streak.failed(ticket, str(error), wasted=wasted)
+            raise
+
+    def _with_retries(self, attempt: Callable[[], Reply]) -> Reply:
         spent_tries, successes = 0, self._successes
 
         def out_of_tries(state: RetryCallState) -> bool:
@@ -62,53 +120,86 @@ class Sender:
             asked = _failure(state).retry_after
             return backoff if asked is None else max(asked, 0) + min(backoff, FIRST_WAIT) / 10
 
-        retrying = Retrying(
+        return Retrying(
             retry=retry_if_exception(_is_passing),
             stop=out_of_tries,
             wait=wait,
             sleep=self._sleep,
             reraise=True,
-        )
-        try:
-            return retrying(self._attempt, request, check)
-        except ProviderError as error:
-            self._failures_in_a_row += _is_passing(error)
-            if self._failures_in_a_row >= _OUTAGE:
-                self.stop(f"{_OUTAGE} requests in a row failed, the last with {error}")
-            raise
+        )(attempt)
 
     def _sleep(self, seconds: float) -> None:
         self._stopped.wait(seconds)
 
-    def _attempt(self, request: Request, check: Check) -> Reply:
+    def _whole_reply(self, order: Order, linked: Reply | None) -> Reply:
+        if linked:
+            with suppress(DeadLinkError):  # Then the image is lost.
+                return self._downloaded(order.request, linked)
+        reply = self._buy(order.request)
+        if not reply.image_link:
+            return reply
+        order.store.put(order.name, redacted_reply(reply, self._model.secrets))
+        return self._downloaded(order.request, reply)
+
+    def _downloaded(self, request: Request, reply: Reply) -> Reply:
+        def attempt() -> Reply:
+            image = self._exchange(replace(request, image_link=reply.image_link)).image or b""
+            if flaw_in(image, decoding=False) is Flaw.CUT_SHORT:
+                raise ProviderError(f"{Flaw.CUT_SHORT.value}.", "passing")
+            return reply.with_image(image)
+
+        try:
+            return self._with_retries(attempt)
+        except ProviderError as error:
+            problem = f"the image could not be downloaded: {error} A resume tries its link again."
+            fault: Fault = "every_request" if error.fault == "every_request" else "this_request"
+            kind = DeadLinkError if isinstance(error, DeadLinkError) else ProviderError
+            raise kind(problem, fault, billed={}) from None
+
+    def _buy(self, request: Request) -> Reply:
         self._check_not_stopped()
-        limited = self._budget.limit is not None
-        # Our allowance for the worst case is an assumption, so a dearer bill replaces it.
-        worst = max(self._prices.worst(request) or 0, self._dearest) if limited else 0
+        worst = self.worst(request)
         with self._budget.holding(worst), self._throttle.turn() as entered:
             self._check_not_stopped()
             charge = Charge(id=uuid.uuid4().hex, model=str(self._spec), cost=None, worst=worst)
             self._budget.announce(charge)
             try:
-                reply = self._prices.priced(self._send_once(request), request.wants)
+                reply = self._prices.priced(self._exchange(request), request.wants)
             except ProviderError as error:
                 self._settle(charge, self._cost_of(error, request))
-                self._note_failure(error, entered)
+                if error.fault == "rate_limit" and not _is_long_wait(error):
+                    self._throttle.narrow(entered, error.retry_after or 0)
                 raise
             self._settle(charge, reply.cost)
             self._throttle.widen()
+        return reply
+
+    def _accepted(self, order: Order, reply: Reply) -> Reply:
+        """Raise if the reply is of no use, and keep it all the same."""
+        reply = redacted_reply(reply, self._model.secrets)
+        # Decoding would slow the asking threads, so it ends with the first good reply.
+        decoding = not self.streak.has_worked
+        flaw = None if reply.image is None else flaw_in(reply.image, decoding=decoding)
+        if problem := lasting_problem(reply, flaw):
+            order.store.put(order.name, reply)
+            raise unreadable(problem)
         try:
-            check(reply)
-        except UnusableReplyError as problem:
-            raise ProviderError(self._shown(f"{problem}."), "passing") from None
-        self._successes, self._failures_in_a_row = self._successes + 1, 0
+            if flaw:
+                raise UnusableReplyError(flaw.value)
+            order.check(reply)
+        except UnusableReplyError as unusable:
+            order.store.discard(order.name, reply)
+            came_whole = flaw is Flaw.UNDECODABLE
+            raise ProviderError(
+                self._shown(f"{unusable}."), "this_request" if came_whole else "passing", billed={}
+            ) from None
         return reply
 
     def _check_not_stopped(self) -> None:
         if self._stopped.is_set():
             raise ProviderError(f"not sent, after {self._stop_reason}", "every_request")
 
-    def _send_once(self, request: Request) -> Reply:
+    def _exchange(self, request: Request) -> Reply:
         started = time.monotonic()
         try:
             reply = self._model.send(replace(request, timeout=self._spec.terms.timeout))
@@ -121,7 +212,6 @@ class Sender:
             problem = self._shown(f"{type(error).__name__}: {error}")
             raise ProviderError(problem, "this_request") from None
         update = {
-            "text": reply.text and self._without_secrets(reply.text),
             "refusal": reply.refusal and self._shown(reply.refusal),
             "latency": round(time.monotonic() - started, 3),
         }
@@ -130,31 +220,40 @@ class Sender:
     def _cost_of(self, error: ProviderError, request: Request) -> float | None:
         return 0 if error.billed is None else self._prices.cost(error.billed, request.wants)
 
-    def _note_failure(self, error: ProviderError, entered: float) -> None:
-        pause = error.retry_after or 0
-        if _is_passing(error) and pause > _LONGEST_RETRY_AFTER:
-            error.fault, error.args = "every_request", (f"{error} Try again in {pause:.0f} s.",)
+    def _note_failure(self, order: Order, error: ProviderError) -> None:
+        order.useless_replies += error.billed is not None and not isinstance(error, NoReplyError)
+        order.unexplained_stops += error.fault == "unexplained"
+        if error.fault == "unexplained" and order.unexplained_stops > 1:
+            error.fault = "this_request"
+        if _is_passing(error) and _is_long_wait(error):
+            error.fault = "every_request"
+            error.args = (f"{error} Try again in {error.retry_after:.0f} s.",)
         if error.fault == "every_request":
             self.stop(str(error))
-        elif error.fault == "rate_limit":
-            self._throttle.narrow(entered, pause)
 
     def _settle(self, charge: Charge, cost: float | None) -> None:
         self._dearest = max(self._dearest, cost or 0)
         with suppress(OSError):  # The reply in hand matters more than the note of its cost.
             self._budget.charge(charge.model_copy(update={"cost": cost}))
 
-    def _without_secrets(self, text: str) -> str:
-        for secret in self._model.secrets:
-            text = text.replace(secret, "[key]") if len(secret) >= _SHORTEST_SECRET else text
-        return text.encode(errors="replace").decode()  # Half a surrogate pair could not be saved.
-
     def _shown(self, message: str) -> str:
-        return self._without_secrets(message)[:_LONGEST_MESSAGE]
+        """Shortened in the middle, since advice stands at the end."""
+        text, half = redacted(message, self._model.secrets), _LONGEST_MESSAGE // 2
+        return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}…{text[1 - half :]}"
+
+
+def lasting_problem(reply: Reply, flaw: Flaw | None) -> str | None:
+    """Why a reply that came whole cannot be read, if it cannot."""
+    return flaw.value if flaw in (Flaw.TOO_LARGE, Flaw.OTHER_FORMAT) else reply.unreadable
 
 
 def _is_passing(error: BaseException) -> bool:
-    return isinstance(error, ProviderError) and error.fault in ("passing", "rate_limit")
+    passing = ("passing", "rate_limit", "unexplained")
+    return isinstance(error, ProviderError) and error.fault in passing
+
+
+def _is_long_wait(error: ProviderError) -> bool:
+    return (error.retry_after or 0) > _LONGEST_RETRY_AFTER
 
 
 def _failure(state: RetryCallState) -> ProviderError:

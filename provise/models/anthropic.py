@@ -7,14 +7,8 @@ from pydantic import PositiveInt
 
 from provise.core.replies import Reply
 from provise.models.base import Attachment, Model, ProviderError, Request, provider
-from provise.models.hosted import (
-    MAX_TOKENS,
-    HostedModel,
-    connection_failure,
-    http_failure,
-    tokens,
-    upload,
-)
+from provise.models.failures import connection_failure, http_failure, stopped_with
+from provise.models.hosted import MAX_TOKENS, HostedModel, tokens, upload
 
 # The cap on one image is not documented. This is 5 MB once in base64, and six fit in a request.
 _IMAGE_BYTES = 3_700_000
@@ -35,9 +29,11 @@ class AnthropicModel(HostedModel):
     listed_as = "anthropic"
 
     def open_client(self, key: str) -> None:
-        from anthropic import Anthropic
+        from anthropic import Anthropic, DefaultHttpxClient
 
-        self._messages = Anthropic(api_key=key, base_url=self.address, max_retries=0).messages
+        http = DefaultHttpxClient(event_hooks=self.client_hooks())
+        client = Anthropic(api_key=key, base_url=self.address, max_retries=0, http_client=http)
+        self._messages = client.messages
 
     def exchange(self, request: Request) -> Reply:
         import anthropic
@@ -60,13 +56,13 @@ class AnthropicModel(HostedModel):
         except anthropic.APIConnectionError as error:
             raise connection_failure(error, self.address) from None
         used, stop = message.usage, message.stop_reason
-        usage = tokens(input_tokens=used.input_tokens, output_tokens=used.output_tokens)
+        usage = tokens(**{n: getattr(used, n, None) for n in ("input_tokens", "output_tokens")})
         if stop == "max_tokens":
             raise self.cut_short(usage)
+        if stop == "model_context_window_exceeded":
+            raise ProviderError(f"the reply stopped with {stop}.", "this_request", billed=usage)
         if stop not in ("end_turn", "stop_sequence", "refusal"):
-            hopeless = stop == "model_context_window_exceeded"
-            problem = f"the reply stopped with {stop}."
-            raise ProviderError(problem, "this_request" if hopeless else "passing", billed=usage)
+            raise stopped_with(str(stop), usage)
         return Reply(
             text="".join(block.text for block in message.content if block.type == "text"),
             refusal="The model declined." if stop == "refusal" else None,

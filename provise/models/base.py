@@ -22,16 +22,17 @@ PROVIDERS = Registry("provider", "provise.models", "provise.baselines")
 provider = PROVIDERS.register
 
 Medium = Literal["image", "text"]
-Fault = Literal["passing", "rate_limit", "this_request", "every_request"]
+Fault = Literal["passing", "rate_limit", "unexplained", "this_request", "every_request"]
 DEFAULT_TIMEOUT = 300.0  # The slowest image models take two or three minutes.
 
 
 class ProviderError(IncompleteError):
     """A request that failed.
 
-    A `passing` fault or a `rate_limit` is tried again. A fault of `this_request` ends one sample,
-    and one of `every_request`, such as a bad key, ends the run. `billed` is the usage of a request
-    that is charged all the same; it is empty if that may be so and the amount is unknown.
+    A `passing` fault or a `rate_limit` is tried again, and an `unexplained` one once more. A fault
+    of `this_request` ends one sample, and one of `every_request`, such as a bad key, ends the run.
+    `billed` is the usage of a request that is charged all the same; it is empty if that may be so
+    and the amount is unknown.
     """
 
     def __init__(
@@ -46,6 +47,14 @@ class ProviderError(IncompleteError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.fault, self.retry_after, self.billed)
+
+
+class NoReplyError(ProviderError):
+    """The connection failed, or the time ran out."""
+
+
+class DeadLinkError(ProviderError):
+    """The link to an image has expired, or may not be followed."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +95,8 @@ class Request:
     origin: Any = field(default=None, compare=False, repr=False)
     # Requests with the same value start from the same noise, where a model lets us choose it.
     seed: JsonValue = None
+    # From this model's earlier reply to the same request: it is to download that, and buy nothing.
+    image_link: str | None = None
 
 
 class Model(ABC):

@@ -7,21 +7,18 @@ from pydantic import PositiveInt
 from provise.core.errors import missing_extra
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, ProviderError, Request, provider
-from provise.models.hosted import (
-    MAX_TOKENS,
-    HostedModel,
+from provise.models.failures import (
     connection_failure,
     http_failure,
-    nearest_ratio,
-    tokens,
-    upload,
+    is_gemini_refusal,
+    stopped_with,
 )
+from provise.models.hosted import MAX_TOKENS, HostedModel, nearest_ratio, tokens, upload
 
 if TYPE_CHECKING:
     from google.genai.types import GenerateContentResponse
 
-_ANSWERED = {"STOP", "NO_IMAGE", "FINISH_REASON_UNSPECIFIED"}
-_DECLINED = {"SAFETY", "PROHIBITED_CONTENT", "RECITATION", "BLOCKLIST", "SPII", "MODEL_ARMOR"}
+_ANSWERED = {"STOP", "NO_IMAGE"}
 # Our allowances, typical and at most, with room for draft images; Google states no bound.
 _IMAGE_TOKENS = {"4K": (2_500, 8_000), "8K": (8_000, 24_000)}
 _USUAL_IMAGE_TOKENS = (1_300, 6_000)
@@ -39,7 +36,8 @@ class GeminiModel(HostedModel):
             from google.genai import Client
         except ImportError:
             raise missing_extra("gemini") from None
-        self._client = Client(vertexai=False, api_key=key, http_options={"base_url": self.address})
+        http: Any = {"base_url": self.address, "client_args": {"event_hooks": self.client_hooks()}}
+        self._client = Client(vertexai=False, api_key=key, http_options=http)
 
     def output_tokens(self, wants: Medium) -> tuple[int, int] | None:
         image = _IMAGE_TOKENS.get(self.options.get("image_size", ""), _USUAL_IMAGE_TOKENS)
@@ -80,19 +78,21 @@ class GeminiModel(HostedModel):
     def _reply(self, response: "GenerateContentResponse") -> Reply:
         usage = _usage(response)
         if response.prompt_feedback and (block := response.prompt_feedback.block_reason):
+            if block.value != "OTHER" and not is_gemini_refusal(block.value):
+                raise stopped_with(block.value, usage)
             return Reply(refusal=f"The prompt was blocked: {block.value}.", usage=usage)
         if not response.candidates:
             raise ProviderError("the reply is empty.", "passing", billed=usage)
         reason = response.candidates[0].finish_reason
-        finish = reason.value if reason else "STOP"
         parts = [part for part in response.parts or () if not part.thought]  # Not the drafts.
+        finish = reason.value if reason else "FINISH_REASON_UNSPECIFIED"
         images = [part.inline_data.data for part in parts if part.inline_data]
-        if not images and finish not in _ANSWERED:
-            if finish.removeprefix("IMAGE_") in _DECLINED:
+        answered = finish in _ANSWERED or (parts and finish == "FINISH_REASON_UNSPECIFIED")
+        if not (images or answered):
+            if is_gemini_refusal(finish):
                 return Reply(refusal=f"The reply was blocked: {finish}.", usage=usage)
-            if finish == "MAX_TOKENS":
-                raise self.cut_short(usage)
-            raise ProviderError(f"the reply stopped with {finish}.", "passing", billed=usage)
+            cut = finish in ("MAX_TOKENS", "CONTINUATION")
+            raise self.cut_short(usage) if cut else stopped_with(finish, usage)
         return Reply(
             image=images[-1] if images else None,
             text="".join(part.text or "" for part in parts),

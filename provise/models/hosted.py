@@ -1,4 +1,4 @@
-"""What hosted providers share: keys, uploads, and the meaning of HTTP failures."""
+"""What hosted providers share: keys, addresses and uploads."""
 
 import base64
 import math
@@ -6,9 +6,6 @@ import os
 import re
 from abc import abstractmethod
 from collections.abc import Mapping
-from contextlib import suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -19,7 +16,7 @@ from dotenv import dotenv_values
 from provise.core.errors import InputError
 from provise.core.replies import Reply
 from provise.core.text_files import read_text
-from provise.models.base import Attachment, Fault, Medium, Model, ProviderError, Request
+from provise.models.base import Attachment, Medium, Model, ProviderError, Request
 from provise.models.specs import public_address
 from provise.vision.images import decode, encode, is_plain, shrink, suffix_of
 
@@ -27,17 +24,6 @@ from provise.vision.images import decode, encode, is_plain, shrink, suffix_of
 MAX_TOKENS = 16_000
 _TYPICAL_TEXT_TOKENS = 500
 _MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp"}
-_ADVICE = {
-    401: "Check the key.",
-    402: "The account needs credit.",
-    403: "Check that the key may use this model.",
-    404: "Check the model's name and address.",
-}
-# Providers send these under 400 or 429, which would otherwise be tried again or one by one.
-_ACCOUNT_FAULT = re.compile(
-    r"insufficient_quota|billing_not_active|billing_hard_limit|credit.balance|spend_limit_exceeded"
-    r"|API_KEY_INVALID|API key not valid|invalid_api_key|PerDay|model_not_found"
-)
 # The ratios that Gemini's image models all take. OpenRouter takes the same.
 _ASPECT_RATIOS = ("1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9")
 
@@ -93,7 +79,15 @@ class HostedModel(Model):
         basic = parts.password and base64.b64encode(login).decode()
         in_query = dict(parse_qsl(parts.query)).values()
         self.secrets = tuple(filter(None, (key, parts.password, basic, *in_query)))
-        self.open_client(key or "none")
+        self._key = key or "none"
+        self.open_client(self._key)
+
+    @staticmethod
+    def client_hooks() -> dict[str, Any]:
+        """For the HTTP client beneath an SDK."""
+        from provise.models.transfers import hang_up_when_late
+
+        return {"response": [hang_up_when_late]}
 
     @abstractmethod
     def open_client(self, key: str) -> None: ...
@@ -102,8 +96,15 @@ class HostedModel(Model):
     def exchange(self, request: Request) -> Reply: ...
 
     def send(self, request: Request) -> Reply:
-        try:
+        from provise.models.transfers import download, within_time
+
+        def work() -> Reply:
+            if link := request.image_link:
+                return Reply(image=download(link, self.address, self._key, request.timeout))
             return self.exchange(request)
+
+        try:
+            return within_time(work, request.timeout, request.image_link or self.address)
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -133,14 +134,14 @@ def upload(
 ) -> tuple[str, bytes]:
     """A media type and bytes that show a model the pixels that parsers see."""
     data = image.read()
-    if suffix_of(data) not in _MEDIA_TYPES or not is_plain(data):
-        data = encode(decode(data))
+    if (suffix := suffix_of(data)) not in _MEDIA_TYPES or not is_plain(data):
+        suffix, data = ".png", encode(decode(data))
     side = max(image.width, image.height)
     if len(data) > most_bytes:
-        pixels = decode(data)
+        suffix, pixels = ".jpg", decode(data)
         while len(data := encode(shrink(pixels, side), ".jpg", 95)) > most_bytes and not exact:
             side = side * 3 // 4
-    return _MEDIA_TYPES[suffix_of(data)], data
+    return _MEDIA_TYPES[suffix], data
 
 
 def data_url(image: Attachment, exact: bool) -> str:
@@ -158,44 +159,7 @@ def nearest_ratio(request: Request) -> str:
     return min(_ASPECT_RATIOS, key=distance)
 
 
-def tokens(**counts: int | None) -> dict[str, int]:
+def tokens(**counts: object) -> dict[str, int]:
     """Usage, or nothing if either total is missing: half a bill would pass for a whole one."""
-    known = {name: count for name, count in counts.items() if count is not None}
+    known = {name: n for name, n in counts.items() if isinstance(n, int) and n >= 0}
     return known if {"input_tokens", "output_tokens"} <= known.keys() else {}
-
-
-def http_failure(status: int, body: object, headers: Mapping[str, str]) -> ProviderError:
-    fault: Fault = "this_request"
-    advice = _ADVICE.get(status, "")
-    if advice or (status < 500 and _ACCOUNT_FAULT.search(str(body))):
-        fault, advice = "every_request", advice or "Check the key, the model and the account."
-    elif status == 429:
-        fault = "rate_limit"
-    elif status in (200, 408, 409) or status >= 500:  # A 200 gets here by holding an error.
-        fault = "passing"
-    text = f"HTTP {status}: {error_message(body)} {advice}"
-    return ProviderError(text.strip(), fault, _retry_after(headers, str(body)))
-
-
-def connection_failure(error: BaseException, address: str) -> ProviderError:
-    cause = error.__cause__ or error
-    never_sent = type(cause).__name__ in ("ConnectError", "ConnectTimeout")
-    problem = f"no reply from {public_address(address)} ({type(cause).__name__}: {cause})."
-    return ProviderError(problem, "passing", billed=None if never_sent else {})
-
-
-def error_message(body: object) -> str:
-    while isinstance(body, dict) and (inner := body.keys() & {"message", "error", "detail"}):
-        body = body[max(inner)]
-    return " ".join(str(body).split())
-
-
-def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
-    with suppress(KeyError, ValueError):
-        return float(headers["retry-after-ms"]) / 1000
-    with suppress(KeyError, ValueError):
-        return float(headers["retry-after"])
-    with suppress(KeyError, ValueError, TypeError):
-        return (parsedate_to_datetime(headers["retry-after"]) - datetime.now(UTC)).total_seconds()
-    in_body = re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", body)  # Google's way.
-    return float(in_body[1]) if in_body else None

@@ -1,26 +1,24 @@
 """OpenAI, and servers that speak its API, such as vLLM-Omni and SGLang."""
 
-import base64
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
-from urllib.parse import urljoin, urlsplit
 
 from pydantic import Field, PositiveInt
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, ProviderError, Request, provider
-from provise.models.hosted import (
-    MAX_TOKENS,
-    HostedModel,
+from provise.models.failures import (
+    TooManyTokensError,
+    at,
     connection_failure,
-    data_url,
     error_message,
     http_failure,
-    tokens,
-    upload,
+    is_refusal,
 )
+from provise.models.hosted import MAX_TOKENS, HostedModel, data_url, upload
+from provise.models.openai_replies import chat_reply, images_reply
 
 Json = dict[str, Any]
 # Custom sizes have edges in multiples of 16, and a ratio within 3:1. Prices assume a megapixel.
@@ -28,7 +26,8 @@ _EDGE_STEP, _WIDEST, _PIXELS = 16, 3, 1024 * 1024
 # Our allowances for a megapixel, typical and at most; OpenAI states no bound.
 _IMAGE_TOKENS = {"low": (300, 8_000), "medium": (1_800, 8_000), "high": (7_000, 8_000)}
 _IMAGE_TOKENS |= {"xhigh": (14_000, 16_000), "max": (28_000, 32_000), "auto": (4_000, 16_000)}
-_MODERATION = re.compile(r"moderation_blocked|content_policy_violation|content_filter")
+# These see an image unscaled if asked to. Older models reject the word.
+_TAKES_ORIGINAL_DETAIL = re.compile(r"gpt-(5\.[4-9]|[6-9])")
 _DIFFUSION = ("seed", "num_inference_steps", "guidance_scale", "true_cfg_scale", "negative_prompt")
 
 
@@ -49,11 +48,13 @@ class OpenAIModel(HostedModel):
     address_variable = "OPENAI_BASE_URL"
     default_address = "https://api.openai.com/v1"
     listed_as = "openai"
+    _short_context = False  # Learned from the server, which then sets the limit on a reply.
 
     def open_client(self, key: str) -> None:
-        from openai import OpenAI
+        from openai import DefaultHttpxClient, OpenAI
 
-        self._client = OpenAI(api_key=key, base_url=self.address, max_retries=0)
+        http = DefaultHttpxClient(event_hooks=self.client_hooks())
+        self._client = OpenAI(api_key=key, base_url=self.address, max_retries=0, http_client=http)
         self._images = self._client.images.with_raw_response
         self._completions = self._client.chat.completions.with_raw_response
 
@@ -69,38 +70,29 @@ class OpenAIModel(HostedModel):
         try:
             return self.draw(request) if request.wants == "image" else self.chat(request)
         except _DeclinedError as refusal:
-            return Reply(refusal=str(refusal), cost=0)
+            return Reply(refusal=str(refusal), cost=0, details={"model": self.name})
 
-    def declines(self, status: int, body: object) -> bool:
-        return status < 500 and bool(_MODERATION.search(str(body)))
-
-    def _fetch(self, call: Callable[..., Any], **arguments: Any) -> Any:
+    def post(self, call: Callable[..., Any], **arguments: Any) -> Json:
+        """The body as plain JSON, since compatible servers bend the SDK's types."""
         import openai
 
         try:
-            return call(**arguments)
+            response = call(**arguments)
         except openai.APIStatusError as error:
-            raise self._failure(error.status_code, error.body, error.response.headers) from None
+            raise _failure(error.status_code, error.body, error.response.headers) from None
         except openai.APIConnectionError as error:
             raise connection_failure(error, self.address) from None
-
-    def _failure(self, status: int, body: object, headers: Any) -> Exception:
-        if self.declines(status, body):
-            return _DeclinedError(error_message(body))
-        return http_failure(status, body, headers)
-
-    def _post(self, call: Callable[..., Any], request: Request, **arguments: Any) -> Json:
-        """The body as plain JSON, since compatible servers bend the SDK's types."""
-        response = self._fetch(call, model=self.name, timeout=request.timeout, **arguments)
-        body: Json = response.http_response.json()
-        if error := body.get("error") or (body.get("choices") or [{}])[0].get("error"):
-            code = error.get("code") if isinstance(error, dict) else None
-            raise self._failure(code if isinstance(code, int) else 200, error, response.headers)
+        body: Json = getattr(response, "http_response", response).json()
+        if problem := body.get("error") or at(body, "choices", 0, "error"):
+            code = at(problem, "code")
+            raise _failure(code if isinstance(code, int) else 200, problem, response.headers)
         return body
 
     def draw(self, request: Request) -> Reply:
         shape = (request.images[0].width, request.images[0].height) if request.images else (1, 1)
         arguments = {
+            "model": self.name,
+            "timeout": request.timeout,
             "prompt": request.prompt,
             "size": nearest_size(*shape),
             "background": "opaque",
@@ -112,76 +104,53 @@ class OpenAIModel(HostedModel):
         files = [(kind.replace("/", "."), data, kind) for kind, data in map(upload, request.images)]
         if files:
             image = files if len(files) > 1 else files[0]
-            body = self._post(self._images.edit, request, image=image, **arguments)
+            body = self.post(self._images.edit, image=image, **arguments)
         else:
-            body = self._post(self._images.generate, request, **arguments)
-        used = body.get("usage") or {}
-        usage = tokens(
-            input_tokens=used.get("input_tokens"),
-            input_image_tokens=(used.get("input_tokens_details") or {}).get("image_tokens"),
-            output_tokens=used.get("output_tokens"),
-            output_image_tokens=(used.get("output_tokens_details") or {}).get(
-                "image_tokens", used.get("output_tokens")
-            ),
-        )
-        details = {name: body[name] for name in ("model", "size", "quality") if body.get(name)}
-        return Reply(image=self._image(body["data"][0], request), usage=usage, details=details)
-
-    def _image(self, entry: Json, request: Request) -> bytes:
-        if entry.get("b64_json"):
-            return base64.b64decode(entry["b64_json"])
-        if entry["url"].startswith("data:"):
-            return base64.b64decode(entry["url"].partition(",")[2])
-        url = urljoin(self.address + "/", entry["url"])
-        if urlsplit(url)[:2] != urlsplit(self.address)[:2]:
-            problem = "the server left the image at another address. Have it return b64_json."
-            raise ProviderError(problem, "every_request", billed={})
-        options = {"timeout": request.timeout}
-        try:
-            return bytes(self._fetch(self._client.get, path=url, cast_to=bytes, options=options))
-        except ProviderError as error:  # The image was made, though it did not reach us.
-            raise ProviderError(str(error), "passing", error.retry_after, billed={}) from None
+            body = self.post(self._images.generate, **arguments)
+        return images_reply(body, self.address)
 
     def chat(self, request: Request, **extra: Any) -> Reply:
+        unscaled = request.exact_size and _TAKES_ORIGINAL_DETAIL.match(self.name)
+        detail = {"detail": "original"} if unscaled else {}
         content: list[Json] = [
-            {"type": "image_url", "image_url": {"url": data_url(image, request.exact_size)}}
-            for image in request.images
+            {"type": "image_url", "image_url": {"url": data_url(each, request.exact_size)} | detail}
+            for each in request.images
         ]
         content.append({"type": "text", "text": request.prompt})
-        arguments = self.sampling(request, "seed", "temperature", "reasoning_effort")
-        if request.wants == "text":
-            arguments["max_completion_tokens"] = self.max_tokens
+        arguments = self.sampling(request, "seed", "temperature", "reasoning_effort") | {
+            "model": self.name,
+            "timeout": request.timeout,
+            "messages": [{"role": "user", "content": content}],
+            "extra_body": extra,
+        }
         if request.schema:
             schema = {"name": "reply", "schema": request.schema, "strict": True}
             arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
-        messages = [{"role": "user", "content": content}]
-        body = self._post(
-            self._completions.create, request, messages=messages, extra_body=extra, **arguments
-        )
-        return self._chat_reply(body)
+        if request.wants == "image" or self._short_context:
+            return self._complete(request, arguments)
+        try:
+            return self._complete(request, arguments | {"max_completion_tokens": self.max_tokens})
+        except TooManyTokensError:
+            # Less room is left than `max_tokens`, so asking for all of it stays within that.
+            reply = self._complete(request, arguments)
+            self._short_context = reply.usage.get("input_tokens", 0) < self.max_tokens
+            return reply
 
-    def _chat_reply(self, body: Json) -> Reply:
-        choice, used = body["choices"][0], body.get("usage") or {}
-        message, finish = choice["message"], choice.get("finish_reason")
-        usage = tokens(
-            input_tokens=used.get("prompt_tokens"), output_tokens=used.get("completion_tokens")
-        )
-        urls = [image["image_url"]["url"] for image in message.get("images") or ()]
-        if finish == "length" and not urls:
-            raise self.cut_short(usage)
-        filtered = "Stopped by the content filter." if finish == "content_filter" else None
-        text, refusal = message.get("content") or "", message.get("refusal") or filtered
-        ended = finish == "stop" and usage.get("output_tokens") != 0
-        if finish == "error" or not (urls or text or refusal or ended):
-            raise ProviderError("the model failed before it answered.", "passing", billed=usage)
-        return Reply(
-            image=base64.b64decode(urls[-1].split("base64,")[1]) if urls else None,
-            text=text if isinstance(text, str) else "".join(p.get("text", "") for p in text),
-            refusal=refusal,
-            usage=usage,
-            cost=used.get("cost"),
-            details={"model": body.get("model")},
-        )
+    def _complete(self, request: Request, arguments: Json) -> Reply:
+        def cut_short(usage: Mapping[str, int]) -> ProviderError:
+            if "max_completion_tokens" in arguments:
+                return self.cut_short(usage)
+            problem = "the reply was cut off by the server's own limit, and not by max_tokens."
+            return ProviderError(problem, "this_request", billed=usage)
+
+        body = self.post(self._completions.create, **arguments)
+        return chat_reply(body, request.wants, self.address, cut_short)
+
+
+def _failure(status: int, body: object, headers: Any) -> Exception:
+    if is_refusal(status, body):
+        return _DeclinedError(error_message(body))
+    return http_failure(status, body, headers)
 
 
 @provider(version=1)

@@ -1,16 +1,19 @@
-"""OpenRouter, which returns images through the chat API."""
+"""OpenRouter, which serves older image models through its chat API, and newer ones at /images."""
 
 import re
+from typing import Any
 
 from pydantic import PositiveInt
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, Request, provider
-from provise.models.hosted import MAX_TOKENS, nearest_ratio
+from provise.models.failures import WrongEndpointError
+from provise.models.hosted import MAX_TOKENS, data_url, nearest_ratio
 from provise.models.openai import OpenAIModel
+from provise.models.openai_replies import images_reply
 
-_FLAGGED = re.compile(r"flag|moderat|reasons|safety|policy|violat|block|refus", re.IGNORECASE)
-_ABOUT_THE_ACCOUNT = re.compile(r"region|country|key limit|allowlist", re.IGNORECASE)
+# Known to answer 404 on chat. Any other model costs one such answer, which is free.
+_NOT_ON_CHAT = re.compile(r"gpt-image-|qwen-image|flux[.-]?3")
 
 
 class OpenRouterModel(OpenAIModel):
@@ -19,21 +22,57 @@ class OpenRouterModel(OpenAIModel):
     default_address = "https://openrouter.ai/api/v1"
     listed_as = "openrouter"
 
+    def connect(self) -> None:
+        super().connect()
+        ways = [self._draw_in_chat, self._draw_at_images]
+        self._ways = ways[::-1] if _NOT_ON_CHAT.search(self.name) else ways
+
     def price_list(self, wants: Medium) -> str | None:
         """The list has only text rates for these models, which are many times too low."""
         return None if wants == "image" else self.listed_as
 
-    def declines(self, status: int, body: object) -> bool:
-        """A 403 may also be about the key or the region, which says nothing of the model."""
-        flagged = _FLAGGED.search(str(body)) and not _ABOUT_THE_ACCOUNT.search(str(body))
-        return bool(status == 403 and flagged) or super().declines(status, body)
-
     def draw(self, request: Request) -> Reply:
+        first, second = self._ways
+        try:
+            return first(request)
+        except WrongEndpointError as not_there:
+            try:
+                reply = second(request)
+            except WrongEndpointError:
+                raise not_there from None
+        self._ways = [second, first]
+        return reply
+
+    def _draw_at_images(self, request: Request) -> Reply:
+        import httpx2
+
+        shape = self.sampling(request, "aspect_ratio")
+        if "x" in (size := self.options.get("image_size", "")):  # Pixels exclude a ratio.
+            shape["size"] = size
+        else:
+            shape.setdefault("aspect_ratio", nearest_ratio(request))
+            shape |= {"resolution": size} if size else {}
+        fields: dict[str, Any] = {"model": self.name, "prompt": request.prompt, **shape}
+        if request.images:
+            fields["input_references"] = [
+                {"type": "image_url", "image_url": {"url": data_url(image, exact=False)}}
+                for image in request.images
+            ]
+        body = self.post(
+            self._client.post,
+            path="/images",
+            body=fields | self.sampling(request, "seed", "quality"),
+            cast_to=httpx2.Response,
+            options={"timeout": request.timeout},
+        )
+        return images_reply(body, self.address)
+
+    def _draw_in_chat(self, request: Request) -> Reply:
         shape = {"aspect_ratio": nearest_ratio(request)}
         return self.chat(
             request,
             modalities=["image"] if self.options["image_only"] else ["image", "text"],
-            image_config=shape | self.sampling(request, "aspect_ratio", "image_size"),
+            image_config=shape | self.sampling(request, "aspect_ratio", "image_size", "quality"),
         )
 
 
@@ -46,6 +85,7 @@ def openrouter(
     image_only: bool = False,
     aspect_ratio: str | None = None,
     image_size: str | None = None,
+    quality: str | None = None,
     seed: int | None = None,
     temperature: float | None = None,
     max_tokens: PositiveInt = MAX_TOKENS,

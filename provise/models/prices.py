@@ -1,6 +1,7 @@
 """What a request costs, in US dollars. An unknown price is None, and never zero."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, Request
@@ -9,6 +10,8 @@ from provise.models.specs import ModelSpec
 # Our allowances for an input, typical and at most. No tokenizer gives more than a token a byte.
 _BYTES_PER_TOKEN = (4, 1)
 _INPUT_IMAGE_TOKENS = (1_200, 6_500)
+# Models that genai-prices 0.4 lacks, with the listed ones whose rates LiteLLM's list gives them.
+_PRICED_LIKE = {"gpt-image-2.6-": "gpt-image-2.5-"}
 
 
 class Prices:
@@ -42,10 +45,11 @@ class Prices:
             return None
         from genai_prices import Usage, calc_price
 
-        try:
-            return float(calc_price(Usage(**usage), self._name, provider_id=price_list).total_price)
-        except (LookupError, ValueError):
-            return None
+        alike = [self._name.replace(*pair) for pair in _PRICED_LIKE.items()]
+        for name in dict.fromkeys([self._name, *alike]):
+            with suppress(LookupError, ValueError):
+                return float(calc_price(Usage(**usage), name, provider_id=price_list).total_price)
+        return None
 
     def typical(self, request: Request) -> float | None:
         return self._expected(request, 0)

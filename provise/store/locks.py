@@ -1,7 +1,7 @@
-"""One process at a time in a folder."""
+"""One process at a time in a folder, or on a request."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,3 +27,21 @@ def holding(folder: Path) -> Iterator[None]:
         for partial in list(folder.rglob(".*.partial")):
             partial.unlink()
         yield
+
+
+@contextmanager
+def taking_turns(file: Path, patience: float) -> Iterator[None]:
+    """Wait for any other process that holds the file, but not for ever: it may be suspended.
+
+    The lock only saves money, so where it cannot be had, the work goes on without it.
+    """
+    with ExitStack() as held:
+        with suppress(OSError):  # `Timeout` is one.
+            held.enter_context(FileLock(file, timeout=patience))
+            held.callback(_remove, file)
+        yield
+
+
+def _remove(file: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file that is open.
+        file.unlink()

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import uuid
 from pathlib import Path
 
 from provise.core.files import write_whole
@@ -27,6 +28,11 @@ class ReplyStore:
             write_whole(self.folder / f"{name}{suffix}", reply.image)
             entry["image"] = {"suffix": suffix, "digest": digest_bytes(reply.image)}
         write_whole(self.folder / f"{name}.json", json.dumps({**entry, "checksum": digest(entry)}))
+
+    def discard(self, name: str, reply: Reply) -> None:
+        """Keep a reply that was paid for and is of no use, where it is never served from."""
+        self.put(f"discarded/{name}.{uuid.uuid4().hex[:8]}", reply)
+        self.forget(name)
 
     def forget(self, name: str) -> None:
         (self.folder / f"{name}.json").unlink(missing_ok=True)

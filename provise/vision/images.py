@@ -19,15 +19,15 @@ RGB = NDArray[np.uint8]  # Height × width × 3.
 MAX_PIXELS = 80_000_000
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 RARER_IMAGE_SUFFIXES = (".jfif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _MID_GREY = 127
-_DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError)  # The last is the AVIF decoder's.
+DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError)  # The last is the AVIF decoder's.
 
 
 def decode(data: bytes) -> RGB:
     """Turn upright, scale 16 bits to 8, and lay any transparency on white."""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             ImageOps.exif_transpose(image, in_place=True)
@@ -35,9 +35,9 @@ def decode(data: bytes) -> RGB:
     except Image.DecompressionBombError:
         raise InputError(f"the image has over {MAX_PIXELS:,} pixels. Scale it down.") from None
     except UnidentifiedImageError:
-        formats = ", ".join(_FORMATS)
+        formats = ", ".join(FORMATS)
         raise InputError(f"this is not an image ({formats}). Replace the file.") from None
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise InputError(f"the image is damaged ({error}). Replace the file.") from None
 
 
@@ -60,7 +60,7 @@ def load(path: Path) -> RGB:
 def load_mask(path: Path) -> NDArray[np.bool_]:
     """What is opaque, if anything is not; or else white on black, or labels on 0."""
     grey = load(path).max(axis=2)
-    with Image.open(path, formats=_FORMATS) as opened:
+    with Image.open(path, formats=FORMATS) as opened:
         lossy, image = opened.format in ("JPEG", "AVIF"), ImageOps.exif_transpose(opened)
     if image.has_transparency_data:
         opaque = np.asarray(image.convert("RGBA"))[..., 3] > _MID_GREY
@@ -83,17 +83,21 @@ def inspect_image(path: Path) -> ImageFile:
 def _png_size(data: bytes) -> tuple[int, int] | None:
     """Its checksums vouch for a PNG at a tenth of the cost of decoding, if no tag may turn it."""
     with Image.open(io.BytesIO(data)) as image:
-        upright = not any(tag in data for tag in (b"eXIf", b"exif", b"adobe.xmp"))
-        fit = upright and image.width * image.height <= MAX_PIXELS and is_whole(data)
-        return image.size if fit else None
+        fit = not _may_be_turned(data) and image.width * image.height <= MAX_PIXELS
+        return image.size if fit and is_whole(data) else None
+
+
+def _may_be_turned(png: bytes) -> bool:
+    """A PNG's tags may follow its pixels, so Pillow would decode it all to look for them."""
+    return any(tag in png for tag in (b"eXIf", b"exif", b"adobe.xmp"))
 
 
 def suffix_of(data: bytes) -> str:
     """The file suffix that goes with an image's content; `.bin` if it is not one."""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             name = str(image.format).lower()
-    except (*_DAMAGE, Image.DecompressionBombError):
+    except (*DAMAGE, Image.DecompressionBombError):
         return ".bin"
     return ".jpg" if name in ("jpeg", "mpo") else f".{name}"
 
@@ -123,20 +127,22 @@ def shrink(image: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
 
 def is_plain(data: bytes) -> bool:
     """Is this upright 8-bit RGB, on whose pixels every decoder agrees?"""
-    with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+    with Image.open(io.BytesIO(data), formats=FORMATS) as image:
         plain = image.mode == "RGB" and not image.has_transparency_data
+        if image.format == "PNG" and not _may_be_turned(data):
+            return plain
         return plain and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
 
 
 def is_whole(data: bytes) -> bool:
     """Does an image run to its end? Several times cheaper than decoding it."""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.format == "PNG":
                 image.verify()
             else:
                 image.draft(None, (1, 1))
                 image.load()
-    except (*_DAMAGE, Image.DecompressionBombError):
+    except (*DAMAGE, Image.DecompressionBombError):
         return False
     return True

@@ -214,14 +214,14 @@ def test_replies_that_are_thrown_away_count_against_the_budget(server):
 
 
 def test_a_budget_needs_a_known_price(server):
-    done = cli("run", counting_package(), "--model", MODEL, "--budget", 5)
+    done = cli("run", counting_package(), "--model", "openai:unlisted", "--budget", 5)
     assert (done.status, server.calls, "price=USD" in done.err) == (2, [], True)
 
 
 def test_an_unknown_price_is_shown_as_unknown(server):
     bench = counting_package(size=1)
-    assert "cost: unknown" in cli("run", bench, "--model", MODEL, "--dry-run").out
-    done = cli("run", bench, "--model", MODEL)
+    assert "cost: unknown" in cli("run", bench, "--model", "openai:unlisted", "--dry-run").out
+    done = cli("run", bench, "--model", "openai:unlisted")
     assert ("cost: unknown" in done.out, "$0" in done.out) == (True, False)
 
 

@@ -41,7 +41,8 @@ def test_a_run_through_the_real_sdk(server):
 @pytest.mark.parametrize(
     ("model", "answer", "cost"),
     [
-        (OPENAI, "image", None),
+        (OPENAI, "image", (100 * 5 + 900 * 8 + 2000 * 30) / 1e6),
+        ("openai:unlisted", "image", None),
         ("openai:gpt-image-2.5-flare", "image", (100 * 5 + 900 * 8 + 2000 * 30) / 1e6),
         (GEMINI, "image", (1000 * 2 + 2000 * 120) / 1e6),
         (ROUTER, "image", 0.04),
@@ -111,8 +112,7 @@ def test_geminis_drafts_are_not_its_answer(server):
         (OPENAI, (200, {"error": {"code": "moderation_blocked"}}, {}), "refused"),
         (OPENAI, failure(400, message="Invalid image."), "error"),
         (OPENAI, (422, {"detail": "Invalid size."}, {}), "error"),
-        (OPENAI, {"data": [{"url": "http://127.0.0.1:9/elsewhere.png"}]}, "error"),
-        (ROUTER, failure(403, message="Your input was flagged."), "refused"),
+        (ROUTER, failure(403, metadata={"reasons": ["violence"]}), "refused"),
         (ROUTER, apis.chat_reply(None, "There are 3."), "no_answer"),
         (GEMINI, apis.gemini_reply(None, "There are 3."), "no_answer"),
         (GEMINI, apis.gemini_reply(None, None, "NO_IMAGE"), "no_answer"),

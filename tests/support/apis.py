@@ -13,6 +13,8 @@ DIFFUSION = {"seed", "num_inference_steps", "guidance_scale", "true_cfg_scale", 
 IMAGE_FIELDS = {"model", "prompt", "size", "quality", "background", "output_format", "moderation"}
 CHAT_FIELDS = {"model", "messages", "max_completion_tokens", "response_format", "temperature"}
 CHAT_FIELDS |= {"seed", "reasoning_effort", "modalities", "image_config"}
+ROUTER_FIELDS = {"model", "prompt", "input_references", "aspect_ratio", "resolution", "size"}
+ROUTER_FIELDS |= {"quality", "seed"}
 RATIOS = {"1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9"}
 
 
@@ -82,6 +84,24 @@ def images_reply(image, text):
     return {"created": 0, "data": [{"b64_json": b64(image)}], "usage": usage}
 
 
+def read_router_images(call, headers, body):
+    call.fields = fields = json.loads(body)
+    require(fields.keys() <= ROUTER_FIELDS, f"Unknown parameter: {fields.keys() - ROUTER_FIELDS}")
+    require(("size" in fields) != (fields.get("aspect_ratio") in RATIOS), "A size or a ratio")
+    call.images = [image_part(part) for part in fields.get("input_references", ())]
+    call.prompt, call.draws = fields["prompt"], True
+
+
+def router_images_reply(image, text):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 2000, "cost": 0.03}
+    return {"data": [{"b64_json": b64(image), "media_type": "image/png"}], "usage": usage}
+
+
+def image_part(part):
+    kind, data = re.fullmatch(r"data:(.*?);base64,(.*)", part["image_url"]["url"]).groups()
+    return typed_image(kind, base64.b64decode(data))
+
+
 def read_chat(call, headers, body):
     call.fields = fields = json.loads(body)
     require(fields.keys() <= CHAT_FIELDS, f"Unknown parameter: {fields.keys() - CHAT_FIELDS}")
@@ -89,8 +109,7 @@ def read_chat(call, headers, body):
         if part["type"] == "text":
             call.prompt += part["text"]
         else:
-            kind, data = re.fullmatch(r"data:(.*?);base64,(.*)", part["image_url"]["url"]).groups()
-            call.images.append(typed_image(kind, base64.b64decode(data)))
+            call.images.append(image_part(part))
     call.schema = check_schema(
         fields.get("response_format", {}).get("json_schema", {}).get("schema")
     )
@@ -162,6 +181,7 @@ def gemini_reply(image, text, finish="STOP", drafts=()):
 # Path: the header that carries the key, the request's reader, and the reply's writer.
 APIS = {
     r"/v1/images/(edits|generations)": ("Authorization", read_images, images_reply),
+    r"/v1/images": ("Authorization", read_router_images, router_images_reply),
     r"/v1/chat/completions": ("Authorization", read_chat, chat_reply),
     r"/v1/messages": ("Authorization", read_messages, messages_reply),
     r"/v1/models/[^/]+:generateContent": ("x-goog-api-key", read_gemini, gemini_reply),

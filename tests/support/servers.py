@@ -59,12 +59,23 @@ class Call:
     size: tuple | None = None
 
 
+@dataclass
+class Drip:
+    """A reply that goes on for 40 s, a space at a time, unless the client hangs up."""
+
+    opening: bytes = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n"
+    ended: threading.Event = field(default_factory=threading.Event)
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        self.answer(200, self.server.files[self.path], {})
+        self.server.downloads.append((self.path, self.headers.get("Authorization")))
+        file = self.server.files.get(self.path, failure(404))
+        file = file.pop(0) if isinstance(file, list) else file
+        self.answer(*(file if isinstance(file, tuple) else (200, file, {})))
 
     def do_POST(self):
         call, server = Call(self.path, time.monotonic()), self.server
@@ -94,10 +105,21 @@ class Handler(BaseHTTPRequestHandler):
         time.sleep(max(0, call.at + server.delay - time.monotonic()))
         with server.lock:
             server.busy -= 1
+        if isinstance(reply, Drip):
+            return self.drip(reply)
         if reply == HANG_UP:
             self.close_connection = True
             return None
         return self.answer(*(reply if isinstance(reply, tuple) else (200, reply, {})))
+
+    def drip(self, drip):
+        self.close_connection = True
+        with suppress(ConnectionError):
+            self.wfile.write(drip.opening)
+            for _ in range(800):
+                time.sleep(0.05)
+                self.wfile.write(b" ")
+        drip.ended.set()
 
     def answer(self, status, document, headers):
         body = document if isinstance(document, bytes) else json.dumps(document).encode()
@@ -115,14 +137,17 @@ class Handler(BaseHTTPRequestHandler):
 
 class StandIn(ThreadingHTTPServer):
     """Replies come from `script`, in order, and then from `respond`. Each is None for the usual
-    reply, a string for the usual one with that text, a body, or (status, body, headers)."""
+    reply, a string for the usual one with that text, a body, or (status, body, headers).
+
+    `files` are downloaded by path. A list there gives one answer for each download.
+    """
 
     request_queue_size = 128
 
     def __init__(self, port=0):
         super().__init__(("127.0.0.1", port), Handler)
         self.calls, self.script, self.files, self.lock = [], [], {}, threading.Lock()
-        self.respond = lambda call: None
+        self.respond, self.downloads = lambda call: None, []
         self.key, self.delay, self.busy, self.busiest = KEY, 0, 0, 0
         root = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{root}/v1"
