@@ -13,7 +13,7 @@ from provise.core.errors import InputError, ProviseError
 from provise.core.workers import Workers, close_all, cores, keep_freed_memory
 from provise.engine.calls import Caller
 from provise.engine.grading import Fields, failure, grade
-from provise.engine.judging import ModelJudge
+from provise.engine.judging import EXAMPLE_VERDICT_REQUEST, ModelJudge
 from provise.engine.plan import Plan
 from provise.models.folder import SENT_PROMPT
 from provise.store.records import Result, RunRecord, Stage
@@ -46,6 +46,7 @@ class Loop:
                 while len(lines) < len(self._jobs):
                     if isinstance(finished := self._finished.get(), BaseException):
                         raise finished
+                    self._caller.budget.release(finished[0])
                     result = self._result(*finished)
                     lines[finished[0]] = zlib.compress(result.model_dump_json().encode(), 1)
                     advance(result.outcome == "error")
@@ -60,8 +61,11 @@ class Loop:
         try:
             if item.unusable:
                 raise InputError(item.unusable)
-            name = reply_name(item.sample.question.id, repeat)
-            self._caller.call(item.request(repeat), self._folder.replies, name)
+            request, name = item.request(repeat), reply_name(item.sample.question.id, repeat)
+            if self._judge:  # A drawing whose verdict cannot be afforded is not bought.
+                verdicts = item.judged * self._judge.sender.worst(EXAMPLE_VERDICT_REQUEST)
+                self._caller.set_aside(number, request, self._folder.replies, name, verdicts)
+            self._caller.call(request, self._folder.replies, name)
         except OSError:
             raise  # Our own disk failed, so nothing more could be kept.
         except Exception as error:

@@ -1,5 +1,6 @@
 """A whole run: from a plan and a model to a finished run folder."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from provise.models.folder import FolderModel
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
+log = logging.getLogger(__name__)
 # Gives further keys for the summary, from the finished results.
 ExtraFigures = Callable[[RunFolder], dict[str, Any]]
 
@@ -116,6 +118,11 @@ def execute(
         summary = summarise(record, plan.benchmark, folder.results(), folder.charges())
         extra = {k: v for k, v in extra_figures(folder).items() if k not in summary}
         folder.write_summary(summary | extra)
+    if summary["refused"] and summary["refused"] + summary["error"] == summary["results"]:
+        log.warning(
+            "Every reply was refused, so this score says nothing of what the model can do. "
+            "results.jsonl has the reasons. To ask again, run the command with a new --out."
+        )
     return Run(folder.path)
 
 
