@@ -8,13 +8,12 @@ from shlex import quote
 from threading import Thread
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.output import interruptible, print_json, printable
+from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
 from provise.cli.runs import finish
-from provise.core.errors import IncompleteError
 
 Figures = Mapping[str, Any]
 _LISTED = 15  # Lines of each list in the terminal.
@@ -73,7 +72,8 @@ def review(
     if isinstance(ended, provise.Run):
         if not ended.complete:
             left = f"{ended.summary['error']} of {ended.summary['results']}"
-            raise IncompleteError(f"{left} are not answered. The same command goes on from here.")
+            print(f"{left} have no answer. The same command goes on from here.", file=sys.stderr)
+            raise Exit(INCOMPLETE)
         if not as_json:
             finish(ended, as_json)
     elif not as_json:

@@ -64,7 +64,7 @@ def answering(
         tasks = list(plan.tasks)
         # A benchmark's own order may follow its answers.
         items = sorted(
-            plan.items.values(),
+            (item for item in plan.items.values() if not item.unusable),
             key=lambda item: (tasks.index(item.question.task), stable_seed(item.question.id)),
         )
         cards = [Card(file, item.question, item.sample.target.metric) for item in items]

@@ -68,8 +68,9 @@ def _audit(path: Path, files: Sequence[Path]) -> dict[str, Any]:
     run, warnings = ReviewedRun(path), list[str]()
     findings = read_findings(run, files or label_files(path), warnings)
     if not findings:
+        place = " or ".join(map(str, files or [path]))
         cause = " ".join(warnings) or "Label some with `provise review`, or give --labels FILE."
-        raise InputError(f"there are no labels for {path}. {cause}")
+        raise InputError(f"there are no labels to use in {place}. {cause}")
     sampled = [finding for finding in findings if not finding.label.picked]
     labelled = {
         drawing: [each for each in own if not each.label.by_model] or own  # People come first.

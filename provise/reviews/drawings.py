@@ -10,7 +10,6 @@ from provise.core.errors import InputError, ProviseError, unknown
 from provise.core.files import read_bytes
 from provise.core.hashing import digest_bytes, stable_seed
 from provise.core.samples import Question, Sample
-from provise.core.yaml_files import read_yaml
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.text import TextProtocol
 from provise.store.records import Result
@@ -74,26 +73,18 @@ class ReviewedRun:
             if result.outcome in _READ
             and (result.reply if self.record.answer == "image" else result.text)
         }
-        self._protocols: dict[str, Protocol | TextProtocol | None] = {}
+        self._protocols: dict[Path, Protocol | TextProtocol | None] = {}
 
     def protocol_of(self, result: Result) -> Protocol | TextProtocol | None:
         """None where it needs a plug-in that is not here."""
-        if result.protocol_digest not in self._protocols:
-            self._protocols[result.protocol_digest] = self._load(result.protocol_digest)
-        return self._protocols[result.protocol_digest]
-
-    @cached_property
-    def _protocol_files(self) -> dict[str | None, Path]:
-        files = sorted((self.folder.path / "protocols").glob("*.yaml"))
-        return {(read_yaml(file).get("frozen") or {}).get("digest"): file for file in files}
-
-    def _load(self, digest: str) -> Protocol | TextProtocol | None:
-        try:
-            if self.record.answer == "text":
-                return TextProtocol.load(self._protocol_files[None])
-            return load_protocol(self._protocol_files[digest])
-        except (ProviseError, KeyError):
-            return None
+        file = self.folder.protocol_file(self.record.part(result.task, result.id))
+        if file not in self._protocols:
+            load = TextProtocol.load if self.record.answer == "text" else load_protocol
+            try:
+                self._protocols[file] = load(file)
+            except ProviseError:
+                self._protocols[file] = None
+        return self._protocols[file]
 
     def in_random_order(self) -> list[Drawing]:
         """The tasks take turns, so that every start of this list is a random sample of each.

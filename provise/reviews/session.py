@@ -1,6 +1,6 @@
 """One reviewer's way through some cards. All its state is in the label files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -67,14 +67,14 @@ def reviewing(
             run: stack.enter_context(editing(reviewer_file(run.folder.path, reviewer)))
             for run in runs
         }
-        # In a fixed turn, a drawing's place would tell whose it is.
-        mixed = [
-            drawing
-            for turn in zip_longest(*chosen)
-            for drawing in sorted(filter(None, turn), key=lambda each: stable_seed(each.digest))
-        ]
+        mixed = [d for turn in zip_longest(*chosen) for d in _shuffled(filter(None, turn))]
         cards = [Card(files[d.run], d.question, d.result.metric, d, bool(picks)) for d in mixed]
         yield Session(cards, reviewer)
+
+
+def _shuffled(turn: Iterable[Drawing]) -> list[Drawing]:
+    """If the runs took their turns in one order, a drawing's place would tell whose it is."""
+    return sorted(turn, key=lambda drawing: stable_seed(drawing.result.id, drawing.digest))
 
 
 def _picked(runs: Sequence[ReviewedRun], picks: Sequence[str]) -> list[list[Drawing]]:

@@ -79,7 +79,7 @@ function typed(placeholder, inputMode, doubt = () => "") {
   const save = () => {
     const text = field.value.trim();
     if (doubt(text) && doubted !== text) complain(doubt(doubted = text));
-    else if (text) send({ drawn: text });
+    else if (text) send({ drawn: /^\d+$/.test(text) ? Number(text) : text }); // As text, 2 may be a choice's label.
   };
   return row("typed", field, button("Save", "enter", save, "main"));
 }
