@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from provise.core.errors import InputError, ProviseError
+from provise.core.registry import Definition
 from provise.core.samples import Question
 from provise.parsers.graph import BoundStep, Parser
 from provise.vision.colour import colour_name
@@ -77,15 +78,21 @@ def reading_steps(parser: Parser) -> list[BoundStep]:
     return [step for step in parser.steps if step.id in reached & needed]
 
 
+def is_stated(component: Definition) -> bool:
+    return component.function in _STATEMENTS
+
+
+def is_code(component: Definition) -> bool:
+    return is_stated(component) and _STATEMENTS[component.function].code
+
+
 def unstated(parser: Parser) -> list[str]:
     """The components that read the drawing and do not say how."""
-    components = (step.component for step in reading_steps(parser))
-    return [each.name for each in components if each.function not in _STATEMENTS]
+    return [step.component.name for step in reading_steps(parser) if not is_stated(step.component)]
 
 
 def reads_code(parser: Parser) -> bool:
-    statements = (_STATEMENTS.get(step.component.function) for step in reading_steps(parser))
-    return any(statement and statement.code for statement in statements)
+    return any(is_code(step.component) for step in reading_steps(parser))
 
 
 def convention(parser: Parser, question: Question) -> str:

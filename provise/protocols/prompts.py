@@ -104,7 +104,8 @@ class Prompt:
         for name in sorted(used - set(names)):
             raise unknown("name in the prompt", name, names)
         self._marks = {name: colour_words(code) for name, code in marks.items()}
-        self._convention = convention if "convention" in used else None
+        self.uses_question, self.uses_convention = "question" in used, "convention" in used
+        self._convention = convention if self.uses_convention else None
 
     def render(self, question: Question) -> str:
         convention = self._convention(question) if self._convention else ""
