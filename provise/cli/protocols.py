@@ -74,11 +74,13 @@ def _show(certificate: Mapping[str, Any]) -> None:
         certificate, ["non-answers", "answered"], "false_answer_rate", "false_answers_by_condition"
     )
     for check in certificate["metrics"]:
+        settings = "".join(f", {name}={value}" for name, value in check["settings"].items())
         say(
-            f"{check['name']} gives full marks ({limits['full_marks']} or more) to "
+            f"{check['name']}{settings} gives full marks ({limits['full_marks']} or more) to "
             f"{check['right_full_rate']:.0%} of right drawings and {check['wrong_full_rate']:.0%} "
             "of wrong ones."
         )
+    say(f"Prompt against parser: {certificate['prompt_check']}.")
     if certificate["contact_sheet"]:
         say(f"Misses: {certificate['contact_sheet']}")
     if certificate["passed"]:

@@ -52,6 +52,20 @@ class Target(Record):
     geometry: dict[str, JsonValue] = Field(default_factory=dict)
 
 
+class HintField(Record):
+    """A hint that a record holds under another name. Every record must have it."""
+
+    field: str
+
+
+def fields_of(hints: Iterable[str]) -> dict[str, str]:
+    """For each of a protocol's hints, the key of `metadata` that holds it."""
+    needs = hints if isinstance(hints, Mapping) else dict.fromkeys(hints)
+    return {
+        name: need.field if isinstance(need, HintField) else name for name, need in needs.items()
+    }
+
+
 class Sample(Record):
     """One record of a benchmark. A protocol may declare keys of `metadata` as its hints."""
 
@@ -66,7 +80,7 @@ class Sample(Record):
         `enclosed` holds further hints, which came with a reply.
         """
         known = {**self.metadata, **enclosed}
-        given = {name: known[name] for name in hints if known.get(name) is not None}
+        given = {name: known[f] for name, f in fields_of(hints).items() if known.get(f) is not None}
         return self.question.model_copy(update={"hints": given})
 
     def with_paths(self, path_of: Callable[[ImageFile], Path]) -> "Sample":

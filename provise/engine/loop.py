@@ -109,6 +109,7 @@ class Loop:
             protocol_digest=task.digest,
             shows=task.shows,
             generation=task.generation,
+            prompt_check=task.prompt_check,
             hints_from_truth=tuple(
                 hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
             ),

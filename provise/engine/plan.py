@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from provise.core.errors import InputError, unknown
 from provise.core.hashing import digest
 from provise.core.paths import file_stem
-from provise.core.samples import Benchmark, Sample
+from provise.core.samples import Benchmark, Question, Sample, fields_of
 from provise.metrics.base import METRICS, check_targets
 from provise.models.base import Medium
 from provise.protocols.freezing import corrections, frozen_data
@@ -16,6 +17,7 @@ from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Route, Routes, as_route, route_tasks
 from provise.protocols.schema import UNTESTED
 from provise.protocols.text import TextProtocol
+from provise.protocols.wording import PROMPT_CHECKS, prompt_mark
 from provise.store.records import Shard, TaskRecord
 
 
@@ -98,13 +100,22 @@ def _methods(
 ) -> list[_Method]:
     protocols = as_route(task, [part.protocol for part in route.parts])
     return [
-        _drawn(task, protocol, part.reason, samples, judge)
-        for protocol, part in zip(protocols, route.parts, strict=True)
+        _drawn(task, protocol, part.reason, samples, judge, _first_asked(route, place))
+        for place, (protocol, part) in enumerate(zip(protocols, route.parts, strict=True))
     ]
 
 
+def _first_asked(route: Route, place: int) -> list[Question]:
+    return [item.question for item in islice((i for i in route.items if i.place == place), 1)]
+
+
 def _drawn(
-    task: str, protocol: Protocol, reason: str, samples: Sequence[Sample], judge: str | None
+    task: str,
+    protocol: Protocol,
+    reason: str,
+    samples: Sequence[Sample],
+    judge: str | None,
+    asked: Sequence[Question],
 ) -> _Method:
     frozen = protocol.spec.frozen
     if frozen and protocol.parser.needs_judge and judge and frozen.judge not in (judge, None):
@@ -122,6 +133,7 @@ def _drawn(
         "reading": (protocol.spec.paper or {}).get("reading"),
         "mode": frozen and frozen.mode,
         "generation": frozen and frozen.generation,
+        "prompt_check": prompt_mark(protocol, asked),
         "corrections": tuple(map(asdict, corrections(protocol))),
     }
     return _Method(protocol, data, facts)
@@ -153,7 +165,9 @@ def _plan(
                 metrics=tuple(_metrics(samples)),
                 protocol=method.protocol.name,
                 file=file,
-                hints_from_truth=tuple(sorted(borrowed.intersection(method.protocol.spec.hints))),
+                hints_from_truth=tuple(
+                    sorted(borrowed.intersection(fields_of(method.protocol.spec.hints).values()))
+                ),
                 **method.facts,
             )
             parts.append(part)
@@ -176,6 +190,9 @@ def joined(parts: Sequence[TaskRecord]) -> TaskRecord:
         "frozen": all(part.frozen for part in parts),
         "shows": parts[0].shows if len({part.shows for part in parts}) == 1 else "mixed",
         "generation": UNTESTED if UNTESTED in generations else next(iter(generations), None),
+        "prompt_check": next(
+            (c for c in PROMPT_CHECKS for p in parts if p.prompt_check == c), None
+        ),
         "judge": next((part.judge for part in parts if part.judge), None),
         "corrections": tuple({c["name"]: c for p in parts for c in p.corrections}.values()),
         "hints_from_truth": tuple(sorted({h for part in parts for h in part.hints_from_truth})),

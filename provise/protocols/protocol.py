@@ -10,7 +10,7 @@ from provise.core.answers import Answer, Kind, kinds_in
 from provise.core.errors import InputError, unknown, within
 from provise.core.options import as_asked, as_drawn, can_answer
 from provise.core.paths import library_folder
-from provise.core.samples import Question
+from provise.core.samples import Question, fields_of
 from provise.core.schema import validated
 from provise.core.yaml_files import read_yaml
 from provise.models.base import Attachment, Request
@@ -92,8 +92,8 @@ class Protocol:
         if self.kind == "score" and self.parser.needs_source and not question.images:
             raise InputError("it needs a source image")
         for name, need in self.spec.hints.items():
-            if need == "required" and name not in question.hints:
-                raise InputError(f"it needs the hint `{name}`")
+            if need != "optional" and name not in question.hints:
+                raise InputError(f"it needs the hint `{fields_of(self.spec.hints)[name]}`")
         self.parser.check(question)
         self.prompt.render(question)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, JsonValue
 
 from provise.core.forms import known_form
+from provise.core.samples import HintField
 from provise.core.schema import Record
 from provise.parsers.graph import Graph
 from provise.vision.colour import Colour
@@ -22,7 +23,7 @@ UNTESTED = "generation untested"
 class Frozen(Record):
     """The versions that a protocol was frozen with, and the digests that hold it fixed.
 
-    The fields from `mode` to `smoke` are there if it was validated first.
+    The fields from `mode` to `tuning` are there if it was validated first.
     """
 
     mode: Mode | None = None
@@ -30,6 +31,7 @@ class Frozen(Record):
     generation: str | None = None
     certificate: dict[str, JsonValue] | None = None
     smoke: dict[str, JsonValue] | None = None
+    tuning: dict[str, JsonValue] | None = None
     components: dict[str, int]
     metrics: dict[str, int]
     judge: str | None = None
@@ -52,7 +54,7 @@ class ProtocolSpec(Record):
         None, description="Among several protocols, it takes only questions of this form."
     )
     order: int | None = Field(None, description="Its turn among the protocols that name a task.")
-    hints: dict[str, Literal["required", "optional"]] = Field(default_factory=dict)
+    hints: dict[str, Literal["required", "optional"] | HintField] = Field(default_factory=dict)
     marks: dict[str, Colour] = Field(default_factory=dict)
     prompt: str = Field(min_length=1)
     parser: Graph

@@ -27,6 +27,8 @@ class TaskBuild(Record):
     digest: str | None = None
     rationale: str | None = None
     generation: str | None = None
+    prompt_check: str | None = None
+    warnings: tuple[str, ...] = ()
     gates: dict[str, JsonValue] = Field(default_factory=dict)
     transcript: str | None = None
 

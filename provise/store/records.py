@@ -34,6 +34,7 @@ class TaskRecord(Record):
     mode: str | None = None
     generation: str | None = None
     reading: str | None = Field(None, description="For the authors' prompts: `paper` or `ours`.")
+    prompt_check: str | None = None
     judge: str | None = None
     corrections: tuple[dict[str, JsonValue], ...] = ()
     hints_from_truth: tuple[str, ...] = ()
@@ -123,6 +124,7 @@ class Result(Record):
     protocol_digest: str
     shows: str | None = Field(None, description="`state`, or `code` for a drawing that is a tick.")
     generation: str | None = Field(None, description="Whether a built protocol met a generator.")
+    prompt_check: str | None = Field(None, description="How its prompt was held to its parser.")
     prompt: str
     reply: str | None = Field(None, description="The drawing, within the run folder.")
     text: str | None = Field(None, description="What the model wrote.")

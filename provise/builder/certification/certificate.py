@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue
 from provise.core.schema import Record
 
 Interval = tuple[float, float]
+LAX_FULL_RATE = 0.1  # A metric that gives full marks to more wrong answers than this is lax.
 
 
 class Limits(Record):
@@ -35,6 +36,16 @@ class MetricCheck(MetricUse):
     farthest_full_rate: float = Field(description="Drawings that no wrong truth marked down.")
     passed: bool
 
+    def warning(self) -> str | None:
+        """A lax metric is the benchmark's own choice, so it is shown and not refused."""
+        if self.wrong_full_rate <= LAX_FULL_RATE:
+            return None
+        settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
+        return (
+            f"The metric {self.name}{settings and f' ({settings})'} is lax: it gives full marks "
+            f"to {self.wrong_full_rate:.0%} of random wrong answers."
+        )
+
 
 class Tally(Record):
     """`count` of the `trials` were read right; or, among non-answers, were given an answer."""
@@ -51,6 +62,7 @@ class Certificate(Record):
     digest: str
     passed: bool
     failures: tuple[str, ...] = Field(description="Each limit that was missed, in words.")
+    prompt_check: str = Field(description="`by construction`, `followed` or `unchecked`.")
     read_rate: float
     read_rate_interval: Interval
     false_answer_rate: float

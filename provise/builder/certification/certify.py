@@ -39,6 +39,7 @@ from provise.core.workers import parallel_map
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
+from provise.protocols.wording import colour_fault, prompt_check
 from provise.stats.intervals import wilson
 from provise.vision.images import RGB, load
 from provise.vision.threads import opencv_on_one_thread
@@ -301,12 +302,14 @@ def _certificate(
     non_answers = [trial for trial in trials if not trial.painted]
     read, false = _tally(answers), _tally(non_answers)
     crashes = [trial for trial in trials if trial.crashed]
-    failures = tuple(_failures(read, false, crashes, checks, limits))
+    miscoloured = filter(None, [colour_fault(plan.protocol, plan.questions)])
+    failures = (*miscoloured, *_failures(read, false, crashes, checks, limits))
     return Certificate(
         protocol=plan.protocol.name,
         digest=digest,
         passed=not failures,
         failures=failures,
+        prompt_check=prompt_check(plan.protocol, plan.questions),
         read_rate=read.rate,
         read_rate_interval=read.rate_interval,
         false_answer_rate=false.rate,

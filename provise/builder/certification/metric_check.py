@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from provise.builder.certification.trials import AnswerRange
 from provise.core.answers import Answer, Box, Direction, Kind, Mask, Points, kinds_in
 from provise.core.errors import InputError
 from provise.core.samples import Question, Target
-from provise.metrics.base import METRICS, check_target, score
+from provise.core.schema import validated
+from provise.metrics.base import METRICS, check_target, metric_settings, score
 from provise.protocols.protocol import Protocol
 
 WRONG_TRUTHS = 16
@@ -48,6 +50,12 @@ def _target(metric: MetricUse, answer: Answer) -> Target:
             (x1, y1), (x2, y2) = points.min(axis=0) - REGION, points.max(axis=0) + REGION
             answer = Box(x1=x1, y1=y1, x2=x2, y2=y2)
     return Target(answer=answer, metric=metric.name, settings=metric.settings)
+
+
+def real_settings(metric: MetricUse) -> dict[str, Any]:
+    """Every setting that scoring will use, the defaults among them."""
+    given = metric_settings(Target(answer=None, metric=metric.name, settings=metric.settings))
+    return validated(METRICS[metric.name].params, given).model_dump(mode="json")
 
 
 def _score(metric: MetricUse, read: Answer | None, truth: Answer) -> float:
@@ -92,7 +100,7 @@ def check_metric(
 
     return MetricCheck(
         name=metric.name,
-        settings=metric.settings,
+        settings=real_settings(metric),
         drawings=len(right),
         right_full_rate=full(right),
         right_mean_score=round(fmean(right), 4),
