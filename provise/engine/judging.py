@@ -1,6 +1,7 @@
 """A judge's side of the VLM fallback: ask, check the verdict's form, and keep the evidence."""
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -19,7 +20,7 @@ from provise.parsers.base import Judge
 from provise.store.replies import ReplyStore
 from provise.vision.images import RGB
 
-_TYPES = {"string": str, "boolean": bool, "integer": int, "object": dict}
+_TYPES = {"string": str, "boolean": bool, "integer": int, "number": float, "object": dict, "array": list}
 
 
 class JudgeError(IncompleteError):
@@ -72,6 +73,10 @@ def _conformed(given: JsonValue, schema: Mapping[str, Any]) -> JsonValue:
     value, kind = given, schema["type"]
     if kind == "object" and isinstance(given, dict):
         return {key: _conformed(given.get(key), part) for key, part in schema["properties"].items()}
+    if kind == "array" and isinstance(given, list):
+        return [_conformed(item, schema["items"]) for item in given]
+    if kind == "number" and not isinstance(given, bool) and isinstance(given, int | float):
+        value = float(given) if abs(given) < sys.float_info.max else None
     if kind == "string" and "enum" in schema:
         found = find_option(str(given), tuple(Option(label=n, text=n) for n in schema["enum"]))
         value = found.label if found else None

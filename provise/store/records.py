@@ -8,7 +8,8 @@ from provise.core.samples import Official
 from provise.core.schema import Record
 
 Outcome = Literal["correct", "incorrect", "no_answer", "refused", "unscored", "error"]
-Stage = Literal["input", "provider", "parser", "judge", "metric", "budget"]
+Stage = Literal["input", "provider", "parser", "judge", "planner", "metric", "budget"]
+Answerer = Literal["drawing", "vote", "planner"]
 
 
 class ModelRecord(Record):
@@ -57,6 +58,26 @@ class Shard(Record):
     positions: tuple[int, ...]
 
 
+class SystemRecord(Record):
+    """What stands around a model that is given more than one attempt."""
+
+    rounds: int
+    vote: int
+    planner: ModelRecord | None = None
+    checks: str | None = Field(None, description="The digest of its protocols' checks.")
+    optimistic: bool = Field(False, description="Whether what gave the feedback also scores.")
+    feedback_judge: str | None = Field(None, description="The judge that a tool's feedback used.")
+
+    @property
+    def label(self) -> str:
+        parts = (
+            self.rounds > 1 and f"up to {self.rounds} rounds",
+            self.vote > 1 and f"vote of {self.vote}",
+            self.planner and f"planner {self.planner.spec}",
+        )
+        return ", ".join(part for part in parts if part)
+
+
 class RunRecord(Record):
     """`run.json`."""
 
@@ -79,6 +100,7 @@ class RunRecord(Record):
     shard: Shard | None = None
     rescored_from: str | None = None
     tool: str | None = Field(None, description="The verification tool whose figures it has.")
+    system: SystemRecord | None = Field(None, description="None for a single attempt.")
 
     def part(self, task: str, sample: str) -> TaskRecord:
         """How one sample was asked."""
@@ -100,6 +122,35 @@ class Charge(Record):
     def counted(self) -> float:
         """Against a budget, an unknown cost counts as the worst case."""
         return self.worst if self.cost is None else self.cost
+
+
+class Attempt(Record):
+    """One of the drawings that a system made for a sample. It is scored when all are made."""
+
+    round: int = Field(description="From 1.")
+    voter: int = Field(description="Its place in a vote, from 0.")
+    feedback: str | None = Field(None, description="What was added to the prompt for it.")
+    reply: str | None = None
+    text: str | None = None
+    outcome: Outcome
+    prediction: JsonValue = None
+    score: float | None = None
+    reason: str | None = None
+    failed_checks: tuple[str, ...] = ()
+    final: bool = Field(False, description="Whether it is the one that the result shows.")
+    cost: float | None = Field(None, description="With that of its verdicts.")
+
+
+class Decision(Record):
+    """What the planner made of a round."""
+
+    round: int
+    action: Literal["accept", "redraw", "answer", "declined"]
+    reasoning: str = ""
+    words: str = Field("", description="Its instruction, or its answer.")
+    prompt: str
+    cost: float | None = None
+    latency: float | None = None
 
 
 class Result(Record):
@@ -134,3 +185,9 @@ class Result(Record):
     verdicts: tuple[dict[str, JsonValue], ...] = Field((), description="What the judge said.")
     hints_from_truth: tuple[str, ...] = ()
     control: bool = False
+    rounds: int = Field(1, description="How many were used.")
+    answered_by: Answerer | None = Field(None, description="None for a single attempt.")
+    agreement: float | None = Field(None, description="The share of a vote that agrees.")
+    attempts: tuple[Attempt, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    cut_short: bool = Field(False, description="A replay wanted a round that was never drawn.")
