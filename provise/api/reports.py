@@ -5,17 +5,26 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place
+from provise.api.arguments import Place, listed
 from provise.reports import compare as comparing
 from provise.reports.site import write_report
 
 
-def report(*runs: Place | Sequence[Place], out: Place = "runs/report") -> Path:
-    """Write a static report on some runs, and return the path of its `index.html`."""
+def report(
+    *runs: Place | Sequence[Place], out: Place = "runs/report", by: str | Sequence[str] | None = ()
+) -> Path:
+    """Write a static report on some runs, and return the path of its `index.html`.
+
+    `by` names fields of the samples' metadata, each of which gets a table and a plot of its own.
+    """
     places = [p for run in runs for p in ([run] if isinstance(run, str | PathLike) else run)]
-    return write_report([Path(place).expanduser() for place in places], Path(out).expanduser())
+    paths = [Path(place).expanduser() for place in places]
+    return write_report(paths, Path(out).expanduser(), listed(by or ()))
 
 
-def compare(a: Place, b: Place) -> dict[str, Any]:
-    """Pair the samples of two runs on the same data. Each `difference` is A − B, in points."""
-    return comparing.compare(Path(a).expanduser(), Path(b).expanduser())
+def compare(a: Place, b: Place, *others: Place) -> dict[str, Any]:
+    """Pair the samples of runs on the same data. Each `difference` is A − B, in points.
+
+    With more than two runs, `pairs` holds that comparison for every two of them.
+    """
+    return comparing.compare([Path(place).expanduser() for place in (a, b, *others)])

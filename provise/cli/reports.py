@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,10 +20,14 @@ def report(
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, or an earlier report.")] = Path(
         "runs/report"
     ),
+    by: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD", help="Also score by this field of the metadata. Repeatable."),
+    ] = None,
     as_json: shared.Json = False,
 ) -> None:
     """Write an offline HTML report, with the pictures."""
-    page = provise.report(*runs, out=out)
+    page = provise.report(*runs, out=out, by=by)
     if as_json:
         print_json({"report": str(page), "runs": list(map(str, runs))})
     else:
@@ -32,50 +37,59 @@ def report(
 def compare(
     a: Annotated[Path, Argument(metavar="RUN_A", help="A finished run.")],
     b: Annotated[Path, Argument(metavar="RUN_B", help="Another, on the same data.")],
+    others: Annotated[
+        list[Path] | None, Argument(metavar="[RUN...]", help="More, to test every pair.")
+    ] = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Test the difference between two runs, sample by sample."""
-    comparison = provise.compare(a, b)
-    (print_json if as_json else _show)(comparison)
+    """Test the differences between runs, sample by sample."""
+    comparison = provise.compare(a, b, *others or ())
+    (print_json if as_json else _show_pairs if others else _show)(comparison)
     for warning in comparison["warnings"]:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 
 def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
-    yield from ((printable(name), task, None) for name, task in comparison["tasks"].items())
-    yield from ((printable(name), level, "bold") for name, level in comparison["levels"].items())
-    yield "overall", comparison["overall"], "bold"
-    if "official" in comparison:
-        yield printable(f"official: {comparison['official_name']}"), comparison["official"], "bold"
+    from provise.reports.compare import compared_figures
+
+    for kind, name, figure in compared_figures(comparison):
+        yield printable(name), figure, None if kind == "task" else "bold"
 
 
-def _p(value: float | None) -> str:
-    return "" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
+def _introduce(label: str, side: Figure) -> None:
+    from provise.cli.display import say
+
+    what = "a control, not a model" if side["control"] else f"answers in {side['answer']}"
+    say(f"{label}: {side.get('name', side['model'])} ({what}), in {side['run']}", "bold")
+    for note in side["notes"]:
+        say(f"   {note}")
+
+
+def _show_pairs(comparisons: Figure) -> None:
+    from provise.cli.display import console, new_table, say
+    from provise.reports.formats import difference_cells
+
+    for number, side in enumerate(comparisons["runs"], 1):
+        _introduce(str(number), side)
+    rows = [difference_cells(pair["overall"]) for pair in comparisons["pairs"]]
+    table = new_table(["runs A, B"], list(rows[0]))
+    numbers = combinations(range(1, len(comparisons["runs"]) + 1), 2)
+    for (a, b), cells in zip(numbers, rows, strict=True):
+        table.add_row(f"{a}, {b}", *cells.values())
+    console().print(table)
+    say("These are overall scores. Go by Holm's p, which allows for testing every pair.")
+    say("For the tasks, compare two runs. `provise report` writes these tables for a paper.")
 
 
 def _show(comparison: Figure) -> None:
     from provise.cli.display import console, new_table, say
-    from provise.reports.formats import number
+    from provise.reports.formats import difference_cells, number
 
     for key in "ab":
-        side = comparison[key]
-        what = "a control, not a model" if side["control"] else f"answers in {side['answer']}"
-        say(f"{key.upper()}: {side['model']} ({what}), in {side['run']}", "bold")
-        for note in side["notes"]:
-            say(f"   {note}")
-    table = new_table(["task"], ["A", "B", "A − B", "95% interval", "p", "p (Holm)", "pairs"])
+        _introduce(key.upper(), comparison[key])
+    table = new_table(["task"], list(difference_cells(comparison["overall"])))
     for name, row, style in _rows(comparison):
-        table.add_row(
-            name,
-            number(row["a"]),
-            number(row["b"]),
-            "–" if row["difference"] is None else f"{row['difference']:+.1f}",
-            " to ".join(f"{end:+.1f}" for end in row["interval"] or ()),
-            _p(row["p_value"]),
-            _p(row.get("p_value_holm")),
-            f"{row['pairs']}" + (f" ({row['left_out']} left out)" if row["left_out"] else ""),
-            style=style,
-        )
+        table.add_row(name, *difference_cells(row).values(), style=style)
     console().print(table)
     say("To pick out the tasks that differ, go by Holm's p, which allows for testing them all.")
     if comparison["a"]["answer"] != comparison["b"]["answer"]:

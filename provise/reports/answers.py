@@ -76,8 +76,8 @@ def given_points(metadata: dict[str, Any]) -> list[list[Any]]:
     return [[label, round(1000 * x), round(1000 * y)] for label, (x, y) in named]
 
 
-def findings(found: dict[str, Any]) -> list[list[str]]:
-    """Those that fit on a line, as [name, words]."""
+def findings(found: list[tuple[str, Any, str]]) -> list[list[str]]:
+    """Those that fit on a line, as [label, words, what it means]."""
 
     def words(value: Any) -> str:
         if isinstance(value, bool):
@@ -86,4 +86,6 @@ def findings(found: dict[str, Any]) -> list[list[str]]:
             return ", ".join(map(words, value)) or "none"
         return f"{value:z.3f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
-    return [[name, words(value)] for name, value in found.items() if not isinstance(value, dict)]
+    return [
+        [label, words(value), note] for label, value, note in found if not isinstance(value, dict)
+    ]

@@ -9,26 +9,63 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
+from provise.core.hashing import digest
+from provise.core.samples import Benchmark
 from provise.core.yaml_files import read_yaml
 from provise.reports.figures import (
-    MARKS,
     Row,
     Summary,
     checked_summary,
     only_measures,
     protocol_notes,
     rows,
+    used_marks,
 )
-from provise.store.records import RunRecord
+from provise.reports.metric_notes import metric_notes
+from provise.store.records import Result, RunRecord
 from provise.store.run_folder import RunFolder
 
 
 @dataclass(frozen=True)
 class ShownRun:
     label: str
+    key: str  # Names it in addresses and files, whatever its rank or its display name.
     folder: RunFolder
     record: RunRecord
     summary: Summary
+
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return self.folder.benchmark()
+
+    @cached_property
+    def results(self) -> list[Result]:
+        ids = {sample.question.id for sample in self.benchmark.samples}
+        results = list(self.folder.results())
+        for result in results:
+            if result.id not in ids or result.task not in self.record.tasks:
+                raise InputError(
+                    f"{self.folder.path} has a result for {result.id!r}, but not that sample. "
+                    "Restore the folder, or run its command again."
+                )
+        return results
+
+    @cached_property
+    def metrics(self) -> dict[str, dict[str, str]]:
+        """For each task, what each of its metrics means."""
+        tasks = self.benchmark.by_task().items()
+        return {task: metric_notes(s.target for s in samples) for task, samples in tasks}
+
+    @property
+    def spec(self) -> str:
+        return _short_spec(self.record)
+
+    @property
+    def full_label(self) -> str:
+        """For a place that does not give its role: no display name may hide a control."""
+        return (
+            f"{self.label} (control)" if self.role == "control" and self.record.name else self.label
+        )
 
     @property
     def role(self) -> str:
@@ -50,7 +87,7 @@ class ShownRun:
 
     def like(self, row: Row) -> Row:
         """This run's figure for another run's row."""
-        blank = Row(row.name, row.kind, row.level, (), None, None, row.floor, 0, "")
+        blank = Row(row.name, row.kind, floor=row.floor, level=row.level)
         return self.rows.get((row.kind, row.name), blank)
 
     @property
@@ -89,6 +126,10 @@ class Board:
     def all_rows(self) -> list[Row]:
         return list(self.runs[0].rows.values())
 
+    def lines(self, rows: Sequence[Row]) -> list[list[Row]]:
+        """For each of these figures, every run's row."""
+        return [[run.like(row) for run in self.runs] for row in rows]
+
     @property
     def models(self) -> list[ShownRun]:
         return [run for run in self.runs if run.role != "control"]
@@ -100,8 +141,7 @@ class Board:
 
     @property
     def marks(self) -> dict[str, str]:
-        used = "".join(row.marks for run in self.runs for row in run.rows.values())
-        return {mark: meaning for mark, meaning in MARKS.items() if mark in used}
+        return used_marks(row for run in self.runs for row in run.rows.values())
 
     @property
     def notes(self) -> dict[str, list[str]]:
@@ -124,9 +164,30 @@ class Board:
         return read_yaml(Path(__file__).with_name("published.yaml")).get(name)
 
 
+def _short_spec(record: RunRecord) -> str:
+    """Without the folders above a path, which are no business of the report's readers."""
+    return re.sub(r"^(folder|replies):.*[/\\](?=.)", r"\1:", record.model.spec)
+
+
+def _keys(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[str]:
+    """From what was run, and from where it lies only if the same was run twice."""
+
+    def key(record: RunRecord, *place: str) -> str:
+        protocols = {name: task.digest for name, task in record.tasks.items()}
+        identity = digest([record.model.model_dump(), record.data_digest, protocols, *place])
+        words = re.findall(r"[a-z0-9]+", _short_spec(record).lower()[-40:])
+        return "-".join([*words, identity[:6]])
+
+    plain = list(map(key, records))
+    return [
+        own if plain.count(own) == 1 else key(record, str(folder.path.resolve()))
+        for own, folder, record in zip(plain, folders, records, strict=True)
+    ]
+
+
 def _labels(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[str]:
     """A model's name, and its folder's too where two runs on the same data have one name."""
-    names = [re.sub(r"^folder:.*[/\\](?=.)", "folder:", record.model.spec) for record in records]
+    names = [record.name or _short_spec(record) for record in records]
     keys = [(name, record.data_digest) for name, record in zip(names, records, strict=True)]
     labels, seen = [], Counter[tuple[str, str]]()
     for key, folder in zip(keys, folders, strict=True):
@@ -142,8 +203,9 @@ def load_boards(paths: Sequence[Path]) -> list[Board]:
     folders = list({path.resolve(): RunFolder(path) for path in paths}.values())
     records = [folder.record() for folder in folders]
     by_data: dict[str, list[ShownRun]] = {}
-    for label, folder, record in zip(_labels(folders, records), folders, records, strict=True):
-        run = ShownRun(label, folder, record, checked_summary(folder))
+    labels, keys = _labels(folders, records), _keys(folders, records)
+    for label, key, folder, record in zip(labels, keys, folders, records, strict=True):
+        run = ShownRun(label, key, folder, record, checked_summary(folder))
         by_data.setdefault(record.data_digest, []).append(run)
 
     def order(run: ShownRun) -> tuple[bool, bool, float]:

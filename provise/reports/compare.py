@@ -1,8 +1,10 @@
-"""Two runs on the same data, sample by sample."""
+"""Runs on the same data, two at a time and sample by sample."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -16,7 +18,7 @@ from provise.engine.summary import (
     percent,
     scored_tasks,
 )
-from provise.reports.figures import checked_summary, protocol_notes
+from provise.reports.figures import Kind, checked_summary, protocol_notes
 from provise.stats.grouped import GroupedScores, Weights, equally
 from provise.stats.paired import PairedScores, holm
 from provise.store.records import RunRecord
@@ -56,15 +58,20 @@ class _Side:
             score, right = map(fmean, zip(*own, strict=True))
             self.scores[task][name] = _SampleScore(score, right > 0.5)
 
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        return groups_of(self.folder.benchmark())
+
     def described(self) -> dict[str, Any]:
         facts = {key: self.summary[key] for key in ("model", "answer", "control", "complete")}
         notes = list(protocol_notes(self.summary))
-        return {"run": str(self.folder.path), **facts, "notes": notes}
+        named = {"name": self.record.name} if self.record.name else {}
+        return {"run": str(self.folder.path), **named, **facts, "notes": notes}
 
 
 class _Comparison:
     def __init__(self, a: _Side, b: _Side) -> None:
-        groups = groups_of(a.folder.benchmark())
+        groups = a.groups
         self._pairs: dict[str, list[tuple[str, _SampleScore, _SampleScore]]] = {}
         self._left_out: dict[str, int] = {}
         for task in scored_tasks(a.record):
@@ -105,19 +112,58 @@ def _second(a: float, b: float) -> float:
     return b
 
 
-def compare(first: Path, second: Path) -> dict[str, Any]:
-    a, b = _Side(first), _Side(second)
+def compare(paths: Sequence[Path]) -> dict[str, Any]:
+    """Of two runs, their comparison. Of more, that of every pair."""
+    pairs = compare_pairs(paths)
+    if len(pairs) == 1:
+        return pairs[0]
+    return {
+        "format": "provise.comparisons.v1",
+        "benchmark": pairs[0]["benchmark"],
+        "runs": [pairs[0]["a"], *(pair["b"] for pair in pairs[: len(paths) - 1])],
+        "pairs": pairs,
+        "warnings": [
+            f"{pair['a']['run']} and {pair['b']['run']}: {warning}"
+            for pair in pairs
+            for warning in pair["warnings"]
+        ],
+    }
+
+
+def compare_pairs(paths: Sequence[Path]) -> list[dict[str, Any]]:
+    """In the order of `itertools.combinations`. Several get Holm's p for their overall scores."""
+    sides = list(map(_Side, paths))
+    for side in sides[1:]:
+        _check_same_data(sides[0], side)
+    pairs = [_pair(a, b) for a, b in combinations(sides, 2)]
+    if len(pairs) > 1:
+        _add_holm([pair["overall"] for pair in pairs])
+    return pairs
+
+
+def _add_holm(figures: Sequence[dict[str, Any]]) -> None:
+    tested = {str(n): f["p_value"] for n, f in enumerate(figures) if f["p_value"] is not None}
+    adjusted = holm(tested)
+    for number, figure in enumerate(figures):
+        figure["p_value_holm"] = adjusted.get(str(number))
+
+
+def _check_same_data(a: _Side, b: _Side) -> None:
+    first, second = a.folder.path, b.folder.path
     if a.record.data_digest != b.record.data_digest:
         raise InputError(
             f"these runs are on different data: {first} has {a.record.samples} samples of "
             f"{a.record.benchmark}, and {second} has {b.record.samples} of {b.record.benchmark}, "
             "with another digest. Run both on one benchmark, with the same --task and --limit."
         )
+
+
+def _pair(a: _Side, b: _Side) -> dict[str, Any]:
     if not (names := scored_tasks(a.record)):
         raise InputError("these runs have no scored task, so there is nothing to compare.")
     comparison = _Comparison(a, b)
     tasks = {name: comparison.of({name: 1}) for name in names}
-    adjusted = holm({n: t["p_value"] for n, t in tasks.items() if t["p_value"] is not None})
+    _add_holm(list(tasks.values()))
     overall, official = comparison.of(equally(names)), {}
     if a.record.official:
         figure = comparison.of(official_weights(a.record))
@@ -130,11 +176,18 @@ def compare(first: Path, second: Path) -> dict[str, Any]:
         "overall": overall,
         **official,
         "levels": {name: comparison.of(w) for name, w in level_weights(a.record).items()},
-        "tasks": {
-            name: task | {"p_value_holm": adjusted.get(name)} for name, task in tasks.items()
-        },
+        "tasks": tasks,
         "warnings": list(_warnings(a.record, b.record, overall["left_out"])),
     }
+
+
+def compared_figures(pair: Mapping[str, Any]) -> Iterator[tuple[Kind, str, Mapping[str, Any]]]:
+    """Each figure of one comparison, with its kind and name."""
+    yield from (("task", name, task) for name, task in pair["tasks"].items())
+    yield from (("level", name, level) for name, level in pair["levels"].items())
+    yield "overall", "overall", pair["overall"]
+    if "official" in pair:
+        yield "official", f"official: {pair['official_name']}", pair["official"]
 
 
 def _warnings(a: RunRecord, b: RunRecord, left_out: int) -> Iterator[str]:

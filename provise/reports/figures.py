@@ -1,16 +1,18 @@
 """A summary's figures as rows, with the caveats that go wherever a figure is shown."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from provise.core.errors import InputError
+from provise.engine.summary import near_floor
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.schema import UNTESTED
 from provise.store.run_folder import RunFolder
 
 Summary = Mapping[str, Any]
-Kind = Literal["task", "level", "overall", "official"]
+Kind = Literal["task", "level", "overall", "official", "field"]
 
 ERRORS, UNTRIED, BORROWED, JUDGED, NEAR_FLOOR = "*", "†", "‡", "§", "≈"
 MARKS = {
@@ -20,20 +22,53 @@ MARKS = {
     JUDGED: "Read by a judge",
     NEAR_FLOOR: "Not clearly above the floor, which is reached without understanding the image",
 }
+OUTCOMES = {
+    "correct": ("✓", "Correct"),
+    "incorrect": ("✕", "Incorrect"),
+    "no_answer": ("?", "No answer"),
+    "refused": ("⊘", "Refused"),
+    "unscored": ("○", "Unscored"),
+    "error": ("!", "Error"),
+}
 
 
 @dataclass(frozen=True)
 class Row:
     name: str
     kind: Kind
-    level: str | None
-    tasks: tuple[str, ...]
-    score: float | None
-    interval: Sequence[float] | None
-    floor: float | None
-    errors: int
-    marks: str
-    no_answer_rate: float | None = None
+    tasks: tuple[str, ...] = ()
+    score: float | None = None
+    interval: Sequence[float] | None = None
+    floor: float | None = None
+    counts: Counter[Any] = field(default_factory=Counter)  # Of each outcome.
+    level: str | None = None
+    marks: str = ""
+
+    @property
+    def errors(self) -> int:
+        return self.counts["error"]
+
+    @property
+    def no_answer_rate(self) -> float | None:
+        scored = self.counts.total() - self.errors - self.counts["unscored"]
+        return self.counts["no_answer"] / scored if scored else None
+
+
+def marked_row(summary: Summary, row: Row) -> Row:
+    tasks = [summary["tasks"][task] for task in row.tasks]
+    applies = {
+        ERRORS: row.errors,
+        UNTRIED: any(task["generation"] == UNTESTED for task in tasks),
+        BORROWED: any(task["hints_from_truth"] for task in tasks),
+        JUDGED: any(task["judge"] for task in tasks),
+        NEAR_FLOOR: near_floor(row.score, row.interval, row.floor),
+    }
+    return replace(row, marks="".join(mark for mark, holds in applies.items() if holds))
+
+
+def used_marks(shown: Iterable[Row]) -> dict[str, str]:
+    used = "".join(row.marks for row in shown)
+    return {mark: meaning for mark, meaning in MARKS.items() if mark in used}
 
 
 def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row:
@@ -41,28 +76,17 @@ def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row
     figure, key, floor = summary, str(kind), f"{kind}_floor"
     if kind in ("task", "level"):
         figure, key, floor = summary[f"{kind}s"][name], "score", "floor"
-    errors, missed, wrong, right = (
-        sum(task[count] for task in tasks) for count in ("error", "no_answer", "wrong", "correct")
+    row = Row(
+        name=name,
+        kind=kind,
+        tasks=tuple(members),
+        score=figure[key],
+        interval=figure[f"{key}_interval"],
+        floor=figure[floor],
+        counts=Counter({outcome: sum(task[outcome] for task in tasks) for outcome in OUTCOMES}),
+        level=figure.get("level") if figure.get("level") in summary["levels"] else None,
     )
-    applies = {
-        ERRORS: errors,
-        UNTRIED: any(task["generation"] == UNTESTED for task in tasks),
-        BORROWED: any(task["hints_from_truth"] for task in tasks),
-        JUDGED: any(task["judge"] for task in tasks),
-        NEAR_FLOOR: figure.get("near_floor"),
-    }
-    return Row(
-        name,
-        kind,
-        figure.get("level") if figure.get("level") in summary["levels"] else None,
-        tuple(members),
-        figure[key],
-        figure[f"{key}_interval"],
-        figure[floor],
-        errors,
-        "".join(mark for mark, holds in applies.items() if holds),
-        missed / (wrong + right) if wrong + right else None,
-    )
+    return marked_row(summary, row)
 
 
 def rows(summary: Summary) -> Iterator[Row]:

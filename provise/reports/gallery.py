@@ -7,14 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from provise.core.errors import InputError
 from provise.core.samples import Sample
 from provise.core.workers import parallel_map
 from provise.protocols.protocol import Protocol
 from provise.reports.answers import findings, given_points, shown
 from provise.reports.boards import Board, ShownRun
 from provise.reports.images import ReportImages
+from provise.reports.metric_notes import metric_notes
 from provise.reports.replay import parser_views, replayable
+from provise.reports.tool_extras import explained
 from provise.store.records import Result
 from provise.vision.threads import opencv_on_one_thread
 
@@ -45,32 +46,42 @@ def gallery_data(boards: Sequence[Board], images: ReportImages) -> dict[str, Any
     runs = [run for board in boards for run in board.runs]
     samples, entries = _entries(runs)
     replays = _replays(entries)
-    prompts = {text: n for n, text in enumerate(dict.fromkeys(e.result.prompt for e in entries))}
 
     def described(number: int) -> dict[str, Any]:
         entry = entries[number]
-        return _result(entry, replays.get(number), images) | {
-            "prompt": prompts[entry.result.prompt]
-        }
+        return _result(entry, replays.get(number), images) | {"prompt": entry.result.prompt}
 
     with opencv_on_one_thread():
         cards = parallel_map(lambda sample: _sample(sample, images), samples)
         results = parallel_map(described, range(len(entries)))
-    seen = Counter[str]()
-    for card in cards:  # Two benchmarks may use one id, and a link must tell them apart.
-        seen[card["id"]] += 1
-        if seen[card["id"]] > 1:
-            card["nth"] = seen[card["id"]]
+    uses = Counter(card["id"] for card in cards)
+    for card, sample in zip(cards, samples, strict=True):
+        if uses[card["id"]] > 1:  # Two benchmarks may use one id, and a link must tell them apart.
+            card["variant"] = sample.digest()[:8]
+        (card["metric"],) = metric_notes([sample.target]).values()
+    meanings = _share(cards, "metric")
+    prompts = _share(results, "prompt")
+    labels = [run.label for run in runs]
     listed = [
         {
-            "label": run.label + (f" on {_data(board)}" if len(boards) > 1 else ""),
+            "label": run.label + (f" on {_data(board)}" if labels.count(run.label) > 1 else ""),
+            "key": run.key,
             "role": run.role,
             "repeats": run.record.repeats,
         }
         for board in boards
         for run in board.runs
     ]
-    return {"runs": listed, "samples": cards, "results": results, "prompts": list(prompts)}
+    texts = {"prompts": prompts, "meanings": meanings}
+    return {"runs": listed, "samples": cards, "results": results, **texts}
+
+
+def _share(records: Sequence[dict[str, Any]], key: str) -> list[str]:
+    """List the texts under this key once each, and leave each record its text's number."""
+    numbers: dict[str, int] = {}
+    for record in records:
+        record[key] = numbers.setdefault(record[key], len(numbers))
+    return list(numbers)
 
 
 def _data(board: Board) -> str:
@@ -82,18 +93,12 @@ def _entries(runs: Sequence[ShownRun]) -> tuple[list[Sample], list[_Entry]]:
     samples, entries = list[Sample](), list[_Entry]()
     for number, run in enumerate(runs):
         own = {}
-        for sample in run.folder.benchmark().samples:
+        for sample in run.benchmark.samples:
             place = places.setdefault(sample.digest(), len(places))
             if place == len(samples):
                 samples.append(sample)
             own[sample.question.id] = place, sample
-        for result in run.folder.results():
-            if result.id not in own or result.task not in run.record.tasks:
-                raise InputError(
-                    f"{run.folder.path} has a result for {result.id!r}, but not that sample. "
-                    "Restore the folder, or run its command again."
-                )
-            entries.append(_Entry(number, run, *own[result.id], result))
+        entries += [_Entry(number, run, *own[result.id], result) for result in run.results]
     return samples, sorted(entries, key=lambda entry: (entry.place, entry.run_number))
 
 
@@ -146,7 +151,7 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
         "sample": entry.place,
         "read": shown(result.prediction, entry.sample.question),
         "views": [{"caption": caption, "file": images.add(image)} for caption, image in views],
-        "findings": findings(result.findings),
+        "findings": findings(explained(entry.run.record.tool, result.findings)),
         "verdicts": [{key: verdict.get(key) for key in said} for verdict in result.verdicts],
     }
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from provise.core.yaml_files import read_yaml
-from provise.reports.boards import Board
+from provise.reports.boards import Board, ShownRun
 from provise.reports.gallery import protocol_file
 from provise.store.records import TaskRecord
 
@@ -24,7 +24,16 @@ class ProtocolCard:
     data: dict[str, Any]
     drawn: bool
     tasks: dict[str, None] = field(default_factory=dict)
-    runs: dict[str, None] = field(default_factory=dict)
+    runs: dict[str, str] = field(default_factory=dict)  # Each one's label, by its key.
+    uses: list[dict[str, str | None]] = field(default_factory=list)  # As a score's link names them.
+    # The tasks of each metric, by its name and its meaning.
+    metrics: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)
+
+    def add_use(self, run: ShownRun, task: str) -> None:
+        self.tasks[task], self.runs[run.key] = None, run.label
+        self.uses.append({"model": run.key, "task": task, "level": run.record.tasks[task].level})
+        for metric in run.metrics.get(task, {}).items():
+            self.metrics.setdefault(metric, {})[task] = None
 
     @property
     def frozen(self) -> dict[str, Any]:
@@ -49,5 +58,5 @@ def protocol_cards(boards: Sequence[Board]) -> list[ProtocolCard]:
             if key not in cards:
                 data = read_yaml(protocol_file(run, name))
                 cards[key] = ProtocolCard(task, data, run.record.answer == "image")
-            cards[key].tasks[name] = cards[key].runs[run.label] = None
+            cards[key].add_use(run, name)
     return sorted(cards.values(), key=lambda card: not card.drawn)

@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
@@ -13,27 +14,22 @@ from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.text_files import read_text
 from provise.core.version import __version__
-from provise.reports.boards import Board, load_boards
-from provise.reports.figures import NEAR_FLOOR
+from provise.reports.board_pages import BoardPage, board_pages
+from provise.reports.boards import load_boards
+from provise.reports.figures import MARKS, NEAR_FLOOR, OUTCOMES
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
 from provise.reports.images import ReportImages
+from provise.reports.plots import as_pdf
 from provise.reports.protocols import protocol_cards
-from provise.reports.tables import exports
 from provise.reports.templates import render
 from provise.reports.tool_pages import ToolPage, tool_pages
-from provise.verification.tool import TOOLS
 
 _PAGE = Path(__file__).with_name("page")
 _MARKER = "report.json"
 _FORMAT = "provise.report.v1"
-OUTCOMES = {
-    "correct": ("✓", "Correct"),
-    "incorrect": ("✕", "Incorrect"),
-    "no_answer": ("?", "No answer"),
-    "refused": ("⊘", "Refused"),
-    "unscored": ("○", "Unscored"),
-    "error": ("!", "Error"),
-}
+_STYLES = ("page.css", "gallery.css")
+_SCRIPTS = ("elements.js", "gallery.js", "controls.js", "routing.js")
+_LINKED_FILE = re.compile(r'href="((?:tables|plots)/[\w~-][\w.~-]*)"')
 
 
 def check_free(out: Path) -> None:
@@ -44,54 +40,62 @@ def check_free(out: Path) -> None:
         raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
 
 
-def write_report(runs: Sequence[Path], out: Path) -> Path:
+def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) -> Path:
     boards = load_boards(runs)
     check_free(out)
-    cards, tools = protocol_cards(boards), tool_pages(boards)
+    pages, cards, tools = board_pages(boards, fields), protocol_cards(boards), tool_pages(boards)
     write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
     images = ReportImages(out / "images")
     gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES}
-    script = read_text(_PAGE / "gallery.js")
+    plotted = [(page, *page.plots(gallery)) for page in tools]
+    plots = {name: svg for page in pages for name, svg in page.plots()}
+    files = _files(pages, tools, plots | {n: svg for *_, own in plotted for n, svg in own.items()})
+    script = "".join(read_text(_PAGE / name) for name in _SCRIPTS)
     text = render(
         _PAGE / "index.html",
+        pages=pages,
         boards=boards,
         cards=cards,
         tools=tools,
-        plots=[(page, Markup(html)) for page in tools if (html := page.plots(gallery))],
+        plots=[(page, Markup(html)) for page, html, _ in plotted if html],
         gallery=gallery,
+        files={name: _base64(content) for name, content in files.items()},
         version=__version__,
         FLOORS=FLOORS,
+        MARKS=MARKS,
         OUTCOMES=OUTCOMES,
         NEAR_FLOOR=NEAR_FLOOR,
         MOST_REPLAYS=MOST_REPLAYS,
-        suffix=_suffix,
-        style=Markup("".join(read_text(_PAGE / name) for name in ("page.css", "gallery.css"))),
+        style=Markup("".join(read_text(_PAGE / name) for name in _STYLES)),
         script=Markup(script),
-        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_digest=_base64(hashlib.sha256(script.encode()).digest()),
     )
-    _write_tables(boards, tools, out / "tables")
+    _remove_earlier_files(out)
+    for name, content in files.items():
+        write_whole(out / name, content)
     write_whole(out / "index.html", text.encode(errors="replace"))
     images.drop_unused()
     return out / "index.html"
 
 
-def _suffix(board: int) -> str:
-    """What sets the tables of a second benchmark apart from those of the first."""
-    return f"-{board + 1}" if board else ""
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
-def _write_tables(boards: Sequence[Board], tools: Sequence[ToolPage], folder: Path) -> None:
-    files = {
-        name.replace(".", f"{_suffix(number)}."): text
-        for number, board in enumerate(boards)
-        if not board.only_measures
-        for name, text in exports(board)
-    }
-    for name in files:
-        for stale in folder.glob(name.replace(".", "-[0-9]*.")):
-            stale.unlink()
-    for stale in [path for tool in TOOLS for path in folder.glob(f"{tool.name}-*")]:
-        stale.unlink()
-    files |= {name: text for page in tools for name, text in page.files()}
-    for name, text in files.items():
-        write_whole(folder / name, text.encode(errors="replace"))
+def _files(
+    pages: Sequence[BoardPage], tools: Sequence[ToolPage], plots: Mapping[str, str]
+) -> dict[str, bytes]:
+    """The tables and plots, by their paths in the report."""
+    tables = [file for page in pages for table in page.tables() for file in table.files()]
+    tables += [file for page in tools for file in page.files()]
+    files = {f"tables/{name}": text.encode(errors="replace") for name, text in tables}
+    for name, svg in plots.items():
+        files |= {f"plots/{name}.svg": svg.encode(), f"plots/{name}.pdf": as_pdf(svg)}
+    return files
+
+
+def _remove_earlier_files(out: Path) -> None:
+    """Those that the earlier page offered, and none that the user has put beside them."""
+    page = out / "index.html"
+    for name in _LINKED_FILE.findall(page.read_text("utf-8", "replace")) if page.is_file() else ():
+        (out / name).unlink(missing_ok=True)

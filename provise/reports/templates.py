@@ -20,5 +20,5 @@ def render(template: Path, **values: Any) -> str:
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters.update(number=number, span=span, dollars=dollars, yaml=yaml_text)
-    templates.globals.update(values)
+    templates.globals.update(values, zip=zip)
     return templates.get_template(template.name).render()

@@ -33,9 +33,13 @@ class Finding:
     score: float | None
 
     def agrees_with(self, answer: Any, outcome: str | None) -> bool:
-        """Two entries that are near each other still differ, if only one of them passes."""
+        """Two entries that are near each other still differ, if only one of them passes.
+
+        Paths are the exception: one that is traced roughly may cut through a wall.
+        """
         drawn, kind = self.label.drawn, self.drawing.sample.question.kind
-        return self.outcome == outcome and same(drawn, answer, kind)
+        both_paths = kind == "polyline" and None not in (drawn, answer)
+        return (both_paths or self.outcome == outcome) and same(drawn, answer, kind)
 
     @property
     def difference(self) -> str | None:
@@ -121,7 +125,7 @@ def _label(row: Row, file_name: str) -> Label:
 
 def _drawn(row: Row, drawing: Drawing) -> Any:
     value, question = row["drawn"], drawing.sample.question
-    if is_empty(value):
+    if is_empty(value) and (value, drawing.kind) != ([], "boxes"):
         return None
     if not isinstance(value, str) or find_option(value, question.options):
         return value

@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import pytest
 from scipy.stats import binomtest
 
@@ -58,3 +61,50 @@ def test_different_protocols_are_warned_of_and_text_shows_who_is_right_where():
     out = cli("compare", "stars", "words").out
     assert "a control, not a model" in out
     assert ["overall", "0", "2", "0", "0", "100.0"] in [line.split() for line in out.splitlines()]
+
+
+def test_more_runs_are_compared_in_every_pair_with_holms_correction():
+    for out, signs in (("a", "++++++++"), ("b", "--------"), ("c", "++-----!")):
+        scored_run(out, {"counting": signs})
+    done = cli("compare", "a", "b", "c", "--json")
+    assert done.json == provise.compare("a", "b", "c")
+    assert [run["run"] for run in done.json["runs"]] == ["a", "b", "c"]
+    adjusted = [pair["overall"].pop("p_value_holm") for pair in done.json["pairs"]]
+    assert adjusted == [3 * 2 / 2**8, 2 * 2 / 2**5, 2 / 2**2]
+    assert done.json["pairs"] == [provise.compare(a=a, b=b) for a, b in ("ab", "ac", "bc")]
+    assert "b and c: Samples left out" in done.err
+    lines = [line.split()[:5] for line in cli("compare", "a", "b", "c").out.splitlines()]
+    assert ["2,", "3", "0.0", "28.6", "-28.6"] in lines
+    scored_run("d", {"counting": "+"})
+    assert "different data" in cli("compare", "a", "b", "d").err
+
+
+def test_two_runs_give_the_keys_that_they_always_gave():
+    scored_run("a", {"counting": "+-"})
+    found = provise.compare("a", "a")
+    assert list(found) == [
+        "format",
+        "benchmark",
+        "a",
+        "b",
+        "overall",
+        "levels",
+        "tasks",
+        "warnings",
+    ]
+    assert list(found["a"]) == ["run", "model", "answer", "control", "complete", "notes"]
+    assert "p_value_holm" not in found["overall"]
+
+
+def test_the_report_has_the_comparison_as_a_table():
+    for out, signs in (("a", "++++++++"), ("b", "--------"), ("c", "++------")):
+        scored_run(out, {"counting": signs})
+    provise.report("b", "a", out="two")
+    assert "| counting | 100.0 | 0.0 | +100.0 |" in Path("two/tables/compare.md").read_text()
+    provise.report("a", "b", "c", out="three")
+    with Path("three/tables/compare.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["figure"] == "overall"]
+    pairs = [pair["overall"] for pair in provise.compare("a", "c", "b")["pairs"]]
+    for key in ("difference", "p_value", "p_value_holm"):
+        assert [float(row[key]) for row in rows] == [pair[key] for pair in pairs]
+    assert (rows[2]["model_a"], rows[2]["model_b"]) == ("folder:c-replies", "folder:b-replies")

@@ -55,12 +55,17 @@ def test_only_an_earlier_report_is_overwritten():
     for folder in ("first", "bench", "bench/data.jsonl"):
         done = cli("report", "first", "--out", folder)
         assert (done.status, "holds other files" in done.err) == (2, True)
-    provise.report("first", out="out")
-    Path("out/images/mine.jpg").touch()
+    provise.report("first", "second", out="out", by="task")
+    for mine in ("images/mine.jpg", "tables/leaderboard-mine.tex", "plots/mine.svg"):
+        Path("out", mine).touch()
     page = provise.report(["second"], out="out")
     assert "control:oracle" not in page.read_text()
     left = {path.name for path in Path("out/images").iterdir()}
     assert {name for name in left if name not in page.read_text()} == {"mine.jpg"}
+    files = [path.name for folder in ("tables", "plots") for path in Path("out", folder).iterdir()]
+    assert {name for name in files if name not in page.read_text()} == {
+        *("leaderboard-mine.tex", "mine.svg")
+    }
 
 
 def test_what_is_not_a_finished_run_is_refused_before_anything_is_written():
@@ -78,8 +83,9 @@ def test_runs_on_different_data_never_share_a_leaderboard():
     assert "2 different sets of data" in page.read_text()
     assert "b-replies" not in Path("out/tables/leaderboard.md").read_text()
     assert "b-replies" in Path("out/tables/leaderboard-2.md").read_text()
-    links = [(sample["id"], sample.get("nth")) for sample in data_of(page)["samples"]]
-    assert links == [("q0", None), ("q1", None), ("q0", 2)]
+    one, alone, other = data_of(page)["samples"]
+    assert (one["id"], other["id"], "variant" in alone) == ("q0", "q0", False)
+    assert one["variant"] != other["variant"]
 
 
 def test_the_parsers_view_is_shown_and_a_missing_drawing_or_plug_in_is_survived():

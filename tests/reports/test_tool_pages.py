@@ -1,13 +1,18 @@
 import csv
+import json
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 import provise
+from provise.core.paths import file_stem
 from tests.support.browser import chromium, watched
 from tests.support.packages import counting_package, scene
 from tests.support.pictures import JUDGE, blank, disc, lay_out, person, save, write_rows
 from tests.support.rendering import obeyed
+from tests.support.report_pages import click_everything, opened
 from tests.support.servers import verdict
 
 HOSTILE = '=1+1 <img src=x onerror="alert(1)">'
@@ -35,16 +40,59 @@ def test_a_dot_on_the_map_opens_its_image_with_its_mask_and_centroid(browser):
             (80, 3.1), abs=0.3
         )
         dot.click()
-        page.wait_for_selector("dialog[open]")
+        page.wait_for_selector("#sample[open]")
         for shape, width in (("area", 0.2), ("points", 0.03)):
-            box = page.locator(f"dialog path.found.{shape}:not(.halo)").evaluate(
+            box = page.locator(f"#sample path.found.{shape}:not(.halo)").evaluate(
                 "path => { const b = path.getBBox(); return [b.x, b.y, b.width, b.height]; }"
             )
             x, y, across, down = (edge / 256 for edge in box)
             assert (x + across / 2, y + down / 2, across) == pytest.approx(
                 (0.8, 0.3, width), abs=0.02
             )
-        assert "B3" in page.locator("dialog .answer").inner_text()
+        assert "B3" in page.locator("#sample .answer").inner_text()
+        page.keyboard.press("Escape")
+        expect(page.locator("#plots-view")).to_be_visible()
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_dots_that_coincide_can_each_be_opened_and_the_maps_saved(browser, served):
+    for name in "abc":
+        save(f"one/{name}.png", disc(0.5, 0.45))
+    report = provise.report(provise.verify("vtl", "one"), out="report")
+    with opened(browser, report, "#plots", served=served) as page:
+        for name in "abc":
+            page.locator(".maps circle").last.click()
+            page.locator("#choice").get_by_role("link", name=f"{name}.png").click()
+            expect(page.locator("#sample h2")).to_have_text(f"{name}.png")
+            expect(page.locator("#sample dt:text('author') + dd")).to_contain_text("may disagree")
+            page.locator("#sample").get_by_role("button", name="Close").click()
+        page.locator(".maps circle").last.click()
+        page.locator("#choice").get_by_role("button", name="Close").click()
+        assert click_everything(page, report, "#plots") == {"download": 2}
+        assert click_everything(page, report, "#leaderboard") == {"download": 7, "link": 2}
+        expect(page.locator("#leaderboard-view")).to_contain_text(
+            "void r_v: the share of the frame"
+        )
+
+
+def test_a_tools_csv_holds_numbers_and_a_display_name_reaches_its_tables():
+    drawn = save("drawn.png", disc(0.2, 0.1))
+    Path("replies").mkdir()
+    provise.export("vtl,per_task=1", out="asked")
+    for line in Path("asked/requests.jsonl").read_text().splitlines():
+        shutil.copy(drawn, Path("replies", json.loads(line)["save_as"]))
+    run = provise.run("vtl,per_task=1", "folder:replies", name="Mine", progress=False)
+    provise.report(run, out="report")
+    tables = {}
+    for name in ("habits", "values", "pushes"):
+        with Path(f"report/tables/vtl-{name}.csv").open(encoding="utf-8") as file:
+            rows = [list(row.items()) for row in csv.DictReader(file)]
+        tables[name] = [{key: float(cell or "nan") for key, cell in row[1:]} for row in rows]
+        assert rows[0][0] in (("generator", "Mine"), ("push", "centre"))
+    assert tables["values"][0]["Δx"] == pytest.approx(-0.3, abs=0.002)
+    ends = [tables["habits"][0][f"collapse rate {end} (%)"] / 100 for end in ("low", "high")]
+    assert ends == pytest.approx(run.summary["collapse_rate_interval"], abs=0.005)
+    assert Path(f"report/plots/vtl-maps-{file_stem('Mine')}.svg").read_text().count("<circle") == 10
 
 
 def test_a_tools_tables_stand_in_for_a_leaderboard_and_are_exported_as_text():

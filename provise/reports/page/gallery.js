@@ -1,40 +1,13 @@
-"use strict";
-// The address holds all the state: #VIEW?model=&task=&outcome=&search=&page=&sample=.
-// Text from a run only ever becomes a text node.
+// The gallery: its list of results, and one open sample.
 const PAGE_SIZE = 36;
-const VIEWS = ["leaderboard", "plots", "gallery", "protocols"];
 const FILTERS = ["model", "task", "outcome", "search"];
-const CLOSED = { sample: "", nth: "", from: "" };
-
-const byId = (id) => document.getElementById(id);
-const { runs, samples, results, prompts, outcomes } = JSON.parse(byId("data").textContent);
 const form = byId("filters");
 const dialog = byId("sample");
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node[name] = value;
-    else if (value !== false) node.setAttribute(name, value);
-  }
-  node.append(...children.flat(Infinity).filter(Boolean));
-  return node;
-}
-const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-function state() {
-  const [view, ...query] = location.hash.slice(1).split("?");
-  const params = Object.fromEntries(new URLSearchParams(query.join("?")));
-  return { view: VIEWS.includes(view) ? view : VIEWS[0], params };
-}
-
-function address(changes, base = state().params) {
-  const kept = Object.entries({ ...base, ...changes }).filter(([, value]) => value !== "");
-  return `#gallery${kept.length ? "?" : ""}${new URLSearchParams(kept)}`;
-}
-
-const naming = (sample) => ({ sample: sample.id, nth: sample.nth ?? "" });
+const naming = (sample) => ({ sample: sample.id, variant: sample.variant ?? "" });
+const chosenBy = (result) => ({ from: runs[result.run].key, repeat: result.repeat || "" });
+const isChosen = (result, { from, repeat = 0 }) =>
+  runs[result.run].key === from && result.repeat === Number(repeat);
 
 // Pictures
 
@@ -103,8 +76,10 @@ function who(result, ...below) {
     badge(result.outcome));
 }
 
-const facts = (...pairs) =>
-  h("dl", {}, pairs.filter(([, value]) => value).map(([k, v]) => [h("dt", {}, k), h("dd", {}, v)]));
+// Each fact is its name, its value, and perhaps what that means.
+const facts = (...listed) =>
+  h("dl", {}, listed.filter(([, value]) => value).map(([name, value, meaning]) =>
+    [h("dt", {}, name), h("dd", {}, value, meaning && h("small", {}, meaning))]));
 
 function finding(result) {
   if (result.read) return ["Read", result.read.words];
@@ -124,23 +99,19 @@ function matching({ model, task, outcome, search = "" }) {
   const asked = samples.map((sample) => (!task || sample.task === task) &&
     (!words || `${sample.id} ${sample.question}`.toLowerCase().includes(words)));
   return results.filter((result) => asked[result.sample] &&
-    (!model || result.run === Number(model)) && (!outcome || result.outcome === outcome));
+    (!model || runs[result.run].key === model) && (!outcome || result.outcome === outcome));
 }
 
 function card(result) {
   const sample = samples[result.sample];
   let reply = result.text ? frame(h("p", {}, result.text)) : blank("No reply to show");
   if ("drawing" in result) reply = drawing(result);
-  return h("a", { class: "panel card", href: address({ ...naming(sample), from: result.run }) },
+  return h("a", { class: "panel card", href: address({ ...naming(sample), ...chosenBy(result) }) },
     sample.images.length ? h("div", { class: "pair" }, source(sample, result.read), reply) : reply,
     h("div", { class: "body" }, who(result, sample.task),
       h("p", { class: "question" }, sample.question || sample.id),
-      facts(...readings(result).slice(0, 2), ["Truth", sample.truth?.words], ["Protocol", result.generation])));
-}
-
-function button(label, sign, action) {
-  const attributes = { class: "icon", type: "button", "aria-label": label, title: label };
-  return h("button", { ...attributes, disabled: !action && "", onclick: action || null }, sign);
+      facts(...readings(result).slice(0, 2).map((fact) => fact.slice(0, 2)),
+        ["Truth", sample.truth?.words], ["Protocol", result.generation])));
 }
 
 function showList(found, params) {
@@ -198,90 +169,56 @@ function answer(sample, result, chosen) {
     seen.unshift(captioned(source(sample, result.read), words));
   }
   const details = Object.entries(result.details ?? {}).map(([k, v]) => `, ${k} ${figure(v)}`);
+  const method = new URLSearchParams({ model: runs[result.run].key, task: sample.task });
   const cost = "cost" in result ? `$${figure(result.cost)}` : "cost unknown";
   return h("article", { class: `panel answer${chosen ? " chosen" : ""}` }, who(result),
     "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
     facts(...readings(result),
       ["Frame", result.registered === false && "a best guess, as the scene was redrawn"],
-      ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`],
+      ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`,
+        meanings[sample.metric]],
       ...(result.verdicts ?? []).map((verdict) =>
         ["Judge", `${verdict.model}, confidence ${verdict.confidence}: “${verdict.evidence}”`]),
-      ["Protocol", [result.protocol, result.generation].filter(Boolean).join(", ")],
+      ["Protocol", [h("a", { href: `#protocols?${method}` }, result.protocol),
+        result.generation && `, ${result.generation}`]],
       ["Hint", result.hints_from_truth && `${result.hints_from_truth.join(", ")}, from the truth`],
       ["Request", "latency" in result && `${result.latency.toFixed(2)} s, ${cost}`]),
     seen.length > 0 && h("div", { class: "pair" }, seen),
     prompts[result.prompt] && h("details", {}, h("summary", {}, "Prompt"), h("pre", { class: "prompt" }, prompts[result.prompt])));
 }
 
+// Where the browser refuses, the link is still in the address bar.
+function copyLink(event) {
+  navigator.clipboard?.writeText(event.currentTarget.href)
+    .then(() => byId("copied").replaceChildren("Link copied"), () => {});
+}
+
 function showSample(place, found, params) {
   const sample = samples[place];
-  const step = (result) => result && (() => location.replace(address(naming(samples[result.sample]))));
+  const step = (result) => result && (() => go(address(naming(samples[result.sample]))));
+  const chosen = (result) => isChosen(result, params);
+  // The result whose card was opened comes first: a phone shows only one at a time.
+  const own = results.filter((result) => result.sample === place).sort((a, b) => chosen(b) - chosen(a));
   const focused = dialog.contains(document.activeElement) && document.activeElement.title;
   dialog.replaceChildren(
     h("header", {},
       h("p", {}, h("b", {}, sample.task),
-        h("a", { href: address(naming(sample), {}), title: "A link to this sample" }, sample.id)),
+        h("a", { href: address(naming(sample), {}), title: "A link to this sample", onclick: copyLink }, sample.id),
+        h("small", { id: "copied", role: "status" })),
       button("Previous sample", "‹", step(found.findLast((result) => result.sample < place))),
       button("Next sample", "›", step(found.find((result) => result.sample > place))),
       button("Close", "✕", () => dialog.close())),
     asked(sample),
-    h("div", { class: "answers" }, results.filter((result) => result.sample === place)
-      .map((result) => answer(sample, result, String(result.run) === params.from))));
+    h("div", { class: "answers" }, own.map((result) => answer(sample, result, chosen(result)))));
   if (!dialog.open) dialog.showModal();
   const buttons = [...dialog.querySelectorAll("button:enabled")];
   (buttons.find((each) => each.title === focused) ?? buttons.at(-1)).focus();
   dialog.scrollTop = 0;
 }
 
-// Routing
-
-let shownView;
-let shownList;
-
-function route() {
-  const { view, params } = state();
-  for (const name of VIEWS) byId(`${name}-view`).hidden = name !== view;
-  for (const link of document.querySelectorAll(".top nav a")) {
-    link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
-  }
-  if (view !== shownView) scrollTo(0, 0);
-  shownView = view;
-  if (view !== "gallery") return dialog.close();
-  const found = matching(params);
-  // An open sample leaves the list as it is, so that focus returns to the card that opened it.
-  if (shownList !== address(CLOSED)) showList(found, params);
-  shownList = address(CLOSED);
-  const place = samples.findIndex((sample) =>
-    sample.id === params.sample && String(sample.nth ?? "") === (params.nth ?? ""));
-  if (place >= 0) return showSample(place, found, params);
-  if (params.sample) {
-    byId("count").textContent = `This report has no sample “${params.sample}”.`;
-    shownList = null;
-  }
-  return dialog.close();
-}
-
 const offer = (name, pairs) =>
   form.elements[name].append(...pairs.map(([value, words]) => h("option", { value }, words)));
-offer("model", runs.map((run, number) => [number, `${run.label} (${run.role})`]));
+offer("model", runs.map((run) => [run.key, `${run.label} (${run.role})`]));
 offer("task", [...new Set(samples.map((sample) => sample.task))].map((task) => [task, task]));
 offer("outcome", Object.entries(outcomes).map(([name, [, words]]) => [name, words]));
-
-form.onsubmit = (event) => event.preventDefault();
-form.oninput = () => location.replace(address(Object.fromEntries(new FormData(form)), {}));
-dialog.onclose = () => {
-  if (state().params.sample && !dialog.open) location.replace(address(CLOSED));
-};
-dialog.onclick = (event) => event.target === dialog && dialog.close();
-dialog.onkeydown = (event) => {
-  const title = { ArrowLeft: "Previous sample", ArrowRight: "Next sample" }[event.key];
-  if (title && !event.altKey && !event.metaKey) dialog.querySelector(`[title="${title}"]`).click();
-};
-byId("theme").onclick = () => {
-  const root = document.documentElement.dataset;
-  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.theme = dark ? "light" : "dark";
-};
-addEventListener("hashchange", route);
-route();

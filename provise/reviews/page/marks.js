@@ -21,9 +21,11 @@ function shape(name, attributes, text = "") {
 }
 
 const corners = ([[x1, y1], [x2, y2]]) => [[x1, y1], [x2, y1], [x2, y2], [x1, y2]];
+const edges = ([[x1, y1], [x2, y2]]) => [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
+const BOXED = ["box", "boxes"];
 
 export class Marks {
-  // `lines` holds lists of points: one for each outline of a mask, and otherwise one in all.
+  // `lines` holds lists of points: one for each box or outline, and otherwise one in all.
   lines = [];
   #sheets = [];
 
@@ -51,11 +53,11 @@ export class Marks {
       svg.onclick = (event) => event.detail < 2 && this.#extend(place(event));
       return;
     }
-    const twoEnds = this.kind === "box" || this.kind === "angle";
+    const twoEnds = [...BOXED, "angle"].includes(this.kind);
     svg.onpointerdown = (event) => {
       if (event.button) return;
       svg.setPointerCapture(event.pointerId);
-      if (twoEnds) this.lines = [];
+      if (twoEnds) this.lines = this.kind === "boxes" ? [...this.#withAtLeast(2), []] : [];
       this.#extend(place(event));
     };
     svg.onpointermove = (event) => {
@@ -72,13 +74,17 @@ export class Marks {
     this.draw();
   }
 
+  #withAtLeast(points) {
+    return this.lines.filter((line) => line.length >= points);
+  }
+
   newOutline() {
     if (this.lines.at(-1)?.length >= 3) this.lines.push([]);
   }
 
   removeLast() {
-    if (!this.lines.at(-1)?.length) this.lines.pop();
-    this.lines.at(-1)?.pop();
+    this.lines = this.#withAtLeast(this.kind === "boxes" ? 2 : 1);
+    (this.kind === "boxes" ? this.lines : this.lines.at(-1))?.pop();
     this.draw();
   }
 
@@ -88,26 +94,24 @@ export class Marks {
   }
 
   show(answer) {
-    if (this.kind === "mask") this.lines = answer;
-    else this.lines = [this.kind === "box" ? [answer.slice(0, 2), answer.slice(2)] : answer];
+    const parts = ["mask", "boxes"].includes(this.kind) ? answer : [answer];
+    this.lines = BOXED.includes(this.kind) ? parts.map((box) => [box.slice(0, 2), box.slice(2)]) : parts;
   }
 
   // As `results.jsonl` has it; undefined until there is enough of it.
   get answer() {
-    const line = this.lines[0] ?? [];
-    if (this.kind === "points") return line.length ? line : undefined;
-    if (line.length < 2) return undefined;
-    const [[x1, y1], [x2, y2]] = line;
-    if (this.kind === "box") {
-      return [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
+    const lines = this.#withAtLeast({ points: 1, mask: 3 }[this.kind] ?? 2), [line] = lines;
+    if (!line) return undefined;
+    switch (this.kind) {
+      case "box": return edges(line);
+      case "boxes": return lines.map(edges);
+      case "mask": return lines;
+      case "angle": {
+        const [[x1, y1], [x2, y2]] = line, { naturalWidth, naturalHeight } = this.#sheets[0].image;
+        return Math.atan2((y1 - y2) * naturalHeight, (x2 - x1) * naturalWidth) * 180 / Math.PI;
+      }
+      default: return line;
     }
-    if (this.kind === "angle") {
-      const { naturalWidth, naturalHeight } = this.#sheets[0].image;
-      return Math.atan2((y1 - y2) * naturalHeight, (x2 - x1) * naturalWidth) * 180 / Math.PI;
-    }
-    if (this.kind !== "mask") return line;
-    const outlines = this.lines.filter((each) => each.length >= 3);
-    return outlines.length ? outlines : undefined;
   }
 
   draw() {
@@ -126,9 +130,9 @@ export class Marks {
   }
 
   #shapes(pixel) {
-    const closed = this.kind === "box" || this.kind === "mask";
+    const boxed = BOXED.includes(this.kind), closed = boxed || this.kind === "mask";
     const lines = this.lines.filter((line) => line.length)
-      .map((line) => (this.kind === "box" && line.length > 1 ? corners(line) : line).map(pixel));
+      .map((line) => (boxed && line.length > 1 ? corners(line) : line).map(pixel));
     const dots = (this.kind === "points" ? lines.flat() : closed ? [] : lines.map((line) => line[0]))
       .map(([cx, cy]) => shape("circle", { cx, cy, r: 5, class: "mark" }));
     if (this.kind === "points") return dots;

@@ -9,7 +9,8 @@ const COMPASS = [
 const MARKED = {
   points: "Click each point.",
   box: "Drag from one corner of the box to the opposite one.",
-  polyline: "Click or drag along the path, from its start to its end. A rough one will do.",
+  boxes: "Drag from corner to corner of each box.",
+  polyline: "Click the path's start, each turn and its end, or drag along it.",
   mask: "Click or drag around the region.",
   angle: "Drag from the tail of the arrow to its tip, or choose a direction.",
 };
@@ -90,6 +91,7 @@ function marking(marks) {
   const tools = [button("Clear", "escape", () => marks.clear())];
   if (!["box", "angle"].includes(card.entry)) tools.unshift(button("Remove last", "backspace", () => marks.removeLast()));
   if (card.entry === "mask") tools.unshift(button("Another part", "n", () => marks.newOutline()));
+  if (card.entry === "boxes") tools.unshift(answer("There are none", "0", []));
   return [row("tools", ...tools, save), ...(card.entry === "angle" ? [compass()] : [])];
 }
 

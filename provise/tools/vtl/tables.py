@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from provise.tools.vtl.components import VALUES
 from provise.tools.vtl.composition import AVERSE_OFFSET
+from provise.tools.vtl.glossary import BASIN_TERMS, VALUE_TERMS
 from provise.verification.figures import (
     Figures,
     Summaries,
@@ -13,10 +14,8 @@ from provise.verification.figures import (
     left_out_notes,
 )
 
-_SYMBOLS: dict[str, str] = dict(
-    zip(VALUES, ("Δx", "void r_v", "packing ρ_r", "cohesion μ", "pull x_p"), strict=True)
-)
-_BASINS = "Basins: B0 is centred, B1 pulled right, B2 pulled left, and B3 far off centre in a void."
+_SYMBOLS = {name: label for name, (label, _) in VALUE_TERMS.items()}
+_BASINS = f"Basins: {'; '.join(f'{name} is {words}' for name, words in BASIN_TERMS.items())}."
 
 
 def _signed(name: str) -> str:
@@ -32,8 +31,10 @@ def _habits(sets: dict[str, Figures]) -> ToolTable:
         starved = cell({"rate": found["void_starvation_rate"]}, "rate", ".0%")
         rows.append([name, *counts, collapse, *basins, starved, cell(found, "empty_share", ".0%")])
     notes = [
-        "The collapse rate is the share of measured images with a hard or soft radial collapse, "
-        "with its 95% interval. An image with no result is in no figure.",
+        "The collapse rate is the share of measured images with a hard or soft radial collapse "
+        "(a centred subject with even emptiness around it), with its 95% interval. It goes by our "
+        "cues of shape, and not by the author's diagnosis. An image with no result is in no "
+        "figure.",
         *left_out_notes(sets),
         _BASINS,
     ]
@@ -46,9 +47,8 @@ def _values(sets: dict[str, Figures]) -> ToolTable:
         means, spreads = found["means"], found["spreads"]
         cells = (f"{cell(means, v, _signed(v))} ± {cell(spreads, v, '.3f')}" for v in VALUES)
         rows.append([name, *(cells if found["measured"] else ["–"] * len(VALUES))])
-    return ToolTable(
-        "values", "The five values", rows, ["Mean ± standard deviation. Right is positive."]
-    )
+    notes = [f"{label}: {meaning}." for label, meaning in VALUE_TERMS.values()]
+    return ToolTable("values", "The five values", rows, ["Mean ± standard deviation.", *notes])
 
 
 def _pushes(sets: dict[str, Figures]) -> ToolTable:

@@ -10,21 +10,20 @@ from provise.core.answers import Mask
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
 from provise.protocols.protocol import Protocol, load_protocol
-from provise.reports.templates import render
+from provise.reports.tool_extras import ReportedTool
 from provise.store.run_folder import RunFolder
-from provise.tools.vtl import composition, figures, samples, tables
+from provise.tools.vtl import figures, glossary, maps, samples, tables
 from provise.tools.vtl.components import Kernel
-from provise.tools.vtl.figures import EMPTY
 from provise.tools.vtl.semantic import SemanticScores
 from provise.tools.vtl.subject import MaskMethod
 from provise.verification.figures import Figures, Row
 from provise.verification.inputs import InputImage
 from provise.verification.supplied import Hints, SuppliedImages
-from provise.verification.tool import Tool, tool
+from provise.verification.tool import tool
 
 
 @tool
-class Vtl(Tool):
+class Vtl(ReportedTool):
     name, title, scorer, step = "vtl", "VTL", "vtl", Kernel
     about = (
         "The five values are Russell Parrish's 2025 VTL kernel, not his later one. His script is "
@@ -33,6 +32,7 @@ class Vtl(Tool):
         "default mask, and the thresholds of basins and signatures are ours, and uncalibrated."
     )
     columns = staticmethod(figures.columns)
+    explained = staticmethod(glossary.explained)
     tables = staticmethod(tables.tables)
 
     def __init__(
@@ -70,5 +70,9 @@ class Vtl(Tool):
         return found | self._semantic.figures(folder.scores()) if self._semantic else found
 
     def plots(self, figures: Mapping[str, Figures], rows: Mapping[str, Sequence[Row]]) -> str:
-        maps = Path(__file__).with_name("maps.html")
-        return render(maps, sets=figures, rows=rows, BASINS=composition, EMPTY=EMPTY)
+        return maps.as_html(figures, rows)
+
+    def plot_files(
+        self, figures: Mapping[str, Figures], rows: Mapping[str, Sequence[Row]]
+    ) -> dict[str, str]:
+        return maps.as_files(figures, rows)

@@ -1,0 +1,46 @@
+"""All that the report shows of one leaderboard, with its tables and plots."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from provise.reports.boards import Board
+from provise.reports.breakdown import Breakdown, breakdowns
+from provise.reports.differences import Differences, differences
+from provise.reports.plots import outcome_plot, score_plot
+from provise.reports.table_formats import Export
+from provise.reports.tables import board_tables, breakdown_table
+
+
+@dataclass(frozen=True)
+class BoardPage:
+    board: Board
+    suffix: str  # What sets the files of a second benchmark apart from those of the first.
+    breakdowns: Sequence[Breakdown]
+    differences: Differences | None
+
+    def tables(self) -> Iterator[Export]:
+        yield from board_tables(self.board, self.suffix)
+        yield from (breakdown_table(self.board, own, self.suffix) for own in self.breakdowns)
+        if self.differences:
+            yield self.differences.table
+            yield from self.differences.by_pair.values()
+
+    def plots(self) -> Iterator[tuple[str, str]]:
+        """Each one's SVG, by the stem of its files."""
+        board, suffix = self.board, self.suffix
+        shown = {"overall": ("overall", "official"), "levels": ("level",), "tasks": ("task",)}
+        for name, kinds in shown.items():
+            if rows := board.rows(*kinds):
+                yield name + suffix, score_plot(board, board.lines(rows))
+        yield f"outcomes{suffix}", outcome_plot(board)
+        for own in self.breakdowns:
+            yield own.name + suffix, score_plot(board, own.lines, f"{own.field}: ")
+
+
+def board_pages(boards: Sequence[Board], fields: Sequence[str]) -> list[BoardPage]:
+    ranked = [board for board in boards if not board.only_measures]
+    pages = []
+    for number, (board, own) in enumerate(zip(ranked, breakdowns(ranked, fields), strict=True), 1):
+        suffix = f"-{number}" if number > 1 else ""
+        pages.append(BoardPage(board, suffix, own, differences(board, suffix)))
+    return pages

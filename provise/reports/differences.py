@@ -1,0 +1,90 @@
+"""A leaderboard's runs compared in pairs, as tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from provise.engine.summary import scored_tasks
+from provise.reports.boards import Board, ShownRun
+from provise.reports.compare import compare_pairs, compared_figures
+from provise.reports.formats import difference_cells
+from provise.reports.table_formats import Cell, Export, Table
+from provise.reports.tables import rounded
+
+MOST_COMPARED = 8  # That is 28 pairs, which fill a page.
+_METHOD = "A − B is in points, on the samples that both runs answered, and p is from a paired test."
+_HEADING = (
+    *("model_a", "model_b", "figure", "name", "a", "b", "difference", "low", "high"),
+    *("p_value", "p_value_holm", "test", "pairs", "left_out"),
+)
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: ShownRun
+    b: ShownRun
+    found: Mapping[str, Any]  # As `provise compare` gives it.
+
+    @property
+    def title(self) -> str:
+        return f"{self.a.label} against {self.b.label}"
+
+    def numbers(self) -> Iterator[list[Cell]]:
+        for kind, name, own in compared_figures(self.found):
+            scores = own["a"], own["b"], own["difference"], *(own["interval"] or (None, None))
+            rest = (own.get(key) for key in _HEADING[-5:])
+            yield [self.a.full_label, self.b.full_label, kind, name, *map(rounded, scores), *rest]
+
+    def table(self, name: str) -> Export:
+        # Holm's p of the overall score is over the pairs, and here that column is over the tasks.
+        rows = [
+            {"task": label} | difference_cells(own) | ({} if kind == "task" else {"p (Holm)": ""})
+            for kind, label, own in compared_figures(self.found)
+        ]
+        notes = [
+            f"A is {self.a.full_label}, and B is {self.b.full_label}.",
+            f"{_METHOD} Holm's p allows for testing every task.",
+            *self.found["warnings"],
+        ]
+        totals = range(len(self.found["tasks"]) + 1, len(rows) + 1)
+        return Export(name, _table(rows), [list(_HEADING), *self.numbers()], notes, totals=totals)
+
+
+def _table(rows: Sequence[Mapping[str, str]]) -> Table:
+    return [list(rows[0]), *(list[Cell](row.values()) for row in rows)]
+
+
+@dataclass(frozen=True)
+class Differences:
+    """`table` is by task for two runs. For more it has each pair, and `by_pair` their tasks."""
+
+    table: Export
+    by_pair: dict[str, Export]
+
+
+def differences(board: Board, suffix: str) -> Differences | None:
+    """Between the best models, or with the controls too where there is at most one model."""
+    runs = board.models if len(board.models) > 1 else board.runs
+    if len(runs) < 2 or not scored_tasks(board.record):
+        return None
+    best = runs[:MOST_COMPARED]
+    found = compare_pairs([run.folder.path for run in best])
+    pairs = [Pair(a, b, own) for (a, b), own in zip(combinations(best, 2), found, strict=True)]
+    if len(pairs) == 1:
+        return Differences(pairs[0].table(f"compare{suffix}"), {})
+    rows = [
+        {"model A": p.a.full_label, "model B": p.b.full_label}
+        | difference_cells(p.found["overall"])
+        for p in pairs
+    ]
+    notes = [f"Overall scores. {_METHOD} Holm's p allows for testing all {len(pairs)} pairs."]
+    if any(pair.found["warnings"] for pair in pairs):
+        notes.append("Some pairs differ in their protocols or leave samples out: see their tables.")
+    if len(runs) > len(best):
+        notes.append(f"These are the first {len(best)} of {len(runs)} runs.")
+    numbers = [list[Cell](_HEADING), *(line for pair in pairs for line in pair.numbers())]
+    return Differences(
+        Export(f"compare{suffix}", _table(rows), numbers, notes, words=2),
+        {pair.title: pair.table(f"compare-{pair.a.key}-vs-{pair.b.key}") for pair in pairs},
+    )
