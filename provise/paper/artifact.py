@@ -120,7 +120,10 @@ def open_artifact(file: Path) -> Artifact:
     for name, entry in config.tasks.items():
         try:
             fields = _fields(validated(_Entry, entry), specs)
-            tasks[name] = Task(artifact=config.benchmark, sha256=sha256, name=name, **fields)
+            task = Task(artifact=config.benchmark, sha256=sha256, name=name, **fields)
+            if task.reader == "label_code":
+                task.labels()  # A package is loaded by them, so they are checked first.
+            tasks[name] = task
         except InputError as error:
             problems[name] = str(error)
     return Artifact(tasks, problems)

@@ -8,7 +8,8 @@ import provise
 from provise.models.base import ProviderError, Request
 from provise.models.folder import folder
 from provise.vision.images import decode
-from tests.support.packages import counting_package, scene
+from tests.support.packages import counting_package, record, scene, write_package
+from tests.support.servers import with_stars
 
 
 def holding(*names):
@@ -74,3 +75,14 @@ def test_drawings_in_further_formats_are_scored():
 def test_an_avif_is_the_picture_that_was_saved():
     Image.fromarray(scene()).save("a.avif", quality=95)
     assert np.abs(decode(Path("a.avif").read_bytes()).astype(int) - scene()).mean() < 3
+
+
+@pytest.mark.parametrize("options", [{}, {"limit": 1}, {"concurrency": 1}])
+def test_a_file_with_one_samples_name_is_no_near_match_for_another(options):
+    bench = write_package("bench", [record("C"), record("c")])
+    Path("drawn").mkdir()
+    Image.fromarray(with_stars(scene())).save("drawn/c.png")
+    results = provise.run(bench, "folder:drawn", **options).results
+    assert [r["outcome"] for r in results] == ["error", "correct"][: len(results)]
+    assert "has no C with the suffix" in results[0]["reason"]
+    assert "c.png" not in results[0]["reason"]

@@ -16,9 +16,11 @@ from provise.paper.components.blobs import Blob, grown_box
 from provise.parsers.base import Picture, component
 from provise.parsers.dimensions import Ocr, lengths_in
 from provise.parsers.marks import Share
+from provise.vision.arrays import with_area
 from provise.vision.writing import ocr_weights, read_text
 
 _BARE_NUMBER = re.compile(r"\d*\.?\d+")
+OCR_SIDES = (576, 384)  # OCR now and then overlooks a short label at one size.
 HOUGH_VOTES, HOUGH_GAP = 20, 10  # In pixels: the shortest stroke, and a break that it may have.
 
 
@@ -66,10 +68,13 @@ def paper_written_length(
     """The surest number with a unit in a picture, the scene's own text included. Failing that, the
     surest bare number, in the unit `unit_hint`.
     """
-    texts = sorted(read_text(image.rgb), key=lambda text: -text.confidence)
-    lines = [text.words for text in texts if text.confidence >= min_confidence]
-    if lengths := [length for words in lines for length in lengths_in(words)]:
-        return lengths[0]
+    lines: list[str] = []
+    for side in OCR_SIDES:
+        texts = read_text(with_area(image.rgb, side, enlarge=True))
+        texts.sort(key=lambda text: -text.confidence)
+        lines += [text.words for text in texts if text.confidence >= min_confidence]
+        if lengths := [length for words in lines for length in lengths_in(words)]:
+            return lengths[0]
     if number := _BARE_NUMBER.search(" ".join(lines)):
         return Quantity(value=float(number[0]), unit=unit_symbol(unit_hint))
     raise NoAnswer("no number was read near the line")
@@ -83,7 +88,7 @@ def _stroke_elongation(line: Blob) -> float:
     if strokes is None:
         return 0
     ends = strokes.reshape(-1, 2, 2)
-    return float((np.diff(ends, axis=1) ** 2).sum(axis=2).max() / line.area)
+    return float((np.diff(ends, axis=1) ** 2).sum(axis=2).max(initial=0) / line.area)
 
 
 @component(version=1)
