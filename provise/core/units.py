@@ -10,7 +10,7 @@ _UNITS = {
     "yd": (0.9144, "yard"),
 }
 METRES = {symbol: metres for symbol, (metres, _) in _UNITS.items()}
-_SYMBOLS = {
+SYMBOLS = {
     spelling: symbol
     for symbol, (_, spellings) in _UNITS.items()
     for spelling in (symbol, *spellings.split())
@@ -20,4 +20,4 @@ _SYMBOLS = {
 def unit_symbol(spelling: str) -> str | None:
     """`Meters` gives `m`; anything that is not a unit of length gives None."""
     word = spelling.strip().lower().rstrip(".")
-    return _SYMBOLS.get(word) or (_SYMBOLS.get(word[:-1]) if word.endswith("s") else None)
+    return SYMBOLS.get(word) or (SYMBOLS.get(word[:-1]) if word.endswith("s") else None)
