@@ -7,6 +7,7 @@ from typing import Any, Literal, overload
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
 from provise.baselines.controls import CONTROLS
+from provise.benchmarks.doubts import warn_of_doubts
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
@@ -55,7 +56,8 @@ def _plan(
         if routes:
             raise InputError("--route chooses a drawing, so it is not for --answer text.")
         scale = {"coordinates": coordinates} if coordinates else {}
-        return make_text_plan(benchmark, TextProtocol.load(own.text, **scale))
+        protocol = TextProtocol.load(own.text, **scale).with_extractor(judge)
+        return make_text_plan(benchmark, protocol)
     if answer != "image":
         raise unknown("--answer", answer, ("image", "text"))
     if coordinates:
@@ -75,6 +77,13 @@ def _own(protocols: Place | None, reading: str | None, answer: str = "image") ->
     if reading and answer == "text":
         raise InputError("--reading is for drawings, so it is not for --answer text.")
     return open_protocols(optional_path(protocols), reading)
+
+
+def _reader(answer: str, judge: str | None, extractor: str | None) -> str | None:
+    """The model that reads replies. An extractor is to text what a judge is to drawings."""
+    if extractor and answer != "text":
+        raise InputError("--extractor is for answers in text. Leave it out.")
+    return extractor if answer == "text" else judge
 
 
 def _display_name(name: str | None) -> str | None:
@@ -102,6 +111,7 @@ def run(  # type: ignore[misc]
     answer: str = "image",
     coordinates: str | None = None,
     judge: str | None = None,
+    extractor: str | None = None,
     tasks: str | Sequence[str] = (),
     limit: int | None = None,
     repeats: int = 1,
@@ -123,7 +133,7 @@ def run(  # type: ignore[misc]
     """
     spending, own, folder = Budget(budget), _own(protocols, reading, answer), optional_path(out)
     caller = open_caller(model, concurrency, spending)
-    judge = judge or frozen_judge(own.protocols)
+    judge = _reader(answer, judge or frozen_judge(own.protocols), extractor)
     judging = open_judge(judge, concurrency, spending) if judge else None
     with open_benchmark(
         name_or_path(bench), listed(tasks), limit, allow_outside, own.reader
@@ -134,6 +144,8 @@ def run(  # type: ignore[misc]
         local = tool.protocols(benchmark, (), judged=bool(judge)) if tool and perception else ()
         named = judge_name(judging.record) if judging else None
         plan = _plan(benchmark, answer, coordinates, routes, own, named, local)
+        if not tool:
+            warn_of_doubts(benchmark.samples)
         if tool and tool.no_scorer and plan.judged_tasks and not judge:
             raise InputError(tool.no_scorer)
 
@@ -172,6 +184,7 @@ def rescore(
     protocols: Place | None = None,
     reading: str | None = None,
     judge: str | None = None,
+    extractor: str | None = None,
     concurrency: int | None = None,
     budget: float | None = None,
     progress: bool = True,
@@ -184,7 +197,7 @@ def rescore(
         old,
         new,
         _own(protocols, reading),
-        judge,
+        _reader(RunFolder(old).record().answer, judge, extractor),
         concurrency,
         Budget(budget),
         progress,

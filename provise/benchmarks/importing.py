@@ -11,12 +11,14 @@ from typing import Any
 
 from provise.benchmarks.assets import Assets, embedded
 from provise.benchmarks.cards import Card, Task
+from provise.benchmarks.doubts import Doubts
 from provise.benchmarks.folders import Folder
 from provise.benchmarks.mapping import Json, Mapper
 from provise.benchmarks.package import Manifest
 from provise.benchmarks.raw import Raw
 from provise.benchmarks.records import PackageRecord, as_list, note_task, to_sample
 from provise.benchmarks.values import Values, is_empty, unpacked
+from provise.benchmarks.withheld import UNNAMED, Withheld
 from provise.core.errors import InputError, within
 from provise.core.files import write_whole
 from provise.core.samples import ImageFile, Sample
@@ -86,6 +88,7 @@ class _Writer:
         self._levels: dict[str, str] = {}
         self._never_seen: dict[int, set[str]] = {}
         self._inherited = Manifest()
+        self._doubts, self._withheld = Doubts(), Withheld()
 
     def lines(self, advance: Callable[[], object]) -> Iterator[str]:
         for table in self.done.files:
@@ -102,6 +105,7 @@ class _Writer:
             why = f"all were skipped ({'; '.join(self.done.skipped)})" if self.done.skipped else ""
             raise InputError(f"{', '.join(self.done.files)}: {why or 'there are no records'}.")
         self.done.images = len(self.assets.stored)
+        self.done.notes += [*self._withheld.notes(), *self._doubts.notes()]
         if others := [table for table in self.raw.files() if table not in self.done.files]:
             self.done.notes.append(
                 f"{len(others)} other tables were not read: {', '.join(others):.300}"
@@ -177,10 +181,12 @@ class _Writer:
 
     def _line(self, fields: Json, task: Task, values: Values) -> str:
         record = {"schema_version": "genbench.v1", "id": "?", "benchmark": self.card.name}
-        record |= {"task": values.text(task.name) if task.name else "?"} | fields
+        record |= {"task": values.text(task.name) if task.name else UNNAMED} | fields
         sample = to_sample(validated(PackageRecord, record), self.assets.stored.__getitem__)
         name = sample.question.task if task.name or "task" in fields else sample.question.kind
         note_task(name, self._spellings)
+        placeholder = (fields.get("evaluation") or {}).get("withheld")
+        self._withheld.add(record["task"], placeholder, values.row.place)
         self.done.tasks[name] += 1
         key = sample.question.id if "id" in fields else f"{name}-{self.done.tasks[name]}"
         if key in self._ids:
@@ -192,9 +198,10 @@ class _Writer:
         self._settle("route", self.done.routes, name, task.route)
         self._settle("level", self._levels, name, task.level and values.text(task.level))
         self._settle("pool", self._pools, name, values.text(task.pool))
+        question = sample.question.model_copy(update={"id": key, "task": name})
+        self._doubts.add(sample := sample.model_copy(update={"question": question}))
         if self.done.tasks[name] <= _EXAMPLES_KEPT:
-            question = sample.question.model_copy(update={"id": key, "task": name})
-            self.done.examples.append(sample.model_copy(update={"question": question}))
+            self.done.examples.append(sample)
         line = json.dumps(record | {"id": key, "task": name}, ensure_ascii=False, default=str)
         return line.encode(errors="replace").decode() + "\n"
 

@@ -13,6 +13,9 @@ from provise.benchmarks.records import as_list, option_label, require_stills
 from provise.benchmarks.regions import filled
 from provise.benchmarks.truth import OVERHANG, kind_named
 from provise.benchmarks.values import Values, is_empty, shown, unpacked, words
+from provise.benchmarks.withheld import withheld_kind
+from provise.core.answers import Kind
+from provise.core.equal_options import first_alike
 from provise.core.errors import InputError, within
 from provise.core.options import find_option
 from provise.core.samples import ImageFile, Option
@@ -40,17 +43,20 @@ class Mapper:
         media[0]["role"] = "primary"
         with within(f"`choices` ({task.choices})"):
             options = self._options()
-        with within(f"`answer` ({task.answer})"):
-            answer = self._answer(options, size)
         with within(f"`question` ({task.question})"):
             question = values.text(task.question or "")
-        evaluation = {"metric": task.metric, "metric_config": task.metric_config}
+        with within(f"`answer` ({task.answer})"):
+            withheld = self._withheld(question, options)
+            answer = None if withheld else self._answer(options, size)
+        evaluation: Json = {"metric": task.metric, "metric_config": task.metric_config}
+        if withheld:
+            evaluation = {"metric": "unverified", "withheld": values.text(task.answer or "")}
         record = {
             "id": task.id and values.text(task.id),
             "input": {"type": "multi_image" if media[1:] else "image", "media": media},
             "question": question,
             "answer": answer,
-            "answer_type": task.answer_type,
+            "answer_type": withheld or task.answer_type,
             "choices": [{"label": option.label, "text": option.text} for option in options],
             "evaluation": _given(evaluation | {"mask_path": self._mask(size)}),
             "metadata": self._hints(size),
@@ -92,6 +98,17 @@ class Mapper:
         lettered = all(bare[label] != text for label, text in texts.items())
         return tuple(Option(label=k, text=v) for k, v in (bare if lettered else texts).items())
 
+    def _withheld(self, question: str, options: tuple[Option, ...]) -> Kind | None:
+        """The kind of answer, if the record has only a placeholder for it."""
+        task = self.task
+        if not task.answer or task.mask or task.polygons or task.metric == "unverified":
+            return None
+        value = self.values.get(task.answer)
+        if not isinstance(value, str | int | float) or find_option(words(value), options):
+            return None
+        kind = "choice" if options else kind_named(task.answer_type, task.metric)
+        return withheld_kind(words(value), question, kind)
+
     def _answer(self, options: tuple[Option, ...], size: tuple[int, int]) -> Any:
         task = self.task
         if task.answer is None:
@@ -124,9 +141,11 @@ class Mapper:
                 f"found {text}, which may be an index from 0, an index from 1 or a choice's text. "
                 "Set `answer_is` in the card to index_from_0, index_from_1 or text."
             )
+        alike = first_alike(options)
+        distinct = tuple(option for option in options if alike[option.label] == option.label)
         if rule == "text":
-            found = [option for option in options if option.text == text] or [
-                option for option in options if _plain(option.text) == _plain(text)
+            found = [option for option in distinct if option.text == text] or [
+                option for option in distinct if _plain(option.text) == _plain(text)
             ]
         elif rule in ("index_from_0", "index_from_1"):
             place = int(index[1]) - int(rule[-1]) if index else -1
@@ -136,8 +155,8 @@ class Mapper:
             else:
                 found = list(options[place : place + 1]) if place >= 0 else []
         else:
-            found = list(filter(None, [find_option(text, options)]))
-            worded = [option for option in options if option.text == text]
+            found = list(filter(None, [find_option(text, options) or find_option(text, distinct)]))
+            worded = [option for option in distinct if option.text == text]
             if rule is None and worded and found != worded:
                 raise InputError(
                     f"found {text!r}, which may be a label or a text. Set `answer_is` in the card."

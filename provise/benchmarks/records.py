@@ -10,15 +10,14 @@ from unicodedata import normalize
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from provise.benchmarks.spellings import our_metric, our_settings
+from provise.benchmarks.true_masks import true_region
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.json_records import shallow
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
 from provise.core.units import unit_symbol
-from provise.vision.images import load
 
-MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
 USUAL_METRIC: dict[Kind, str] = {
     "choice": "accuracy",
     "boolean": "accuracy",
@@ -265,16 +264,8 @@ def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> t
     metric = metric or ("point_in_mask" if mask_path and kind == "points" else USUAL_METRIC[kind])
     answer: Answer | None = None
     if mask_path and (kind == "mask" or metric in _MASK_METRICS):
-        answer = _mask(open_image(mask_path))
+        answer = Mask.of(true_region(open_image(mask_path).path))
     elif value is not None and not (metric == "unverified" and value in ("", "hidden")):
         answer = read_answer(kind, value, context)
     settings, geometry = our_settings(metric, evaluation.metric_config), evaluation.geometry
     return kind, Target(answer=answer, metric=metric, settings=settings, geometry=geometry)
-
-
-def _mask(image: ImageFile) -> Mask:
-    grey = load(image.path).max(axis=2)
-    pixels = grey > (0 if grey.max() == 1 else MASK_THRESHOLD)
-    if not pixels.any():
-        raise InputError(f"the mask {image.path} is empty. Paint the true region white on black.")
-    return Mask.of(pixels)

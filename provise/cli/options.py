@@ -45,6 +45,10 @@ Coordinates = Annotated[
 Judge = Annotated[
     str | None, Option(metavar="SPEC", help="The VLM for protocols that a judge reads.")
 ]
+Extractor = Annotated[
+    str | None,
+    Option(metavar="SPEC", help="For answers in text: a model to read what the rules cannot."),
+]
 Concurrency = Annotated[int | None, Option(metavar="N", help="Requests at once. By default, 8.")]
 Budget = Annotated[
     float | None, Option(metavar="USD", help="The most that the run may spend, in all.")

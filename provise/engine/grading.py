@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from provise.core.answers import Answer
+from provise.core.equal_options import as_in_key
 from provise.core.errors import InputError, ProviseError
 from provise.core.replies import Reply
 from provise.engine.budget import OverBudgetError
@@ -49,7 +50,7 @@ def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:
     try:
         question = item.sample.asked(item.protocol.spec.hints, reply.hints)
         if isinstance(item.protocol, TextProtocol):
-            reading = item.protocol.read(question, reply.text or "")
+            reading = item.protocol.read(question, reply.text or "", judge)
         elif drawn is None:
             reading = Reading(None, "the reply holds no image", {})
         else:
@@ -60,7 +61,7 @@ def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:
         if reading.answer is None:
             return found | {"outcome": "no_answer", "score": 0, "reason": reading.reason}
         stage = "metric"
-        verdict = score(reading.answer, item.sample.target)
+        verdict = score(as_in_key(reading.answer, item.sample), item.sample.target)
     except Exception as error:
         return failure("input" if isinstance(error, InputError) else stage, error)
     read = found | {"prediction": reading.answer.plain()}

@@ -17,6 +17,7 @@ from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Route, Routes, as_route, route_tasks
 from provise.protocols.schema import UNTESTED
 from provise.protocols.text import TextProtocol
+from provise.protocols.text_versions import text_corrections
 from provise.protocols.wording import PROMPT_CHECKS, prompt_mark
 from provise.store.records import Shard, TaskRecord
 
@@ -139,13 +140,23 @@ def _drawn(
     return _Method(protocol, data, facts)
 
 
-def make_text_plan(benchmark: Benchmark, protocol: TextProtocol) -> Plan:
+def make_text_plan(
+    benchmark: Benchmark, protocol: TextProtocol, frozen_metrics: Mapping[str, int] = {}
+) -> Plan:
+    """`frozen_metrics` has the versions that a run began with."""
     if benchmark.tool:
         raise InputError(f"{benchmark.name} measures images, so leave out --answer text.")
     methods = {}
     for task, samples in _checked_tasks(benchmark).items():
-        data, frozen_as = protocol.frozen(_metrics(samples))
-        facts = {"digest": frozen_as, "reason": "answers are given in text", "frozen": False}
+        versions = {name: frozen_metrics.get(name, now) for name, now in _metrics(samples).items()}
+        data, frozen_as = protocol.frozen(versions)
+        facts = {
+            "digest": frozen_as,
+            "reason": "answers are given in text",
+            "frozen": False,
+            "judge": protocol.spec.extractor,
+            "corrections": tuple(map(asdict, text_corrections(protocol, versions))),
+        }
         methods[task] = [_Method(protocol, data, facts)]
     return _plan(benchmark, "text", methods, [Item(s, protocol) for s in benchmark.samples])
 

@@ -20,6 +20,7 @@ from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.routes import as_route
 from provise.protocols.text import TextProtocol
+from provise.protocols.text_versions import frozen_metrics
 from provise.store.records import ModelRecord, Result, RunRecord
 from provise.store.run_folder import RunFolder, reply_name
 
@@ -42,7 +43,8 @@ class _AbsentJudge(Model):
     """A run folder may come from anyone, so the address in it is never sent a key."""
 
     def send(self, request: Request) -> Reply:
-        raise ProviderError("the run holds no verdict on it. Give --judge.", "this_request")
+        mend = "Give --judge, or for answers in text --extractor."
+        raise ProviderError(f"the run holds no verdict on it. {mend}", "this_request")
 
 
 def _stand_in(model: Model, record: ModelRecord, budget: Budget) -> Caller:
@@ -114,7 +116,9 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
         if own:
             raise InputError("this run's answers are in text, so --protocols does not apply.")
         file = folder.protocol_file(next(iter(old.tasks.values())))
-        return make_text_plan(benchmark, TextProtocol.load(file))
+        stored = TextProtocol.load(file)
+        metrics = frozen_metrics(stored, old.tasks.values())
+        return make_text_plan(benchmark, stored.with_extractor(judge), metrics)
     protocols, kept = [], {}
     for name, task in old.tasks.items():
         claims = [p for p in own if name in p.spec.tasks]

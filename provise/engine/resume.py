@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.engine.plan import Plan, make_plan, with_reasons_of
+from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
 from provise.protocols.protocol import Protocol, library, load_protocol
 from provise.protocols.routes import GIVEN, as_route
+from provise.protocols.text import TextProtocol
+from provise.protocols.text_versions import frozen_metrics
 from provise.store.records import TaskRecord
 from provise.store.run_folder import RunFolder
 
@@ -16,8 +18,10 @@ def with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> P
     """The plan as the run in a folder began it. What the user has since changed stays changed, so
     that the folder is then refused.
     """
-    if plan.answer != "image" or not (folder.path / "run.json").is_file():
+    if not (folder.path / "run.json").is_file() or folder.record().answer != plan.answer:
         return plan
+    if plan.answer == "text":
+        return _in_text(plan, folder)
     old, routes = folder.record(), _routes(plan)
     stored = {
         task: route
@@ -38,6 +42,17 @@ def with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> P
     except (InputError, ValueError):  # They were frozen for other questions, or another judge.
         return plan
     return replace(resumed, tasks=plan.tasks | tasks)
+
+
+def _in_text(plan: Plan, folder: RunFolder) -> Plan:
+    old = folder.record().tasks.values()
+    file = next(map(folder.protocol_file, old), None)
+    if not (file and file.is_file()):
+        return plan
+    stored, now = TextProtocol.load(file), next(iter(plan.items.values())).protocol.spec
+    if now.model_copy(update={"reader_version": stored.spec.reader_version}) != stored.spec:
+        return plan
+    return make_text_plan(plan.benchmark, stored, frozen_metrics(stored, old))
 
 
 def _routes(plan: Plan) -> dict[str, list[Protocol]]:

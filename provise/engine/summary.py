@@ -104,12 +104,14 @@ def summarise(
     states: defaultdict[str, list[bool]] = defaultdict(list)
     costs: list[float | None] = []
     latencies: list[float] = []
+    extracted: Counter[str] = Counter()
     for result in results:
         if result.outcome != "error" or result.latency is not None:
             costs += [result.cost, *(cast(float | None, v["cost"]) for v in result.verdicts)]
         if result.latency is not None:
             latencies.append(result.latency)
         counts[result.task][result.outcome] += 1
+        extracted[result.task] += result.findings.get("read_by") == "extractor"
         if result.registered is not None:
             registered[result.task].append(result.registered)
         if shows := record.part(result.task, result.id).shows:
@@ -142,6 +144,7 @@ def summarise(
         **official,
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
         **_tally(total),
+        "extracted": extracted.total(),
         "registered_share": _share(list(chain(*registered.values()))),
         "state_share": _share(list(chain(*states.values()))),
         "cost": total_cost(costs) if costs else None,
@@ -155,6 +158,7 @@ def summarise(
             name: {
                 **figures.of_task(name),
                 **_tally(counts[name]),
+                "extracted": extracted[name],
                 "registered_share": _share(registered[name]),
                 "state_share": _share(states[name]),
                 **task.model_dump(mode="json"),

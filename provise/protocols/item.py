@@ -23,7 +23,9 @@ class Item:
 
     @property
     def judged(self) -> bool:
-        return isinstance(self.protocol, Protocol) and self.protocol.parser.needs_judge
+        if isinstance(self.protocol, TextProtocol):
+            return self.protocol.spec.extractor is not None
+        return self.protocol.parser.needs_judge
 
     @property
     def unscorable(self) -> str | None:

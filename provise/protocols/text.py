@@ -1,6 +1,7 @@
 """The text baseline: the same questions, answered in words."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +15,11 @@ from provise.core.samples import Question
 from provise.core.schema import Record, validated
 from provise.core.yaml_files import read_yaml
 from provise.models.base import Attachment, Request
+from provise.parsers.base import Judge
 from provise.parsers.graph import Reading
 from provise.parsers.text import VERSION, extract
+from provise.parsers.text.extractor import Extracted, ask_extractor, fits_extractor
+from provise.parsers.text.passages import NoAnswerGiven
 from provise.parsers.text.places import outlines
 from provise.protocols.prompts import Prompt
 
@@ -29,7 +33,8 @@ class TextSpec(Record):
     prompt: str
     coordinates: Coordinates = "fractions"
     hints: tuple[str, ...] = ("coordinates", "start_point")
-    reader_version: int = VERSION
+    reader_version: int = VERSION  # In a stored file, the one that it was frozen with.
+    extractor: str | None = None
 
 
 class TextProtocol:
@@ -46,10 +51,13 @@ class TextProtocol:
         with within(path if not changes else "--coordinates"):
             return cls(validated(TextSpec, read_yaml(path) | changes))
 
-    def frozen(self, metrics: dict[str, int]) -> tuple[dict[str, Any], str]:
+    def with_extractor(self, name: str | None) -> "TextProtocol":
+        return TextProtocol(self.spec.model_copy(update={"extractor": name}))
+
+    def frozen(self, metrics: Mapping[str, int]) -> tuple[dict[str, Any], str]:
         """The data to store, and its digest."""
-        data = self.spec.model_dump(mode="json") | {"reader_version": VERSION}
-        return data, digest([data, metrics])
+        data = self.spec.model_dump(mode="json", exclude_none=True)
+        return data, digest([data, dict(metrics)])
 
     def _scale(self, question: Question) -> tuple[tuple[int, int], str]:
         width, height = question.images[0].width, question.images[0].height
@@ -76,11 +84,19 @@ class TextProtocol:
             id=question.id,
         )
 
-    def read(self, question: Question, reply: str) -> Reading:
+    def read(self, question: Question, reply: str, extractor: Judge | None = None) -> Reading:
+        scale, _ = self._scale(question)
         try:
-            return Reading(extract(reply, question, self._scale(question)[0]), None, {})
+            return Reading(extract(reply, question, scale), None, {})
         except NoAnswer as finding:
-            return Reading(None, str(finding), {})
+            understood, reason = isinstance(finding, NoAnswerGiven), str(finding)
+        if understood or not (extractor and fits_extractor(reply)):
+            return Reading(None, reason, {})
+        steps: dict[str, object] = {"extractor": Extracted(reason)}
+        try:
+            return Reading(ask_extractor(extractor, reply, question, scale), None, steps)
+        except NoAnswer as finding:
+            return Reading(None, str(finding), steps)
 
     def write(self, question: Question, answer: Answer) -> str:
         """The inverse of `read`, for the controls."""

@@ -10,12 +10,13 @@ from typing import Any
 from provise.core.errors import InputError, within
 from provise.core.files import read_json, write_whole, writing_whole
 from provise.core.paths import file_stem
-from provise.core.samples import Benchmark, ImageFile, Sample
+from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.schema import validated
 from provise.core.yaml_files import yaml_text
 from provise.store.locks import holding
 from provise.store.records import Charge, Result, RunRecord, TaskRecord
 from provise.store.replies import ReplyStore
+from provise.store.results_check import MEND, checked
 
 
 def reply_name(sample_id: str, repeat: int) -> str:
@@ -47,6 +48,19 @@ class RunFolder:
         return read_json(file)
 
     def results(self) -> Iterator[Result]:
+        """Each in turn. Read them to the end, where a file that was cut or edited is refused."""
+        tasks = dict(self._tasks())
+        summary = self.summary() if (self.path / "summary.json").is_file() else None
+        file = self.path / "results.jsonl"
+        return checked(self._results(), tasks, self.record().repeats, summary, file)
+
+    def _tasks(self) -> Iterator[tuple[str, str]]:
+        for place, data in self._lines("samples.jsonl"):
+            with within(place):
+                question = validated(Question, data.get("question"))
+            yield question.id, question.task
+
+    def _results(self) -> Iterator[Result]:
         for place, data in self._lines("results.jsonl"):
             with within(place):
                 yield validated(Result, data)
@@ -73,7 +87,13 @@ class RunFolder:
 
     def scores(self) -> Iterator[dict[str, Any]]:
         """A verification tool's figures, as a flat row for each image."""
-        return (data for _, data in self._lines("scores.jsonl"))
+        record, rows = self.record(), 0
+        for _, data in self._lines("scores.jsonl"):
+            rows += 1
+            yield data
+        if rows != (expected := record.samples * record.repeats):
+            file = self.path / "scores.jsonl"
+            raise InputError(f"{file} has {rows} of its run's {expected} rows. {MEND}")
 
     def charges(self) -> list[Charge]:
         file, latest = self.path / "charges.jsonl", {}

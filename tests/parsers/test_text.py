@@ -4,20 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from provise.core.errors import NoAnswer
-from provise.core.samples import Option, Question
-from provise.parsers.text import extract
-
-THINGS = ("the red cup", "a lamp", "the sofa", "the door")
-
-
-def read(reply, kind="choice", options=THINGS, scale=(1, 1), text="?"):
-    listed = tuple(Option(label=chr(65 + n), text=words) for n, words in enumerate(options))
-    question = Question(id="q", task="t", text=text, kind=kind, options=listed)
-    try:
-        return extract(reply, question, scale).plain()
-    except NoAnswer:
-        return None
+from tests.support.text_replies import read
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,16 @@
 """Read an answer from words. What is not clearly there is `NoAnswer`, never a default."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from provise.core.answers import Answer, Kind
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.parsers.text import labels, numbers, places
-from provise.parsers.text.passages import Passage, passages
+from provise.parsers.text.passages import NoAnswerGiven, Passage, passages
+from provise.parsers.text.reasoning import without_reasoning
 
-VERSION = 1  # Moves, as a component's does, only for a correction.
+VERSION = 2  # Moves, as a component's does, only for a correction.
 
 _READERS: dict[Kind, Callable[[Passage, Question], Answer | None]] = {
     "choice": labels.choice,
@@ -22,11 +24,20 @@ _READERS: dict[Kind, Callable[[Passage, Question], Answer | None]] = {
 
 def extract(reply: str, question: Question, scale: tuple[float, float] = (1, 1)) -> Answer:
     """`scale` is the coordinates of the source's bottom right corner, as the prompt stated them."""
-    reader = _READERS.get(question.kind)
-    for passage in passages(reply):
-        answer = reader(passage, question) if reader else places.read(passage, question.kind, scale)
-        if answer is not None:
-            return answer
-    raise NoAnswer(
-        f"the reply states no {question.kind}" if reply.strip() else "the reply is empty"
-    )
+    if not (said := without_reasoning(reply)):
+        raise NoAnswerGiven("the reply is all reasoning" if reply.strip() else "the reply is empty")
+
+    def read(passage: Passage) -> Answer | None:
+        reader = _READERS.get(question.kind)
+        return reader(passage, question) if reader else places.read(passage, question, scale)
+
+    for passage in passages(said):
+        if (answer := read(passage)) is None:
+            continue
+        second = None
+        with suppress(NoAnswer):
+            second = read(Passage(passage.afterthought, declared=False))
+        if second not in (None, answer):
+            raise NoAnswer("the reply gives an answer, and then leans to another")
+        return answer
+    raise NoAnswer(f"the reply states no {question.kind}")

@@ -1,62 +1,29 @@
 """Points, boxes, paths and polygons, as replies write them."""
 
-import re
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from provise.core.answers import Answer, Box, Kind, Mask, Points, Polyline
+from provise.core.answers import Answer, Box, Mask, Points, Polyline
 from provise.core.errors import NoAnswer
+from provise.core.samples import Question
+from provise.parsers.text.coordinates import Array, lists_of_points
 from provise.parsers.text.passages import Passage
 
-Array = NDArray[np.float64]
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
-_NAMED = re.compile(
-    rf"""[({{]?\s*["']?\bx_?\w{{0,3}}["']?\s*[:=]\s*["']?({_NUMBER})["']?[\s,]*"""
-    rf"""["']?y_?\w{{0,3}}["']?\s*[:=]\s*["']?({_NUMBER})["']?\s*[)}}]?""",
-    re.IGNORECASE,
-)
-_GROUP = re.compile(rf"[(\[]\s*({_NUMBER}(?:\s*,\s*{_NUMBER})+)[\s,]*[)\]](\s*,?\s*[)\]])?")
 _MASK_GRID = 512
 _SUBPIXEL_BITS = 4
 
 
-def _runs(passage: Passage) -> list[Array]:
-    """The lists of points in the last paragraph that has any."""
-    text = _NAMED.sub(r"(\1, \2)", re.sub(r"<(point|box)>([^<(\[]*)</\1>", r"[\2]", passage.text))
-    if passage.declared and _GROUP.search(text.split("\n")[0]):
-        text = re.split(r"\n(?=[A-Za-z])", text)[0]  # What follows in words is comment.
-    if passage.declared and re.fullmatch(rf"{_NUMBER}(?:\s*,\s*{_NUMBER})+\.?", text):
-        text = f"[{text.rstrip('.')}]"
-    paragraphs = [part for part in text.split("\n\n") if _GROUP.search(part)]
-    runs: list[list[float]] = [[]]
-    for group in _GROUP.finditer(paragraphs[-1] if paragraphs else ""):
-        numbers = [float(number) for number in group[1].split(",")]
-        if len(numbers) % 2:
-            raise NoAnswer("the reply's coordinates are not (x, y) pairs")
-        runs[-1] += numbers
-        if group[2] or len(numbers) > 2:
-            runs.append([])
-    return [np.reshape(run, (-1, 2)) for run in runs if run]
-
-
-def read(passage: Passage, kind: Kind, scale: tuple[float, float]) -> Answer | None:
-    if not (runs := [run / scale for run in _runs(passage)]):
+def read(passage: Passage, question: Question, scale: tuple[float, float]) -> Answer | None:
+    if not (runs := lists_of_points(passage, question, scale)):
         return None
     points = np.concatenate(runs)
-    if not ((points >= 0) & (points <= 1)).all():
-        stated = f"0–{scale[0]:g} by 0–{scale[1]:g}"
-        raise NoAnswer(f"the reply's coordinates are outside the stated range, {stated}")
-    if scale != (1, 1) and (points * scale < 1).all() and points.any():
-        raise NoAnswer("the reply's coordinates are fractions, which is not the stated convention")
-    if kind == "points":
+    if question.kind == "points":
         return Points(points=tuple(dict.fromkeys(map(tuple, points.tolist()))))
-    if kind == "polyline":
+    if question.kind == "polyline":
         if len(points) < 2:
             raise NoAnswer("the reply's path has only one point")
         return Polyline(points=points.tolist())
-    return _box(points) if kind == "box" else _mask(runs)
+    return _box(points) if question.kind == "box" else _mask(runs)
 
 
 def _box(points: Array) -> Box:
