@@ -18,13 +18,18 @@ from provise.protocols.own import OwnProtocols
 
 
 def _settings(
-    agent: str | None, smoke_model: str | None, judge: str | None, samples: int | None
+    agent: str | None,
+    smoke_model: str | None,
+    judge: str | None,
+    samples: int | None,
+    hints: str | Sequence[str] = (),
 ) -> BuildSettings:
     return BuildSettings(
         agent=open_judge(agent) if agent else None,
         generator=open_caller(smoke_model) if smoke_model else None,
         judge=open_judge(judge) if judge else None,
         samples=SAMPLES if samples is None else samples,
+        hints=listed(hints),
     )
 
 
@@ -49,15 +54,18 @@ def build(
     judge: str | None = None,
     protocols: Place | None = None,
     tasks: str | Sequence[str] = (),
+    hints: str | Sequence[str] = (),
     samples: int | None = None,
     allow_outside: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
     """Validate and freeze a protocol for each task of a benchmark, or for a task file.
 
+    `hints` names fields of the records' `metadata` that the agent may see and use as hints.
     Returns `build.json`. A build that leaves a task without one has `complete` false.
     """
-    settings, folder = _settings(agent, smoke_model, judge, samples), Path(out).expanduser()
+    settings = _settings(agent, smoke_model, judge, samples, hints)
+    folder = Path(out).expanduser()
     own = OwnProtocols.load(optional_path(protocols)).protocols
     with _tasks(bench, tasks, allow_outside) as (benchmark, description):
         record = building.build(benchmark, description, own, settings, folder, progress)
@@ -68,6 +76,7 @@ def freeze(
     file: Place,
     *,
     bench: Place | None = None,
+    agent: str | None = None,
     smoke_model: str | None = None,
     judge: str | None = None,
     tasks: str | Sequence[str] = (),
@@ -76,8 +85,9 @@ def freeze(
 ) -> dict[str, Any]:
     """Validate a protocol that was written or edited by hand, and freeze it in place.
 
-    One that fails is left as it was, and `passed` is false.
+    `agent`, or else `judge`, follows the prompt to test it. A protocol that fails is left as it
+    was, and `passed` is false.
     """
-    settings = _settings(None, smoke_model, judge, samples)
+    settings = _settings(agent, smoke_model, judge, samples)
     with _tasks(bench, tasks, allow_outside) if bench else nullcontext((None, None)) as opened:
         return freezing.freeze(Path(file).expanduser(), opened[0], settings)

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from provise.baselines.guesses import random_answer
+from provise.baselines.scribbles import STYLES, scribble
 from provise.core.answers import Answer, Box, Mask, Points
 from provise.core.errors import InputError, unknown
 from provise.core.hashing import stable_seed
@@ -26,6 +27,7 @@ CONTROLS = {
     "chance": "paints a random answer",
     "copy": "returns the input",
 }
+SCRIBBLE = "scribble"  # The demo, which runs the others, leaves it out.
 
 
 class Control(Model):
@@ -43,7 +45,7 @@ class Control(Model):
             task = f"control:{self._name} cannot answer task {item.question.task!r}"
             if not item.question.images:
                 raise InputError(f"{task}, which has no source image. Name a generator.")
-            if self._name == "copy":
+            if self._name in ("copy", SCRIBBLE):
                 continue
             if isinstance(item.protocol, Protocol) and item.protocol.spec.painter is None:
                 raise InputError(
@@ -54,15 +56,16 @@ class Control(Model):
                 raise InputError(f"{task}, which has no truth. Use control:chance.")
 
     def send(self, request: Request) -> Reply:
+        if self._name in ("copy", SCRIBBLE) and request.wants == "text":
+            return Reply(text="")
         if self._name == "copy":
-            return (
-                Reply(image=request.images[0].read())
-                if request.wants == "image"
-                else Reply(text="")
-            )
+            return Reply(image=request.images[0].read())
         item = self._items[request.id]
         question, target = item.question, item.sample.target
         rng = np.random.default_rng(stable_seed(self._name, self._seed, request.id, request.repeat))
+        if self._name == SCRIBBLE and isinstance(item.protocol, Protocol):
+            source, style = load(question.images[0].path), STYLES[rng.integers(len(STYLES))]
+            return Reply(image=encode(scribble(item.protocol, source, style, rng).image))
         if rng.random() < self._guess:
             answer, geometry = random_answer(question, rng), {}
         else:
@@ -92,8 +95,8 @@ def ideal_answer(question: Question, target: Target) -> Answer:
 @provider(version=1)
 def control(name: str, *, seed: int = 0, guess: Annotated[float, Field(ge=0, le=1)] = 0.3) -> Model:
     """Not models: `control:oracle` paints the truth, `control:noisy` paints it sloppily and
-    guesses a share of its answers, `control:chance` always guesses, and `control:copy` returns
-    the input."""
-    if name not in CONTROLS:
-        raise unknown("control", name, CONTROLS)
+    guesses a share of its answers, `control:chance` always guesses, `control:copy` returns the
+    input, and `control:scribble` adds meaningless marks in the protocol's colours."""
+    if name not in (known := (*CONTROLS, SCRIBBLE)):
+        raise unknown("control", name, known)
     return Control(name, seed, guess)

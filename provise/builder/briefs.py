@@ -9,24 +9,27 @@ import numpy as np
 from provise.builder.certification.certificate import MetricUse
 from provise.builder.certification.questions import commonest_metrics
 from provise.core.hashing import digest
-from provise.core.samples import Question, Sample
+from provise.core.samples import Question, Sample, fields_of
 from provise.protocols.protocol import Protocol, library, tool_protocol
 
 
 @dataclass(frozen=True)
 class Brief:
-    """`questions` carry every hint that a protocol may declare. `route` is the benchmark's own."""
+    """`questions` carry every hint that a protocol may declare, under its field's name, and
+    `allowed` names those fields, present or not. `route` is the benchmark's own.
+    """
 
     task: str
     questions: Sequence[Question]
     metrics: Sequence[MetricUse]
     description: str | None = None
     route: str | None = None
+    allowed: frozenset[str] = frozenset()
 
     def asked_by(self, protocol: Protocol) -> list[Question]:
-        declared = protocol.spec.hints
+        fields = fields_of(protocol.spec.hints).items()
         return [
-            q.model_copy(update={"hints": {k: v for k, v in q.hints.items() if k in declared}})
+            q.model_copy(update={"hints": {n: q.hints[f] for n, f in fields if f in q.hints}})
             for q in self.questions
         ]
 
@@ -49,17 +52,25 @@ def brief_of(
     own: Iterable[Protocol],
     description: str | None = None,
     route: str | None = None,
+    allowed: Iterable[str] = (),
 ) -> Brief:
+    """`allowed` names the fields of `metadata` that the user allows as hints."""
     # Other metadata may give the answer away, and nobody has vouched for it as a hint.
     known = (*library(), *own, *filter(None, [tool_protocol(route)]))
-    hints = sorted({hint for protocol in known for hint in protocol.spec.hints})
-    questions = [_without_truth(sample, n).asked(hints) for n, sample in enumerate(samples, 1)]
-    return Brief(questions[0].task, questions, commonest_metrics(samples), description, route)
+    fields = frozenset(allowed).union(*(fields_of(p.spec.hints).values() for p in known))
+    questions = [_numbered(sample, n).asked(sorted(fields)) for n, sample in enumerate(samples, 1)]
+    metrics = commonest_metrics(samples)
+    return Brief(questions[0].task, questions, metrics, description, route, fields)
 
 
-def _without_truth(sample: Sample, number: int) -> Sample:
-    """Ids are often made from answers, and a path's start may have been taken from the truth."""
+def _numbered(sample: Sample, number: int) -> Sample:
+    """Ids are often made from answers."""
+    question = sample.question.model_copy(update={"id": f"number {number}"})
+    return with_made_up_start(sample, number).model_copy(update={"question": question})
+
+
+def with_made_up_start(sample: Sample, number: int) -> Sample:
+    """A path's start may have been taken from the truth."""
     rng = np.random.default_rng(number)
     made_up = {h: rng.uniform(0.15, 0.85, 2).round(3).tolist() for h in sample.hints_from_truth}
-    question = sample.question.model_copy(update={"id": f"number {number}"})
-    return sample.model_copy(update={"question": question, "metadata": sample.metadata | made_up})
+    return sample.model_copy(update={"metadata": sample.metadata | made_up})

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from provise.builder.agent.loop import Agent, GaveUpError
+from provise.builder.agent.loop import Agent
 from provise.builder.briefs import brief_of
 from provise.builder.checks.validation import Validator
+from provise.builder.replies import Asker, GaveUpError
 from provise.builder.search.candidates import NothingPassedError, search
 from provise.builder.settings import BuildSettings
-from provise.core.errors import IncompleteError, InputError, UnsupportedError
+from provise.core.errors import IncompleteError, InputError, UnsupportedError, unknown
 from provise.core.files import write_whole
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark
@@ -34,7 +35,13 @@ def build(
     tasks = benchmark.by_task()
     if description is None:  # A task file has no truths.
         check_targets(benchmark)
-    briefs = {t: brief_of(tasks[t], own, description, benchmark.routes.get(t)) for t in tasks}
+    fields = {field for sample in benchmark.samples for field in sample.metadata}
+    for name in sorted(set(settings.hints) - fields):
+        raise unknown("field of `metadata` in --hint", name, fields)
+    briefs = {
+        task: brief_of(samples, own, description, benchmark.routes.get(task), settings.hints)
+        for task, samples in tasks.items()
+    }
     wanted = {task: TaskBuild(key=settings.key(brief, own)) for task, brief in briefs.items()}
     for task, reason in benchmark.unsupported.items():
         wanted[task] = TaskBuild(key="", status="unsupported", reason=reason)
@@ -49,8 +56,10 @@ def build(
                 continue
             if progress:
                 print(f"Building {task!r} ({number} of {len(briefs)})", file=sys.stderr)
-            validator = settings.validator(brief, tasks[task], ReplyStore(out / "replies"))
-            record = record.with_task(task, _one(validator, own, settings, record.tasks[task], out))
+            planned, store = record.tasks[task], ReplyStore(out / "replies")
+            validator = settings.validator(brief, tasks[task], store, planned.attempt)
+            agent = Agent(Asker(settings.agent, store, planned.attempt)) if settings.agent else None
+            record = record.with_task(task, _one(validator, own, agent, planned, out))
             record.write(out)
     return record
 
@@ -86,21 +95,18 @@ def _resumed(out: Path, name: str, wanted: dict[str, TaskBuild]) -> BuildRecord:
 def _one(
     validator: Validator,
     own: Sequence[Protocol],
-    settings: BuildSettings,
+    agent: Agent | None,
     task: TaskBuild,
     out: Path,
 ) -> TaskBuild:
     stem = file_stem(validator.brief.task)
-    agent = (
-        Agent(settings.agent, ReplyStore(out / "replies"), task.attempt) if settings.agent else None
-    )
     update: dict[str, Any]
     try:
         pick = agent.design(validator, own) if agent else search(validator, own)
     except UnsupportedError as error:
         update = {"status": "unsupported", "reason": str(error)}
     except NothingPassedError as error:
-        update = {"status": "failed", "reason": str(error)}
+        update = {"status": "failed", "reason": str(error), "gates": {"tried": error.tried}}
     except IncompleteError as error:
         attempt = task.attempt + isinstance(error, GaveUpError)
         update = {"status": "error", "reason": str(error), "attempt": attempt}
@@ -108,7 +114,7 @@ def _one(
         data = validator.frozen(pick)
         write_whole(out / f"{stem}.yaml", yaml_text(data))
         update = {"status": "frozen", "file": f"{stem}.yaml", **summary_of(data)}
-        update["gates"] = pick.validation.gates()
+        update |= pick.validation.summary()
     if agent:
         update["transcript"] = f"{stem}.transcript.json"
         write_whole(out / update["transcript"], json.dumps(agent.transcript, indent=2) + "\n")

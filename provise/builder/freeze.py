@@ -17,7 +17,7 @@ from provise.builder.checks.validation import ChosenProtocol
 from provise.builder.settings import BuildSettings
 from provise.core.errors import InputError, within
 from provise.core.files import read_bytes, write_whole
-from provise.core.samples import Benchmark, Sample
+from provise.core.samples import Benchmark, Sample, fields_of
 from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol, compile_protocol
@@ -48,7 +48,7 @@ def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> 
         settings.connect()
         validation = validator.validate(protocol)
     result = {"file": str(file), "passed": not validation.failures, "failures": validation.failures}
-    result["gates"] = validation.gates()
+    result |= validation.summary() | {"warnings": validation.warnings()}
     if validation.failures:
         return result
     by_hand = "Edited by hand." if earlier else "Written by hand."
@@ -80,4 +80,9 @@ def _brief(
     with from_synth(protocol, samples, 0) as material:
         kinds = {question.kind for question in material.questions}
         uses = [MetricUse(name=name) for name in metrics] or default_metrics(protocol, kinds)
-        yield Brief(protocol.name, material.questions, uses), (), named
+        fields = fields_of(protocol.spec.hints)
+        questions = [
+            q.model_copy(update={"hints": {fields[name]: hint for name, hint in q.hints.items()}})
+            for q in material.questions
+        ]
+        yield Brief(protocol.name, questions, uses), (), named

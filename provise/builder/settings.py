@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from provise.builder.briefs import Brief
+from provise.builder.checks.following import Follower
 from provise.builder.checks.smoke import SmokeTest
 from provise.builder.checks.validation import SAMPLES, Validator
+from provise.builder.replies import Asker
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Sample
@@ -23,6 +25,7 @@ class BuildSettings:
     generator: Caller | None = None
     judge: Caller | None = None
     samples: int = SAMPLES
+    hints: Sequence[str] = ()  # The fields of `metadata` that the user allows as hints.
 
     def connect(self) -> None:
         if self.samples < 1:
@@ -32,10 +35,14 @@ class BuildSettings:
         if self.generator:
             self.generator.connect(Request(""))
 
-    def validator(self, brief: Brief, samples: Sequence[Sample], store: ReplyStore) -> Validator:
+    def validator(
+        self, brief: Brief, samples: Sequence[Sample], store: ReplyStore, attempt: int = 0
+    ) -> Validator:
         judge = ModelJudge(self.judge, store) if self.judge else None
         smoke = SmokeTest(self.generator, samples, store) if self.generator else None
-        return Validator(brief, judge, smoke, self.samples)
+        vlm = self.agent or self.judge
+        follower = Follower(Asker(vlm, store, attempt), judge) if vlm else None
+        return Validator(brief, judge, smoke, self.samples, follower)
 
     def key(self, brief: Brief, own: Sequence[Protocol]) -> str:
         models = [caller and caller.record.model_dump() for caller in self._callers]

@@ -1,7 +1,7 @@
 """The commands that make and freeze protocols."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +17,7 @@ SmokeModel = Annotated[
 Samples = Annotated[
     int | None, Option(metavar="N", help="Pictures for each kind of damage; 12 by default.")
 ]
+_UNCHECKED = " Put {{ convention }} in the prompt, or give --agent to have it followed."
 
 
 def build(
@@ -31,6 +32,10 @@ def build(
         Path | None, Option(metavar="DIR", help="Protocols of your own that may be reused.")
     ] = None,
     tasks: shared.Tasks = None,
+    hints: Annotated[
+        list[str] | None,
+        Option("--hint", metavar="FIELD", help="Let the agent use this field of the metadata."),
+    ] = None,
     samples: Samples = None,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
@@ -45,6 +50,7 @@ def build(
             judge=judge,
             protocols=protocols,
             tasks=tasks or (),
+            hints=hints or (),
             samples=samples,
             allow_outside=allow_outside,
         )
@@ -52,6 +58,7 @@ def build(
     for name, task in built["tasks"].items():
         if task["status"] != "frozen":
             print(printable(f"{name}: {task['status']}: {task['reason']}"), file=sys.stderr)
+        _warn(task["warnings"], f"{name}: ")
     if not built["complete"]:
         raise Exit(INCOMPLETE)
 
@@ -61,6 +68,9 @@ def freeze(
     bench: Annotated[
         str | None,
         Option("--bench", metavar="BENCH", help="Validate on its images, and not on synth's."),
+    ] = None,
+    agent: Annotated[
+        str | None, Option(metavar="SPEC", help="A VLM that follows the prompt, to test it.")
     ] = None,
     smoke_model: SmokeModel = None,
     judge: shared.Judge = None,
@@ -75,23 +85,34 @@ def freeze(
     result = provise.freeze(
         file,
         bench=bench,
+        agent=agent,
         smoke_model=smoke_model,
         judge=judge,
         tasks=tasks or (),
         samples=samples,
         allow_outside=allow_outside,
     )
+    _warn(result["warnings"])
     if as_json:
         print_json(result)
     elif result["passed"]:
         say(f"Frozen as {result['digest'][:12]}: {_figures(result)}; {result['generation']}.")
+        if result["prompt_check"]:
+            advice = _UNCHECKED if result["prompt_check"] == "unchecked" else ""
+            say(f"Prompt against parser: {result['prompt_check']}.{advice}")
         say(f"Your own text is kept in {result['original']}.")
     else:
-        painted = "read_rate" in result["gates"]["parsing"]
-        misses = " `provise certify` shows the misses." if painted else ""
+        rates = result["gates"]["parsing"]
+        missed = "read_rate" in rates and (rates["read_rate"] < 1 or rates["false_answer_rate"] > 0)
+        misses = " `provise certify` shows the misses." if missed else ""
         say(f"Not frozen. {' '.join(result['failures'])}{misses}")
     if not result["passed"]:
         raise Exit(1)
+
+
+def _warn(warnings: Sequence[str], prefix: str = "") -> None:
+    for warning in warnings:
+        print(printable(prefix + warning), file=sys.stderr)
 
 
 def _figures(task: Mapping[str, Any]) -> str:
@@ -101,6 +122,7 @@ def _figures(task: Mapping[str, Any]) -> str:
         "measured_rate": "measures",
         "false_answer_rate": "false",
         "abstain_rate": "abstains",
+        "scribble_abstain_rate": "on scribbles",
         "agreement_rate": "agrees",
     }
     return ", ".join(f"{word} {rates[key]:.1%}" for key, word in words.items() if key in rates)
@@ -109,10 +131,11 @@ def _figures(task: Mapping[str, Any]) -> str:
 def _show_build(built: Mapping[str, Any]) -> None:
     from provise.cli.display import console, new_table, say
 
-    table = new_table(["task", "mode", "protocol", "shows", "validation", "generation"])
+    table = new_table(["task", "mode", "protocol", "shows", "validation", "prompt", "generation"])
     for name, task in built["tasks"].items():
         facts = (task["mode"] or task["status"], task["protocol"], task["shows"], _figures(task))
-        table.add_row(*(printable(cell or "") for cell in (name, *facts, task["generation"])))
+        marks = task["prompt_check"], task["generation"]
+        table.add_row(*(printable(cell or "") for cell in (name, *facts, *marks)))
     console().print(table)
     if not built["complete"]:
         say("Incomplete. The same command keeps what is frozen, and tries the rest again.")

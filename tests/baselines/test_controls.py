@@ -28,6 +28,12 @@ def test_doing_nothing_is_never_an_answer(synth):
     assert run.overall == 0
 
 
+def test_scribbles_are_seldom_an_answer_and_never_a_good_one(synth):
+    summary = provise.run(synth, "control:scribble", limit=2).summary
+    assert summary["no_answer"] > summary["results"] / 2
+    assert summary["overall"] <= summary["overall_floor"]
+
+
 def test_noisy_is_readable_and_sometimes_wrong(synth):
     summary = provise.run(synth, "control:noisy").summary
     assert summary["no_answer"] <= 1

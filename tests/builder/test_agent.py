@@ -1,6 +1,7 @@
 """The agent's loop, through both real SDKs. The replies are scripted, from its prompt alone."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,9 +9,16 @@ from pathlib import Path
 import pytest
 
 import provise
+from provise.benchmarks.package import read_package
+from provise.builder.agent.drafts import Draft, as_draft, compile_draft
 from provise.builder.agent.loop import MAX_TURNS
+from provise.builder.briefs import brief_of
+from provise.builder.checks.judged import SCRIBBLES
 from provise.core.yaml_files import read_yaml
+from provise.parsers.base import COMPONENTS
+from provise.protocols.protocol import library
 from tests.support import apis
+from tests.support.follower import is_following
 from tests.support.packages import cli, lettered, record, with_plugin, write_package
 from tests.support.servers import failure, verdict
 
@@ -81,7 +89,8 @@ def test_a_reuse(server, agent):
     status, task = build(agent)
     assert (status, task["mode"], task["protocol"]) == (0, "reuse", "arrow_compass")
     assert task["rationale"] == "It shows the answer."
-    first, second = server.calls
+    first, second, following = server.calls
+    assert (is_following(following), task["prompt_check"]) == (True, "unchecked")
     assert (len(first.images), "Which way does the flag blow?" in first.prompt) == (1, True)
     assert results()[0] in second.prompt
 
@@ -104,7 +113,7 @@ def test_a_build_repaired_after_a_type_error_and_a_failed_certificate(server, ag
     said = results()
     assert "step 'side': input 'patch' of grid_direction takes Patch" in said[0]
     assert (said[1].startswith("Failed. It reads"), said[3].startswith("Passed.")) == (True, True)
-    assert [len(call.images) for call in server.calls] == [1, 1, 1, 2, 1]
+    assert [len(call.images) for call in server.calls] == [1, 1, 1, 2, 1, 1]
     assert (status, task["mode"], task["shows"]) == (0, "build", "state")
     assert provise.run("bench", "control:oracle", protocols="built").overall == 100
 
@@ -118,9 +127,13 @@ def test_a_fallback(server, agent):
     server.respond = respond
     status, task = build(agent, "--judge", "openai:judge")
     assert (status, task["mode"]) == (0, "fallback")
-    assert task["gates"]["parsing"] == {"abstain_rate": 1, "agreement_rate": 1}
+    assert task["gates"]["parsing"] == {
+        "abstain_rate": 1,
+        "scribble_abstain_rate": 1,
+        "agreement_rate": 1,
+    }
     assert read_yaml(Path("built/wind.yaml"))["frozen"]["judge"] == "openai:judge"
-    assert len(server.calls) == 1 + 2  # The judge itself saw the untouched source, twice.
+    assert len(server.calls) == 2 + 2 + SCRIBBLES  # The judge saw the untouched source twice.
 
 
 @pytest.mark.parametrize(
@@ -131,7 +144,13 @@ def test_a_fallback(server, agent):
     ],
 )
 def test_a_judge_that_answers_from_nothing_fails_the_gate(server, verdicts, problem):
-    server.script = [turn("finish", draft=STREAMER), *verdicts, turn("finish", "choice_slots")]
+    scribbled = [verdict(None, "no_answer")] * SCRIBBLES
+    server.script = [
+        turn("finish", draft=STREAMER),
+        *verdicts,
+        *scribbled,
+        turn("finish", "choice_slots"),
+    ]
     _, task = build("openai:agent", "--judge", "openai:judge")
     assert (problem in results()[0], task["shows"]) == (True, "code")
 
@@ -160,7 +179,9 @@ def test_an_agent_that_cheats_invents_and_never_finishes(server, agent):
         turn("finish", draft=invented): "unknown component 'read_the_wind'",
         turn("finish", draft=outlined_cell(code="import os")): "`draft.code` is not known",
         turn("finish", draft=outlined_cell(prompt="{{ marks.cell }}")): "never asks the question",
-        turn("finish", draft=outlined_cell(prompt="{{ question }}")): "never names a mark",
+        turn(
+            "finish", draft=outlined_cell(prompt="{{ question }}")
+        ): "reads green, which the prompt never names",
         turn("finish", draft=STREAMER): "no --judge was given",
         turn("finish", "../../etc/passwd"): "unknown protocol",
         turn("compile", "counting"): "does not fit sample 'number 1'",
@@ -168,6 +189,9 @@ def test_an_agent_that_cheats_invents_and_never_finishes(server, agent):
     server.script, server.respond = list(attempts), lambda call: turn("look")
     status, task = build(agent, fields=WIND | {"metadata": {"solution": "a secret"}})
     assert (status, task["status"], len(server.calls)) == (3, "error", MAX_TURNS)
+    assert task["reason"].startswith(
+        f"the agent did not finish in {MAX_TURNS} turns: it does not fit"
+    )
     for said, expected in zip(results(), attempts.values(), strict=False):
         assert expected in said
     assert not any("a secret" in call.prompt for call in server.calls)
@@ -227,7 +251,50 @@ def test_a_plug_in_is_in_the_catalogue_and_can_be_built_with(server):
     write_package("bench", [record(task="fullness", **fields)])
     command = "-m provise build bench --out built --samples 1 --agent openai:agent"
     subprocess.run([sys.executable, *command.split()], env=with_plugin(), check=True)
-    (call,) = server.calls
-    assert "- gauge_level(drawn: Picture) -> Score: The yellow share" in call.prompt
+    call = server.calls[0]
+    assert "- gauge_level(drawn: Picture) -> Score [unstated]: The yellow share" in call.prompt
     assert "1 if the levels differ" in call.prompt
     assert read_yaml(Path("built/fullness.yaml"))["frozen"]["components"] == {"gauge_level": 1}
+
+
+def test_what_show_returns_compiles_unchanged():
+    brief = brief_of(read_package(write_package("bench", [record()])).samples, [])
+    for protocol in library():
+        shown = json.dumps(as_draft(protocol))
+        compiled = compile_draft(Draft.model_validate_json(shown), protocol.name, brief)
+        assert json.dumps(as_draft(compiled)) == shown
+
+
+def test_a_field_is_a_hint_once_it_is_allowed_by_name(server):
+    path = [[0.2, 0.7], [0.8, 0.3]]
+    metadata = {"entry": path[0], "solution": "a secret"}
+    fields = {"task": "wind", "answer": path, "answer_type": "trajectory", "metadata": metadata}
+    draft = as_draft(next(p for p in library() if p.name == "trajectory"))
+    draft |= {"hints": ["start_point=entry"], "prompt": "{{ question }} {{ convention }}"}
+    server.script = [turn("finish", draft=draft), turn("unsupported")]
+    build("openai:agent", fields=fields, out="closed")
+    assert "unknown hint 'entry'" in server.calls[1].prompt
+    server.script = [turn("finish", draft=draft)]
+    status, task = build("openai:agent", "--hint", "entry", fields=fields)
+    assert (status, task["prompt_check"]) == (0, "by construction")
+    assert "dfd (threshold=0.4, num_points=20) is lax" in server.calls[2].prompt
+    assert not any("a secret" in call.prompt for call in server.calls)
+    (result,) = provise.run("bench", "control:oracle", protocols="built").results
+    assert (result["outcome"], result["hints_from_truth"]) == ("correct", [])
+    assert "20% of the way from the left edge and 70%" in result["prompt"]
+    with pytest.raises(provise.InputError, match="Did you mean 'entry'"):
+        provise.build("bench", out="other", hints="entyr")
+
+
+def test_the_agent_sees_pictured_choices_and_only_components_that_may_fit(server):
+    pictured = [
+        {"label": label, "text": label, "media": [{"path": f"assets/{n}.png", "role": "option"}]}
+        for n, label in enumerate("AB", 1)
+    ]
+    server.script = [turn("unsupported")]
+    build("openai:agent", fields=WIND | {"choices": pictured})
+    (call,) = server.calls
+    assert (len(set(call.images)), '"attached_image": 3' in call.prompt) == (3, True)
+    listed = set(re.findall(r"^- (\w+)\(", call.prompt.partition("# Painters")[0], re.MULTILINE))
+    homes = {COMPONENTS[name].function.__module__.split(".")[1] for name in listed}
+    assert (homes, "-> Choice [code]" in call.prompt) == ({"parsers"}, True)

@@ -99,6 +99,7 @@ def test_a_metric_that_passes_anything_fails_the_gate():
     lax = record(evaluation={"metric": "exact_count", "metric_config": {"tolerance": 100}})
     task = provise.build(write_package("bench", [lax]), out="built", **QUICK)["tasks"]["counting"]
     assert (task["status"], "whatever the truth is" in task["reason"]) == ("failed", True)
+    assert (task["reason"].count("The metric"), len(task["gates"]["tried"]) > 1) == (1, True)
 
 
 def test_a_video_task_is_unsupported_and_the_rest_is_built():

@@ -3,16 +3,15 @@
 Mappings are lists of pairs, because providers' structured output allows no free-form keys.
 """
 
-import json
-import re
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field
 
 from provise.builder.briefs import Brief
+from provise.builder.replies import Strict
 from provise.core.errors import InputError, unknown
-from provise.core.replies import json_in
+from provise.core.samples import HintField, fields_of
 from provise.core.schema import validated
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import ProtocolSpec
@@ -20,65 +19,43 @@ from provise.protocols.schema import ProtocolSpec
 Tool = Literal["show", "compile", "certify", "look", "finish", "unsupported"]
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-
-class Pair(_Strict):
+class Pair(Strict):
     name: str
     value: str
 
 
-class Param(_Strict):
+class Param(Strict):
     name: str
-    value: bool | int | float | str | list[str] | list[float] | None
+    value: bool | int | float | str | list[str] | list[int] | list[float] | None
 
 
-class DraftStep(_Strict):
+class DraftStep(Strict):
     id: str
     use: str
-    inputs: list[Pair] = []
-    params: list[Param] = []
+    inputs: list[Pair] = Field([])
+    params: list[Param] = Field([])
 
 
-class DraftPainter(_Strict):
+class DraftPainter(Strict):
     use: str
-    params: list[Param] = []
+    params: list[Param] = Field([])
 
 
-class Draft(_Strict):
+class Draft(Strict):
     description: str
-    shows: Literal["state", "code"]
+    shows: Literal["state", "code"] = "state"
     prompt: str
-    hints: list[str] = []
-    marks: list[Pair] = []
+    hints: list[str] = Field([])
+    marks: list[Pair] = Field([])
     steps: list[DraftStep]
     painter: DraftPainter | None = None
 
 
-class Turn(_Strict):
+class Turn(Strict):
     reason: str
     tool: Tool
     protocol: str | None = None
     draft: Draft | None = None
-
-
-def turn_schema() -> dict[str, Any]:
-    """In the strict form that providers ask for: every field required, and no defaults."""
-    schema = Turn.model_json_schema()
-    for model in (schema, *schema["$defs"].values()):
-        model["required"] = list(model["properties"])
-        for field in model["properties"].values():
-            field.pop("default", None)
-    return schema
-
-
-def read_turn(text: str) -> Turn:
-    try:
-        data = json.loads(json_in(text))
-    except (ValueError, RecursionError):
-        raise InputError("your reply is not one JSON object.") from None
-    return validated(Turn, data)
 
 
 def _mapping(pairs: Iterable[Pair | Param]) -> dict[str, Any]:
@@ -89,11 +66,21 @@ def _pairs(mapping: dict[str, Any]) -> list[dict[str, Any]]:
     return [{"name": name, "value": value} for name, value in mapping.items()]
 
 
-def compile_draft(draft: Draft, name: str, brief: Brief) -> Protocol:
-    offered = {hint for question in brief.questions for hint in question.hints}
-    for hint in set(draft.hints) - offered:
-        raise unknown("hint", hint, offered)
+def _hints(draft: Draft, brief: Brief) -> dict[str, str | HintField]:
+    """Each is a field's name, or `HINT=FIELD` for a field that is to go by another."""
+    offered = {field for question in brief.questions for field in question.hints}
     everywhere = offered.intersection(*(question.hints for question in brief.questions))
+    hints: dict[str, str | HintField] = {}
+    for entry in draft.hints:
+        name, _, field = (part.strip() for part in entry.partition("="))
+        if (field := field or name) not in brief.allowed:
+            raise unknown("hint", field, offered)
+        needed = "required" if field in everywhere else "optional"
+        hints[name] = needed if field == name else HintField(field=field)
+    return hints
+
+
+def compile_draft(draft: Draft, name: str, brief: Brief) -> Protocol:
     steps = [
         {"id": s.id, "use": s.use, "inputs": _mapping(s.inputs), "params": _mapping(s.params)}
         for s in draft.steps
@@ -101,28 +88,29 @@ def compile_draft(draft: Draft, name: str, brief: Brief) -> Protocol:
     painter = draft.painter and {"use": draft.painter.use, "params": _mapping(draft.painter.params)}
     data = draft.model_dump(include={"description", "shows", "prompt"}) | {
         "name": name,
-        "hints": {hint: "required" if hint in everywhere else "optional" for hint in draft.hints},
+        "hints": _hints(draft, brief),
         "marks": _mapping(draft.marks),
         "parser": {"steps": steps},
         "painter": painter,
     }
     protocol = Protocol(validated(ProtocolSpec, data))
-    # Certification paints its own answers, so it would never notice either of these.
-    if not re.search(r"\{\{-?\s*question\b", draft.prompt):
-        raise InputError("the prompt never asks the question. Put {{ question }} in it.")
-    for mark in draft.marks:
-        if not re.search(rf"\bmarks\.{re.escape(mark.name)}\b", draft.prompt):
-            raise InputError(
-                f"the prompt never names a mark. Put {{{{ marks.{mark.name} }}}} in it."
-            )
+    require_question(protocol)
     return protocol
+
+
+def require_question(protocol: Protocol) -> None:
+    """Every gate makes up its own answers, so none would notice."""
+    if not protocol.prompt.uses_question:
+        raise InputError("the prompt never asks the question. Put {{ question }} in it.")
 
 
 def as_draft(protocol: Protocol) -> dict[str, Any]:
     """A protocol in the form in which the agent writes one."""
     spec, painter = protocol.spec, protocol.spec.painter
     return spec.model_dump(include={"description", "shows", "prompt"}) | {
-        "hints": list(spec.hints),
+        "hints": [
+            n if n == field else f"{n}={field}" for n, field in fields_of(spec.hints).items()
+        ],
         "marks": _pairs(spec.marks),
         "steps": [
             {"id": s.id, "use": s.use, "inputs": _pairs(s.inputs), "params": _pairs(s.params)}

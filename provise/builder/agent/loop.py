@@ -10,24 +10,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from provise.builder.agent.drafts import Turn, as_draft, compile_draft, read_turn, turn_schema
+from provise.builder.agent.drafts import Turn, as_draft, compile_draft
 from provise.builder.agent.prompt import opening_prompt
 from provise.builder.checks.validation import ChosenProtocol, Validation, Validator, for_one_task
-from provise.core.errors import IncompleteError, InputError, UnsupportedError, unknown
-from provise.engine.calls import Caller
-from provise.models.base import Attachment, Request
+from provise.builder.replies import Asker, GaveUpError, read_reply
+from provise.core.errors import InputError, UnsupportedError, unknown
 from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import Mode
-from provise.store.replies import ReplyStore
+from provise.protocols.wording import colour_fault
 from provise.vision.images import RGB, load, shrink
 
 MAX_TURNS = 12
 _SHOWN_SIDE, _SHEET_SIDE = 768, 1536
 _LONGEST_REPLY = 12_000
-
-
-class GaveUpError(IncompleteError):
-    """The agent declined, or used all its turns."""
 
 
 @dataclass
@@ -66,6 +61,8 @@ class AgentTools:
         if subject is None:
             raise InputError("nothing has compiled yet. Give `protocol` or `draft`.")
         self.validator.check(subject[0])
+        if fault := colour_fault(subject[0], self.validator.brief.asked_by(subject[0])):
+            raise InputError(fault)
         self.current = subject
         return subject
 
@@ -105,48 +102,43 @@ def _findings(validation: Validation) -> str:
         if flawed := {name: t["rate"] for name, t in tallies if t["rate"] != perfect}:
             figures[kind] = flawed
     verdict = f"Failed. {' '.join(validation.failures)}" if validation.failures else "Passed."
-    return f"{verdict} {json.dumps(figures)}"
+    figures["prompt_check"] = validation.certificate.get("prompt_check")
+    return " ".join([verdict, *validation.warnings(), json.dumps(figures)])
 
 
 @dataclass
 class Agent:
-    """`transcript` grows as it works. `attempt` keeps a second try from replaying the first."""
+    """`transcript` grows as it works."""
 
-    caller: Caller
-    store: ReplyStore
-    attempt: int = 0
+    asker: Asker
     transcript: dict[str, Any] = field(default_factory=dict)
 
     def design(self, validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
         """Raises `UnsupportedError` with the agent's reason, or `IncompleteError`."""
         tools = AgentTools(validator, {p.name: p for p in (*library(), *own)})
         opening, files = opening_prompt(validator, tools.protocols, MAX_TURNS)
-        # Pixels only, since a file's own notes could hold anything.
-        images = [Attachment.of(shrink(load(file.path), _SHOWN_SIDE)) for file in files]
+        images = [shrink(load(file.path), _SHOWN_SIDE) for file in files]
         turns: list[dict[str, str]] = []
-        self.transcript |= {"agent": self.caller.record.spec, "prompt": opening, "turns": turns}
+        agent = self.asker.caller.record.spec
+        self.transcript |= {"agent": agent, "prompt": opening, "turns": turns}
+        problem = "it never tried to finish."
         while tools.pick is None:
             if len(turns) == MAX_TURNS:
-                last = turns[-1]["result"]
-                raise GaveUpError(f"the agent did not finish in {MAX_TURNS} turns. Last: {last}")
-            shown = [Attachment.of(shrink(picture, _SHEET_SIDE)) for picture in tools.pictures]
-            tools.pictures = ()
-            said = self._ask(_with_history(opening, turns), (*images, *shown))
+                raise GaveUpError(f"the agent did not finish in {MAX_TURNS} turns: {problem}")
+            shown = [shrink(picture, _SHEET_SIDE) for picture in tools.pictures]
+            tools.pictures, before = (), tools.last
+            said = self.asker.ask(_with_history(opening, turns), (*images, *shown), Turn)
             turns.append({"reply": said[:_LONGEST_REPLY], "result": ""})
             try:
-                turns[-1]["result"] = tools.use(read_turn(said))
+                turns[-1]["result"] = tools.use(read_reply(Turn, said))
             except UnsupportedError:
                 raise
             except InputError as error:
                 turns[-1]["result"] = f"Error: {error}"
+                problem = str(error).partition(" Known: ")[0]
+            if tools.last and tools.last is not before and tools.last.failures:
+                problem = tools.last.failures[0]
         return tools.pick
-
-    def _ask(self, prompt: str, images: tuple[Attachment, ...]) -> str:
-        request = Request(prompt, images, "text", turn_schema(), repeat=self.attempt)
-        reply = self.caller.call(request, self.store, self.caller.key(request))
-        if reply.refusal is not None:
-            raise GaveUpError(f"the agent declined: {reply.refusal}")
-        return reply.text or ""
 
 
 def _with_history(opening: str, turns: Sequence[dict[str, str]]) -> str:

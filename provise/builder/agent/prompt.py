@@ -1,23 +1,29 @@
 """The agent's prompt. Its catalogue comes from the registries, plug-ins included."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from provise.builder.agent.drafts import as_draft
-from provise.builder.certification.certificate import Limits
+from provise.builder.certification.certificate import Limits, MetricUse
+from provise.builder.certification.metric_check import real_settings, scores_kind
+from provise.builder.checks.judged import try_metric
 from provise.builder.checks.validation import Validator
+from provise.builder.offered import is_plug_in, offered
 from provise.builder.search.palette import colour_shares
 from provise.core.errors import InputError
 from provise.core.registry import Definition, type_name
 from provise.core.samples import ImageFile, Question
-from provise.metrics.base import METRICS
+from provise.metrics.base import METRICS, UNVERIFIED
 from provise.painters.base import PAINTERS
 from provise.parsers.base import COMPONENTS
+from provise.parsers.conventions import is_code, is_stated
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.vision.colour import colour_name
 
 _EXAMPLES, _VIEWS_SHOWN, _LONGEST_TEXT = 3, 2, 2000
+_CHOICES_SHOWN = 6  # For each example, so that a request stays within providers' limits on images.
+_EXAMPLE_PROMPT = "Request: {{ question }}\n\nAnswer by drawing. {{ convention }} Add no text."
 
 _RULES = """\
 You design a visual protocol for one task of a spatial benchmark. An image generator will be given
@@ -36,8 +42,10 @@ Take the first of these that works:
 If a still image cannot answer the task at all (it needs video, or a simulator), say `unsupported`.
 
 Prefer a drawing that shows the spatial answer itself (`shows`: "state") to one that only encodes a
-letter or a verdict ("code"). Never ask for a written letter or a tick. Doing nothing must not be an
-answer, so give "none" and "false" a mark of their own. Use colours that are rare in the images.
+letter or a verdict ("code"). A graph with a [code] component is a code, whatever you say. Never ask
+for a written letter or a tick. Doing nothing must not be an answer, so give "none" and "false" a
+mark of their own. Use colours that are rare in the images. If the task's metric is lax, a wrong
+drawing may score well: prefer a graph that refuses drawings which break the task's rules.
 
 # Your replies
 
@@ -48,24 +56,30 @@ You have {turns} turns. Each is one JSON object that calls one tool:
 - compile: check the names, types and fit of `protocol` or `draft`.
 - certify: paint random answers with it on the task's images, damage them, and read them back. It
   must read {read:.0%} right, and answer at most {false:.0%} of pictures that hold none.
-  For a fallback, the judge must abstain on untouched images and agree with itself.
+  For a fallback, the judge must abstain on untouched images and on ones with meaningless marks in
+  your colours, and agree with itself. So the marks must carry the answer, and not the scene.
 - look: see pictures of what the last certify or finish could not read.
 - finish: validate `protocol` or `draft`, and freeze it if it passes; otherwise you may repair it.
+  A model that sees only the prompt draws made-up answers, and the graph must read them back.
   {smoke}Your `reason` is kept as its rationale: say why this drawing shows the answer.
 - unsupported: end without a protocol. Your `reason` is shown to the user.
 If both `protocol` and `draft` are null, the last one that compiled is meant.
 
 # Drafts
 
-- `prompt` is Jinja. It must hold {{{{ question }}}}, and {{{{ marks.NAME }}}} for each mark, which
-  becomes "green (#00FF00)". It may use `choices` (each with `label` and `text`), `views` (each
-  input image's label, or none) and `hints.NAME`. The generator is told nothing else, so list the
-  choices if it needs them, and describe exactly the drawing that the graph reads and the painter
-  paints.
+- `prompt` is Jinja. It must hold {{{{ question }}}}, and {{{{ convention }}}}, which becomes the
+  graph's own words for how to draw, with its colours and any choices that it needs (compile shows
+  them). Around it, say what the drawing is to show in this task, and never say how to draw it in
+  other words. Only if a component is [unstated] must you word all of it yourself.
+  It may also use `marks.NAME`, which becomes "green (#00FF00)", `choices` (each with `label` and
+  `text`), `views` (each input image's label, or none) and `hints.NAME`. It must name every colour
+  that the graph reads, and no other but white, black, grey and the question's own. The generator
+  is told nothing else, and never sees the images of pictured choices.
 - `marks` are colours as "#RRGGBB". Marks are found by hue, so give each a different one of the six
   in `share_of_pixels_by_colour` below. In params, "$NAME" stands for that mark's colour.
 - `hints` may name only those that the task offers. Components that read a hint need it here.
-  Places in hints are (x, y) in 0–1.
+  Write "start_point=entry" to give the offered hint `entry` a name that a component or painter
+  expects. Places in hints are (x, y) in 0–1.
 - `steps` run in order, and the last gives the answer. An input names an earlier step's id, or
   source, drawn (both Picture), question (Question) or judge (Judge). An input that you leave out
   takes the step or name that it is itself called. Ids are in lower case.
@@ -110,6 +124,15 @@ def _form(schema: Mapping[str, Any]) -> str:
     return "colour" if schema.get("pattern", "").startswith("^#") else schema.get("type", "value")
 
 
+def _tags(component: Definition) -> str:
+    tags = {
+        component.method: component.method != "deterministic",
+        "code": is_code(component),
+        "unstated": is_plug_in(component) and not is_stated(component),
+    }
+    return "".join(f" [{tag}]" for tag, applies in tags.items() if applies)
+
+
 def _catalogue(validator: Validator, protocols: Mapping[str, Protocol]) -> str:
     lines = ["# Protocols"]
     for name, protocol in protocols.items():
@@ -122,28 +145,47 @@ def _catalogue(validator: Validator, protocols: Mapping[str, Protocol]) -> str:
         facts = f"reads {protocol.kind}{judged}; shows {protocol.spec.shows}"
         lines.append(f"- {name} ({facts}): {protocol.spec.description} {fit}")
     lines.append("\n# Components")
-    for c in COMPONENTS:
+    measuring = any(question.kind == "score" for question in validator.brief.questions)
+    for c in offered(COMPONENTS, measuring=measuring):
         inputs = ", ".join(f"{name}: {type_name(kind)}" for name, kind in c.inputs.items())
-        method = "" if c.method == "deterministic" else f" [{c.method}]"
-        lines.append(
-            f"- {c.name}({inputs}) -> {type_name(c.output)}{method}: {c.summary}{_signature(c)}"
-        )
+        output = f"{type_name(c.output)}{_tags(c)}"
+        lines.append(f"- {c.name}({inputs}) -> {output}: {c.summary}{_signature(c)}")
     lines.append("\n# Painters (they invent any geometry that they mention)")
-    for painter in PAINTERS:
+    for painter in offered(PAINTERS, measuring=measuring):
         answer = type_name([*painter.inputs.values()][1])
         lines.append(f"- {painter.name}({answer}): {painter.summary}{_signature(painter)}")
     return "\n".join(lines) + "\n"
 
 
 def _example(question: Question, images: list[ImageFile]) -> dict[str, Any]:
-    first = len(images) + 1
-    images += question.images[:_VIEWS_SHOWN]
+    """Its images are added to `images`, and it refers to them by their numbers there."""
+
+    def attached(image: ImageFile) -> int:
+        images.append(image)
+        return len(images)
+
+    views = [attached(image) for image in question.images[:_VIEWS_SHOWN]]
+    choices: list[dict[str, Any]] = []
+    for option in question.options:
+        choices.append({"label": option.label, "text": option.text[:_LONGEST_TEXT]})
+        if option.image and len(choices) <= _CHOICES_SHOWN:
+            choices[-1]["attached_image"] = attached(option.image)
     return {
         "question": question.text[:_LONGEST_TEXT],
-        "choices": [{"label": o.label, "text": o.text[:_LONGEST_TEXT]} for o in question.options],
+        "choices": choices,
         "hints": question.hints,
-        "attached_images": list(range(first, len(images) + 1)),
+        "attached_images": views,
     }
+
+
+def _scoring(metric: MetricUse, questions: Sequence[Question]) -> dict[str, Any]:
+    facts = {"name": metric.name, "rule": METRICS[metric.name].summary}
+    if metric.name == UNVERIFIED:
+        return facts
+    # A measurement has no random wrong answers to try.
+    scored = [q for q in questions if q.kind != "score" and scores_kind(metric.name, q.kind)]
+    warning = try_metric(metric, scored).warning() if scored else None
+    return facts | {"settings": real_settings(metric)} | ({"warning": warning} if warning else {})
 
 
 def opening_prompt(
@@ -162,7 +204,7 @@ def opening_prompt(
         "choices_are_images": any(o.image for question in questions for o in question.options),
         "numbers_of_input_images": sorted({len(question.images) for question in questions}),
         "hints_offered": sorted({hint for question in questions for hint in question.hints}),
-        "scored_by": [m.model_dump() | {"rule": METRICS[m.name].summary} for m in brief.metrics],
+        "scored_by": [_scoring(metric, questions) for metric in brief.metrics],
         "share_of_pixels_by_colour": {
             f"{colour_name(colour)} {colour}": share
             for colour, share in colour_shares(brief).items()
@@ -175,7 +217,7 @@ def opening_prompt(
         turns=turns,
         read=limits.min_read_rate,
         false=limits.max_false_answer_rate,
-        example=json.dumps(as_draft(load_protocol("grounding"))),
+        example=json.dumps(as_draft(load_protocol("grounding").changed(prompt=_EXAMPLE_PROMPT))),
     )
     data = json.dumps(task, indent=1, ensure_ascii=False)
     return "\n".join([rules, _catalogue(validator, protocols), _TASK, data]), images

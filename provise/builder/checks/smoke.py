@@ -1,4 +1,4 @@
-"""The third gate: does a real generator draw something readable? Never, whether it is right."""
+"""The last gate: does a real generator draw something readable? Never, whether it is right."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,9 @@ MIN_READABLE_RATE = 0.66  # Two of the three, as in the paper.
 
 
 @dataclass(frozen=True)
-class _Attempt:
+class Attempt:
+    """`unreadable` says why no answer could be read, if none could."""
+
     drawn: RGB | None
     unreadable: str | None
     judge_agreed: bool = True
@@ -34,17 +36,14 @@ class SmokeTest:
 
     def run(self, protocol: Protocol, judge: ModelJudge | None) -> tuple[dict[str, Any], list[RGB]]:
         """The figures, and the drawings that could not be read."""
-        items = {sample.question.id: Item(sample, protocol) for sample in self._samples}
-        if isinstance(self._caller.model, Control):
-            self._caller.model.learn_targets(items)
-        attempts = parallel_map(
-            lambda i: self._attempt(i, protocol, judge), [*items.values()], IMAGES
-        )
+        judges = [judge.afresh(n) for n in (0, 1)] if judge else []
+        items = [Item(sample, protocol) for sample in self._samples]
+        attempts = attempt_all(self._caller, self._store, items, judges)
         reasons = [attempt.unreadable for attempt in attempts if attempt.unreadable]
         readable, agreed = len(attempts) - len(reasons), sum(a.judge_agreed for a in attempts)
         failures = {
             f"{readable} of {len(attempts)} generated images could be read: "
-            f"{'; '.join(reasons)}.": readable < MIN_READABLE_RATE * len(attempts),
+            f"{'; '.join(dict.fromkeys(reasons))}.": readable < MIN_READABLE_RATE * len(attempts),
             f"The judge read only {agreed} of {len(attempts)} generated images the same way "
             "twice.": agreed < MIN_AGREEMENT_RATE * len(attempts),
         }
@@ -59,12 +58,23 @@ class SmokeTest:
         }
         return figures, [a.drawn for a in attempts if a.unreadable and a.drawn is not None]
 
-    def _attempt(self, item: Item, protocol: Protocol, judge: ModelJudge | None) -> _Attempt:
-        request, question = item.request(0), item.question
-        reply = self._caller.call(request, self._store, self._caller.key(request))
+
+def attempt_all(
+    generator: Caller, store: ReplyStore, items: Sequence[Item], judges: Sequence[ModelJudge]
+) -> list[Attempt]:
+    """Have each item drawn and read. A drawing that needs a judge is read by each of `judges`."""
+
+    def attempt(item: Item) -> Attempt:
+        request, question, protocol = item.request(0), item.question, item.protocol
+        assert isinstance(protocol, Protocol)
+        reply = generator.call(request, store, generator.key(request))
         if reply.image is None:
-            return _Attempt(None, "it was refused" if reply.refusal else "the reply holds no image")
+            return Attempt(None, "it was refused" if reply.refusal else "the reply holds no image")
         source, drawn = source_of(question), decode(reply.image)
-        judges = [judge.afresh(n) for n in (0, 1)] if judge and item.judged else [None]
-        readings = [protocol.read(question, source, drawn, each) for each in judges]
-        return _Attempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
+        readers = judges if item.judged else [None]
+        readings = [protocol.read(question, source, drawn, reader) for reader in readers]
+        return Attempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
+
+    if isinstance(generator.model, Control):
+        generator.model.learn_targets({item.sample.question.id: item for item in items})
+    return parallel_map(attempt, items, generator.concurrency)

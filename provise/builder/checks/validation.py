@@ -1,22 +1,26 @@
-"""The three gates that a protocol passes before it is frozen, cheapest first."""
+"""The gates that a protocol passes before it is frozen, cheapest first."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from provise.builder.briefs import Brief
+from provise.builder.certification.certificate import MetricCheck
 from provise.builder.certification.certify import certify, require_certifiable
 from provise.builder.certification.contact_sheet import contact_sheet
+from provise.builder.checks.following import Follower, Following
 from provise.builder.checks.judged import SOURCES, check_judge
 from provise.builder.checks.measuring import check_measuring
 from provise.builder.checks.smoke import SmokeTest
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
+from provise.core.samples import Question
 from provise.engine.judging import ModelJudge
 from provise.engine.models import judge_name
 from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import UNTESTED, Mode
+from provise.protocols.wording import FOLLOWED, UNCHECKED
 from provise.vision.images import RGB
 
 SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.
@@ -47,7 +51,25 @@ class Validation:
     def gates(self) -> dict[str, Any]:
         """Each gate's figures."""
         rates = {key: value for key, value in self.certificate.items() if "_rate" in key}
-        return {"parsing": rates, "metric": self.certificate["metrics"], "generation": self.smoke}
+        return {
+            "parsing": rates,
+            "metric": self.certificate["metrics"],
+            "following": self.certificate.get("following"),
+            "generation": self.smoke,
+        }
+
+    def warnings(self) -> list[str]:
+        """What is no reason to refuse the protocol, but bears on its scores."""
+        checks = [MetricCheck(**each) for each in self.certificate["metrics"] if "drawings" in each]
+        found = [warning for check in checks if (warning := check.warning())]
+        if (following := self.certificate.get("following")) and following["note"]:
+            found.append(f"{following['model']} could not test the prompt: {following['note']}.")
+        return found
+
+    def summary(self) -> dict[str, Any]:
+        """What a command reports of it."""
+        check = self.certificate.get("prompt_check")
+        return {"prompt_check": check, "warnings": tuple(self.warnings()), "gates": self.gates()}
 
 
 @dataclass(frozen=True)
@@ -65,6 +87,7 @@ class Validator:
     judge: ModelJudge | None = None
     smoke: SmokeTest | None = None
     samples: int = SAMPLES
+    follower: Follower | None = None
     _certified: dict[str, Validation] = field(default_factory=dict)
 
     def check(self, protocol: Protocol) -> None:
@@ -78,21 +101,25 @@ class Validator:
             require_certifiable(protocol)
 
     def certify(self, protocol: Protocol) -> Validation:
-        """The first two gates, which need no generator."""
+        """The first two gates, which need no model but a judge."""
         self.check(protocol)
         spec = protocol.spec.model_dump(mode="json", exclude={"description"})
         if (key := digest(spec)) not in self._certified:
             self._certified[key] = self._certify(protocol)
         return replace(self._certified[key], protocol=protocol)
 
+    def _few(self, protocol: Protocol) -> list[Question]:
+        return replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
+
     def _certify(self, protocol: Protocol) -> Validation:
-        few = replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
+        few = self._few(protocol)
         if protocol.measures:
             figures = check_measuring(protocol, few, self.brief.metrics, self.judge)
             return Validation(protocol, figures)
         if self.judge and protocol.parser.needs_judge:
             return Validation(protocol, check_judge(protocol, few, self.brief.metrics, self.judge))
-        found = certify(protocol, self.brief.questions, self.brief.metrics, samples=self.samples)
+        questions = self.brief.asked_by(protocol)
+        found = certify(protocol, questions, self.brief.metrics, samples=self.samples)
         misses = found.misses[:: max(1, len(found.misses) // _MISSES_SHOWN)][:_MISSES_SHOWN]
         return Validation(
             protocol,
@@ -101,9 +128,32 @@ class Validator:
             pictures=(contact_sheet(misses),) if misses else (),
         )
 
+    def follow(self, protocol: Protocol) -> Following | None:
+        """None if there is no model to follow the prompt, or it asks for no answer."""
+        if self.follower is None or protocol.measures:
+            return None
+        return self.follower.follow(protocol, self._few(protocol))
+
+    def _with_following(self, validation: Validation) -> Validation:
+        if validation.failures or not (following := self.follow(validation.protocol)):
+            return validation
+        figures = following.figures()
+        found = {"following": figures, "failures": figures["failures"]}
+        if following.passed is False:
+            found |= {"passed": False, "prompt_check": UNCHECKED}
+            return replace(
+                validation,
+                certificate=validation.certificate | found,
+                misses=tuple(miss for miss, _ in following.misses),
+                pictures=tuple(picture for _, picture in following.misses),
+            )
+        if following.passed and validation.certificate["prompt_check"] == UNCHECKED:
+            found["prompt_check"] = FOLLOWED
+        return replace(validation, certificate=validation.certificate | found)
+
     def validate(self, protocol: Protocol) -> Validation:
-        """All three, stopping at the first that fails."""
-        validation = self.certify(protocol)
+        """Every gate, stopping at the first that fails."""
+        validation = self._with_following(self.certify(protocol))
         if validation.failures or self.smoke is None:
             return validation
         figures, unread = self.smoke.run(protocol, self.judge)
@@ -128,4 +178,5 @@ class Validator:
 
 def for_one_task(protocol: Protocol, **changes: Any) -> Protocol:
     """A copy that is not frozen, and that the router offers to no other task."""
-    return protocol.changed(**{"frozen": None, "tasks": (), "metrics": (), **changes})
+    alone = {"frozen": None, "tasks": (), "metrics": (), "order": None}
+    return protocol.changed(**(alone | changes))

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
+from provise.builder.offered import is_plug_in, offered
 from provise.core.answers import Kind, kinds_in
 from provise.core.registry import Definition
 from provise.core.samples import Question
 from provise.painters.base import PAINTERS
 from provise.parsers.base import COMPONENTS, Picture
+from provise.parsers.conventions import unstated
 from provise.parsers.graph import Graph, Step
 from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import PainterUse, ProtocolSpec
@@ -20,6 +22,7 @@ Question: {{{{ question }}}}
 Answer by editing the image, as follows. {{% raw %}}{how}{{% endraw %}}{colour}
 Keep the framing and everything else in the image exactly as it is.
 """
+_STATED_PROMPT = "Question: {{ question }}\n\nAnswer by drawing. {{ convention }}\n"
 
 
 def _params(definition: Definition) -> dict[str, Any] | None:
@@ -48,7 +51,7 @@ def _ways_to(component: Definition, depth: int) -> Iterator[dict[str, Step]]:
                 ]
             )
         else:
-            makers = [maker for maker in COMPONENTS if maker.output == wanted]
+            makers = [maker for maker in offered(COMPONENTS) if maker.output == wanted]
             sources.append([(m.name, way) for m in makers for way in _ways_to(m, depth - 1)])
     for picked in product(*sources):
         if any(component.name in way for _, way in picked):
@@ -61,22 +64,26 @@ def _ways_to(component: Definition, depth: int) -> Iterator[dict[str, Step]]:
 
 
 def assembled(name: str, kind: Kind, colour: str) -> Iterator[Protocol]:
-    """Graphs with a component that no library protocol uses, each with a painter of its kind."""
-    used = {step.component.name for protocol in library() for step in protocol.parser.steps}
+    """Graphs with a plug-in's component, each with a painter of its kind."""
     familiar = {protocol.spec.painter.use for protocol in library() if protocol.spec.painter}
-    ends = [component for component in COMPONENTS if kinds_in(component.output) == [kind]]
-    # Our own scores measure an image, so they read nothing that a painter draws.
-    ends = [c for c in ends if kind != "score" or not c.function.__module__.startswith("provise.")]
-    graphs = [way for end in ends for way in _ways_to(end, _DEEPEST) if way.keys() - used]
+    ends = [c for c in offered(COMPONENTS) if kinds_in(c.output) == [kind]]
+    graphs = [
+        way
+        for end in ends
+        for way in _ways_to(end, _DEEPEST)
+        if any(is_plug_in(COMPONENTS[name]) for name in way)
+    ]
     graphs = [way for way in graphs if any("drawn" in s.inputs.values() for s in way.values())]
     painters = [
-        p for p in PAINTERS if kind in kinds_in([*p.inputs.values()][1]) and _params(p) is not None
+        p
+        for p in offered(PAINTERS)
+        if kind in kinds_in([*p.inputs.values()][1]) and _params(p) is not None
     ]
     painters.sort(key=lambda painter: painter.name in familiar)
     for painter, way in islice(product(painters, graphs), _MOST):
         params = _params(painter) or {}
         coloured = " Use {{ marks.mark }}." if params else ""
-        yield Protocol(
+        protocol = Protocol(
             ProtocolSpec(
                 name=name,
                 description=painter.summary,
@@ -86,3 +93,4 @@ def assembled(name: str, kind: Kind, colour: str) -> Iterator[Protocol]:
                 painter=PainterUse(use=painter.name, params=params),
             )
         )
+        yield protocol if unstated(protocol.parser) else protocol.changed(prompt=_STATED_PROMPT)

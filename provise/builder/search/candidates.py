@@ -15,7 +15,13 @@ from provise.vision.colour import colour_name
 
 
 class NothingPassedError(ProviseError):
-    """Every protocol that was tried failed a gate."""
+    """Every protocol that was tried failed a gate. `tried` says how, for each."""
+
+    def __init__(self, reason: str, tried: list[str]) -> None:
+        super().__init__(
+            f"{reason} Try --agent, or write a protocol and run `provise freeze` on it."
+        )
+        self.tried = tried
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,7 @@ def _merit(validation: Validation) -> tuple[bool, float]:
 
 def search(validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
     problems: list[str] = []
+    failed: list[str] = []  # Of the problems, those of protocols that fit the task.
     tried: list[ProtocolSpec] = []
     for rivals in _rounds(validator, own):
         certified = []
@@ -91,9 +98,11 @@ def search(validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
             if not validation.failures:
                 passed_over = f" Passed over: {' '.join(problems)}" if problems else ""
                 return ChosenProtocol(validation, rival.mode, rival.reason + passed_over)
-            problems.append(f"{rival.protocol.name}: {' '.join(validation.failures)}")
+            failed.append(f"{rival.protocol.name}: {validation.failures[0]}")
+            problems.append(failed[-1])
+    if failed:
+        raise NothingPassedError(f"No protocol passed. The best suited is {failed[0]}", problems)
+    if problems:
+        raise NothingPassedError(f"No protocol fits. The best suited is {problems[0]}", problems)
     kinds = " and ".join(sorted({question.kind for question in validator.brief.questions}))
-    raise NothingPassedError(
-        f"{' '.join(problems) or f'No protocol reads {kinds} answers.'} Try --agent, or write a "
-        "protocol and run `provise freeze` on it."
-    )
+    raise NothingPassedError(f"No protocol reads {kinds} answers.", problems)
