@@ -32,6 +32,7 @@ prompt: |
     "direction": "one of front, back, left, right, front-left, front-right, back-left and back-right, or if the question asks for an angle, degrees anticlockwise from the image's right",
     "points": "the point or points, as [[x, y]]",
     "box": "the box, as [x1, y1, x2, y2] for its top left and bottom right corners",
+    "boxes": "every box, as [[x1, y1, x2, y2], ...] for their top left and bottom right corners, or [] if there is none",
     "polyline": "the path's points from start to end, as [[x, y], [x, y], ...]",
     "mask": "the region's outline as one or more polygons, [[[x, y], [x, y], [x, y], ...]]",
   }[kind] }}.

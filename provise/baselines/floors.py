@@ -43,7 +43,7 @@ _MOST_COSTLY_CASES = 40  # For places and views. No task of SpatialGen-Bench is 
 _MOST_CONSTANTS = 16
 _DRAWS = 160
 _GRID = 64  # True masks are scored at this size.
-_PLACES = ("points", "box", "mask", "polyline")
+_PLACES = ("points", "box", "boxes", "mask", "polyline")
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -8,6 +8,7 @@ from provise.core.answers import (
     Answer,
     Boolean,
     Box,
+    Boxes,
     Choice,
     Count,
     Direction,
@@ -18,11 +19,15 @@ from provise.core.answers import (
     Quantity,
     Score,
 )
+from provise.core.measures import other_unit
 from provise.core.samples import Question
+from provise.vision.boxes import corners
 
 LARGEST_COUNT = 9
 _MARGIN = 0.1  # Places keep off the rim, where a mark would be cut.
 _MASK_GRID = 256
+_MOST_BOXES, _TRIES_AT_A_BOX = 6, 4
+_SMALLEST_OF_SEVERAL, _SIDES_APART = 0.08, 0.03
 
 
 def random_answer(
@@ -51,7 +56,8 @@ def random_answer(
         case "quantity" if unitless:
             return Quantity(value=round(rng.uniform(10, 170), 1))  # It may be an angle.
         case "quantity":
-            return Quantity(value=round(10 ** rng.uniform(-1, 1), 2), unit="m")
+            unit = other_unit(question.text) or "m"
+            return Quantity(value=round(10 ** rng.uniform(-1, 1), 2), unit=unit)
         case "score":
             return Score(value=rng.random())
         case _:
@@ -63,15 +69,34 @@ def _random_place(question: Question, rng: np.random.Generator) -> Answer:
         return Points(points=(_point(rng),))
     if question.kind == "polyline":
         return _path(question.hints.get("start_point") or _point(rng), rng)
-    size = rng.uniform(0.15, 0.45, 2)
-    corner = rng.uniform(_MARGIN, 1 - _MARGIN - size)
+    if question.kind == "boxes":
+        return _several_boxes(int(rng.integers(_MOST_BOXES + 1)), rng)
+    box = _box(rng)
     if question.kind == "box":
-        (x1, y1), (x2, y2) = corner, corner + size
-        return Box(x1=x1, y1=y1, x2=x2, y2=y2)
+        return box
+    corner, size = corners(box)[0], np.ptp(corners(box), axis=0)
     pixels = np.zeros((_MASK_GRID, _MASK_GRID), np.uint8)
     centre, axes = (corner + size / 2) * _MASK_GRID, size * _MASK_GRID
     cv2.ellipse(pixels, (centre.tolist(), axes.tolist(), rng.uniform(0, 180)), (1,), cv2.FILLED)
     return Mask.of(pixels)
+
+
+def _box(rng: np.random.Generator, smallest: float = 0.15) -> Box:
+    size = rng.uniform(smallest, 0.45, 2)
+    corner = rng.uniform(_MARGIN, 1 - _MARGIN - size)
+    (x1, y1), (x2, y2) = corner, corner + size
+    return Box(x1=x1, y1=y1, x2=x2, y2=y2)
+
+
+def _several_boxes(count: int, rng: np.random.Generator) -> Boxes:
+    """They may overlap and nest, but no two sides lie along one another, where they would merge."""
+    boxes: list[Box] = []
+    for _ in range(_TRIES_AT_A_BOX * count):
+        box = _box(rng, _SMALLEST_OF_SEVERAL)
+        gaps = (np.abs(corners(box)[:, None] - corners(other)).min() for other in boxes)
+        if len(boxes) < count and min(gaps, default=1) > _SIDES_APART:
+            boxes.append(box)
+    return Boxes(boxes=tuple(boxes))
 
 
 def _point(rng: np.random.Generator) -> Point:

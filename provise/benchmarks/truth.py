@@ -11,6 +11,7 @@ import numpy as np
 from provise.core.answers import (
     Answer,
     Box,
+    Boxes,
     Choice,
     Count,
     Direction,
@@ -22,9 +23,9 @@ from provise.core.answers import (
     Score,
 )
 from provise.core.errors import InputError, UnsupportedError
+from provise.core.measures import known_unit, unit_name
 from provise.core.options import find_option, meaning
 from provise.core.samples import Option
-from provise.core.units import METRES, unit_symbol
 
 _ANSWER_TYPES: dict[Kind, str] = {
     "choice": "choice multiple_choice single_choice",
@@ -34,6 +35,7 @@ _ANSWER_TYPES: dict[Kind, str] = {
     "direction": "direction angle orientation",
     "points": "points point",
     "box": "box bbox",
+    "boxes": "boxes bboxes",
     "mask": "mask region segmentation",
     "polyline": "polyline trajectory path",
     "score": "score",
@@ -48,7 +50,9 @@ _KIND_BY_METRIC: dict[str, Kind] = {
     "bbox_iou": "box",
     "mask_precision": "mask",
     "mask_iou": "mask",
+    "box_f1": "boxes",
     "dfd": "polyline",
+    "avoids_walls": "polyline",
 }
 # Annotation tools let a point stray a little over the edge. Further out, the scale is wrong.
 OVERHANG = 0.05
@@ -62,6 +66,7 @@ class Context:
     options: tuple[Option, ...]
     size: tuple[int, int]
     unit: str | None = None
+    question: str = ""
 
 
 def kind_named(answer_type: str | None, metric: str | None = None) -> Kind | None:
@@ -76,6 +81,8 @@ def answer_kind(answer_type: str | None, metric: str | None, value: Any, context
         kind is None or (kind != "boolean" and not _reads(kind, value, context))
     ):
         return "choice"
+    if kind == "box" and _reads("boxes", value, context):
+        return "boxes"
     if kind and kind != "choice":
         return kind
     if context.options:
@@ -158,12 +165,17 @@ def _count(value: Any, context: Context) -> Answer | None:
 
 def _quantity(value: Any, context: Context) -> Answer | None:
     text = f"{value['value']} {value.get('unit') or ''}" if isinstance(value, dict) else str(value)
-    if not (parts := re.fullmatch(rf"\s*({_NUMBER})\s*(\D*)", text, re.IGNORECASE)):
+    if not (parts := re.fullmatch(rf"\s*({_NUMBER})\s*(\D*|\D*[a-z]\^?[23])", text, re.IGNORECASE)):
         return None
     spelling = parts[2].strip() or context.unit
-    if spelling and not unit_symbol(spelling):
-        raise InputError(f"the unit {spelling!r} is not known. Use one of {', '.join(METRES)}.")
-    return Quantity(value=float(parts[1]), unit=unit_symbol(spelling) if spelling else None)
+    # A unit that does not convert is fair only if the model was told it.
+    named = re.search(rf"(?<!\w){re.escape(spelling or '')}s?(?!\w)", context.question, re.I)
+    if spelling and not known_unit(spelling) and not named:
+        raise InputError(
+            f"the unit {spelling!r} is not known. Use a usual one, such as m, kg, l, s or bar, or "
+            "name it in the question."
+        )
+    return Quantity(value=float(parts[1]), unit=unit_name(spelling) if spelling else None)
 
 
 def _direction(value: Any, context: Context) -> Answer | None:
@@ -174,6 +186,17 @@ def _direction(value: Any, context: Context) -> Answer | None:
 def _box(value: Any, context: Context) -> Answer | None:
     (x1, y1), (x2, y2) = read_points(value, context.size)
     return Box(x1=x1, y1=y1, x2=x2, y2=y2) if x1 < x2 and y1 < y2 else None
+
+
+def _boxes(value: Any, context: Context) -> Answer | None:
+    """All are on one scale, so a small box in pixels is not taken for fractions."""
+    listed = json.loads(value) if isinstance(value, str) else value
+    if not isinstance(listed, list) or (listed and np.shape(listed)[1:] not in ((4,), (2, 2))):
+        return None
+    corners = read_points(np.reshape(listed, (-1, 2)).tolist(), context.size) if listed else ()
+    edges = np.reshape(corners, (-1, 4))
+    boxes = tuple(Box(x1=x1, y1=y1, x2=x2, y2=y2) for x1, y1, x2, y2 in edges.tolist())
+    return Boxes(boxes=boxes) if (edges[:, :2] < edges[:, 2:]).all() else None
 
 
 _READERS: dict[Kind, tuple[Callable[[Any, Context], Answer | None], str]] = {
@@ -188,6 +211,7 @@ _READERS: dict[Kind, tuple[Callable[[Any, Context], Answer | None], str]] = {
         "two or more points",
     ),
     "box": (_box, "[x1, y1, x2, y2], with x1 < x2 and y1 < y2"),
+    "boxes": (_boxes, "[[x1, y1, x2, y2], …], each with x1 < x2 and y1 < y2"),
     "mask": (lambda value, context: None, "an image, named by `evaluation.mask_path`"),
     "score": (lambda value, context: Score(value=value), "a number"),
 }

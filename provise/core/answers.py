@@ -50,7 +50,7 @@ class Count(Record):
 
 
 class Quantity(Record):
-    """A number, with a unit from `provise.core.units` if it is a length."""
+    """A number, and its unit as `provise.core.measures` names it."""
 
     kind: Literal["quantity"] = "quantity"
     value: float
@@ -108,6 +108,16 @@ class Box(Record):
         return [round(edge, 4) for edge in (self.x1, self.y1, self.x2, self.y2)]
 
 
+class Boxes(Record):
+    """Any number of boxes, none too, in no order."""
+
+    kind: Literal["boxes"] = "boxes"
+    boxes: tuple[Box, ...]
+
+    def plain(self) -> JsonValue:
+        return [box.plain() for box in self.boxes]
+
+
 class Mask(Record):
     """A region. Its grid spans the whole source, at any resolution, and is kept compressed."""
 
@@ -152,11 +162,13 @@ class Score(Record):
         return self.value
 
 
-Answer = Choice | Boolean | Count | Quantity | Direction | Points | Polyline | Box | Mask | Score
+Answer = (
+    Choice | Boolean | Count | Quantity | Direction | Points | Polyline | Box | Boxes | Mask | Score
+)
 TaggedAnswer = Annotated[Answer, Field(discriminator="kind")]
 Kind = Literal[
-    "choice", "boolean", "count", "quantity", "direction", "points", "polyline", "box", "mask",
-    "score",
+    "choice", "boolean", "count", "quantity", "direction", "points", "polyline", "box", "boxes",
+    "mask", "score",
 ]  # fmt: skip
 KIND_OF: dict[type, Kind] = {cls: cls.model_fields["kind"].default for cls in get_args(Answer)}
 

@@ -70,7 +70,16 @@ _SYMBOLS = {
     for spelling in (symbol, *spellings.split())
 }
 _NAMED = re.compile(r"\b(?:in|how many) (?=((?:[^\s,;:?!()]+ ?){1,3}))|\(([^()]{1,20})\)", re.I)
-_LETTER = re.compile(r"\(?[A-Z]\)?")
+_NO_UNIT = re.compile(r"[A-Zcf]|second")  # These name a choice or a picture.
+_LENGTH_WORDS = re.compile(
+    r"\b(distance|length|width|height|depth|diameter|radius|thickness|gap|clearance|apart|"
+    r"how (far|wide|tall|high|deep|thick|close)|how long (is|are))\b"
+)
+_OTHER_WORDS = re.compile(
+    r"\b(gauge|dial|scale|\w+meter|display|clock|reads?|reading|value|pressure|temperature|"
+    r"speed|fast|weigh[st]?|heavy|mass|volume|capacity|area|angle|ratio|fraction|percent\w*|"
+    r"price|cost|time|age|old|voltage|current|how (many|much))\b|\bin (?!the\b)[^\s.?]+[.?]?$"
+)
 
 
 def _squeezed(spelling: str) -> str:
@@ -89,16 +98,11 @@ def unit_name(spelling: str) -> str:
     return known_unit(spelling) or (word.removesuffix("s") if len(word) > 3 else word)
 
 
-def measure_of(unit: str) -> str | None:
-    """`length`, `pressure` and so on."""
-    return _UNITS[unit][0] if unit in _UNITS else None
-
-
-def converted(value: float, unit: str, wanted: str) -> float | None:
+def converted(value: float, unit: str | None, wanted: str) -> float | None:
     """The value in another unit, or None if the two measure different things."""
     if unit == wanted:
         return value
-    if measure_of(unit) is None or measure_of(unit) != measure_of(wanted):
+    if unit not in _UNITS or wanted not in _UNITS or _UNITS[unit][0] != _UNITS[wanted][0]:
         return None
     scale = _UNITS[unit][1] / _UNITS[wanted][1]
     return (value - _FREEZING.get(unit, 0)) * scale + _FREEZING.get(wanted, 0)
@@ -110,8 +114,22 @@ def asked_unit(question: str) -> str | None:
     for match in _NAMED.finditer(question):
         words = (match[1] or match[2]).split()
         starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-        # A capital letter alone names a choice or a picture.
-        units = (known_unit(start) for start in starts if not _LETTER.fullmatch(start))
+        units = (known_unit(start) for start in starts if not _NO_UNIT.fullmatch(start))
         found.add(next(filter(None, units), None))
     units_named = set(filter(None, found))
     return units_named.pop() if len(units_named) == 1 else None
+
+
+def other_unit(question: str) -> str | None:
+    """The unit that is asked for, if it is no length and the question speaks of none."""
+    unit = asked_unit(question)
+    is_length = unit in _MEASURES["length"] or _LENGTH_WORDS.search(question.lower())
+    return None if is_length else unit
+
+
+def may_ask_length(question: str) -> bool:
+    """False where the unit that is asked for, or else the wording, is that of another measure."""
+    if unit := asked_unit(question):
+        return unit in METRES
+    text = question.lower().strip()
+    return bool(_LENGTH_WORDS.search(text) or not _OTHER_WORDS.search(text))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import Field, JsonValue
 
-from provise.core.answers import Kind, TaggedAnswer
+from provise.core.answers import Kind, Mask, TaggedAnswer
 from provise.core.hashing import digest
 from provise.core.schema import Record
 
@@ -44,12 +44,14 @@ class Target(Record):
 
     `answer` is None where the truth is withheld, and a mask where any point inside it is right.
     `geometry` lets a painter draw the true state where the answer alone is only a label.
+    `walls` is what a path may not touch.
     """
 
     answer: TaggedAnswer | None
     metric: str
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     geometry: dict[str, JsonValue] = Field(default_factory=dict)
+    walls: Mask | None = None
 
 
 class HintField(Record):
@@ -104,7 +106,8 @@ class Sample(Record):
         options = [(o.label, o.text, o.image and o.image.digest) for o in question.options]
         asked = (question.id, question.task, question.text, question.kind, images, options)
         truth = (target.answer and target.answer.plain(), target.metric, target.settings)
-        return digest([asked, truth, self.metadata])
+        walls = [target.walls.plain()] if target.walls else []
+        return digest([asked, truth, self.metadata, *walls])
 
 
 class Official(Record):

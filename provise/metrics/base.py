@@ -1,6 +1,6 @@
 """The metric registry. A metric is `(prediction, truth, *, settings) -> Verdict`.
 
-One that judges a measurement by itself takes no truth.
+One that judges a measurement by itself takes no truth. A third input is the target's walls.
 """
 
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from pydantic import Field
 
 from provise.core.answers import Answer, Choice, Kind, Quantity, kinds_in
 from provise.core.errors import InputError, within
+from provise.core.measures import converted
 from provise.core.registry import Registry
 from provise.core.samples import Benchmark, Target
 
@@ -94,13 +95,11 @@ def score(prediction: Answer, target: Target) -> Verdict | None:
         return None
     if isinstance(target.answer, Choice) and not isinstance(prediction, Choice):
         return Verdict.of(False)  # A clear drawing of something that is not among the options.
-    if (
-        isinstance(prediction, Quantity)
-        and not prediction.unit
-        and getattr(target.answer, "unit", None)
-    ):
-        return Verdict.of(False)  # Lending it the truth's unit would be half the answer.
-    given = (prediction, target.answer) if needs_truth(target.metric) else (prediction,)
+    unit = getattr(target.answer, "unit", None)
+    # Lending a bare number the truth's unit would be half the answer.
+    if isinstance(prediction, Quantity) and unit and converted(0, prediction.unit, unit) is None:
+        return Verdict.of(False)
+    given = (prediction, target.answer, target.walls)[: len(METRICS[target.metric].inputs)]
     verdict: Verdict = METRICS[target.metric].bind(metric_settings(target))(*given)
     if not 0 <= verdict.score <= 1:
         raise ValueError(f"the metric {target.metric} gave {verdict.score}, outside 0–1")

@@ -1,11 +1,12 @@
-"""Metrics for counts, lengths and angles. Errors are in the truth's unit."""
+"""Metrics for counts, quantities and angles. Errors are in the truth's unit."""
 
+import math
 from typing import Annotated
 
 from pydantic import Field
 
 from provise.core.answers import Count, Direction, Quantity, Score
-from provise.core.units import METRES
+from provise.core.measures import converted
 from provise.metrics.base import ROUNDING, Fraction, Limit, Verdict, metric
 
 Number = Count | Quantity | Score
@@ -13,8 +14,8 @@ Number = Count | Quantity | Score
 
 def _values(prediction: Number, truth: Number) -> tuple[float, float]:
     given, wanted = getattr(prediction, "unit", None), getattr(truth, "unit", None)
-    scale = METRES[given] / METRES[wanted] if given and wanted else 1
-    return prediction.value * scale, truth.value
+    value = converted(prediction.value, given, wanted) if given and wanted else prediction.value
+    return math.inf if value is None else value, truth.value
 
 
 def _share(error: float, whole: float) -> float:

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from provise.core.answers import Box, Mask, Point, Points, Polyline
+from provise.core.answers import Box, Boxes, Mask, Point, Points, Polyline
 from provise.metrics.base import ROUNDING, Fraction, Limit, Verdict, metric
+from provise.vision.drawing import crossed
 
 Array = NDArray[np.float64]
 
@@ -67,6 +68,21 @@ def bbox_iou(prediction: Box, truth: Box, *, threshold: Fraction = 0.5) -> Verdi
     return _ratio(shared, areas - shared, threshold)
 
 
+@metric(version=1)
+def box_f1(prediction: Boxes, truth: Boxes, *, threshold: Fraction = 0.5) -> Verdict:
+    """The F1 of boxes that are paired one to one with true ones, at an intersection over union of
+    `threshold` or more; correct if none is missed and none is extra."""
+    from scipy.optimize import linear_sum_assignment
+
+    given, wanted = prediction.boxes, truth.boxes
+    verdicts = [bbox_iou(box, true, threshold=threshold) for box in given for true in wanted]
+    hits = np.reshape([v.passed and v.score > 0 for v in verdicts], (len(given), len(wanted)))
+    paired = int(hits[linear_sum_assignment(hits, maximize=True)].sum())
+    missed, extra = len(wanted) - paired, len(given) - paired
+    f1 = 2 * paired / (len(given) + len(wanted)) if missed or extra else 1.0
+    return Verdict(f1, f1 == 1, {"paired": paired, "missed": missed, "extra": extra})
+
+
 def _on_one_grid(prediction: Mask, truth: Mask) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     rows = ((np.arange(truth.height) + 0.5) * prediction.height / truth.height).astype(int)
     columns = ((np.arange(truth.width) + 0.5) * prediction.width / truth.width).astype(int)
@@ -115,3 +131,17 @@ def dfd(
             leash.append(max(gap, min(previous[column], previous[column + 1], leash[-1])))
         previous = leash
     return Verdict.of(previous[-1] < threshold - ROUNDING, distance=previous[-1])
+
+
+@metric(version=1)
+def avoids_walls(
+    prediction: Polyline, truth: Polyline, walls: Mask | None, *, threshold: Limit = 0.08
+) -> Verdict:
+    """1 if a path crosses no wall, and starts and ends within `threshold` of where the true one
+    does, with no wall between; else 0. Any such way counts, and not only the true one."""
+    points, ends = np.array(prediction.points), np.array(truth.points)[[0, -1]]
+    distance = float(np.linalg.norm(points[[0, -1]] - ends, axis=1).max())
+    whole = np.vstack([ends[0], points, ends[1]])
+    is_clear = walls is None or not (pixels := walls.pixels())[crossed(whole, pixels)].any()
+    passed = is_clear and distance <= threshold + ROUNDING
+    return Verdict.of(passed, distance=distance, crosses_wall=float(not is_clear))

@@ -3,19 +3,21 @@
 import cv2
 import numpy as np
 
-from provise.core.answers import Boolean, Choice, Count, Points, Polyline
+from provise.core.answers import Boolean, Boxes, Choice, Count, Points, Polyline
 from provise.core.comparatives import wants_largest
 from provise.core.count_ranges import count_ranges
 from provise.core.errors import InputError
 from provise.painters.base import Canvas, painter
-from provise.painters.sheets import hinted, option_index, sheet, stamp, trace
+from provise.painters.sheets import RIM, WHITE, hinted, option_index, sheet, stamp, trace
 from provise.vision import drawing
-from provise.vision.arrays import Array, depth_inside, grey, side_of, size_of
+from provise.vision.arrays import Array, depth_inside, grey, side_of, size_of, with_area
+from provise.vision.boxes import corners
 from provise.vision.colour import Colour
 from provise.vision.images import RGB
 
 LINE_WIDTH = 0.01
 COUNTS_TRIED = 3  # Beyond the least that a range allows, which may have no end.
+BOX_WIDTH, BOXES_SIDE = 0.005, 640  # A thin line parts small boxes, and needs pixels to show.
 MOST_STARS = 200  # More would touch.
 
 
@@ -75,6 +77,26 @@ def dots(canvas: Canvas, answer: Points, *, colour: Colour) -> RGB:
     """A dot on each point."""
     image = sheet(canvas)
     stamp(image, [drawing.circle(image, np.array(p), 0.018) for p in answer.points], colour)
+    return image
+
+
+@painter(version=1)
+def box_outlines(canvas: Canvas, answer: Boxes, *, colour: Colour, zero: Colour) -> RGB:
+    """The outline of each box, or a ring in the middle for none. One too small to be hollow is
+    filled.
+    """
+    if not answer.boxes:
+        return stars(canvas, Count(value=0), colour=colour, zero=zero)
+    image = with_area(canvas.source, max(BOXES_SIDE, round(side_of(canvas.source))), enlarge=True)
+    image, pairs = image.copy(), [corners(box) for box in answer.boxes]
+    shapes = [drawing.box((low + high) / 2, (high - low) / 2) for low, high in pairs]
+    for shape in shapes:
+        drawing.stroke(image, shape, WHITE, BOX_WIDTH + RIM, close=True)
+    for shape in shapes:
+        if (np.ptp(shape, axis=0) * size_of(image)).min() < 3 * BOX_WIDTH * side_of(image):
+            drawing.fill(image, shape, colour)
+        else:
+            drawing.stroke(image, shape, colour, BOX_WIDTH, close=True)
     return image
 
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.parsers.base import Picture, Placed, component
-from provise.vision.arrays import Array, shrunk, side_of, size_of, with_area
+from provise.vision.arrays import Array, Bits, shrunk, side_of, size_of, with_area
 from provise.vision.bending import Bend, bend
 from provise.vision.comparison import Comparison, replaced_share
 from provise.vision.frames import WHOLE, content
@@ -64,6 +64,15 @@ class Scene(Placed):
             for _ in range(3):  # The shift is known only at the place that is sought.
                 places = straight - self.bend.at(places)
         return np.asarray(places * size_of(self.drawn))
+
+    def bits_in_source(self, bits: Bits, side: float) -> Bits:
+        """Some pixels of the drawing, on a grid of about `side`² that spans the source."""
+        width, height = np.ceil(self.source_size * side / np.sqrt(self.source_size.prod()))
+        grid = np.dstack(np.meshgrid(np.arange(width), np.arange(height)))
+        places = self.in_drawing((grid.reshape(-1, 2) + 0.5) / (width, height))
+        places = (places * size_of(bits) / size_of(self.drawn) - 0.5).reshape(grid.shape)
+        x, y = places.astype(np.float32).transpose(2, 0, 1).copy()
+        return np.asarray(cv2.remap(bits.astype(np.float32), x, y, cv2.INTER_LINEAR) > 0.5)
 
     def in_frame(self, pixels: Array) -> Array:
         """0–1 coordinates in the drawing's own frame, less its bars."""

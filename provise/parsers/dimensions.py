@@ -8,6 +8,7 @@ import numpy as np
 
 from provise.core.answers import Quantity
 from provise.core.errors import InputError, NoAnswer
+from provise.core.measures import other_unit
 from provise.core.samples import Question
 from provise.core.units import METRES, unit_symbol
 from provise.parsers.base import Picture, component
@@ -28,29 +29,32 @@ _NO_LENGTH = re.compile(
     r"\b(in degrees|many degrees|(what|the) angle|cubic|square (meter|metre|f[eo]+t|inch|centi)"
     r"|kilograms|how heavy|seconds|percent)"
 )
-_NUMBER = r"\d+(?:,\d{3})*(?:[.,]\d+)?|\.\d+"
-_LENGTH = re.compile(rf"(?<![\d.,])(?!0\d)({_NUMBER}) ?([a-z]+(?![a-z²³]|[23](?![\d.,]))|[\"'])")
+NUMBER = r"\d+(?:,\d{3})*(?:[.,]\d+)?|\.\d+"
+_LENGTH = re.compile(rf"(?<![\d.,])(?!0\d)({NUMBER}) ?([a-z]+(?![a-z²³]|[23](?![\d.,]))|[\"'])")
 _QUOTES = str.maketrans("\u2019\u2032\u201d\u2033", "''\"\"")
 
 
 @dataclass(frozen=True)
 class Ocr:
     def __str__(self) -> str:
-        return "a length is asked for, and text can be read"
+        return "text can be read"
 
 
 @component(version=1)
 def length_ocr(question: Question) -> Ocr:
     """The text reader that `written_length` needs. The question is unfit without the `ocr` extra,
-    or if it plainly asks for an angle, area, volume, weight or time.
+    or if it plainly asks for another measure, such as an angle, a weight or a pressure.
     """
     if other := _NO_LENGTH.search(question.text.lower()):
         raise InputError(f"it reads a length, but the question says {other[0]!r}")
+    if unit := other_unit(question.text):
+        raise InputError(f"it reads a length, but the question asks for {unit}")
     ocr_weights()
     return Ocr()
 
 
-def _value(number: str) -> float:
+def number_value(number: str) -> float:
+    """A comma parts thousands where it can, and is otherwise a decimal point."""
     thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number)
     whole, _, fraction = number.rpartition(",")
     if thousands or not whole or "." in fraction:
@@ -67,10 +71,10 @@ def lengths_in(words: str) -> list[Quantity]:
         lambda part: str(int(part[1] or 0) + int(part[2]) / int(part[3])),
         words,
     )
-    words = re.sub(rf"({_NUMBER}) ?(?:[-–~x×]|to|or) ?(?=[\d.,]+ ?([a-z]+))", r"\1 \2 ", words)
+    words = re.sub(rf"({NUMBER}) ?(?:[-–~x×]|to|or) ?(?=[\d.,]+ ?([a-z]+))", r"\1 \2 ", words)
     lengths: list[Quantity] = []
     for number, spelling in _LENGTH.findall(words):
-        value, unit = _value(number), unit_symbol(spelling)
+        value, unit = number_value(number), unit_symbol(spelling)
         if unit == "in" and value < 12 and lengths and lengths[-1].unit == "ft":
             value += 12 * lengths.pop().value
         if unit:

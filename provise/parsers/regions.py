@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from provise.core.answers import Box, Choice, Mask, Points
@@ -13,7 +12,7 @@ from provise.parsers.base import component
 from provise.parsers.marks import Markers, Marks, Patch, Tint
 from provise.parsers.questions import choices
 from provise.vision import boxes
-from provise.vision.arrays import Array, closed, size_of
+from provise.vision.arrays import Array, closed
 from provise.vision.outlines import bounds, enclosed
 from provise.vision.shapes import union
 
@@ -36,7 +35,7 @@ class OptionPlaces:
         return ", ".join(f"{label} at ({x:.2f}, {y:.2f})" for label, (x, y) in centres)
 
 
-def _in_scene(scene: Scene, pixels: Array) -> Array:
+def in_scene(scene: Scene, pixels: Array) -> Array:
     points = scene.in_source(pixels)
     within = np.abs(points - 0.5).max(axis=1) <= 0.5 + BEYOND
     if not within.any():
@@ -65,7 +64,7 @@ def marker_points(markers: Markers) -> Points:
     """The centre of every marker, as points in the source, from left to right."""
     if not len(markers.circles):
         raise NoAnswer(f"no {markers.marks.colour} marker was drawn")
-    return Points(points=sorted(_in_scene(markers.marks.scene, markers.circles[:, :2]).tolist()))
+    return Points(points=sorted(in_scene(markers.marks.scene, markers.circles[:, :2]).tolist()))
 
 
 @component(version=1)
@@ -82,13 +81,7 @@ def region_mask(region: Marks | Tint | Patch) -> Mask:
     """All that some marks, a tint or a patch cover, as a mask of the source."""
     marks = region.marks if isinstance(region, Patch) else region
     bits = union([region.blob], marks.bits) if isinstance(region, Patch) else closed(marks.bits, 1)
-    scene = marks.scene
-    width, height = np.ceil(scene.source_size * SIDE / np.sqrt(scene.source_size.prod()))
-    grid = np.dstack(np.meshgrid(np.arange(width), np.arange(height)))
-    places = scene.in_drawing((grid.reshape(-1, 2) + 0.5) / (width, height))
-    places = (places * size_of(bits) / size_of(scene.drawn) - 0.5).reshape(grid.shape)
-    x, y = places.astype(np.float32).transpose(2, 0, 1).copy()
-    pixels = cv2.remap(bits.astype(np.float32), x, y, cv2.INTER_LINEAR) > 0.5
+    pixels = marks.scene.bits_in_source(bits, SIDE)
     if pixels.mean() < SMALLEST_REGION:
         raise NoAnswer(f"no region of the scene was painted {marks.colour}")
     return Mask.of(pixels)

@@ -48,3 +48,11 @@ def region(polygon: Array, like: Array) -> Array:
     """The pixels of an image that a polygon covers."""
     sheet = np.zeros(like.shape[:2], np.uint8)
     return cv2.fillPoly(sheet, [_fixed(like, polygon)], 1, cv2.LINE_8, _SHIFT).view(bool)
+
+
+def crossed(points: Array, like: Array) -> Array:
+    """The pixels of an image that a path runs over. It cannot slip between two that touch."""
+    size = size_of(like)
+    pixels = (points * size).clip(0, size - 1).astype(np.int32)
+    sheet = np.zeros(like.shape[:2], np.uint8)
+    return cv2.polylines(sheet, [pixels], False, 1, 1, cv2.LINE_4).view(bool)

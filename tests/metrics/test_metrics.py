@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from provise.core.answers import (
     Boolean,
     Box,
+    Boxes,
     Choice,
     Count,
     Direction,
@@ -46,6 +47,10 @@ def box(x1, y1, x2, y2):
     return Box(x1=x1, y1=y1, x2=x2, y2=y2)
 
 
+def boxes(*edges):
+    return Boxes(boxes=[box(*each) for each in edges])
+
+
 def columns(first, last, size=10):
     pixels = np.zeros((size, size))
     pixels[:, first:last] = 1
@@ -54,6 +59,7 @@ def columns(first, last, size=10):
 
 A, B = Choice(label="A"), Choice(label="B")
 ACROSS = path((0, 0), (1, 0))
+LEFT, RIGHT = (0, 0, 0.4, 0.4), (0.6, 0, 1, 0.4)
 CASES = [
     ("accuracy", {}, A, A, 1, True),
     ("accuracy", {}, A, B, 0, False),
@@ -73,6 +79,11 @@ CASES = [
     ("numeric_relative_error", {"tolerance": 0.2}, q(120, "cm"), q(1, "m"), 0.8, True),
     ("numeric_relative_error", {}, q(30), q(10), 0, False),
     ("numeric_relative_error", {}, q(1), q(0), 0, False),
+    ("numeric_relative_error", {}, q(450, "kPa"), q(5, "bar"), 0.9, False),
+    ("numeric_relative_error", {}, q(5, "m"), q(5, "bar"), 0, False),
+    ("numeric_relative_error", {}, q(5), q(5, "bar"), 0, False),
+    ("numeric_relative_error", {}, q(5, "rpm"), q(5, "rpm"), 1, True),
+    ("numeric_absolute_error", {}, q(212, "°F"), q(100, "°C"), 1, True),
     ("mra", {}, q(9), q(10), 0.9, False),
     ("mra", {"threshold": 0.9}, q(9), q(10), 0.9, True),
     ("numeric_absolute_error", {}, q(0.75), q(0.5), 0.75, False),
@@ -99,6 +110,17 @@ CASES = [
     ("bbox_iou", {}, box(0, 0, 0.4, 0.4), box(0.2, 0.2, 0.6, 0.6), 1 / 7, False),
     ("bbox_iou", {}, box(0, 0, 0.2, 0.4), box(0, 0, 0.4, 0.4), 0.5, True),
     ("bbox_iou", {}, box(0, 0, 0.1, 0.1), box(0.5, 0.5, 1, 1), 0, False),
+    ("box_f1", {}, boxes(RIGHT, LEFT), boxes(LEFT, RIGHT), 1, True),
+    ("box_f1", {}, boxes(LEFT), boxes(LEFT, RIGHT), 2 / 3, False),
+    ("box_f1", {}, boxes(LEFT, (0, 0, 0.4, 0.39)), boxes(LEFT), 2 / 3, False),
+    ("box_f1", {"threshold": 0.6}, boxes((0, 0, 0.2, 0.4)), boxes(LEFT), 0, False),
+    ("box_f1", {"threshold": 0}, boxes(RIGHT), boxes(LEFT), 0, False),
+    # Pairing the best two first would leave the other two unpaired.
+    ("box_f1", {}, boxes((0.1, 0, 0.5, 1), (0, 0, 0.4, 1)),
+     boxes((0.1, 0, 0.5, 1), (0.2, 0, 0.6, 1)), 1, True),
+    ("box_f1", {}, boxes(), boxes(), 1, True),
+    ("box_f1", {}, boxes(), boxes(LEFT), 0, False),
+    ("box_f1", {}, boxes(LEFT), boxes(), 0, False),
     ("mask_precision", {}, columns(2, 6), columns(0, 5), 0.75, True),
     ("mask_precision", {}, columns(0, 0), columns(0, 5), 0, False),
     ("mask_iou", {}, columns(4, 14, size=20), columns(0, 5), 3 / 7, False),
@@ -107,6 +129,8 @@ CASES = [
     ("dfd", {}, path((0, 0.4), (1, 0.4)), ACROSS, 0, False),
     ("dfd", {}, path((1, 0), (0, 0)), ACROSS, 0, False),
     ("dfd", {"threshold": 0.001}, path((0, 0), (0.1, 0), (0.5, 0), (1, 0)), ACROSS, 1, True),
+    ("avoids_walls", {}, path((0, 0), (0.5, 0.9), (1, 0.08)), ACROSS, 1, True),
+    ("avoids_walls", {}, path((0, 0), (0.9, 0)), ACROSS, 0, False),
     ("genspace_score", {}, Score(value=100), None, 1, True),
     ("genspace_score", {}, Score(value=99), None, 0.99, False),
     ("in_range", {"low": 0.1}, Score(value=0.3 - 0.2), None, 1, True),

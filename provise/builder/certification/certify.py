@@ -151,7 +151,7 @@ class Trials:
                 if total and read and same_answer(read, total):
                     return True
         counts = any(step.component.name == "count_markers" for step in self.protocol.parser.steps)
-        return kind == "mask" or (kind == "choice" and counts)
+        return kind in ("mask", "boxes") or (kind == "choice" and counts)
 
     def is_unitless(self) -> bool:
         """Does it read plain numbers, such as angles, and not lengths?"""

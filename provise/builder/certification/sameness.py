@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from provise.core.answers import Answer, Box, Direction, Mask, Points, Polyline, Quantity, Score
+from provise.core.answers import (
+    Answer,
+    Box,
+    Boxes,
+    Direction,
+    Mask,
+    Points,
+    Polyline,
+    Quantity,
+    Score,
+)
 from provise.metrics.numbers import numeric_relative_error
 from provise.metrics.places import dfd, mask_iou, point_distance
 from provise.vision.arrays import depth_inside
@@ -42,6 +52,10 @@ def same_answer(read: Answer, painted: Answer) -> bool:
         case Box() as first, Box() as second:
             edges = [(box.x1, box.y1, box.x2, box.y2) for box in (first, second)]
             return bool(np.ptp(edges, axis=0).max() <= PLACE)
+        case Boxes() as first, Boxes() as second:
+            alike = np.array([[same_answer(a, b) for a in first.boxes] for b in second.boxes], bool)
+            found = not alike.size or (alike.any(axis=0).all() and alike.any(axis=1).all())
+            return bool(found) and len(first.boxes) == len(second.boxes)
         case Mask() as first, Mask() as second:
             return _same_mask(first, second)
         case Direction() as first, Direction() as second:

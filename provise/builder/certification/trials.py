@@ -26,7 +26,7 @@ LARGEST_COUNT = 12
 ATTEMPTS = 40  # At a random answer that the painter can draw, such as a slot that exists.
 RIVALS = 6  # Answers that are tried as the second of two.
 MOST_SCENERY_COLOURS = 2  # Things in more colours would hide the scene.
-_PLACES = ("points", "polyline", "box", "mask")
+_PLACES = ("points", "polyline", "box", "boxes", "mask")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,13 @@
+name: maze
+description: One magenta line from a given start, followed closely enough to tell if it crosses a wall.
+metrics: [avoids_walls]
+hints: {start_point: required}
+marks: {path: "#FF00FF"}
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Keep the line clear of every wall and obstacle. Add no text.
+parser: path_closely
+painter: {use: line, params: {colour: $path}}

@@ -1,0 +1,20 @@
+name: ordering
+description: A dot of its own colour on each of up to six things, read as the order in which they lie.
+hints: {order: optional}
+marks:
+  dot1: "#FF00FF"
+  dot2: "#00FFFF"
+  dot3: "#00FF00"
+  dot4: "#0000FF"
+  dot5: "#FFFF00"
+  dot6: "#FF0000"
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Add no text.
+parser: marked_order
+painter:
+  use: ordered_dots
+  params: {colours: [$dot1, $dot2, $dot3, $dot4, $dot5, $dot6]}

@@ -1,0 +1,12 @@
+name: written_number
+description: A number with any unit, written on a label with a magenta frame, and read by OCR.
+shows: code
+metrics: [qspatial_ratio, smape, mra, numeric_relative_error, numeric_absolute_error]
+marks: {frame: "#FF00FF"}
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image.
+  {{ convention }}
+parser: framed_number
+painter: {use: number_label, params: {colour: $frame}}

@@ -1,0 +1,93 @@
+"""Read a number that is written on a framed label, with any unit or none."""
+
+import re
+from unicodedata import normalize
+
+import cv2
+import numpy as np
+
+from provise.core.answers import Quantity
+from provise.core.errors import NoAnswer
+from provise.core.measures import asked_unit, converted, known_unit, unit_name
+from provise.core.samples import Question
+from provise.parsers.base import Picture, component
+from provise.parsers.conventions import states
+from provise.parsers.dimensions import NUMBER, Ocr, number_value
+from provise.parsers.marks import Patch
+from provise.vision.arrays import size_of
+from provise.vision.images import RGB, resize
+from provise.vision.outlines import bounds
+from provise.vision.writing import ocr_weights, read_text
+
+LABEL_HEIGHT, LONGEST_LABEL = 96, 960  # Pixels at which a label is read.
+SURE = 0.8  # OCR's confidence in clean type is over 0.9.
+_WRITTEN = re.compile(
+    rf"[^\d.,-]*?(?P<sign>-?) ?(?P<number>(?!0\d)(?:{NUMBER}))(?:/(?P<parts>[1-9]\d*))?"
+    r"(?P<space> ?)(?P<unit>[^\d\s.,/:-](?:[^\d]*[^\d\s])?[23]?)?\.?"
+)
+_BOUND = re.compile(r"[<>≤≥+]|\b(over|under|than|least|most|not|or|to)\b", re.IGNORECASE)
+_LIKE_DIGITS = "OoIlSB"
+
+
+@component(version=1)
+def text_ocr(question: Question) -> Ocr:
+    """The text reader that `written_number` needs. A question is unfit without the `ocr` extra."""
+    ocr_weights()
+    return Ocr()
+
+
+def number_in(words: str) -> Quantity:
+    """The one number in some words, and the unit after it, if any."""
+    plain = normalize("NFKC", words.replace("º", "°")).translate(str.maketrans("−–—", "---"))
+    plain = re.sub(r"(?<=\d) ?\. ?(?=\d)", ".", " ".join(plain.split()))
+    if not (match := _WRITTEN.fullmatch(plain)) or _BOUND.search(plain):
+        raise NoAnswer(f"the label says {words!r}, which is not one number")
+    unit = match["unit"]
+    touching = (unit or " ")[0] if not match["space"] and not known_unit(unit or "") else " "
+    if touching in _LIKE_DIGITS or plain[: match.start("sign")].endswith(tuple(_LIKE_DIGITS)):
+        raise NoAnswer(f"in {words!r} a letter may be a digit")
+    value = number_value(match["number"]) / int(match["parts"] or 1)
+    return Quantity(value=-value if match["sign"] else value, unit=unit and unit_name(unit))
+
+
+def in_asked_unit(number: Quantity, question: Question) -> Quantity:
+    """In the unit that the question names, if it converts. A bare number is taken to be in that."""
+    asked = asked_unit(question.text)
+    value = converted(number.value, number.unit or asked, asked) if asked else None
+    return number if value is None else Quantity(value=float(f"{value:.12g}"), unit=asked)
+
+
+def _label(patch: Patch, drawn: RGB) -> RGB:
+    """What a frame holds, at full resolution, with a margin of the label's own colour."""
+    corners = bounds(patch.blob, patch.marks.bits) / size_of(patch.marks.bits) * size_of(drawn)
+    (left, top), (right, bottom) = np.floor(corners[0]).astype(int), np.ceil(corners[1]).astype(int)
+    label = drawn[max(top, 0) : bottom, max(left, 0) : right]
+    scale = min(LABEL_HEIGHT / label.shape[0], LONGEST_LABEL / label.shape[1])
+    label = resize(label, *np.ceil(size_of(label) * scale).astype(int).tolist())
+    ground = np.median(label, axis=(0, 1)).tolist()
+    return np.asarray(
+        cv2.copyMakeBorder(label, *[LABEL_HEIGHT // 2] * 4, cv2.BORDER_CONSTANT, value=ground)
+    )
+
+
+@component(version=1, method="learned")
+def written_number(patch: Patch, drawn: Picture, question: Question, ocr: Ocr) -> Quantity:
+    """The number that is written inside a frame, read by OCR, with whatever unit follows it. Where
+    the question names a unit, it is given in that. Two numbers or a range are no answer.
+    """
+    texts = sorted(read_text(_label(patch, drawn.rgb)), key=lambda text: text.centre.sum())
+    if not texts:
+        raise NoAnswer(f"nothing is written in the {patch.marks.colour} frame")
+    words = " ".join(text.words for text in texts)
+    if min(text.confidence for text in texts) < SURE:
+        raise NoAnswer(f"the label cannot be read surely: {words!r}")
+    return in_asked_unit(number_in(words), question)
+
+
+@states(written_number, code=True)
+def _number_words(patch: str) -> str:
+    return (
+        f"Add exactly one plain white, rectangular label, framed by one {patch} where it hides "
+        "nothing that matters. On it write the answer, level and in large black type: one decimal "
+        "number, and its unit if it has one. Write no range and nothing else."
+    )
