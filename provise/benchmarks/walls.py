@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from provise.benchmarks.true_masks import true_region
 from provise.core.answers import Mask, Polyline
 from provise.core.errors import InputError
 from provise.core.samples import ImageFile, Target
@@ -62,9 +63,9 @@ def forbidden(walls: Bits, truth: Polyline) -> Mask:
     return Mask.of(cores | (_outside(walls) & ~beside_path))
 
 
-def with_walls(target: Target, source: ImageFile, given: Mask | None) -> Target:
+def with_walls(target: Target, source: ImageFile, given: ImageFile | None) -> Target:
     """The target of a path, with the walls that are given, or else those that its source shows."""
     if not isinstance(truth := target.answer, Polyline):
         return target
-    walls = given.pixels() if given else pictured_walls(load(source.path), truth)
+    walls = true_region(given.path) if given else pictured_walls(load(source.path), truth)
     return target.model_copy(update={"walls": forbidden(walls, truth)})
