@@ -6,6 +6,7 @@ Name the module that registers them under the entry-point group `provise.plugins
 from provise.core.answers import (
     Boolean,
     Box,
+    Boxes,
     Choice,
     Count,
     Direction,
@@ -33,6 +34,7 @@ __all__ = [
     "RGB",
     "Boolean",
     "Box",
+    "Boxes",
     "Canvas",
     "Choice",
     "Colour",

@@ -121,6 +121,8 @@ class Mapper:
             raise InputError(f"it is to be a choice's {task.answer_is}, but there are no choices.")
         if kind == "box":
             return self._box(value, size)
+        if kind == "boxes":
+            return [self._box(box, size) for box in value]
         if kind in ("points", "polyline"):
             return self._places(value, size).tolist()
         if isinstance(value, dict):

@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, m
 from provise.benchmarks.spellings import our_metric, our_settings
 from provise.benchmarks.true_masks import true_region
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
+from provise.benchmarks.walls import with_walls
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.json_records import shallow
@@ -27,6 +28,7 @@ USUAL_METRIC: dict[Kind, str] = {
     "score": "numeric_relative_error",
     "points": "point_distance",
     "box": "bbox_iou",
+    "boxes": "box_f1",
     "mask": "mask_iou",
     "polyline": "dfd",
 }
@@ -127,7 +129,10 @@ def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
     unit = _unit(record.evaluation, metadata)
     for part_of_truth in ("answer_unit", "mask"):
         metadata.pop(part_of_truth, None)
-    kind, target = _target(record, Context(options, size, unit), open_image)
+    kind, target = _target(record, Context(options, size, unit, record.question), open_image)
+    if target.metric == "avoids_walls":
+        walls = mask_named(record)
+        target = with_walls(target, images[0], open_image(walls) if walls else None)
     borrowed: tuple[str, ...] = ()
     if isinstance(target.answer, Polyline) and "start_point" not in metadata:
         metadata["start_point"], borrowed = list(target.answer.points[0]), ("start_point",)

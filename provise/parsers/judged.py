@@ -73,7 +73,7 @@ def edited(drawn: Picture, question: Question) -> Picture:
     return drawn
 
 
-def _ask(judge: Judge, image: Picture, rule: str, answers: str, schema: dict[str, Any]) -> Any:
+def ask(judge: Judge, image: Picture, rule: str, answers: str, schema: dict[str, Any]) -> Any:
     prompt = _PROMPT.format(rule=rule.strip(), answers=answers)
     return judge.read(prompt, shrink(image.rgb, JUDGED_SIDE), schema)
 
@@ -87,21 +87,21 @@ def judge_choice(image: Picture, options: Options, judge: Judge, *, rule: str) -
     )
     schema = {"type": "string", "enum": [option.label for option in options.options]}
     answers = f"The answer is the label of one of these choices:\n{listed}"
-    return Choice(label=_ask(judge, image, rule, answers, schema))
+    return Choice(label=ask(judge, image, rule, answers, schema))
 
 
 @component(version=1, method="vlm")
 def judge_boolean(image: Picture, judge: Judge, *, rule: str) -> Boolean:
     """Have a VLM say whether the drawing shows true or false, by `rule`."""
     answers = "The answer is true or false."
-    return Boolean(value=_ask(judge, image, rule, answers, {"type": "boolean"}))
+    return Boolean(value=ask(judge, image, rule, answers, {"type": "boolean"}))
 
 
 @component(version=1, method="vlm")
 def judge_count(image: Picture, judge: Judge, *, rule: str) -> Count:
     """Have a VLM say which whole number the drawing shows, by `rule`."""
     answers = "The answer is a whole number, 0 or more."
-    return Count(value=_ask(judge, image, rule, answers, {"type": "integer"}))
+    return Count(value=ask(judge, image, rule, answers, {"type": "integer"}))
 
 
 @component(version=1, method="vlm")
@@ -109,4 +109,4 @@ def judge_direction(image: Picture, judge: Judge, *, rule: str) -> Direction:
     """Have a VLM say which of eight directions the drawing shows, by `rule`."""
     answers = f"The answer is one of: {', '.join(COMPASS)}."
     schema = {"type": "string", "enum": list(COMPASS)}
-    return Direction.named(_ask(judge, image, rule, answers, schema))
+    return Direction.named(ask(judge, image, rule, answers, schema))

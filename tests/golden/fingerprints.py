@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,8 @@ class MissingExtraError(Exception):
 class Notetaker(Judge):
     """Gives a fixed answer, and keeps what it was asked."""
 
-    asked = None
+    def __init__(self):
+        self.asked, self._percents = None, cycle((20, 30, 70, 45, 55, 80))
 
     def read(self, prompt, image, answer):
         shapes = image.shape if isinstance(image, np.ndarray) else [each.shape for each in image]
@@ -37,8 +39,14 @@ class Notetaker(Judge):
         return self._fixed(answer)
 
     def _fixed(self, answer):
+        if answer["type"] == "array":
+            return [self._fixed(answer["items"]) for _ in range(3)]
         if answer["type"] == "object":
-            return {name: self._fixed(part) for name, part in answer["properties"].items()}
+            fields = {name: self._fixed(part) for name, part in answer["properties"].items()}
+            places = fields.keys() & {"x", "y", "x1", "y1", "x2", "y2"}
+            return fields | {name: next(self._percents) for name in sorted(places)}
+        if answer == {"type": "string"}:
+            return "kg"
         return answer["enum"][-1] if "enum" in answer else {"boolean": True}.get(answer["type"], 3)
 
 
