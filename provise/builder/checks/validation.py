@@ -20,7 +20,7 @@ from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import UNTESTED, Mode
-from provise.protocols.wording import FOLLOWED, UNCHECKED
+from provise.protocols.wording import FOLLOWED, UNCHECKED, colour_fault, prompt_check
 from provise.vision.images import RGB
 
 SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.
@@ -101,12 +101,23 @@ class Validator:
             require_certifiable(protocol)
 
     def certify(self, protocol: Protocol) -> Validation:
-        """The first two gates, which need no model but a judge."""
+        """The first two gates, which need no model but a judge.
+
+        No parser sees the prompt, so another wording alone does not have it measured again.
+        """
         self.check(protocol)
-        spec = protocol.spec.model_dump(mode="json", exclude={"description"})
-        if (key := digest(spec)) not in self._certified:
+        questions = self.brief.asked_by(protocol)
+        spec = protocol.spec.model_dump(mode="json", exclude={"description", "prompt"})
+        wording = protocol.spec.prompt if protocol.measures else colour_fault(protocol, questions)
+        if (key := digest([spec, wording])) not in self._certified:
             self._certified[key] = self._certify(protocol)
-        return replace(self._certified[key], protocol=protocol)
+        certificate = dict(self._certified[key].certificate)
+        if not protocol.measures:
+            certificate["prompt_check"] = prompt_check(protocol, questions)
+        if "digest" in certificate:
+            data = frozen_data(protocol, protocol.name, {m.name for m in self.brief.metrics})
+            certificate["digest"] = data["frozen"]["digest"]
+        return replace(self._certified[key], protocol=protocol, certificate=certificate)
 
     def _few(self, protocol: Protocol) -> list[Question]:
         return replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)

@@ -1,0 +1,69 @@
+"""Tuning a protocol's prompt."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from provise.api.arguments import Place, listed, name_or_path
+from provise.benchmarks.sources import open_benchmark
+from provise.builder.tuning import tune as tuning
+from provise.engine.budget import Budget
+from provise.engine.models import open_caller, open_judge
+from provise.protocols.protocol import load_protocol
+
+
+def tune(
+    protocol: Place,
+    *,
+    bench: Place,
+    model: str | Sequence[str],
+    agent: str,
+    out: Place,
+    judge: str | None = None,
+    tasks: str | Sequence[str] = (),
+    samples: int | None = None,
+    rounds: int | None = None,
+    budget: float | None = None,
+    allow_outside: bool = False,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Have an agent reword a prompt until generators draw it readably, and freeze the result.
+
+    Args:
+        protocol: A library protocol's name, or a protocol's file.
+        bench: The benchmark whose questions are asked. Its answers are never looked at.
+        model: The generator, or several. The one with the fewest readable drawings decides.
+        agent: The VLM that rewords the prompt.
+        out: The folder for the frozen protocol and `tune.json`.
+        judge: The VLM that reads the drawings, if the protocol needs one.
+        tasks: Only these tasks. By default, those that the protocol is meant for, or else fits.
+        samples: How many questions to tune on, 8 by default. As many more are kept fresh.
+        rounds: The most prompts to try, 4 by default.
+        budget: The most to spend in all, in US dollars.
+        allow_outside: Let the package name files outside its own folder.
+        progress: Say on stderr how far it has got.
+
+    Returns:
+        `tune.json`. `readable_before` and `readable_after` are on the fresh questions.
+
+    Example:
+        provise.tune("counting", bench="synth", model="openai:gpt-image-2.6-flare",
+                     agent="anthropic:claude-sonnet-5-6", out="tuned", budget=10)
+    """
+    loaded, folder, limit = (
+        load_protocol(name_or_path(protocol)),
+        Path(out).expanduser(),
+        Budget(budget),
+    )
+    settings = tuning.TuneSettings(
+        generators=[open_caller(spec, budget=limit) for spec in listed(model)],
+        agent=open_judge(agent, budget=limit),
+        judge=open_judge(judge, budget=limit) if judge else None,
+        budget=limit,
+        samples=tuning.SAMPLES if samples is None else samples,
+        rounds=tuning.ROUNDS if rounds is None else rounds,
+        progress=progress,
+    )
+    with open_benchmark(name_or_path(bench), listed(tasks), None, allow_outside) as benchmark:
+        record = tuning.tune(loaded, benchmark, settings, folder)
+    return record.model_dump(mode="json") | {"out": str(folder)}

@@ -1,0 +1,1 @@
+"""Rewording a prompt until generators draw it readably."""

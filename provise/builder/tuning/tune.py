@@ -1,0 +1,253 @@
+"""Reword a prompt on a few samples, confirm it on fresh ones, and freeze the winner.
+
+Nothing here is told whether an answer was right. Every reply is stored, so the same command after
+an interruption replays what was paid for and goes on.
+"""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from provise.builder.briefs import Brief, brief_of
+from provise.builder.certification.questions import from_benchmark
+from provise.builder.checks.validation import SAMPLES as PICTURES
+from provise.builder.checks.validation import ChosenProtocol, Validator
+from provise.builder.replies import Asker, GaveUpError
+from provise.builder.settings import BuildSettings
+from provise.builder.tuning.readability import Generators, Readability, split
+from provise.builder.tuning.rewording import Reworder
+from provise.core.errors import InputError, ProviseError, within
+from provise.core.files import write_whole
+from provise.core.hashing import digest
+from provise.core.paths import file_stem
+from provise.core.samples import Benchmark, Sample
+from provise.core.yaml_files import yaml_text
+from provise.engine.budget import Budget, OverBudgetError
+from provise.engine.calls import Caller
+from provise.engine.models import judge_name
+from provise.engine.summary import total_cost
+from provise.protocols.digests import sealed
+from provise.protocols.item import Item
+from provise.protocols.protocol import Protocol
+from provise.store.locks import holding
+from provise.store.replies import ReplyStore
+from provise.store.run_folder import RunFolder
+from provise.store.tunings import TuneRecord
+
+SAMPLES, ROUNDS = 8, 4
+
+
+@dataclass(frozen=True)
+class TuneSettings:
+    """`samples` questions are tuned on, and as many are kept fresh."""
+
+    generators: Sequence[Caller]
+    agent: Caller
+    judge: Caller | None
+    budget: Budget
+    samples: int
+    rounds: int
+    progress: bool
+
+    def __post_init__(self) -> None:
+        if not self.generators:
+            raise InputError("there is no generator to tune for. Give --model at least once.")
+        if self.rounds < 1:
+            raise InputError(f"--rounds must be at least 1. Leave it out for {ROUNDS}.")
+        if self.samples < 1:
+            raise InputError(f"--samples must be at least 1. Leave it out for {SAMPLES}.")
+        if len(self.by_name) < len(self.generators):
+            raise InputError("--model names one generator twice. Give each once.")
+
+    @property
+    def by_name(self) -> dict[str, Caller]:
+        return {judge_name(caller.record): caller for caller in self.generators}
+
+    @property
+    def checks(self) -> BuildSettings:
+        return BuildSettings(agent=self.agent, judge=self.judge, samples=PICTURES)
+
+    def say(self, news: str) -> None:
+        if self.progress:
+            print(news, file=sys.stderr)
+
+
+@dataclass
+class _Search:
+    """`best` has the highest merit so far, of the prompts that kept their meaning."""
+
+    reworder: Reworder
+    generators: Generators
+    samples: Sequence[Sample]
+    best: Readability
+    rounds: list[dict[str, Any]] = field(default_factory=list)
+
+    def run(self, settings: TuneSettings) -> str:
+        """Returns why it stopped."""
+        while self.best.worst < 1:
+            if len(self.rounds) == settings.rounds:
+                if not any("readable" in facts for facts in self.rounds):
+                    raise GaveUpError(
+                        f"the agent gave no prompt that could be tried. The last was "
+                        f"{self.rounds[-1]['outcome']} Raise --rounds, or name another --agent."
+                    )
+                return "the rounds were used up"
+            settings.say(f"Round {len(self.rounds) + 1}: {self.best.worst:.0%} readable at worst")
+            try:
+                self.rounds.append(self._round())
+            except OverBudgetError:
+                return "the budget was used up"
+        return "every drawing was readable"
+
+    def _round(self) -> dict[str, Any]:
+        facts: dict[str, Any] = {}
+        example = Item(self.samples[0], self.best.protocol).question
+        try:
+            rewording = self.reworder.propose(self.best, example, self.rounds)
+            facts |= rewording.model_dump()
+            protocol = self.reworder.reworded(self.best.protocol, rewording.prompt)
+        except (InputError, GaveUpError) as error:
+            return facts | {"outcome": f"refused: {error}"}
+        tried = self.generators.draw(protocol, self.samples)
+        facts["readable"] = tried.figures("share")["share"]
+        if tried.merit <= self.best.merit:
+            return facts | {"outcome": "no better"}
+        # "Always mark the first slot" would be very readable.
+        following = self.reworder.validator.follow(protocol)
+        if following and following.passed is False:
+            return facts | {"outcome": f"refused: {following.figures()['failures'][0]}"}
+        self.best = tried
+        return facts | {"outcome": "better"}
+
+
+def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: Path) -> TuneRecord:
+    if protocol.measures:
+        raise InputError(f"{protocol.name} measures an image, so it asks for no drawing to tune.")
+    tasks = from_benchmark(protocol, benchmark).tasks
+    samples = [sample for sample in benchmark.samples if sample.question.task in tasks]
+    protocol = protocol.changed(frozen=None, tasks=tuple(tasks), metrics=(), order=None)
+    brief, store = brief_of(samples, [protocol]), ReplyStore(out / "replies")
+    validator = settings.checks.validator(brief, samples, store)
+    with within(f"the protocol {protocol.name}"):
+        validator.check(protocol)
+    tuning, fresh = split(protocol, samples, settings.samples)
+    record = _planned(protocol, brief, benchmark.name, settings, out)
+    settings.checks.connect()
+    for caller in settings.generators:
+        caller.connect(Item(tuning[0], protocol).request(0))
+    generators = Generators(settings.by_name, store, validator.judge)
+    reserve = _reserve(generators, protocol, tuning, fresh, settings.budget)
+    with holding(out), settings.checks.stopping_models(), ExitStack() as ending:
+        for caller in settings.generators:
+            ending.callback(caller.sender.stop, "the tuning ended.")
+        record.write(out)
+        ledger = RunFolder(out)
+        settings.budget.resume(ledger.charges(), ledger.note_charge)
+        _require_passed(validator.certify(protocol).failures, "Mend that before tuning it.")
+        first = generators.draw(protocol, tuning)
+        reworder = Reworder(Asker(settings.agent, store), validator)
+        search = _Search(reworder, generators, tuning, first)
+        with _keeping_back(reserve, settings.budget):
+            stopped = search.run(settings)
+        settings.say(f"Confirming on {len(fresh)} fresh samples")
+        before, after = (generators.draw(p, fresh) for p in (protocol, search.best.protocol))
+        winner = after if after.merit > before.merit else before
+        figures = _figures(before, winner, settings.by_name) | {
+            "tuning_before": first.figures("share")["share"],
+            "tuning_after": search.best.figures("share")["share"],
+            "samples": len(tuning),
+            "fresh_samples": len(fresh),
+            "agent": settings.agent.record.spec,
+        }
+        frozen = _freeze(validator, winner.protocol, figures, out)
+        spent = total_cost(c.counted if c.worst else c.cost for c in ledger.charges())
+        found = {"complete": True, "stopped": stopped, "rounds": search.rounds, "spent": spent}
+        record = TuneRecord(**record.model_dump() | figures | frozen | found)
+        record.write(out)
+    return record
+
+
+def _planned(
+    protocol: Protocol, brief: Brief, benchmark: str, settings: TuneSettings, out: Path
+) -> TuneRecord:
+    """A folder is taken again only for the same tuning, with any budget and number of rounds."""
+    callers = (*settings.generators, settings.agent, settings.judge)
+    models = [caller and caller.record.model_dump() for caller in callers]
+    spec = protocol.spec.model_dump(mode="json", exclude_none=True)
+    key, old = digest([spec, brief.digest(), models, settings.samples]), TuneRecord.read(out)
+    if old.key != key if old else out.is_file() or any(out.glob("[!.]*")):
+        raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
+    return TuneRecord(
+        key=key, protocol=protocol.name, benchmark=benchmark, tasks=protocol.spec.tasks
+    )
+
+
+def _reserve(
+    generators: Generators,
+    protocol: Protocol,
+    tuning: Sequence[Sample],
+    fresh: Sequence[Sample],
+    budget: Budget,
+) -> float:
+    """What the rounds must leave of the budget, so that two prompts can meet the fresh samples."""
+    if budget.limit is None:
+        return 0
+    reserve = 2 * generators.worst_cost(protocol, fresh)
+    if budget.limit < (least := reserve + 2 * generators.worst_cost(protocol, tuning)):
+        raise InputError(
+            f"the drawings of one round and its confirmation may cost ${least:.2f}, which is over "
+            "--budget. Raise it, or lower --samples."
+        )
+    return reserve
+
+
+@contextmanager
+def _keeping_back(reserve: float, budget: Budget) -> Iterator[None]:
+    limit = budget.limit
+    budget.limit = None if limit is None else limit - reserve
+    try:
+        yield
+    finally:
+        budget.limit = limit
+
+
+def _require_passed(failures: Sequence[str], advice: str) -> None:
+    if failures:
+        raise ProviseError(f"the protocol cannot be frozen. {failures[0]} {advice}".strip())
+
+
+def _figures(
+    before: Readability, after: Readability, generators: Mapping[str, Caller]
+) -> dict[str, Any]:
+    def both(name: str | None) -> dict[str, Any]:
+        return before.figures("readable_before", name) | after.figures("readable_after", name)
+
+    models = {name: both(name) | {"control": c.record.control} for name, c in generators.items()}
+    return {"improved": after is not before, **both(None), "models": models}
+
+
+def _freeze(
+    validator: Validator, protocol: Protocol, figures: dict[str, Any], out: Path
+) -> dict[str, Any]:
+    validation = validator.validate(protocol)
+    _require_passed(validation.failures, "")
+    rationale = "Reworded by tuning." if figures["improved"] else "Tuning found no better wording."
+    mode = "fallback" if protocol.parser.needs_judge else "build"
+    data = validator.frozen(ChosenProtocol(validation, mode, rationale))
+    names = [
+        f"{name} (a control, and not a generator)" if model["control"] else name
+        for name, model in figures["models"].items()
+    ]
+    findings = data["frozen"] | {"generation": f"tried with {', '.join(names)}", "tuning": figures}
+    data = sealed(data | {"tasks": list(protocol.spec.tasks), "frozen": findings})
+    write_whole(out / (file := f"{file_stem(protocol.name)}.yaml"), yaml_text(data))
+    return {
+        "file": file,
+        "digest": data["frozen"]["digest"],
+        "prompt": protocol.spec.prompt,
+        "prompt_check": validation.certificate["prompt_check"],
+        "warnings": validation.warnings(),
+    }
