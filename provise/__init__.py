@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from provise.api.reports import compare, report
     from provise.api.reviews import audit, review
     from provise.api.runs import demo, export, merge, rescore, run
+    from provise.api.tuning import tune
     from provise.api.verification import fit, verify
     from provise.engine.run import Run
 
@@ -42,6 +43,7 @@ __all__ = [
     "rescore",
     "review",
     "run",
+    "tune",
     "verify",
 ]
 
@@ -64,6 +66,7 @@ _HOMES = {
     "merge": "api.runs",
     "rescore": "api.runs",
     "run": "api.runs",
+    "tune": "api.tuning",
     "fit": "api.verification",
     "verify": "api.verification",
 }

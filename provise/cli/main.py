@@ -17,6 +17,7 @@ from provise.cli import (
     reports,
     reviews,
     runs,
+    tuning,
     verification,
 )
 from provise.cli.output import print_json, printable
@@ -45,6 +46,7 @@ app.command()(library.parse)
 app.command()(building.build)
 app.command()(protocols.certify)
 app.command()(building.freeze)
+app.command()(tuning.tune)
 app.command()(verification.verify)
 app.command()(agreement.agree)
 app.command()(verification.fit)
