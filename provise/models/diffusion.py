@@ -1,20 +1,19 @@
 """A diffusers pipeline on this machine, for editing or for text to image."""
 
-import inspect
+import io
 import logging
 from collections.abc import Mapping
 from threading import Lock
 from typing import Annotated, Any
 
-import numpy as np
 from PIL import Image
 from pydantic import Field, PositiveInt
 
-from provise.core.errors import InputError
 from provise.core.hashing import digest, stable_seed
 from provise.core.replies import Reply
-from provise.models.base import Model, ProviderError, Request, provider
+from provise.models.base import Model, Request, provider
 from provise.models.hf import Precision
+from provise.models.local.pipelines import PipelineCall, recommended
 from provise.models.local.weights import (
     Weights,
     loaded_once,
@@ -22,7 +21,7 @@ from provise.models.local.weights import (
     pick_dtype,
     require_local,
 )
-from provise.vision.images import decode, encode
+from provise.vision.images import decode
 
 log = logging.getLogger(__name__)
 _PASSED_ON = (
@@ -33,9 +32,7 @@ _PASSED_ON = (
     "strength",
     "negative_prompt",
 )
-_EDGE_STEP = 32  # A multiple of every common autoencoder's stride, times its patch size.
-# These take a list of images as several views. To the others, a list is a batch.
-_TAKES_VIEWS = ("EditPlus", "Flux2", "OmniGen")
+_INDEX = "model_index.json"
 
 
 def _load(weights: Weights, device: str, dtype: str | None, offload: bool) -> tuple[Any, Lock]:
@@ -56,7 +53,10 @@ class Diffusion(Model):
     def __init__(self, weights: Weights, settings: Mapping[str, Any]) -> None:
         self._weights, self._settings = weights, settings
         self._options = {name: settings[name] for name in _PASSED_ON if settings[name] is not None}
-        self.context = {"revision": weights.revision}
+        index = weights.read_json(_INDEX)
+        added = recommended(str(index.get("_class_name")), index, self._options)
+        # As text, so that the run is the same one if the user spells these settings out.
+        self.context = {"revision": weights.revision} | {k: str(v) for k, v in added.items()}
         self._warned = False
 
     def connect(self) -> None:
@@ -64,42 +64,7 @@ class Diffusion(Model):
         self._pipeline, self._lock = loaded_once(
             _load, self._weights, device, settings["dtype"], settings["offload"]
         )
-        self._kind = type(self._pipeline).__name__
-        self._takes = inspect.signature(self._pipeline.__call__).parameters.keys()
-        for name in self._options.keys() - self._takes:
-            raise InputError(f"{self._kind} takes no {name}. Leave that setting out.")
-
-    def _size(self, request: Request) -> tuple[int, int] | None:
-        """The source's aspect, at the area that `side` sets or that the network was made for."""
-        side = self._settings["side"]
-        if not side and hasattr(self._pipeline, "unet"):
-            side = self._pipeline.unet.config.sample_size * self._pipeline.vae_scale_factor
-        if not side and not request.images:
-            return None
-        stretch = (
-            np.sqrt(request.images[0].width / request.images[0].height) if request.images else 1
-        )
-        width, height = (
-            max(1, round((side or 1024) * k / _EDGE_STEP)) for k in (stretch, 1 / stretch)
-        )
-        return width * _EDGE_STEP, height * _EDGE_STEP
-
-    def _arguments(self, request: Request) -> dict[str, Any]:
-        arguments, size = dict(self._options), self._size(request)
-        if size and "width" in self._takes:
-            arguments["width"], arguments["height"] = size
-        if not request.images:
-            return arguments
-        # Drawing without a view that the question needs would be scored as the model's failure.
-        if "image" not in self._takes:
-            problem = f"{self._kind} takes no input image. Name an editing pipeline."
-            raise ProviderError(problem, "every_request")
-        if len(request.images) > 1 and not any(word in self._kind for word in _TAKES_VIEWS):
-            problem = f"{self._kind} takes one image, and the question has several. Use --task."
-            raise ProviderError(problem, "this_request")
-        first, *others = (Image.fromarray(decode(image.read())) for image in request.images)
-        first = first.resize(size or first.size, Image.Resampling.LANCZOS)
-        return arguments | {"image": [first, *others] if others else first}
+        self._call = PipelineCall(self._pipeline, self._options, settings["side"])
 
     def variant(self, request: Request) -> str | None:
         return None if request.seed is None else digest(request.seed)
@@ -111,26 +76,20 @@ class Diffusion(Model):
         images = [image.digest for image in request.images]
         noise = (request.prompt, images) if request.seed is None else (request.seed,)
         seed = stable_seed(self._settings["seed"], *noise, request.repeat) % 2**63
-        arguments, generator = self._arguments(request), torch.Generator().manual_seed(seed)
+        views = [Image.fromarray(decode(image.read())) for image in request.images]
+        arguments = self._call.arguments(request.prompt, views)
         with self._lock:
-            output = self._pipeline(prompt=request.prompt, generator=generator, **arguments)
             details = {"seed": seed, "prompt_cut_short": self._cuts(request.prompt)}
+            output = self._pipeline(generator=torch.Generator().manual_seed(seed), **arguments)
         if any(getattr(output, "nsfw_content_detected", None) or ()):
             return Reply(refusal="The pipeline's safety checker blanked the image.")
-        return Reply(image=encode(np.asarray(output.images[0].convert("RGB"))), details=details)
+        output.images[0].save(file := io.BytesIO(), "PNG", compress_level=1)  # With any alpha.
+        return Reply(image=file.getvalue(), details=details)
 
     def _cuts(self, prompt: str) -> bool:
-        """Whether even its most patient text encoder stops short of the prompt's end."""
-        tokenizers = [
-            p for name, p in self._pipeline.components.items() if "tokenizer" in name and p
-        ]
-        cut = bool(tokenizers) and all(
-            len(each(prompt, verbose=False)["input_ids"]) > each.model_max_length
-            for each in tokenizers
-        )
-        if cut and not self._warned:
+        if (cut := self._call.cuts(prompt)) and not self._warned:
             log.warning(
-                "%s reads only the start of these prompts. Shorten the protocol's.", self._kind
+                "%s reads only the start of these prompts. Shorten the protocol's.", self._call.kind
             )
             self._warned = True
         return cut
@@ -156,4 +115,4 @@ def diffusers(
     """A diffusers pipeline on this machine: `diffusers:Qwen/Qwen-Image-Edit-2511`. Needs the
     `local` extra."""
     require_local("diffusers")
-    return Diffusion(Weights.find(name, revision, "model_index.json"), dict(locals()))
+    return Diffusion(Weights.find(name, revision, _INDEX), dict(locals()))

@@ -122,6 +122,9 @@ class LocalVLM(Model):
         images = [[Image.fromarray(decode(image.read())) for image in r.images] for r in requests]
         splits = hasattr(self._processor.image_processor, "do_image_splitting")
         options = {"do_image_splitting": self._settings["image_splitting"]} if splits else {}
+        start = self._processor.tokenizer.bos_token
+        if start and prompts[0].startswith(start):  # The template has written it already.
+            options["add_special_tokens"] = False
         inputs = self._processor(
             text=prompts,
             images=images if any(images) else None,

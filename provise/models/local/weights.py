@@ -9,7 +9,8 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from provise.core.errors import InputError, missing_extra
+from provise.core.errors import InputError, MissingExtraError, missing_extra
+from provise.core.files import read_json
 
 _SAMPLED = 1 << 20  # Bytes from each end of a file: hashing a whole checkpoint takes minutes.
 # transformers' lazy imports and its loading are not safe from several threads at once.
@@ -49,6 +50,14 @@ class Weights:
     def __str__(self) -> str:
         return f"{self.name}@{self.revision}"
 
+    def read_json(self, name: str) -> dict[str, Any]:
+        if Path(self.name).is_dir():
+            return read_json(Path(self.name, name))
+        from huggingface_hub import hf_hub_download
+
+        with explained(self.name):
+            return read_json(Path(hf_hub_download(self.name, name, revision=self.revision)))
+
     def load(self, kind: Any, **options: Any) -> Any:
         pinned = {} if Path(self.name).is_dir() else {"revision": self.revision}
         return kind.from_pretrained(self.name, **pinned, **options)
@@ -75,6 +84,10 @@ def explained(name: str) -> Iterator[None]:
         raise
     except Exception as error:  # The Hub's client and the loaders raise a dozen kinds.
         cause = " ".join(str(error).split())[:300]
+        if isinstance(error, ImportError):  # Such as torchvision, which Qwen-VL's processors use.
+            raise MissingExtraError(
+                f"{name} needs a package that is not installed ({cause})."
+            ) from None
         raise InputError(
             f"{name} cannot be loaded ({cause}). Name a repository on the Hugging Face Hub that "
             "you may read, or a model's folder."
