@@ -20,9 +20,9 @@ test: setup
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 
 # torch goes first, so that pip keeps the build that is asked for here or is already installed.
-TORCH ?= torch==2.13.0
+TORCH ?= torch torchvision
 setup-local: setup
-	$(BIN)/python -m pip install --quiet "$(TORCH)"
+	$(BIN)/python -m pip install --quiet $(TORCH)
 	$(INSTALL) --editable ".[local,ray]" "transformers[serving]"
 
 demo-local: setup-local
