@@ -115,7 +115,9 @@ def fit(
 
 
 def _show_fit(result: dict[str, Any]) -> None:
-    from provise.cli.display import console, new_table, say
+    from provise.cli.display import console, new_table, printable, say
+    from provise.tools.aghi_qa.baseline import BASELINE
+    from provise.verification.agreement.tables import fixed
 
     names = ("srcc", "plcc", "krcc")
     table = new_table(["ratings"], ["images", *map(str.upper, names)])
@@ -126,8 +128,19 @@ def _show_fit(result: dict[str, Any]) -> None:
                 for n in names
             )
             table.add_row(name, str(found["rated"]), *cells)
+            if baseline := found["generator_baseline"]:
+                table.add_row(f"  {BASELINE}", "", *(fixed(baseline[n], 3) for n in names))
+            for maker, own in found["generators"].items():
+                table.add_row(
+                    printable(f"  within {maker}"),
+                    str(own["n"]),
+                    *(fixed(own[n], 3) for n in names),
+                )
     console().print(table)
     say("On held-out images: the mean ± standard deviation of five 80/20 splits.")
+    alone = (result["generator_baseline"] or {}).get("srcc")
+    if alone is not None and alone >= (result["srcc"] or 0):
+        say("This scorer ranks images no better than their generators' names do.", "yellow")
     if result["unrated"] or result["not_measured"]:
         say(f"Left out: {result['unrated']} with no rating, {result['not_measured']} blank.")
     say("The saved scorer is fitted to all the rest. To use it:")

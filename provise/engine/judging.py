@@ -20,7 +20,14 @@ from provise.parsers.base import Judge
 from provise.store.replies import ReplyStore
 from provise.vision.images import RGB
 
-_TYPES = {"string": str, "boolean": bool, "integer": int, "number": float, "object": dict, "array": list}
+_TYPES = {
+    "string": str,
+    "boolean": bool,
+    "integer": int,
+    "number": float,
+    "object": dict,
+    "array": list,
+}
 
 
 class JudgeError(IncompleteError):

@@ -50,7 +50,10 @@ def _in_text(plan: Plan, folder: RunFolder) -> Plan:
     if not (file and file.is_file()):
         return plan
     stored, now = TextProtocol.load(file), next(iter(plan.items.values())).protocol.spec
-    if now.model_copy(update={"reader_version": stored.spec.reader_version}) != stored.spec:
+    # Our own wording may have changed since, and the user's may not.
+    ours = now.prompt == TextProtocol.load().spec.prompt
+    kept = ("reader_version", "prompt", "hints") if ours else ("reader_version",)
+    if now.model_copy(update={name: getattr(stored.spec, name) for name in kept}) != stored.spec:
         return plan
     return make_text_plan(plan.benchmark, stored, frozen_metrics(stored, old))
 

@@ -23,6 +23,7 @@ from provise.vision.arrays import (
     size_of,
     with_area,
 )
+from provise.vision.badges import without_badges
 from provise.vision.frames import WHOLE, Rect, centred, content, presumed_frame, same_aspect
 from provise.vision.images import RGB, resize
 from provise.vision.likeness import is_blank
@@ -125,13 +126,13 @@ def nearest_point(depth: DepthMap, points: Places, options: Options) -> Choice:
     return Choice(label=options.options[values.index(first)].label)
 
 
-@component(version=1)
+@component(version=2)
 def white_region(source: Picture, drawn: Picture) -> Mask:
     """Check that the drawing is a white region on black, and give it as a mask of the source."""
     before, after = with_area(source.rgb, SIDE), with_area(drawn.rgb, MASK_SIDE)
     if is_blank(after) and np.ptp(after) < MASK_CONTRAST:
         raise NoAnswer("the image is blank")
-    after = after[_mask_frame(before, after)]
+    after = without_badges(after[_mask_frame(before, after)])
     light = cv2.medianBlur(grey(after), 3)
     threshold, _ = cv2.threshold(light, 0, 1, cv2.THRESH_OTSU)
     white = light > threshold

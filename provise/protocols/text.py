@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from provise.core.answers import Answer, Box, Mask, Points, Polyline, Quantity
+from provise.core.answers import Answer, Box, Boxes, Mask, Points, Polyline, Quantity
 from provise.core.errors import NoAnswer, within
 from provise.core.hashing import digest
 from provise.core.paths import library_folder
@@ -25,7 +25,7 @@ from provise.protocols.prompts import Prompt
 
 Coordinates = Literal["fractions", "thousandths", "pixels"]
 TEXT_FORMAT = "provise.text.v1"
-_PLACES = ("points", "box", "polyline", "mask")
+_PLACES = ("points", "box", "boxes", "polyline", "mask")
 
 
 class TextSpec(Record):
@@ -105,6 +105,10 @@ class TextProtocol:
             value = self._written(answer.points, question)
         elif isinstance(answer, Box):
             value = np.ravel(self._written(np.reshape(value, (2, 2)), question)).tolist()
+        elif isinstance(answer, Boxes):
+            value = np.reshape(
+                self._written(np.reshape(value, (-1, 2)), question), (-1, 4)
+            ).tolist()
         elif isinstance(answer, Mask):
             value = [self._written(polygon, question) for polygon in outlines(answer)]
         elif isinstance(answer, Quantity):

@@ -15,7 +15,7 @@ from provise.stats.splits import Indices, group_numbers
 
 Measure = Callable[[ArrayLike, ArrayLike], float | None]
 
-FEWEST_TO_FIT = 8  # Twice the curve's parameters: with fewer pairs it bends to fit any noise.
+FEWEST_TO_FIT = 20  # Five for each of the curve's parameters: with fewer it bends to fit noise.
 _MOST_BLOCKS = 100  # Left out in turn. A standard error is then within about 7% of its limit.
 _SEED = 0
 _ROUNDING = 1e-12  # Values that differ by less than this share of their size are one value.
@@ -132,6 +132,10 @@ class Logistic:
         along = (np.asarray(x, np.float64) - self.midpoint) / self.width
         return np.asarray(self.start + self.rise * expit(along))
 
+    def rising(self, x: ArrayLike) -> Array:
+        """Turned over if it falls, so that a correlation with it has the scores' own sign."""
+        return np.asarray(np.sign(self.rise * self.width) * self(x))
+
 
 def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
     """By least squares. Only midpoint and width are searched: the other two follow from them."""
@@ -166,6 +170,14 @@ def fit_logistic(x: ArrayLike, y: ArrayLike) -> Logistic:
         x_mean + x_unit * best.midpoint,
         x_unit * best.width,
     )
+
+
+def fit_with_ranks(x: ArrayLike, y: ArrayLike) -> Logistic:
+    """The logistic curve, unless a few far points have turned it against the order of the rest."""
+    curve = fit_logistic(x, y)
+    if curve.rise * curve.width * (srcc(x, y) or 0) < 0:
+        raise FitError("the fitted curve goes against the order of the scores")
+    return curve
 
 
 def _search(error: Callable[[Array], float], start: Array) -> tuple[float, bool, Array]:

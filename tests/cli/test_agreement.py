@@ -53,7 +53,7 @@ def test_aghi_qa_for_people():
     done = cli("agree", "aghi-qa", "t.csv", "--score", "s", "--human", "h", "--plot", "a.svg")
     for expected in ("s 0.894 [-1.000, 1.000]", "face visible 50.0", "too few rows", "Wrote a.svg"):
         assert expected in words(done.out)
-    assert "needs 8 pairs, and has 4" in done.err
+    assert "needs 20 pairs, and has 4" in done.err
 
 
 def test_bad_input_exits_with_2():

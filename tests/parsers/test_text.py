@@ -150,7 +150,7 @@ PIECES += ["1e999", "9" * 400, " m", "\\boxed{", "}", '"answer":', "left", "yes"
 KINDS = ["choice", "boolean", "count", "quantity", "direction", "score"]
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "points", "box", "polyline", "mask"])
+@pytest.mark.parametrize("kind", [*KINDS, "points", "box", "boxes", "polyline", "mask"])
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), min_size=8))
 def test_any_text_gives_an_answer_or_none(kind, replies):
     for reply in replies:

@@ -165,6 +165,37 @@ def test_a_length(reply, expected):
 
 
 @pytest.mark.parametrize(
+    ("asked", "reply", "expected"),
+    [
+        ("What does the gauge read?", "4.5 bar", "4.5 bar"),
+        ("What does the gauge read?", "Of the 2 gauges, the near one shows 4½ bars.", "4.5 bar"),
+        ("What does the gauge read?", "Answer: 4.5 bar, or 450 kPa", "4.5 bar"),
+        ("What does the gauge read?", "Answer: 4.5 bar or 5 bar", None),
+        ("What does the gauge read?", "120 mm Hg", "120 mmHg"),
+        ("What is the pressure, in psi?", "Answer: 65", "65 psi"),
+        ("What is the temperature?", r"$\boxed{-5^\circ\text{C}}$", "-5 °C"),
+        ("What is the temperature?", "twenty one degrees Celsius", "21 °C"),
+        ("What is the floor's area?", "Answer: 12 m²", "12 m2"),
+        ("What is the floor's area?", "Answer: 12 square feet", "12 ft2"),
+        ("How fast is it?", "60 miles per hour", "60 mph"),
+        ("How fast is it?", "60 cm per minute", None),
+        ("How heavy is it?", "Answer: 5kg", "5 kg"),
+        ("How much does it hold?", "half a litre", "0.5 l"),
+        ("How long does it take?", "Answer: 3 seconds", "3 s"),
+        ("How long does it take?", "Answer: 2 h 30 min", None),
+        ("How long does it take?", "Answer: 2 hours and a half", None),
+        ("How far is it, in furlongs?", "It is 3 furlongs.", "3 furlong"),
+        ("How far is the chair?", "Answer: 2 chairs", None),
+        ("How far is it?", "After 3 seconds, it is 2 m in front.", "2 m"),
+    ],
+)
+def test_a_quantity_keeps_its_own_unit(asked, reply, expected):
+    value, _, unit = (expected or "").partition(" ")
+    found = read(reply, "quantity", (), text=asked)
+    assert found == (expected and {"value": float(value), "unit": unit})
+
+
+@pytest.mark.parametrize(
     ("kind", "reply", "expected"),
     [
         ("count", "twenty one", 21),
@@ -219,6 +250,12 @@ def test_a_length(reply, expected):
         ("points", "Answer: (0.1, 0.2), (0.3-0.4, 0.5)", None),
         ("points", "Answer: (80%, 0.3)", None),
         ("points", "It is at (0.1, 0.1).\nAnswer: nowhere", None),
+        ("boxes", "Answer: []", []),
+        ("boxes", "I looked at [0.1, 0.1, 0.2, 0.2].\nAnswer: none", []),
+        ("boxes", "Answer: [[0, 0, 0.5, 0.5], [0.5, 0, 1, 1]]", [[0, 0, 0.5, 0.5], [0.5, 0, 1, 1]]),
+        ("boxes", '[{"y": 0.2, "x": 0.1, "w": 0.4, "h": 0.4}]', [[0.1, 0.2, 0.5, 0.6]]),
+        ("boxes", "Answer: [[0, 0, 0.5, 0.5], [0.5, 0.5]]", None),
+        ("boxes", "Answer: I cannot tell", None),
         ("box", '{"ymin": 0.2, "xmin": 0.1, "ymax": 0.6, "xmax": 0.5}', [0.1, 0.2, 0.5, 0.6]),
         ("box", "top=0.2, left=0.1, width=0.4, height=0.4", [0.1, 0.2, 0.5, 0.6]),
         ("box", '{"cx": 0.3, "cy": 0.4, "w": 0.4, "h": 0.4}', [0.1, 0.2, 0.5, 0.6]),

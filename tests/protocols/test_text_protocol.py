@@ -20,6 +20,10 @@ def test_the_oracle_in_words_is_right_for_every_kind(coordinates):
         {"answer": [0.1, 0.2, 0.6, 0.7], "answer_type": "bbox"},
         {"answer": [[0.1, 0.2], [0.6, 0.7]], "answer_type": "trajectory"},
         {"answer": None, "evaluation": {"metric": "mask_iou", "mask_path": "assets/mask.png"}},
+        {"answer": [[0.1, 0.2, 0.3, 0.4], [0.5, 0.5, 0.9, 0.9]], "answer_type": "boxes"},
+        {"answer": [], "answer_type": "boxes"},
+        *({"answer": f"4.5 {unit}"} for unit in ("bar", "°C", "m2", "km/h", "%", "°", "mi", "s")),
+        {"answer": "3 furlongs", "question": "How far is it, in furlongs?"},
         POINT,
     ]
     bench = write_package("bench", [record(f"q{n}", **each) for n, each in enumerate(fields)])

@@ -90,7 +90,7 @@ def test_a_logistic_curve_is_recovered_on_any_scale(scale, offset):
     assert fit_logistic(x * scale + offset, y)(x * scale + offset) == pytest.approx(y, abs=1e-4)
 
 
-@given(st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 5)), min_size=8, max_size=30))
+@given(st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 5)), min_size=20, max_size=30))
 def test_a_fit_is_never_worse_than_a_line(pairs):
     x, y = np.array(pairs, float).T
     assume(abs(plcc(x, y) or 0) > 0.01)
@@ -98,16 +98,16 @@ def test_a_fit_is_never_worse_than_a_line(pairs):
 
 
 def test_one_far_score_does_not_leave_the_fit_a_straight_line():
-    x = np.array([*np.linspace(0.1, 2, 14), 25])
+    x = np.array([*np.linspace(0.1, 2, 19), 50])
     assert plcc(x, np.tanh(x)) < 0.5
     assert plcc(fit_logistic(x, np.tanh(x))(x), np.tanh(x)) > 0.99
 
 
 def test_a_failed_fit_says_why(monkeypatch):
-    with pytest.raises(FitError, match="needs 8 pairs, and has 4"):
+    with pytest.raises(FitError, match="needs 20 pairs, and has 4"):
         fit_logistic([1, 2, 3, 4], [1, 3, 2, 4])
     with pytest.raises(FitError, match="constant"):
-        fit_logistic([1] * 9, range(9))
+        fit_logistic([1] * 20, range(20))
     monkeypatch.setattr("provise.stats.correlation._MOST_STEPS", 2)
     with pytest.raises(FitError, match="converge"):
-        fit_logistic(range(9), [1, 1, 1, 2, 1, 2, 4, 5, 5])
+        fit_logistic(range(27), sorted([1, 1, 1, 2, 1, 2, 4, 5, 5] * 3))

@@ -47,6 +47,25 @@ def test_a_run_resumes_with_the_protocols_that_it_froze_though_they_are_not_name
     assert "align" in [change["name"] for change in counting["corrections"]]
 
 
+@pytest.mark.parametrize("named", [True, False])
+def test_a_run_in_text_resumes_with_the_prompt_that_it_froze(named):
+    before = provise.Run(Path("told")).summary["tasks"]["counting"]
+    begun = Path("told") if named else default_folder(RunFolder(Path("told")).record())
+    Path("told").rename("moved")
+    shutil.copytree("moved", begun)
+    run = provise.run("package", f"{TELLS},tries=1", answer="text", out=begun if named else None)
+    counting = run.summary["tasks"]["counting"]
+    assert (run.path, run.complete, run.overall) == (begun, True, 50)
+    assert counting["digest"] == before["digest"]
+    assert "text_reader" in [change["name"] for change in counting["corrections"]]
+    with pytest.raises(provise.InputError, match="other protocols"):
+        provise.run("package", TELLS, answer="text", coordinates="pixels", out=begun)
+
+
+def test_the_cache_serves_a_new_run_in_text():
+    assert provise.run("package", f"{TELLS},tries=1", answer="text", out="new").overall == 50
+
+
 def test_a_run_is_found_in_its_default_folder():
     begun = default_folder(RunFolder(Path("drawn")).record())
     shutil.copytree("drawn", begun)

@@ -156,7 +156,7 @@ def _ordered(names: Sequence[str], values: Sequence[str], question: Question) ->
         if name in records[-1]:
             records.append({})
         records[-1][name] = _number(value)
-    points = []
+    points, asks_for_box = [], question.kind in ("box", "boxes")
     for record in records:
         size = [record.pop(side) for side in "wh" if side in record]
         tags = sorted({name.strip("xy") for name in record}, key=lambda tag: tag.zfill(3))
@@ -164,9 +164,9 @@ def _ordered(names: Sequence[str], values: Sequence[str], question: Question) ->
         if not all(name in record for pair in pairs for name in pair):
             raise NoAnswer("the reply's coordinates are not (x, y) pairs")
         own = [(record[x], record[y]) for x, y in pairs]
-        if len(own) == 1 and len(size) == 2 and tags != ["c"] and question.kind != "box":
+        if len(own) == 1 and len(size) == 2 and tags != ["c"] and not asks_for_box:
             raise NoAnswer("the reply gives a box, which was not asked for")
-        if len(own) == 1 and len(size) == 2 and question.kind == "box":
+        if len(own) == 1 and len(size) == 2 and asks_for_box:
             corner = np.subtract(own[0], np.divide(size, 2) if tags == ["c"] else 0)
             own = [tuple(corner), tuple(corner + size)]
         points += own

@@ -49,6 +49,7 @@ _FORMS: dict[Kind, str] = {
     "points": f'a string of points, such as "[[x, y]]". {_AS_WRITTEN}',
     "polyline": f'a string of a path\'s points, such as "[[x, y], [x, y]]". {_AS_WRITTEN}',
     "box": f'a string of a box\'s corners, "[x1, y1, x2, y2]". {_AS_WRITTEN}',
+    "boxes": f'a string of boxes, "[[x1, y1, x2, y2]]", or "[]" for none. {_AS_WRITTEN}',
     "mask": f'a string of polygons, such as "[[[x, y], [x, y], [x, y]]]". {_AS_WRITTEN}',
 }
 

@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 
 from provise.core.answers import Count, Quantity, Score
+from provise.core.measures import asked_unit, converted, known_unit, may_ask_length, unit_name
 from provise.core.samples import Question
 from provise.core.units import METRES, unit_symbol
 from provise.parsers.text.mentions import Mention, affirmed
-from provise.parsers.text.numerals import PERCENT, Numeral, numerals
+from provise.parsers.text.numerals import DEGREES, PERCENT, Numeral, numerals
 from provise.parsers.text.passages import Passage
 
 LIKELY, UNLIKELY = range(2)
-_SAME_LENGTH = 0.05  # Two lengths this near, in different units, are one that was converted.
+_SAME_SIZE = 0.05  # Two quantities this near, in different units, are one that was converted.
 _NEAR = 40  # Characters.
 
 _LIST_NUMBER = re.compile(r"^ ?\d+[.)] (?=\S)", re.MULTILINE)
@@ -40,11 +42,11 @@ _NO_UNIT = re.compile(
 class _Measure:
     """Equal to the same length in another unit."""
 
-    size: tuple[Fraction, bool]
+    size: tuple[Fraction, str | None]
     written: Quantity = field(compare=False)
 
 
-def _stated(text: str) -> list[Numeral]:
+def _stated(text: str, found: list[Numeral]) -> list[Numeral]:
     """Without the numbers that only name or point to something."""
 
     def names(numeral: Numeral) -> bool:
@@ -53,12 +55,12 @@ def _stated(text: str) -> list[Numeral]:
             return not numeral.unit and bool(_NAMES_A_PART.search(before))
         return bool(_PRONOUN.match(text, numeral.start) or _BEFORE_A_PRONOUN.search(before))
 
-    return [numeral for numeral in numerals(text) if not names(numeral)]
+    return [numeral for numeral in found if not names(numeral)]
 
 
 def whole_numbers(text: str) -> list[Mention[int]]:
     found = []
-    for numeral in _stated(text):
+    for numeral in _stated(text, numerals(text)):
         value, written = numeral.value, text[numeral.start : numeral.end]
         whole = value is not None and value >= 0 and not value % 1 and "/" not in written
         likely = numeral.unit is None and (whole or value is None)
@@ -84,32 +86,54 @@ def count(passage: Passage, question: Question) -> Count | None:
     return None if value is None else Count(value=value)
 
 
-def _measures(text: str, question: Question) -> list[Mention[_Measure]]:
+def _other_unit(spelling: str, question: str, anywhere: bool) -> str | None:
+    """A unit that is no length. One that we do not know counts if the question names it."""
+    if unit := known_unit(spelling):
+        return None if unit in (*METRES, "mi", DEGREES, PERCENT) else unit
+    if _NO_UNIT.match(f" {spelling}") or spelling.lower() in ("in", "of", "the", "a", "an"):
+        return None
+    lead = r"\b" if anywhere else r"(?:\bin |\bhow many |\()"
+    named = re.search(rf"{lead}{re.escape(spelling.removesuffix('s'))}s?\b", question, re.I)
+    return unit_name(spelling) if named else None
+
+
+def _measures(text: str, question: Question, declared: bool) -> list[Mention[_Measure]]:
     found: list[Mention[_Measure]] = []
-    of_length = _ASKS_FOR_LENGTH.search(question.text) or _units_named(question.text)
-    for numeral in _stated(text):
-        value, unit = numeral.value, numeral.unit if numeral.unit in METRES else None
+    in_length = bool(_units_named(question.text))
+    of_length = in_length or bool(_ASKS_FOR_LENGTH.search(question.text))
+    # In prose, "the 2 gauges" is no reading of one.
+    other = partial(_other_unit, question=question.text, anywhere=declared and not of_length)
+    for numeral in _stated(text, numerals(text, other)):
+        value, unit = numeral.value, numeral.unit
         in_doubt = of_length or not text[numeral.end : numeral.end + 2].isascii()
-        if not unit and in_doubt and (numeral.unit or not _NO_UNIT.match(text, numeral.end)):
-            value = None
+        unknown = not unit and in_doubt and not _NO_UNIT.match(text, numeral.end)
         measure = None
-        if value is not None:
-            size = value * Fraction(str(METRES[unit])) if unit else value
-            measure = _Measure((size, bool(unit)), Quantity(value=float(value), unit=unit))
+        if value is not None and not unknown and not (in_length and unit not in (None, *METRES)):
+            size = (value * Fraction(str(METRES[unit])), "m") if unit in METRES else (value, unit)
+            measure = _Measure(size, Quantity(value=float(value), unit=unit))
         # In prose, "two chairs" is no quantity.
         worded = not unit and not re.search(r"\d", text[numeral.start : numeral.end])
         if worded and numeral.start and not _NO_UNIT.match(text, numeral.end):
             continue
+        likely = unit in METRES or (unit and _is_asked_for(unit, question.text))
         if not (found and _is_converted(found[-1].value, measure)):
-            found.append(Mention(numeral.start, numeral.end, measure, LIKELY if unit else UNLIKELY))
+            rank = LIKELY if likely else UNLIKELY
+            found.append(Mention(numeral.start, numeral.end, measure, rank))
     return found
 
 
+def _is_asked_for(unit: str, question: str) -> bool:
+    if asked := asked_unit(question):
+        return converted(1, unit, asked) is not None
+    return unit != PERCENT and not may_ask_length(question)  # "I am 90% sure."
+
+
 def _is_converted(first: _Measure | None, second: _Measure | None) -> bool:
-    if not (first and second and first.written.unit and second.written.unit):
+    if not (first and second and first.written.unit and first.written.unit != second.written.unit):
         return False
-    near = abs(first.size[0] - second.size[0]) <= _SAME_LENGTH * first.size[0]
-    return near and first.written.unit != second.written.unit
+    value = first.written.value
+    again = converted(second.written.value, second.written.unit, first.written.unit)
+    return again is not None and abs(value - again) <= _SAME_SIZE * abs(value)
 
 
 def _units_named(text: str) -> set[str]:
@@ -126,7 +150,7 @@ def _loose_units(text: str) -> set[str]:
 def quantity(passage: Passage, question: Question) -> Quantity | None:
     def find(text: str) -> list[Mention[_Measure]]:
         asides = r"(?<=[a-z] )\((?!or |maybe )[^()]*\d[^()]*\)"
-        measures = _measures(text, question)
+        measures = _measures(text, question, passage.declared)
         spans = [aside.span() for aside in re.finditer(asides, text[: 100 * _NEAR])]
         return measures[:1] + [
             m for m in measures[1:] if not any(a < m.start < b for a, b in spans)
@@ -137,7 +161,10 @@ def quantity(passage: Passage, question: Question) -> Quantity | None:
     if found.written.unit:
         return found.written
     nearby = passage.before.rpartition("\n")[2] + " " + passage.text.partition("\n\n")[0]
-    units = _loose_units(nearby) or _units_named(question.text)
+    asked = asked_unit(question.text)
+    if asked and asked not in METRES:
+        return Quantity(value=found.written.value, unit=asked)
+    units = _loose_units(nearby) or ({asked} if asked else _units_named(question.text))
     return Quantity(value=found.written.value, unit=units.pop() if len(units) == 1 else None)
 
 
@@ -146,7 +173,7 @@ def score(passage: Passage, question: Question) -> Score | None:
         """`7/10` may be 7 or 0.7."""
         return [
             Mention(n.start, n.end, None if "/" in text[n.start : n.end] else n.value)
-            for n in _stated(text)
+            for n in _stated(text, numerals(text))
         ]
 
     value = affirmed(passage, find)

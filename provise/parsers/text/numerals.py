@@ -1,7 +1,7 @@
 """Numbers with their units, as people write them. Each is read whole, or marked as unreadable."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -61,6 +61,11 @@ _UNIT = re.compile(
     rf"(?:{_TOLERANCE} ?(?:{_ANY_UNIT})?)?",
     re.IGNORECASE,
 )
+_OTHER_UNIT = re.compile(
+    r"(?:(?: of)? an? |[ -]?)(?P<unit>(?:(?:square|sq\.?|cubic|cu\.?|degrees?|deg) |° ?)?[^\W\d_]++"
+    r"(?:\^\{[23]\}|\^?[23]\b| Hg)?(?:(?: ?/ ?| per )[^\W\d_]++)?)",
+    re.IGNORECASE,
+)
 _BEFORE_SMALLER = re.compile(r",? and |,? |(?<=')-|(?<=[a-z'])", re.IGNORECASE)
 
 # Between two numbers, these make a range, a formula or a number that was misspelt.
@@ -75,7 +80,7 @@ _SPOILS_WHAT_FOLLOWS = re.compile(
 )
 _SPOILS_WHAT_PRECEDES = re.compile(
     rf"\)? ?[\^π√\\×/÷半万千百]|\+|\.\\|(?<=[a-z])\d|(?<=\d)[a-z]|[ -](?:(?:{'|'.join(_PARTS)})s?|"
-    r"squared?|cubed|cubic|sq|pi|odd|something|or (?:more|less|fewer)|and a (?:bit|little)|"
+    r"squared?|cubed|cubic|sq|per|pi|odd|something|or (?:more|less|fewer)|and a (?:bit|little|half|quarter)|"
     r"and(?: an?)?(?=\W*\Z)|point(?=\W*\Z))\b",
     re.IGNORECASE,
 )
@@ -85,7 +90,7 @@ _NEAR = 40  # Characters on either side of a number that can change its sense.
 
 @dataclass(frozen=True)
 class Numeral:
-    """`value` is None if it cannot be read whole. `unit` is a length's, `DEGREES` or `PERCENT`."""
+    """`value` is None if it cannot be read whole."""
 
     start: int
     end: int
@@ -93,9 +98,13 @@ class Numeral:
     unit: str | None = None
 
 
-def numerals(text: str) -> list[Numeral]:
+OtherUnit = Callable[[str], str | None]
+
+
+def numerals(text: str, other_unit: OtherUnit = lambda spelling: None) -> list[Numeral]:
+    """Their units are lengths, `DEGREES`, `PERCENT`, and any that `other_unit` gives a name."""
     found: list[Numeral] = []
-    for numeral in _measures(text):
+    for numeral in _measures(text, other_unit):
         near = text[max(numeral.start - _NEAR, 0) : numeral.start]
         spoilt = _SPOILS_WHAT_FOLLOWS.search(near) or (numeral.unit and near.endswith("point "))
         if found and _are_joined(found[-1], numeral, text[found[-1].end : numeral.start]):
@@ -113,10 +122,13 @@ def _are_joined(first: Numeral, second: Numeral, gap: str) -> bool:
     return bool(share_a_unit or (len(gap) < _NEAR and _JOINS.fullmatch(gap)))
 
 
-def _measures(text: str) -> Iterator[Numeral]:
+def _measures(text: str, other_unit: OtherUnit) -> Iterator[Numeral]:
     place = 0
     while amount := _AMOUNT.search(text, place):
         numeral = _with_unit(amount)
+        spelt = _OTHER_UNIT.match(text, amount.end())
+        if spelt and (unit := other_unit(re.sub("[{}]", "", spelt["unit"]))):
+            numeral = Numeral(amount.start(), spelt.end(), _readable(amount), unit)
         while longer := _with_smaller_unit(text, numeral):
             numeral = longer
         place = numeral.end
@@ -124,12 +136,15 @@ def _measures(text: str) -> Iterator[Numeral]:
             yield numeral
 
 
-def _with_unit(amount: re.Match[str]) -> Numeral:
-    text, start = amount.string, amount.start()
+def _readable(amount: re.Match[str]) -> Fraction | None:
     try:
-        value: Fraction | None = _value(amount)
+        return _value(amount)
     except (ValueError, ZeroDivisionError):
-        value = None
+        return None
+
+
+def _with_unit(amount: re.Match[str]) -> Numeral:
+    text, start, value = amount.string, amount.start(), _readable(amount)
     spelt = _UNIT.match(text, amount.end())
     if not spelt or _closes_quotation(text[max(start - _NEAR, 0) : start], spelt["unit"]):
         return Numeral(start, amount.end(), value)

@@ -1,9 +1,11 @@
 """Points, boxes, paths and polygons, as replies write them."""
 
+import re
+
 import cv2
 import numpy as np
 
-from provise.core.answers import Answer, Box, Mask, Points, Polyline
+from provise.core.answers import Answer, Box, Boxes, Mask, Points, Polyline
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.parsers.text.coordinates import Array, lists_of_points
@@ -11,11 +13,13 @@ from provise.parsers.text.passages import Passage
 
 _MASK_GRID = 512
 _SUBPIXEL_BITS = 4
+_NO_BOXES = re.compile(r"(?:\[\s*\]|(?:there (?:is|are) )?none)\.?\s*(?:\n|\Z)", re.IGNORECASE)
 
 
 def read(passage: Passage, question: Question, scale: tuple[float, float]) -> Answer | None:
     if not (runs := lists_of_points(passage, question, scale)):
-        return None
+        none = question.kind == "boxes" and _NO_BOXES.match(passage.text)
+        return Boxes(boxes=()) if none else None
     points = np.concatenate(runs)
     if question.kind == "points":
         return Points(points=tuple(dict.fromkeys(map(tuple, points.tolist()))))
@@ -23,6 +27,10 @@ def read(passage: Passage, question: Question, scale: tuple[float, float]) -> An
         if len(points) < 2:
             raise NoAnswer("the reply's path has only one point")
         return Polyline(points=points.tolist())
+    if question.kind == "boxes":
+        if any(len(run) % 2 for run in runs):
+            raise NoAnswer("a box in the reply lacks a corner")
+        return Boxes(boxes=tuple(dict.fromkeys(map(_box, points.reshape(-1, 2, 2)))))
     return _box(points) if question.kind == "box" else _mask(runs)
 
 

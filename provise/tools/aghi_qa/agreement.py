@@ -15,18 +15,18 @@ from provise.stats.correlation import (
     MEASURES,
     FitError,
     correlations,
-    fit_logistic,
+    fit_with_ranks,
     plcc,
     with_interval,
 )
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices, group_numbers, splits
+from provise.tools.aghi_qa.baseline import FEWEST_TESTED, generator_baseline
 from provise.verification.agreement.study import UNNAMED, Study
 
 GENERATOR_COLUMNS = ("generator", "model")
 PROMPT_COLUMNS = ("prompt_id", "prompt", "text_id", "text", "caption")
 FIGURES = (*MEASURES, "plcc_logistic")
-_FEWEST_TESTED = 3  # Any two points lie on a line.
 _FEW_PROMPTS = 10  # With fewer, Student's t widens an interval by over 15%.
 
 
@@ -93,8 +93,8 @@ def agreement(study: Study, name: str, rated: Rated, by_prompt: bool, seed: int)
     if figures["reason"]:
         what = "correlation" if figures["plcc"] is None else "PLCC after a logistic fit"
         study.warnings.append(f"`{name}` has no {what}: {figures['reason']}.")
-    elif figures["plcc"] < 0:
-        study.warnings.append(f"`{name}` falls as ratings rise. The logistic PLCC hides that sign.")
+    if (figures["plcc"] or 0) < 0:
+        study.warnings.append(f"`{name}` falls as ratings rise.")
     return figures | {
         "generators": {name: _figures(own) for name, own in rated.by_generator().items()},
         "splits": _over_splits(rated, by_prompt, seed),
@@ -105,7 +105,7 @@ def _figures(rated: Rated) -> dict[str, Any]:
     x, y, prompts = rated.scored.scores, rated.scored.ratings, rated.scored.prompts.tolist()
     figures = correlations(x, y, prompts)
     try:
-        fitted, interval = with_interval(plcc, fit_logistic(x, y)(x), y, prompts)
+        fitted, interval = with_interval(plcc, fit_with_ranks(x, y).rising(x), y, prompts)
         reason = "the fitted curve is flat" if fitted is None else None
     except FitError as error:
         fitted, interval, reason = None, None, str(error)
@@ -131,16 +131,20 @@ def _over_splits(rated: Rated, by_prompt: bool, seed: int) -> dict[str, Any]:
         defined = bool(values) and None not in values
         figures[name] = fmean(values) if defined else None
         figures[f"{name}_sd"] = stdev(values) if defined else None
+    scored = np.flatnonzero(~np.isnan(rated.scores))
+    same = [(np.intersect1d(train, scored), np.intersect1d(test, scored)) for train, test in parts]
+    figures["generator_baseline"] = generator_baseline(rated.ratings, rated.generators, same)
     return figures | {"seed": seed, "keep_prompts": by_prompt, "each": each}
 
 
 def _tested(train: Rated, test: Rated) -> dict[str, Any]:
     x, y = test.scores, test.ratings
     figures: dict[str, Any] = dict.fromkeys(FIGURES) | {"n": len(x)}
-    if len(x) < _FEWEST_TESTED:
+    if len(x) < FEWEST_TESTED:
         return figures
     figures |= {name: measure(x, y) for name, measure in MEASURES.items()}
     try:
-        return figures | {"plcc_logistic": plcc(fit_logistic(train.scores, train.ratings)(x), y)}
+        curve = fit_with_ranks(train.scores, train.ratings)
     except FitError:
         return figures
+    return figures | {"plcc_logistic": plcc(curve.rising(x), y)}

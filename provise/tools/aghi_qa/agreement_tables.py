@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from provise.tools.aghi_qa.baseline import BASELINE
 from provise.verification.agreement.tables import bounded, fixed, lines, table_of
 from provise.verification.figures import Figures, ToolTable
 
@@ -42,6 +43,9 @@ def _splits(result: Figures) -> ToolTable:
     note = "The logistic curve is fitted on the other 80%."
     if any("–" in row.values() for row in rows):
         note += " A dash means that a split has too few rows, or too few that differ."
+    if baseline := splits["generator_baseline"]:
+        cells = {label: fixed(baseline.get(name), 3) for name, label in _CORRELATIONS.items()}
+        rows.append({"scorer": BASELINE} | cells)
     title = f"On the tested 20% of five splits of the {unit} (seed {splits['seed']}): mean ± SD"
     return table_of(title, 1, rows, note)
 

@@ -24,6 +24,7 @@ from provise.stats.correlation import MEASURES
 from provise.stats.splits import splits
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
+from provise.tools.aghi_qa.baseline import generator_baseline, within_generators
 from provise.tools.aghi_qa.quality import quality_features
 from provise.tools.aghi_qa.ridge import FEWEST_ROWS, Ridge, fit_ridge
 from provise.tools.aghi_qa.scorers import Link, chained, judging
@@ -70,9 +71,9 @@ def fit(
             f"first, {cause['first_id']}: {cause['reason']} The same command tries them again."
         )
     measured = features_in(RunFolder(run.path).results())
-    heads, figures = {}, {}
+    heads, figures, makers = {}, {}, {each.entry.id: each.generator for each in rated}
     for name, known in ratings.items():
-        heads[name], figures[name] = fitted(measured, known, groups, tool.seed)
+        heads[name], figures[name] = fitted(measured, known, groups, tool.seed, makers)
     named = judge_name(judge.record) if judge else None
     data = frozen_scorer(links, heads, named, figures["quality"])
     write_whole(out, yaml_text(data))
@@ -165,6 +166,7 @@ def fitted(
     ratings: Ratings,
     groups: Mapping[str, str],
     seed: int,
+    generators: Mapping[str, str] = {},
 ) -> tuple[Ridge, dict[str, Any]]:
     """The head from all the images, and how heads from four fifths of them rank the rest."""
     names = sorted(ratings.keys() & features.keys())
@@ -174,19 +176,30 @@ def fitted(
         return fit_ridge([features[name] for name in part], rated, [groups[name] for name in part])
 
     whole, trials = head(names), []
-    for train, test in splits(len(names), [groups[name] for name in names], seed):
+    parts = splits(len(names), [groups[name] for name in names], seed)
+    truth = np.array([ratings[name] for name in names])
+    sums, times = np.zeros((2, len(names)))
+    for train, test in parts:
         with within("in an 80/20 split"):
             ridge = head([names[n] for n in train])
         predicted = [ridge.predict(features[names[n]]) for n in test]
-        rated = [ratings[names[n]] for n in test]
-        trials.append({name: measure(predicted, rated) for name, measure in MEASURES.items()})
+        trials.append({name: measure(predicted, truth[test]) for name, measure in MEASURES.items()})
+        # A training part's mean is low just where its test part's is high, which is no skill.
+        sums[test] += predicted - truth[train].mean()
+        times[test] += 1
     figures: dict[str, Any] = {"rated": len(names), "penalty": whole.penalty}
     for name in MEASURES:
         values = [value for trial in trials if (value := trial[name]) is not None]
         defined = len(values) == len(trials)
         figures[name] = fmean(values) if defined else None
         figures[f"{name}_spread"] = stdev(values) if defined else None
-    return whole, figures | {"splits": trials}
+    makers = np.array([generators.get(name, "") for name in names])
+    held_out = np.where(times, sums / times.clip(1), np.nan)
+    return whole, figures | {
+        "generator_baseline": generator_baseline(truth, makers, parts),
+        "generators": within_generators(held_out, truth, makers),
+        "splits": trials,
+    }
 
 
 def frozen_scorer(
@@ -199,4 +212,6 @@ def frozen_scorer(
     data = frozen_data(protocol, "people", MEASURING_METRICS, judge)
     held_out = "undefined" if figures["srcc"] is None else f"{figures['srcc']:.3f}"
     rationale = f"Fitted to {figures['rated']} ratings. SRCC on held-out images: {held_out}."
+    if (baseline := (figures["generator_baseline"] or {}).get("srcc")) is not None:
+        rationale += f" The generator's name alone gives {baseline:.3f}."
     return sealed(data | {"frozen": {"rationale": rationale, **data["frozen"]}})

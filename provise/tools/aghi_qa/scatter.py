@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from provise.reports.templates import render
-from provise.stats.correlation import FitError, fit_logistic
+from provise.stats.correlation import FitError, fit_with_ranks
 from provise.stats.grouped import Array
 from provise.tools.aghi_qa.agreement import Rated
 
@@ -82,7 +82,7 @@ def _panel(rated: Rated, colours: Mapping[str, str]) -> dict[str, Any]:
     points = [(*point, round(radius * count ** (1 / 3), 1)) for point, count in counts.items()]
     curve = []
     with suppress(FitError):
-        fitted, along = fit_logistic(x, y), np.linspace(x.min(), x.max(), _CURVE_POINTS)
+        fitted, along = fit_with_ranks(x, y), np.linspace(x.min(), x.max(), _CURVE_POINTS)
         curve = list(zip(across.pixels(along), up.pixels(fitted(along)), strict=True))
     return {
         # Shuffled, so that no generator's points cover all the others.

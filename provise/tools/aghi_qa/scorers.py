@@ -10,6 +10,7 @@ from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.parsers.graph import Graph, Step
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.schema import ProtocolSpec
+from provise.verification.detector_trial import try_detector
 
 Link = tuple[str, Mapping[str, Any]]  # A component from portrait to portrait, and its parameters.
 
@@ -24,7 +25,8 @@ def judging(crop: str | None) -> list[Link]:
             raise unknown("setting", key, ["local", "detector"])
         require_local()
         asked = Weights.pinned(settings.get("detector", DETECTOR))
-        loaded_once(Detector, weights := Weights.find(asked.name, asked.revision), None)
+        weights = Weights.find(asked.name, asked.revision)
+        try_detector(loaded_once(Detector, weights, None), weights.name)
     return [("find_person", {"detector": str(weights)}), ("judge_person", {})]
 
 

@@ -15,6 +15,7 @@ from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.tools.genspace.geometry.rules import RULES
 from provise.tools.genspace.sightings import USES_FACING, metric_depth
+from provise.verification.detector_trial import try_detector
 
 _NONE = "none"
 _WITH_FACING = Path(__file__).with_name("with_facing.yaml")
@@ -57,7 +58,8 @@ class LocalPerception:
     def load(self) -> None:
         """Before any image is paid for."""
         with within("--perception"):
-            loaded_once(Detector, self.weights["detector"], None)
+            detector = loaded_once(Detector, self.weights["detector"], None)
+            try_detector(detector, self.weights["detector"].name, self.settings.threshold)
             if "segmenter" in self.weights:
                 loaded_once(Segmenter, self.weights["segmenter"], None)
             if "depth" in self.weights:

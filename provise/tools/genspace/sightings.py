@@ -28,6 +28,7 @@ from provise.tools.genspace.components import Instruction, Scenes
 from provise.tools.genspace.geometry.lifting import Sighting, lift
 from provise.tools.genspace.geometry.scene import TypedScene
 from provise.tools.genspace.geometry.table import class_of
+from provise.verification.detector_trial import try_detector
 from provise.vision.boxes import around, corners, overlap
 from provise.vision.images import RGB, load, shrink
 
@@ -163,6 +164,8 @@ def _seen_in(rgb: RGB, names: Sequence[str], perception: Perception) -> _Seen:
     wanted = Counter(map(class_of, names))
     detector = loaded_once(Detector, perception.detector, None)
     found = _chosen(wanted, detector.detect(rgb, list(wanted), perception.threshold))
+    if not found:  # A frozen protocol, or `rescore`, has had no trial before the run.
+        try_detector(detector, perception.detector.name, perception.threshold)
     whole = Counter(each.name for each in found) == wanted
     if whole and perception.segmenter:
         segmenter = loaded_once(Segmenter, perception.segmenter, None)

@@ -66,10 +66,18 @@ def test_row_order_changes_nothing(kept):
     assert agree(rows) == agree(rows[::-1])
 
 
-def test_a_falling_score_keeps_its_sign_apart_from_the_fit():
-    result = agree([{"s": -n, "h": n} for n in range(10)])
-    assert (result["plcc"], result["plcc_logistic"]) == pytest.approx((-1, 1))
-    assert "hides that sign" in result["warnings"][0]
+def test_a_falling_score_keeps_its_sign_through_the_fit():
+    result = agree([{"s": -n, "h": n} for n in range(30)])
+    fitted = (result["plcc_logistic"], result["splits"]["plcc_logistic"])
+    assert (result["plcc"], *fitted) == pytest.approx((-1, -1, -1))
+    assert "falls as ratings rise" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(("n", "reason"), [(13, "needs 20 pairs"), (25, "against the order")])
+def test_one_far_image_gives_no_logistic_figure_above_a_falling_order(n, reason):
+    result = agree([{"s": s, "h": 5 - s / n} for s in range(n - 1)] + [{"s": 99, "h": 20}])
+    assert result["srcc"] < -0.3
+    assert (result["plcc_logistic"], reason in result["reason"]) == (None, True)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_each_point_lies_at_its_ticks_in_its_generators_colour():
 
 def test_users_text_stays_text():
     name = '<script>"&</script>'
-    root = plotted([{name: n, "h": n, "generator": "<b>\x01"} for n in range(9)], score=name)
+    root = plotted([{name: n, "h": n, "generator": "<b>\x01"} for n in range(20)], score=name)
     assert {name, "<b> "} <= texts(root).keys()
     assert not list(root.iter(f"{SVG}script"))
     assert len(list(root.iter(f"{SVG}polyline"))) == 1

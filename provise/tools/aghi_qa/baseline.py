@@ -1,0 +1,52 @@
+"""What a correlation over several generators' images owes to telling the generators apart."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from provise.stats.correlation import MEASURES
+from provise.stats.grouped import Array
+from provise.stats.splits import Indices
+
+FEWEST_TESTED = 3  # Any two points lie on a line.
+BASELINE = "the generator's name alone"
+Names = NDArray[np.str_]
+
+
+def generator_baseline(
+    ratings: Array, generators: Names, parts: Sequence[tuple[Indices, Indices]]
+) -> dict[str, float | None] | None:
+    """Mean correlations over the splits, of scoring each image by its generator's mean rating in
+    the training part. None with one generator.
+    """
+    names, numbers = np.unique(generators, return_inverse=True)
+    if len(names) < 2:
+        return None
+    tested = []
+    for train, test in parts:
+        if len(test) < FEWEST_TESTED or not len(train):
+            return dict.fromkeys(MEASURES)
+        counts = np.bincount(numbers[train], minlength=len(names))
+        sums = np.bincount(numbers[train], ratings[train], len(names))
+        means = np.where(counts, sums / counts.clip(1), ratings[train].mean())
+        tested.append((means[numbers[test]], ratings[test]))
+    figures: dict[str, float | None] = {}
+    for name, measure in MEASURES.items():
+        values = [value for pair in tested if (value := measure(*pair)) is not None]
+        figures[name] = fmean(values) if values and len(values) == len(tested) else None
+    return figures
+
+
+def within_generators(scores: Array, ratings: Array, generators: Names) -> dict[str, Any]:
+    """Correlations among each generator's own images. Empty with one generator."""
+    figures: dict[str, Any] = {}
+    for name in sorted(set(generators.tolist())):
+        own = (generators == name) & ~np.isnan(scores)
+        figures[name] = {"n": int(own.sum())} | {
+            key: measure(scores[own], ratings[own]) if own.sum() >= FEWEST_TESTED else None
+            for key, measure in MEASURES.items()
+        }
+    return figures if len(figures) > 1 else {}
