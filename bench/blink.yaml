@@ -11,8 +11,10 @@ source:
     - Object_Localization/val*.parquet
     - Relative_Depth/val*.parquet
     - Spatial_Relation/val*.parquet
+met_real_data: true
 quirks:
   - The official figure is the mean of all 14 tasks. `overall` is the same mean of these five.
+  - Only the depth and relation tasks have met real records and images.
 
 files: *files
 known_by: [idx, sub_task, prompt, choices, answer, image_1]
@@ -28,8 +30,12 @@ sample:
   answer: $answer
   answer_is: label
 tasks:
-  - {name: counting, where: {sub_task: Counting}, route: counting}
-  - {name: multi_view_reasoning, where: {sub_task: Multi-view Reasoning}, route: choice_slots}
+  - {name: counting, where: {sub_task: Counting}, route: [counting, counting_choice, choice_slots]}
+  - name: multi_view_reasoning
+    where: {sub_task: Multi-view Reasoning}
+    route: [plan_heading, choice_slots]
   - {name: object_localization, where: {sub_task: Object Localization}, route: choice_slots}
   - {name: relative_depth, where: {sub_task: Relative Depth}, route: depth_circled}
-  - {name: spatial_relation, where: {sub_task: Spatial Relation}, route: relationship}
+  - name: spatial_relation
+    where: {sub_task: Spatial Relation}
+    route: [relation_zone, relationship, verdict_slots]

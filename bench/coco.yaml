@@ -9,6 +9,7 @@ met_real_data: true
 quirks:
   - The questions are made here, so there is no official figure.
   - Every annotated instance counts, however small. A category with a crowd region is not counted.
+  - Instances with no outline are counted, and a lone one is asked for by its box.
 
 layout: instances
 image_folders: [images, val2017, train2017, val2014, train2014, data]
@@ -25,14 +26,25 @@ tasks:
     answer: $count
     answer_type: integer
   - name: grounding
-    where: {count: 1, crowd: false}
+    where: {count: 1, crowd: false, shape: outline}
     route: grounding
     id: grounding-$image_id-$category_id
     question: Point to the $category.
     mask: $region
     answer_type: points
     metric: point_in_mask
+  - name: box
+    where: {count: 1, crowd: false, shape: box}
+    route: box
+    id: box-$image_id-$category_id
+    question: Draw a box around the $category.
+    answer: $box
+    answer_type: bbox
+    box: xywh
+    scale: pixels
+    metric: bbox_iou
   - name: segmentation
+    where: {shape: outline}
     route: affordance
     id: segmentation-$image_id-$category_id
     question: Mark every $category in the image.

@@ -8,6 +8,7 @@ source:
   download: &files [test_2d.parquet, test_3d.parquet]
 quirks:
   - Tasks are split by their source, which the official figure needs. lmms-eval reports plain accuracy.
+  - The boxes of a depth question are read from its image. Where they are not clear, a plan is drawn.
 official:
   name: mean of 2D and 3D accuracy
   mean_of: [[ADE20K, COCO], Omni3D]
@@ -24,7 +25,24 @@ sample:
   answer: $answer
   answer_is: label
 tasks:
-  - {name: count_$source, where: {task: Count}, pool: $source, level: $type, route: counting}
-  - {name: relation_$source, where: {task: Relation}, pool: $source, level: $type, route: relation_choice}
-  - {name: depth_$source, where: {task: Depth}, pool: $source, level: $type, route: choice_slots}
-  - {name: distance_$source, where: {task: Distance}, pool: $source, level: $type, route: choice_slots}
+  - name: count_$source
+    where: {task: Count}
+    pool: $source
+    level: $type
+    route: [counting, counting_choice, choice_slots]
+  - name: relation_$source
+    where: {task: Relation}
+    pool: $source
+    level: $type
+    route: [relation_choice, plan_view, choice_slots]
+  - name: depth_$source
+    where: {task: Depth}
+    pool: $source
+    level: $type
+    option_boxes: drawn
+    route: [depth_boxes, plan_distances, choice_slots]
+  - name: distance_$source
+    where: {task: Distance}
+    pool: $source
+    level: $type
+    route: [plan_distances, choice_slots]

@@ -7,12 +7,14 @@ source:
   hub: Phineas476/EmbSpatial-Bench
   download: [embspatial_bench.json]
 quirks:
-  - The objects' boxes follow no one documented convention, so they are not used, and every task is
-    answered in slots.
+  - The boxes' convention is undocumented. As the published examples suggest, mp3d's are taken as
+    xywh and ai2thor's as xyxy. ScanNet's are not used, nor is any that lies outside its image.
 official: {name: accuracy}
 
 files: [embspatial_bench.json]
 known_by: [data_source, question_id, question, relation, image, answer_options, answer]
+derive:
+  wanted: {of: $relation, map: {close: nearest, far: farthest}}
 sample:
   id: $data_source-$question_id
   question: $question
@@ -20,5 +22,19 @@ sample:
   choices: $answer_options
   answer: $answer
   answer_is: index_from_0
+  scale: pixels
 tasks:
-  - {name: $relation, route: choice_slots}
+  - name: $relation
+    where: {relation: [close, far], data_source: mp3d}
+    option_boxes: $objects
+    box: xywh
+    hints: {compare: $wanted}
+    route: &distances [depth_boxes, plan_distances, choice_slots]
+  - name: $relation
+    where: {relation: [close, far], data_source: ai2thor}
+    option_boxes: $objects
+    box: xyxy
+    hints: {compare: $wanted}
+    route: *distances
+  - {name: $relation, where: {relation: [close, far]}, route: *distances}
+  - {name: $relation, route: [relation_choice, relation_sides, plan_view, choice_slots]}

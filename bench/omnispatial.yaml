@@ -10,6 +10,7 @@ quirks:
   - The official scorer turns an unparsed reply into "A". Here it scores 0.
   - The official figure is a mean of five runs, which is --repeats 5.
   - A question whose choices are only in its image is offered A to D.
+  - Each task mixes many sorts of question, so none has a route, and the router goes by their words.
 official: {name: accuracy}
 
 files: [data.json]
@@ -28,5 +29,4 @@ tasks:
     where: {options: null}
     choices: [A, B, C, D]
     level: $task_type
-    route: choice_slots
-  - {name: $sub_task_type, level: $task_type, route: choice_slots}
+  - {name: $sub_task_type, level: $task_type}

@@ -7,9 +7,10 @@ source:
   hub: chanhee-luke/RoboSpatial-Home
   download: ["*.parquet"]
 quirks:
-  - As officially, one point must lie in the polygon of the listed points. lmms-eval accepts any
-    point in the mask, so its scores differ.
-official: {name: accuracy}
+  - As officially, the first point must lie in the polygon of the listed points. lmms-eval accepts
+    any point in the mask, so its scores differ.
+  - Drawn dots have no order, so the leftmost counts as the first.
+official: {name: mean of the three categories, mean_of: [context, compatibility, configuration]}
 
 files: ["*.parquet", annotations.json]
 image_folders: [images]
@@ -21,13 +22,22 @@ sample: {question: $asked, images: $img}
 tasks:
   - name: context
     where: {category: context}
-    route: grounding
+    pool: context
+    route: [points, grounding]
     polygons: $answer
     scale: fractions
     answer_type: points
     metric: point_in_mask
-  - name: $category
-    where: {category: [compatibility, configuration]}
-    route: verdict_slots
+    metric_config: {aggregation: first}
+  - name: compatibility
+    where: {category: compatibility}
+    pool: compatibility
+    route: [fit_in_space, verdict_slots]
+    answer: $answer
+    answer_type: boolean
+  - name: configuration
+    where: {category: configuration}
+    pool: configuration
+    route: [plan_relation, relation_zone, verdict_slots]
     answer: $answer
     answer_type: boolean

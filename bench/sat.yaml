@@ -20,4 +20,4 @@ sample:
   answer: $correct_answer
   answer_is: text
 tasks:
-  - {name: $question_type, route: choice_slots}
+  - {name: $question_type, route: [plan_heading, plan_view, plan_distances, choice_slots]}

@@ -8,8 +8,9 @@ source:
 quirks:
   - The prompts are ours, so scores are not comparable with the paper's.
   - A trajectory counts as a success or not, as in the paper's table, and not as 1 minus its distance.
-  - The paper has a judge read size and feasibility. Here they are answered in slots; for its
-    drawings, pass --route size=size --route feasibility=feasibility and a --judge.
+  - The paper has a judge read size and feasibility. Here they are bars and outlines where the wording
+    allows, and otherwise slots. For its drawings, pass --route size=size --route
+    feasibility=feasibility and a --judge.
 
 layout: package
 files: [data.jsonl]
@@ -19,14 +20,14 @@ tasks:
   - {where: {task: counting}, route: counting}
   - {where: {task: depth}, route: depth}
   - {where: {task: orientation}, route: orientation}
-  - {where: {task: size}, route: choice_slots}
+  - {where: {task: size}, route: [size_bars, choice_slots]}
   - {where: {task: grounding}, route: grounding}
-  - {where: {task: relationship}, route: relationship}
+  - {where: {task: relationship}, route: [relationship, relation_zone, verdict_slots]}
   - {where: {task: perspective}, route: perspective}
   - {where: {task: mental_modeling}, route: mental_modeling}
   - {where: {task: multihop}, route: multihop}
   - {where: {task: prediction}, route: prediction}
-  - {where: {task: feasibility}, route: verdict_slots}
+  - {where: {task: feasibility}, route: [fit_in_space, verdict_slots]}
   - {where: {task: affordance}, route: affordance}
   - {where: {task: navigation}, route: navigation}
   - {where: {task: trajectory}, route: trajectory}

@@ -8,7 +8,7 @@ source:
     it names in data/images, or name their folder with --images.
 quirks:
   - This is the random split's test set. For the zero-shot one, import its file with --images DIR.
-  - Left and right may be an object's own, so outlines in the picture's plane are not used.
+  - Left and right may be an object's own, so the model draws the area that a statement means.
 
 files: [random/test.jsonl]
 image_folders: [images, trainval2017, train2017, val2017]
@@ -20,4 +20,4 @@ sample:
   answer_type: boolean
   hints: {caption: $caption, relation: $relation}
 tasks:
-  - {name: relationship, route: relationship}
+  - {name: relationship, route: [relation_zone, relationship, verdict_slots]}

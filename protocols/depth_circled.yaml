@@ -1,6 +1,7 @@
 name: depth_circled
 description: A grey depth map, read at the two points that the source circles and letters A and B.
 tasks: [depth]
+suits: nearest
 prompt: |
   Turn this image into its depth map, to answer: {{ question }}
 

@@ -1,5 +1,6 @@
 name: size_bars
 description: One bar for each choice, all to one scale of real size.
+suits: which_thing
 hints: {compare: optional}
 marks:
   bar1: "#FF0000"

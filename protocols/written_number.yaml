@@ -1,5 +1,6 @@
 name: written_number
 description: A number with any unit, written on a label with a magenta frame, and read by OCR.
+suits: no_length
 shows: code
 metrics: [qspatial_ratio, smape, mra, numeric_relative_error, numeric_absolute_error]
 marks: {frame: "#FF00FF"}

@@ -1,12 +1,14 @@
 """A card says how a benchmark's raw records become samples. It is data, and holds no code."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from provise.benchmarks.official import ALL, Aggregation
+from provise.benchmarks.option_boxes import DRAWN
 from provise.benchmarks.records import Text, as_list
 from provise.core.errors import unknown, within
 from provise.core.paths import library_folder
@@ -30,13 +32,20 @@ class Source(Record):
     how_to_get: str | None = None
 
 
+def _number_format(spec: str) -> str:
+    if not re.fullmatch(r"(0[1-9]\d?)?(d|\.\d\d?f)", spec):
+        raise ValueError("write such a format as 012d, for 12 digits, or .2f, for 2 decimals")
+    return spec
+
+
 class Derived(Record):
-    """A new field: `of`, or `otherwise` if that is empty; then cut, looked up or split."""
+    """A new field: `of`, or `otherwise` if that is empty; then cut, looked up, formatted, split."""
 
     of: str
     otherwise: str | None = None
     before: Texts = ()
     map: dict[str, JsonValue] = Field(default_factory=dict)
+    format: Annotated[str, AfterValidator(_number_format)] | None = None
     split: str | None = Field(None, min_length=1)
 
 
@@ -59,6 +68,7 @@ class Fields(Record):
     metric: str | None = None
     metric_config: dict[str, JsonValue] = Field(default_factory=dict)
     hints: dict[str, Text] = Field(default_factory=dict)
+    option_boxes: str | None = None
 
 
 class Task(Fields):
@@ -66,7 +76,7 @@ class Task(Fields):
 
     name: Text | None = None
     where: Where = Field(default_factory=dict)
-    route: str | None = None
+    route: str | list[str] | None = Field(None, min_length=1)
     level: str | None = None
     pool: str = ALL
 
@@ -102,6 +112,8 @@ class Card(Record):
             given = {"question": task.question, "images": task.images, "answer": truth}
             if missing := [f"`{name}`" for name, value in given.items() if not value]:
                 raise ValueError(f"`sample` lacks {' and '.join(missing)}. Name a $field for each")
+            if task.option_boxes not in (None, DRAWN) and not (task.scale and task.box):
+                raise ValueError("`option_boxes` names a field, so set `scale` and `box` too")
         return self
 
     def full_tasks(self) -> list[Task]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.benchmarks.cards import Task
+from provise.benchmarks.option_boxes import DRAWN, drawn_boxes, listed_boxes
 from provise.benchmarks.records import as_list, option_label, require_stills
 from provise.benchmarks.regions import filled
 from provise.benchmarks.truth import OVERHANG, kind_named
@@ -19,6 +21,7 @@ from provise.core.equal_options import first_alike
 from provise.core.errors import InputError, within
 from provise.core.options import find_option
 from provise.core.samples import ImageFile, Option
+from provise.vision.images import load
 
 Json = dict[str, Any]
 _SPANS = {"fractions": 1, "percent": 100, "thousandths": 1000}
@@ -59,7 +62,7 @@ class Mapper:
             "answer_type": withheld or task.answer_type,
             "choices": [{"label": option.label, "text": option.text} for option in options],
             "evaluation": _given(evaluation | {"mask_path": self._mask(size)}),
-            "metadata": self._hints(size),
+            "metadata": self._option_boxes(images[0][1], question, options) | self._hints(size),
         }
         record = _given(record) | {"answer": answer}
         return [record, _reversed(record)] if task.both_orders and options else [record]
@@ -228,6 +231,17 @@ class Mapper:
                     f"{size[0]}×{size[1]}. Give a mask of the same shape."
                 )
         return path
+
+    def _option_boxes(self, image: ImageFile, question: str, options: tuple[Option, ...]) -> Json:
+        """The hint `option_places`, unless a choice has no box of its own within the image."""
+        given, boxes = self.task.option_boxes, None
+        if given == DRAWN:
+            boxes = drawn_boxes(load(image.path), question, options)
+        elif given:
+            listed = listed_boxes(unpacked(self.values.get(given, optional=True)), options)
+            with suppress(InputError):
+                boxes = [self._box(box, (image.width, image.height)) for box in listed or ()]
+        return _given({"option_places": boxes})
 
     def _hints(self, size: tuple[int, int]) -> Json:
         hints = {}

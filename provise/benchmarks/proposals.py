@@ -26,9 +26,11 @@ _NAMES = {
     "question": "question prompt query instruction statement caption text q",
     "choices": "choices options answeroptions answerchoices candidates answers",
     "answer": "answer correctanswer groundtruth gt gtanswer label target solution correct "
-    "answervalue answerindex answeridx correctindex correctoption gold count points point bbox box",
+    "answervalue answerindex answeridx correctindex correctoption gold count number num points "
+    "point bbox box",
     "unit": "unit answerunit units",
 }
+_SINGLE = ("id", "task", "unit")  # A list of tags, for one, is none of these.
 
 
 def _squeezed(name: str) -> str:
@@ -54,7 +56,12 @@ class Inventory:
         return cls(table, fields)
 
     def named(self, role: str) -> str | None:
-        names = {_squeezed(name): name for name, values in self.fields.items() if values}
+        names = {
+            _squeezed(name): name
+            for name, values in self.fields.items()
+            if values
+            and (role not in _SINGLE or not any(isinstance(v, list | dict) for v in values))
+        }
         return next((names[name] for name in _NAMES[role].split() if name in names), None)
 
     def summary(self, examples: int) -> dict[str, Any]:

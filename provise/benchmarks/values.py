@@ -60,6 +60,16 @@ def words(value: Any) -> str:
     return normalize("NFC", text).strip().encode(errors="replace").decode()
 
 
+def _formatted(text: str, spec: str, origin: str) -> str:
+    try:
+        return format(int(text) if spec.endswith("d") else float(text), spec)
+    except ValueError:
+        raise InputError(
+            f"{origin} is {shown(text)}, which is no number for the format {spec}. Correct it, or "
+            "the card's `format`."
+        ) from None
+
+
 class Values:
     """`absent` gathers the optional fields that were asked for and are not there."""
 
@@ -99,6 +109,8 @@ class Values:
                 listed = ", ".join(rule.map)
                 raise InputError(f"{rule.of} is {shown(value)}, which is not among {listed}.")
             value = meanings[folded(words(value))]
+        if rule.format:
+            value = _formatted(words(value), rule.format, rule.of)
         return words(value).split(rule.split) if rule.split else value
 
     def get(self, template: str, optional: bool = False) -> Any:

@@ -3,6 +3,7 @@
 import re
 
 from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Direction, Kind
+from provise.core.choice_words import own_words
 from provise.core.samples import Option, Question
 
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
@@ -45,7 +46,7 @@ def meaning(text: str, kind: Kind) -> Answer | None:
 
 
 def _meanings(options: tuple[Option, ...], kind: Kind) -> dict[str, Answer | None]:
-    return {option.label: meaning(option.text, kind) for option in options}
+    return {option.label: meaning(own_words(option), kind) for option in options}
 
 
 def can_answer(kind: Kind, question: Question) -> bool:

@@ -91,7 +91,7 @@ def make_plan(
     by_task = _checked_tasks(benchmark)
     for task in (routes or {}).keys() - by_task.keys():
         raise unknown("task in --route", task, by_task)
-    chosen = route_tasks(benchmark, routes or {}, own, places)
+    chosen = route_tasks(benchmark, routes or {}, own, places, judged=judge is not None)
     methods = {task: _methods(task, chosen[task], by_task[task], judge) for task in by_task}
     return _plan(benchmark, "image", methods, [i for route in chosen.values() for i in route.items])
 

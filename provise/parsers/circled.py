@@ -17,13 +17,15 @@ class Letters:
         return "the options name " + " then ".join(self.letters)
 
 
-@component(version=1)
+@component(version=2)
 def option_letters(question: Question) -> Letters:
-    """Which of two options names the point A, and which B. Any other question is unfit."""
+    """Which of two options names the point A, and which B. Any other question is unfit, as is one
+    that asks for the farther point.
+    """
     return Letters(circled.option_letters(question))
 
 
-@component(version=1)
+@component(version=2)
 def circled_points(source: Picture, letters: Letters, *, colour: Colour = "#FF0000") -> Places:
     """The centres of the source's own two rings, lettered A and B, in the options' order. `colour`
     is the benchmark's, not a mark's. Failing to find them is an error, never the model's fault.

@@ -8,6 +8,7 @@ from provise.core.answers import Boolean, Choice
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.parsers.base import component
+from provise.parsers.conventions import states
 from provise.parsers.marks import Patch
 from provise.vision import relations
 from provise.vision.arrays import Array, grown, size_of
@@ -16,6 +17,7 @@ from provise.vision.shapes import union
 
 LEVEL = 0.02  # Of the image's side: centres that differ by less are level.
 WITHIN = 0.9  # The share of a region that must lie in another, as outlines are drawn loosely.
+COVERED = 0.5  # The share of the second region that the first must lie over, to block it.
 TIE = 0.03  # Sides whose cosines with the offset differ by less fit equally well.
 
 
@@ -99,6 +101,39 @@ def relation_choice(layout: Layout, claims: Claims) -> Choice:
     if rest and fits[best] - fits[rest[0]] < TIE:
         raise NoAnswer(f"the marks fit both {best} and {rest[0]}")
     return Choice(label=best)
+
+
+@component(version=1)
+def option_layouts(question: Question) -> Claims:
+    """As `option_relations`, but an option may also say blocking, and outside may stand beside a
+    side.
+    """
+    return Claims(relations.worded(question))
+
+
+@component(version=1)
+def layout_choice(first: Patch, second: Patch, claims: Claims) -> Choice:
+    """As `relation_choice`. Blocking holds if the first patch lies over half of the second, and
+    outside is chosen only where no other option holds.
+    """
+    layout, drawn = relate(first, second), first.marks.scene.drawn
+    shared = (union([first.blob], drawn) & union([second.blob], drawn)).sum()
+    holding = {label: each for label, each in claims.by_label.items() if each <= layout.holding}
+    if not any(each & {"inside", "around"} for each in holding.values()):
+        for label, relation in claims.by_label.items():
+            if "covering" in relation and shared >= COVERED * second.blob.area:
+                return Choice(label=label)
+    closer = {label: each for label, each in holding.items() if "apart" not in each}
+    return relation_choice(layout, Claims(closer or holding))
+
+
+@states(layout_choice)
+def _layout_words(first: str, second: str) -> str:
+    return (
+        f"Draw exactly two marks, each tightly around a thing where it really is:\n- one {first} "
+        "around the thing whose position is in question, which is the first if a choice names two\n"
+        f"- one {second} around the other thing"
+    )
 
 
 @component(version=1)

@@ -1,82 +1,34 @@
-"""Choose a protocol for each task, check that it fits every sample, and say why it was chosen."""
+"""The protocols that are tried for a question when nobody has named one, the best first."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from provise.core.answers import Kind
-from provise.core.errors import InputError, within
-from provise.core.samples import Benchmark, Sample
+from provise.core.forms import FORMS
+from provise.core.samples import Question, Sample
 from provise.metrics.base import UNVERIFIED
-from provise.protocols.protocol import Protocol, library, load_protocol
+from provise.protocols.protocol import Protocol, library
 
-log = logging.getLogger(__name__)
-# The reasons for a route that the user gave.
-BY_COMMAND = "explicit route: given with the command"
-BY_FOLDER = "explicit route: a protocol in the given folder names this task"
-GIVEN = BY_COMMAND, BY_FOLDER
+BY_NAME = "the default for a task of this name"
+BY_WORDING = "by the words of the question and its choices"
+# Drawings of a state, for what would otherwise be ticked in a slot. Those that are tied to the
+# source's own pixels come before a plan, and one that needs a judge comes last.
+_DRAWN = (
+    *("counting_choice", "ordering", "grid_moves"),
+    *("depth_points", "depth_boxes", "depth_circled", "marked_object"),
+    *("arrow_choice", "plan_heading", "relation_choice", "relation_sides", "plan_view"),
+    *("plan_distances", "size_bars", "fit_in_space", "plan_relation", "relation_zone"),
+    "named_object",
+)
+_FOR_KIND = {"points": ("points",), "quantity": ("written_number",)}
+_BY_LABEL = {"accuracy", "exact_match", "exact_count", UNVERIFIED}
 
 
 @dataclass(frozen=True)
-class Route:
+class Candidate:
     protocol: Protocol
     reason: str
-
-
-def route_tasks(
-    benchmark: Benchmark, routes: Mapping[str, str], own: Sequence[Protocol] = ()
-) -> dict[str, Route]:
-    """`routes` and `own`, the user's protocols, come before the benchmark's own routes."""
-    chosen, problems = {}, []
-    for task, samples in benchmark.by_task().items():
-        try:
-            with within(f"task {task!r}"):
-                explicit = _explicit(task, routes, own, benchmark.routes)
-                chosen[task] = _checked(explicit, samples) if explicit else _search(samples, own)
-        except InputError as error:
-            problems.append(str(error))
-    if problems:
-        raise InputError(
-            "\n".join(problems) + "\nName another protocol with --route TASK=PROTOCOL (see "
-            "`provise list protocols`), make one with `provise build` and pass its folder as "
-            "--protocols, or select the other tasks with --task."
-        )
-    return chosen
-
-
-def _explicit(
-    task: str, routes: Mapping[str, str], own: Sequence[Protocol], declared: Mapping[str, str]
-) -> Route | None:
-    def named(name: str) -> Protocol:
-        return next((p for p in own if p.name == name), None) or load_protocol(name)
-
-    if task in routes:
-        return Route(named(routes[task]), BY_COMMAND)
-    claims = [protocol for protocol in own if task in protocol.spec.tasks]
-    if len(claims) > 1:
-        raise InputError(f"{' and '.join(p.name for p in claims)} both list it in `tasks`.")
-    if claims:
-        return Route(claims[0], BY_FOLDER)
-    if task in declared:
-        return Route(named(declared[task]), "explicit route: the benchmark names this protocol")
-    return None
-
-
-def _checked(route: Route, samples: Sequence[Sample]) -> Route:
-    protocol = route.protocol
-    for sample in samples:
-        try:
-            protocol.check(sample.asked(protocol.spec.hints))
-            frozen, metric = protocol.spec.frozen, sample.target.metric
-            only_measured = protocol.measures and metric == UNVERIFIED
-            if frozen and metric not in frozen.metrics and not only_measured:
-                raise InputError(f"it was frozen for the metric {', '.join(frozen.metrics)}")
-        except InputError as error:
-            raise InputError(
-                f"the protocol {protocol.name} does not fit sample {sample.question.id!r}: "
-                f"{str(error).rstrip('.')}."
-            ) from None
-    return route
 
 
 def library_name(task: str) -> str:
@@ -84,37 +36,57 @@ def library_name(task: str) -> str:
     return "_".join(task.lower().replace("-", " ").split())
 
 
+def suits(protocol: Protocol, question: Question) -> bool:
+    return protocol.spec.suits is None or FORMS[protocol.spec.suits](question)
+
+
+def _by_name(task: str) -> list[Candidate]:
+    name = library_name(task)
+    return [Candidate(protocol, BY_NAME) for protocol in library() if name in protocol.spec.tasks]
+
+
+def _by_kind(kinds: set[Kind], metrics: set[str], protocols: Sequence[Protocol]) -> list[Candidate]:
+    metrics = metrics - {UNVERIFIED}
+    metric = ", ".join(sorted(metrics)) or UNVERIFIED
+    return [
+        Candidate(protocol, f"by answer kind ({protocol.kind}) and metric ({metric})")
+        for protocol in protocols
+        if protocol.spec.metrics and metrics <= set(protocol.spec.metrics)
+        if kinds == {protocol.kind}
+    ]
+
+
+@cache
+def by_wording(kind: Kind, metric: str) -> list[Candidate]:
+    labelled = kind in ("choice", "boolean") and metric in _BY_LABEL
+    names = _DRAWN if labelled else _FOR_KIND.get(kind, ())
+    shipped = {protocol.name: protocol for protocol in library()}
+    return [Candidate(shipped[n], BY_WORDING) for n in names]
+
+
 def candidates(
     task: str, kinds: set[Kind], metrics: set[str], own: Sequence[Protocol]
-) -> Iterator[Route]:
+) -> Iterator[Candidate]:
     """The protocols that are meant for a task of this name, then those for any task like it."""
-    name = library_name(task)
-    for protocol in library():
-        if name in protocol.spec.tasks:
-            yield Route(protocol, "the default for a task of this name")
-    metrics = metrics - {UNVERIFIED}
-    for protocol in (*own, *library()):
-        general = protocol.spec.metrics and metrics <= set(protocol.spec.metrics)
-        if general and kinds == {protocol.kind}:
-            metric = ", ".join(sorted(metrics)) or UNVERIFIED
-            yield Route(protocol, f"by answer kind ({protocol.kind}) and metric ({metric})")
+    yield from _by_name(task)
+    yield from _by_kind(kinds, metrics, (*own, *library()))
 
 
-def _search(samples: Sequence[Sample], own: Sequence[Protocol]) -> Route:
-    misfits: dict[str, str] = {}
-    kinds, metrics = {s.question.kind for s in samples}, {s.target.metric for s in samples}
-    for route in candidates(samples[0].question.task, kinds, metrics, own):
-        try:
-            _checked(route, samples)
-        except InputError as error:
-            misfits[route.protocol.name] = str(error)
-            continue
-        if not misfits:
-            return route
-        reason = f"{route.reason}, since {' '.join(misfits.values())}"
-        log.warning(
-            "Task %r uses %s, chosen %s", samples[0].question.task, route.protocol.name, reason
-        )
-        return Route(route.protocol, reason)
-    answers = f"{' and '.join(sorted(kinds))} answers, scored by {' and '.join(sorted(metrics))}"
-    raise InputError(" ".join([f"no protocol fits its {answers}.", *misfits.values()]))
+def candidates_for(task: str, kind: Kind, metric: str, own: Sequence[Protocol]) -> list[Candidate]:
+    """As `candidates`, with the drawings that may suit a question's words before the library's
+    protocols for any question, of which slots are the last.
+    """
+    return [
+        *_by_name(task),
+        *_by_kind({kind}, {metric}, own),
+        *by_wording(kind, metric),
+        *_by_kind({kind}, {metric}, library()),
+    ]
+
+
+def is_for(candidate: Candidate, sample: Sample) -> bool:
+    """Only a candidate by wording must suit the question. A pictured choice is more than words."""
+    if candidate.reason != BY_WORDING:
+        return True
+    protocol, pictured = candidate.protocol, any(option.image for option in sample.question.options)
+    return not pictured and suits(protocol, sample.asked(protocol.spec.hints))

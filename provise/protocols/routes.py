@@ -6,17 +6,16 @@ Only the question is looked at, and the name of its metric: never the truth.
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from provise.core.errors import InputError, within
-from provise.core.forms import FORMS
 from provise.core.samples import Benchmark, Sample
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, load_protocol
-from provise.protocols.router import Route as Candidate
-from provise.protocols.router import candidates
+from provise.protocols.router import BY_NAME, BY_WORDING, Candidate, candidates_for, is_for, suits
 from provise.protocols.sources import source_fault
 
 log = logging.getLogger(__name__)
@@ -40,9 +39,11 @@ def route_tasks(
     routes: Routes,
     own: Sequence[Protocol] = (),
     places: Mapping[str, int] = {},
+    judged: bool = False,
 ) -> dict[str, Route]:
     """`routes` and `own`, the user's protocols, come before the benchmark's own routes. `places`
-    holds the samples of a stored run to the protocols that they had.
+    holds the samples of a stored run to the protocols that they had. Unless a run is `judged`,
+    a drawing that needs a judge is taken only where it is the user's choice or the task's own.
     """
     chosen, problems = {}, []
     for task, samples in benchmark.by_task().items():
@@ -50,7 +51,9 @@ def route_tasks(
             with within(f"task {task!r}"):
                 explicit = _explicit(task, routes, own, benchmark)
                 chosen[task] = (
-                    _followed(explicit, samples, places) if explicit else _search(samples, own)
+                    _followed(_readable(explicit, judged), samples, places)
+                    if explicit
+                    else _search(samples, own, judged)
                 )
         except InputError as error:
             problems.append(str(error))
@@ -99,6 +102,18 @@ def _explicit(
     return []
 
 
+def _readable(parts: Sequence[Candidate], judged: bool) -> list[Candidate]:
+    return [
+        part
+        for part in parts
+        if judged
+        or not part.protocol.parser.needs_judge
+        or part is parts[-1]
+        or part.reason in (*GIVEN, BY_NAME)
+        or part.protocol.spec.metrics
+    ]
+
+
 def _misfit(protocol: Protocol, sample: Sample) -> str | None:
     try:
         protocol.check(sample.asked(protocol.spec.hints))
@@ -116,11 +131,6 @@ def _does_not_fit(protocol: Protocol, sample: Sample, why: str) -> str:
         f"the protocol {protocol.name} does not fit sample {sample.question.id!r}: "
         f"{why.rstrip('.')}."
     )
-
-
-def _suits(protocol: Protocol, sample: Sample) -> bool:
-    form = protocol.spec.suits
-    return form is None or FORMS[form](sample.asked(protocol.spec.hints))
 
 
 def _first_fit(protocols: Sequence[Protocol], sample: Sample, misfits: dict[str, str]) -> Item:
@@ -147,9 +157,7 @@ def _route(parts: Sequence[Candidate], items: Sequence[Item], whole: bool = Fals
     taken = {item.protocol for item in items}
     kept = tuple(part for part in parts if whole or part.protocol in taken)
     places: dict[object, int] = {part.protocol: place for place, part in enumerate(kept)}
-    return Route(
-        kept, tuple(Item(i.sample, i.protocol, places[i.protocol], i.unusable) for i in items)
-    )
+    return Route(kept, tuple(replace(item, place=places[item.protocol]) for item in items))
 
 
 def _followed(
@@ -159,31 +167,44 @@ def _followed(
     parts = list({part.protocol: part for part in parts}.values())
     protocols, items = [part.protocol for part in parts], []
     for sample in samples:
-        tried = [p for p in protocols if p is protocols[-1] or _suits(p, sample)]
+        tried = [p for p in protocols if p is protocols[-1] or suits(p, sample.asked(p.spec.hints))]
         with suppress(KeyError, IndexError):
             tried = [protocols[places[sample.question.id]]]
         items.append(_first_fit(tried, sample, {}))
     return _route(parts, items, whole=any(sample.question.id in places for sample in samples))
 
 
-def _search(samples: Sequence[Sample], own: Sequence[Protocol]) -> Route:
+def _search(samples: Sequence[Sample], own: Sequence[Protocol], judged: bool) -> Route:
     task, items = samples[0].question.task, []
+    found = cache(partial(candidates_for, task, own=own))
     parts: dict[Protocol, Candidate] = {}
     misfits: dict[str, str] = {}
     for sample in samples:
         kind, metric = sample.question.kind, sample.target.metric
-        found = list(candidates(task, {kind}, {metric}, own))
-        for candidate in found:
-            parts.setdefault(candidate.protocol, candidate)
+        every = _readable(found(kind, metric), judged)
+        tried = {part.protocol: part for part in reversed(every) if is_for(part, sample)}
+        order = [part.protocol for part in every if tried.get(part.protocol) is part]
         try:
-            items.append(_first_fit([each.protocol for each in found], sample, misfits))
-        except InputError as error:
-            answers = f"{kind} answers, scored by {metric}"
-            raise InputError(f"no protocol fits its {answers}. {error}".strip()) from None
+            items.append(item := _first_fit(order, sample, misfits))
+        except InputError:
+            meant = [p.name for p in order if tried[p].reason != BY_WORDING]
+            answers = f"no protocol fits its {kind} answers, scored by {metric}."
+            raise InputError(" ".join([answers, *(misfits[name] for name in meant)])) from None
+        parts = {part.protocol: part for part in every} | parts
+        assert isinstance(item.protocol, Protocol)
+        parts[item.protocol] = tried[item.protocol]
     route = _route(list(parts.values()), items)
-    if not misfits:
+    return _explained(task, route, found(kind, metric), misfits)
+
+
+def _explained(
+    task: str, route: Route, every: Sequence[Candidate], misfits: Mapping[str, str]
+) -> Route:
+    """Say aloud why a protocol that is meant for the task was passed over."""
+    meant = [part.protocol.name for part in every if part.reason != BY_WORDING]
+    if not (reasons := [misfits[name] for name in dict.fromkeys(meant) if name in misfits]):
         return route
-    last = route.parts[-1]
-    reason = f"{last.reason}, since {' '.join(misfits.values())}"
+    *earlier, last = route.parts
+    reason = f"{last.reason}, since {' '.join(reasons)}"
     log.warning("Task %r uses %s, chosen %s", task, last.protocol.name, reason)
-    return Route((*route.parts[:-1], Candidate(last.protocol, reason)), route.items)
+    return Route((*earlier, Candidate(last.protocol, reason)), route.items)

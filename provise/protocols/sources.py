@@ -7,10 +7,25 @@ from provise.core.errors import InputError, NoAnswer, Unscored
 from provise.core.samples import Question
 from provise.parsers.base import Picture
 from provise.parsers.graph import BoundStep, Parser
+from provise.parsers.marks import GREY_GRAIN
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, source_of
+from provise.vision.images import RGB
+from provise.vision.tone import colourfulness
 
 log = logging.getLogger(__name__)
+
+
+def _require_colour(source: RGB) -> None:
+    if colourfulness(source)[0] < GREY_GRAIN:
+        raise InputError(
+            "the source is grey already, so turning it grey could not say no. Name a protocol "
+            "such as relation_zone with --route."
+        )
+
+
+# What a component that reads the drawing needs of the source.
+_NEEDS = {"tinted_or_grey": _require_colour}
 
 
 def _without_drawing(parser: Parser) -> list[BoundStep]:
@@ -26,10 +41,13 @@ def _without_drawing(parser: Parser) -> list[BoundStep]:
 def source_fault(protocol: Protocol, question: Question) -> str | None:
     """Why no drawing on this question's source could be read, if that is so."""
     steps = _without_drawing(protocol.parser)
-    if not any("source" in step.inputs for step in steps):
+    needs = [_NEEDS[s.component.name] for s in protocol.parser.steps if s.component.name in _NEEDS]
+    if not (needs or any("source" in step.inputs for step in steps)):
         return None
     try:
-        source = source_of(question)
+        if (source := source_of(question)) is not None:
+            for require in needs:
+                require(source)
         values: dict[str, object] = {"question": question}
         values["source"] = None if source is None else Picture(source)
         for step in steps:

@@ -1,17 +1,21 @@
 """Find the points that a question circles and letters on its own picture."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 
 import cv2
 import numpy as np
 
 from provise.core.errors import InputError
+from provise.core.hashing import digest_bytes
+from provise.core.nearness import wants_farthest
 from provise.core.samples import Question
 from provise.vision.arrays import Array, blur, chroma, grey, side_of, size_of, with_area
 from provise.vision.colour import colour_name, to_rgb
+from provise.vision.cut_rings import lettered_pair
 from provise.vision.images import RGB, resize
 from provise.vision.writing import lettering
 
@@ -20,11 +24,20 @@ RADII = 3.5 * 1.17 ** np.arange(15)  # In pixels: 3.5 to 32.
 STRETCHES = (1, 1.6, 1 / 1.6)  # A picture that was squeezed to another shape has oval rings.
 PROPOSALS, RINGS = 80, 8  # How many places are measured, and how many searched for a letter.
 FAINTEST_RING = 22  # Chroma by which a ring exceeds both its middle and its surroundings.
+SURE_RING = 50  # The same, for one that is believed with little or nothing of its letter.
 FAINTEST_LETTER = 60  # Levels between a letter and its ground.
+LEAST_IN_VIEW = 0.25  # Of a ring, as one in the picture's corner has.
+FAINT_RINGS = 150  # How many places are searched for letters, where no two rings are clear.
 LEGIBLE = 0.6  # A glyph's correlation with a letter, less the clutter around it.
 CLEAR_LEAD = 0.1  # In the worth of a pairing, over any that gives other points.
 _GLYPH = (16, 20)
 _LETTERS = "ABCDEHKOPTUX"  # The others give stray shapes something better to match.
+# A source is searched when the run is planned, and is asked about again when its reply is read.
+_found: dict[tuple[object, ...], Array] = {}
+
+
+class UnmarkedSourceError(InputError):
+    """The source has no sign of the marks that its question is about."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +58,13 @@ class _Letter:
 def option_letters(question: Question) -> str:
     """The letter that each of two options speaks of: `AB`, or `BA`."""
     named = ["".join(set(re.findall(r"\b[AB]\b", option.text))) for option in question.options]
+    farthest = False
     if sorted(named) != ["A", "B"]:
         raise InputError("it needs two choices, one that names the point A and one the point B")
+    with suppress(InputError):
+        farthest = wants_farthest(question)
+    if farthest:
+        raise InputError("it reads the nearer point, but the farther one is asked for")
     return "".join(named)
 
 
@@ -66,27 +84,40 @@ def _ring_kernel(radius: float) -> Array:
     return np.asarray(band / band.sum() - (inner / inner.sum() + outer / outer.sum()) / 2, "f4")
 
 
-def _ring_contrast(strength: Array, centre: Array, radius: float) -> float:
-    """How well the ring stands out nearly all the way round, which an arc or a corner does not."""
+def _ring_contrast(strength: Array, centre: Array, radius: float, cut: bool) -> float:
+    """How well the ring stands out nearly all the way round, which an arc or a corner does not.
+    If it may be `cut`, only the part within the picture counts.
+    """
     angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)[:, None]
     reach = radius * np.array([0.2, 0.45, 0.88, 1, 1.12, 1.35, 1.6]) + (0, 0, 0, 0, 0, 1, 2)
     x, y = centre[0] + reach * np.cos(angles), centre[1] + reach * np.sin(angles)
     rays = cv2.remap(strength, x.astype("f4"), y.astype("f4"), cv2.INTER_LINEAR)
+    inside = (np.minimum(x, y) >= 0) & (x <= strength.shape[1] - 1) & (y <= len(strength) - 1)
+    if cut and inside[:, 3].mean() >= LEAST_IN_VIEW:
+        rays = rays[inside[:, 3]]
     band, inner, outer = rays[:, 2:5].max(axis=1), rays[:, :2].min(axis=1), rays[:, 5:].min(axis=1)
     # A tag may hide a part of the ring, and a thing of its colour may touch another.
     return float(min(np.percentile(band - inner, 20), np.percentile(band - outer, 30)))
 
 
-def _rings(strength: Array) -> list[_Ring]:
-    responses = np.array([cv2.filter2D(strength, -1, _ring_kernel(radius)) for radius in RADII])
+def _possible_rings(strength: Array, most: int, *, cut: bool) -> list[_Ring]:
+    """The clearest first."""
+    border = cv2.BORDER_CONSTANT if cut else cv2.BORDER_DEFAULT
+    responses = np.array(
+        [cv2.filter2D(strength, -1, _ring_kernel(radius), borderType=border) for radius in RADII]
+    )
     best = responses.max(axis=0)
     y, x = np.nonzero((best >= cv2.dilate(best, np.ones((7, 7)))) & (best > FAINTEST_RING / 2))
     rings = []
-    for index in np.argsort(-best[y, x], kind="stable")[:PROPOSALS]:
+    for index in np.argsort(-best[y, x], kind="stable")[:most]:
         centre = np.array([x[index], y[index]], float)
         radius = RADII[responses[:, y[index], x[index]].argmax()]
-        rings.append(_Ring(centre, radius, _ring_contrast(strength, centre, radius)))
-    rings.sort(key=lambda ring: -ring.contrast)
+        rings.append(_Ring(centre, radius, _ring_contrast(strength, centre, radius, cut)))
+    return sorted(rings, key=lambda ring: -ring.contrast)
+
+
+def _rings(strength: Array) -> list[_Ring]:
+    rings = _possible_rings(strength, PROPOSALS, cut=False)
     return [ring for ring in rings[:RINGS] if ring.contrast >= FAINTEST_RING]
 
 
@@ -185,24 +216,36 @@ def _pairings(image: RGB, colour: str, letters: str) -> list[tuple[float, Array,
 
 def circled_points(rgb: RGB, colour: str, letters: str = "AB") -> Array:
     """The centres, in 0–1, of the rings lettered A and B, in the order of `letters`."""
-    small = with_area(rgb, SIDE)
-    return _search(small.tobytes(), small.shape, colour, letters).copy()
+    key = digest_bytes(rgb.tobytes()), rgb.shape, colour
+    if key not in _found:
+        _found[key] = _search(with_area(rgb, SIDE), colour)
+    return _found[key][["AB".index(letter) for letter in letters]]
 
 
-@lru_cache(maxsize=32)  # Repeats and certification ask about one source many times.
-def _search(pixels: bytes, shape: tuple[int, ...], colour: str, letters: str) -> Array:
-    small = np.frombuffer(pixels, np.uint8).reshape(shape)
+def _whole_marks(small: RGB, colour: str) -> Array | None:
     for stretch in STRETCHES:
-        image = resize(
-            small, *np.rint(size_of(small) * (max(1, stretch), max(1, 1 / stretch))).astype(int)
-        )
-        if pairings := _pairings(image, colour, letters):
-            break
-    rings = f"{colour_name(colour)} rings lettered A and B"
-    mend = "Give the record the two points as `coordinates`."
-    if not pairings:
-        raise InputError(f"the source shows no two {rings}. {mend}")
-    worth, centres, radius = max(pairings, key=lambda pairing: pairing[0])
-    if any(w > worth - CLEAR_LEAD and np.abs(c - centres).max() > radius for w, c, _ in pairings):
-        raise InputError(f"it is not clear which of the source's marks are the {rings}. {mend}")
-    return np.asarray((centres + 0.5) / size_of(image))
+        size = np.rint(size_of(small) * (max(1, stretch), max(1, 1 / stretch))).astype(int)
+        if pairings := _pairings(resize(small, *size), colour, "AB"):
+            worth, centres, radius = max(pairings, key=lambda pairing: pairing[0])
+            rivals = (other for each, other, _ in pairings if each > worth - CLEAR_LEAD)
+            is_clear = all(np.abs(other - centres).max() <= radius for other in rivals)
+            return (centres + 0.5) / size if is_clear else None
+    return None
+
+
+def _search(small: RGB, colour: str) -> Array:
+    if (centres := _whole_marks(small, colour)) is not None:
+        return centres
+    small = with_area(small, SIDE, enlarge=True)
+    rings = _possible_rings(_strength(small, colour), FAINT_RINGS, cut=True)
+    places = np.reshape([ring.centre for ring in rings], (-1, 2))
+    # Both rings are of one size, which is that of the clearest.
+    sized = np.array([abs(np.log(ring.radius / rings[0].radius)) < 0.35 for ring in rings], bool)
+    clear = sized & np.array([ring.contrast >= SURE_RING for ring in rings], bool)
+    if pair := lettered_pair(grey(small), places, clear):
+        return np.asarray((places[list(pair)] + 0.5) / size_of(small))
+    marks = f"{colour_name(colour)} rings lettered A and B"
+    mend = "Give the record the two points as `coordinates`, or name another protocol with --route."
+    if not clear.any():
+        raise UnmarkedSourceError(f"the source shows no two {marks}. {mend}")
+    raise InputError(f"it is not clear which of the source's marks are the {marks}. {mend}")

@@ -18,8 +18,8 @@ SIDE_INKED = 0.85  # The share of each side that must be ink, or the picture's e
 LEAST_DRAWN = 0.5  # The share of a whole outline that must be ink.
 OWN_INK = 2.5  # In widths of the line: the ink that a box must be alone in accounting for.
 PER_LENGTH = 0.05  # What a box costs for its length, so that no line is used twice without need.
-# Of two readings with the same lines, that with even sizes wins. It must weigh less than a box does,
-# or a cross would be read as its four arms.
+# Of two readings with the same lines, that with even sizes wins. It must weigh less than a box
+# does, or a cross would be read as its four arms.
 UNEVEN = 0.08
 UNEXPLAINED = 0.08  # The share of the ink that may be overshoots and the remains of labels.
 WORTH_A_BOX = 0.02  # The share of the ink for which one more box is believed.

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from provise.core.choice_words import own_words
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.vision.arrays import Array
@@ -22,6 +23,7 @@ _SPELLINGS = {
     "around": "around contains containing surrounds surrounding encloses enclosing",
     "overlapping": "overlap overlaps overlapping touch touches touching intersects intersecting",
     "apart": "apart outside out separate disjoint detached",
+    "covering": "blocks blocking covers covering hides hiding obscures obscuring occluding",
 }
 _NAMES = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
 # Any other word may change the sense, as in "not above" or "far left".
@@ -51,7 +53,9 @@ def heading(relation: Relation) -> Array:
 
 def stated(question: Question, hint: str) -> Relation:
     text = question.hints.get(hint)
-    return _relation(_words(str(text)), text)
+    if "covering" in (relation := _relation(_words(str(text)), text)):
+        raise InputError(f"{text!r:.80} is not a relation that outlines show")
+    return relation
 
 
 def _shared_start(sentences: Sequence[list[str]]) -> int:
@@ -64,8 +68,19 @@ def _shared_start(sentences: Sequence[list[str]]) -> int:
 
 
 def offered(question: Question) -> dict[str, Relation]:
+    """As `worded`, where at most one option can hold of two outlines."""
+    relations = worded(question)
+    names = frozenset().union(*relations.values())
+    if "apart" in names and names & SIDES.keys():
+        raise InputError("things that are apart also lie to one side, so two choices would hold")
+    if "covering" in names:
+        raise InputError("outlines do not show which of two things hides the other")
+    return relations
+
+
+def worded(question: Question) -> dict[str, Relation]:
     """Each option's relation. Options may be sentences that differ in nothing else."""
-    sentences = [_words(option.text) for option in question.options]
+    sentences = [_words(own_words(option)) for option in question.options]
     if len(sentences) < 2:
         raise InputError("it needs at least 2 choices")
     start, end = _shared_start(sentences), _shared_start([words[::-1] for words in sentences])
@@ -77,7 +92,4 @@ def offered(question: Question) -> dict[str, Relation]:
     }
     if len(set(relations.values())) < len(relations):
         raise InputError("two choices mean the same relation")
-    names = frozenset().union(*relations.values())
-    if "apart" in names and names & SIDES.keys():
-        raise InputError("things that are apart also lie to one side, so two choices would hold")
     return relations

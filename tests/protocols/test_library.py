@@ -31,6 +31,16 @@ ASKED = QUESTIONS | {
     "grid_moves": question("choice", ["RRD", "RDR"], text="Which moves lead from S to E?"),
     "maze": QUESTIONS["trajectory"],
     "relation_verdict": question("boolean", relation="left of"),
+    "arrow_choice": question("choice", ["left", "front"], text="Which way does the cat face?"),
+    "plan_heading": question("choice", ["left", "front"], text="Which way does the cat face?"),
+    "plan_view": question("choice", ["back-left", "above"], text="Where is the cat from the cup?"),
+    "plan_distances": question("choice", ["cup", "cat"], text="Which is nearer to the door?"),
+    "plan_relation": question("boolean", text="Is the cat behind the cup?"),
+    "relation_zone": question("boolean", text="Is the cat under the table?"),
+    "relation_sides": question("choice", ["blocking", "left of"], text="Where is the cat?"),
+    "depth_boxes": asking(
+        "choice", "cup", "cat", text="Which is nearer?", option_places=[[0.2, 0.5], [0.8, 0.5]]
+    ),
 }
 NAMES = sorted(path.stem for path in library_folder("protocols").glob("*.yaml"))
 ASKED |= {name: ASKED["navigation"] for name in NAMES if name.startswith("navigation")}

@@ -5,7 +5,7 @@ import pytest
 from provise.benchmarks.package import LEVEL_OF_TASK, read_package
 from provise.core.errors import InputError
 from provise.protocols.protocol import library
-from provise.protocols.router import route_tasks
+from provise.protocols.routes import route_tasks
 from tests.support.packages import cli, lettered, record, write_package
 
 CHOICE = {"choices": lettered(*"wxyz"), "answer": "A"}
@@ -14,7 +14,8 @@ CHOICE = {"choices": lettered(*"wxyz"), "answer": "A"}
 def route(fields, routes=None, manifest=""):
     benchmark = read_package(write_package("bench", [record(**fields)], manifest))
     (chosen,) = route_tasks(benchmark, routes or {}).values()
-    return chosen.protocol.name, chosen.reason
+    (part,) = chosen.parts
+    return part.protocol.name, part.reason
 
 
 def test_each_of_the_papers_names_has_its_default():

@@ -22,7 +22,12 @@ MOST_HINT_SETS = 2000  # Every mixture of shapes for three hints.
 _THINGS = ("cube", "ball", "cone", "chair", "duck", "dog", "lamp", "cup")
 _WORDINGS = (
     *(_THINGS[:count] for count in (4, 2, 3, 6, 8)),
+    ("front-left", "left", "back", "back-right"),
     ("left", "right", "above", "below"),
+    ("in front of", "behind", "left of", "right of"),
+    ("front-up", "down-left", "back", "above"),
+    ("north", "south-east", "west"),
+    ("blocking", "touching", "left of", "outside"),
     ("left", "right"),
     ("above", "below"),
     ("yes", "no"),
@@ -38,6 +43,7 @@ _WORDED = (
     ("Which moves lead there?", ("RRDDR", "RDRDR", "DDRRR", "DRRUR")),
     ("Which moves lead there?", ("up 2, left 3", "left, up, up, left, left", "up 3, left 2")),
 )
+_CLAIMS = ("Is the cube behind the ball?", "Is the cup in front of the lamp?")
 
 
 def _spots(count: int, rng: Generator) -> Array:
@@ -79,6 +85,7 @@ def _forms(protocol: Protocol, scene: Question, turn: int) -> Iterator[Question]
     bare = scene.model_copy(update=fields)
     if protocol.kind != "choice":
         yield bare
+        yield bare.model_copy(update={"text": _CLAIMS[turn % len(_CLAIMS)]})
         return
     if scene.options:
         yield bare.model_copy(update={"options": scene.options})

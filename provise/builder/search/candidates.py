@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from provise.builder.briefs import Brief
 from provise.builder.checks.validation import ChosenProtocol, Validation, Validator, for_one_task
 from provise.builder.search.assembly import assembled
 from provise.builder.search.palette import COMMON, colour_shares, rare_marks
 from provise.core.errors import InputError, ProviseError
 from provise.protocols.protocol import Protocol, load_protocol
-from provise.protocols.router import candidates
+from provise.protocols.router import BY_NAME, Candidate, by_wording, candidates, suits
 from provise.protocols.schema import Mode, ProtocolSpec
 from provise.vision.colour import colour_name
 
@@ -50,6 +51,15 @@ def _with_rare_colours(
     yield _Candidate(for_one_task(protocol), "reuse", f"{protocol.name}: {reason}.")
 
 
+def _suiting_every_question(brief: Brief) -> list[Candidate]:
+    return [
+        each
+        for each in by_wording(brief.questions[0].kind, brief.metrics[0].name)
+        if not each.protocol.parser.needs_judge
+        if all(suits(each.protocol, question) for question in brief.asked_by(each.protocol))
+    ]
+
+
 def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Candidate]]:
     """Groups of rivals, the most specific first. A later group is tried only if none passed."""
     brief, shares = validator.brief, colour_shares(validator.brief)
@@ -59,7 +69,10 @@ def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Can
         named = next((p for p in own if p.name == brief.route), None) or load_protocol(brief.route)
         found.append((named, "the benchmark names it"))
     metrics = {metric.name for metric in brief.metrics}
-    found += [(r.protocol, r.reason) for r in candidates(brief.task, kinds, metrics, own)]
+    general = list(candidates(brief.task, kinds, metrics, own))
+    found += [(r.protocol, r.reason) for r in general if r.reason == BY_NAME]
+    found += [(r.protocol, r.reason) for r in _suiting_every_question(brief)]
+    found += [(r.protocol, r.reason) for r in general]
     found += [(r.protocol, "by answer kind") for r in candidates(brief.task, kinds, set(), own)]
     first_reasons = dict(reversed(found))
     # The second time, even a little scenery of a mark's colour is suspected of the failure.

@@ -80,8 +80,8 @@ _SPOILS_WHAT_FOLLOWS = re.compile(
 )
 _SPOILS_WHAT_PRECEDES = re.compile(
     rf"\)? ?[\^π√\\×/÷半万千百]|\+|\.\\|(?<=[a-z])\d|(?<=\d)[a-z]|[ -](?:(?:{'|'.join(_PARTS)})s?|"
-    r"squared?|cubed|cubic|sq|per|pi|odd|something|or (?:more|less|fewer)|and a (?:bit|little|half|quarter)|"
-    r"and(?: an?)?(?=\W*\Z)|point(?=\W*\Z))\b",
+    r"squared?|cubed|cubic|sq|per|pi|odd|something|or (?:more|less|fewer)|"
+    r"and a (?:bit|little|half|quarter)|and(?: an?)?(?=\W*\Z)|point(?=\W*\Z))\b",
     re.IGNORECASE,
 )
 _COUNTS_NOTHING = re.compile(r"(?<=\d)(?:st|nd|rd|th|-?D)\b|(?<=ty)[ -](?:first|second)\b")

@@ -1,0 +1,16 @@
+name: depth_boxes
+description: A grey depth map, read in each choice's known box; the nearest or the farthest wins.
+hints: {option_places: required, compare: optional}
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Leave out any circles, boxes and letters that mark places.
+parser:
+  steps:
+    - {id: places, use: option_places, params: {hint: option_places}}
+    - {id: wanted, use: wanted_depth}
+    - {id: depth, use: depth_map}
+    - {id: choice, use: depth_choice}
+painter: {use: depth_of_places, params: {places: option_places}}

@@ -1,0 +1,12 @@
+name: fit_in_space
+description: The outlines of a free space and of a thing tried in it; true if it stays inside.
+suits: whether_it_fits
+marks: {piece: "#FF00FF", space: "#00FFFF"}
+prompt: |
+  Question: {{ question }}
+
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Move nothing, and add no text.
+parser: piece_in_space
+painter: {use: piece_in_space, params: {piece: $piece, space: $space}}

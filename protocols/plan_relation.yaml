@@ -1,0 +1,18 @@
+name: plan_relation
+description: A plan from above, read as whether one thing is in front of another, or behind it.
+hints: {caption: optional}
+marks: {subject: "#FF00FF", reference: "#00FFFF", viewer: "#00FF00"}
+prompt: |
+  {% if views | length > 1 %}
+  The {{ views | length }} images are views of one scene.
+  {% endif %}
+  Question: {{ question }}
+
+  Do not say yes or no. Show where the two things really are: the first that is named is the one
+  whose position is asked for.
+  {{ convention }}
+  Use no other colour, and add no text.
+parser: plan_claim
+painter:
+  use: plan_of_places
+  params: {viewer: $viewer, reference: $reference, subject: $subject}
