@@ -7,6 +7,8 @@ from provise.reports.boards import Board
 from provise.reports.breakdown import Breakdown, breakdowns
 from provise.reports.differences import Differences, differences
 from provise.reports.plots import outcome_plot, score_plot
+from provise.reports.readings import Readings, readings
+from provise.reports.standing import Standing, standing
 from provise.reports.table_formats import Export
 from provise.reports.tables import board_tables, breakdown_table
 
@@ -17,6 +19,8 @@ class BoardPage:
     suffix: str  # What sets the files of a second benchmark apart from those of the first.
     breakdowns: Sequence[Breakdown]
     differences: Differences | None
+    standing: Standing | None
+    readings: Sequence[Readings]
 
     def tables(self) -> Iterator[Export]:
         yield from board_tables(self.board, self.suffix)
@@ -24,6 +28,7 @@ class BoardPage:
         if self.differences:
             yield self.differences.table
             yield from self.differences.by_pair.values()
+        yield from (own.table for own in (self.standing, *self.readings) if own)
 
     def plots(self) -> Iterator[tuple[str, str]]:
         """Each one's SVG, by the stem of its files."""
@@ -42,5 +47,6 @@ def board_pages(boards: Sequence[Board], fields: Sequence[str]) -> list[BoardPag
     pages = []
     for number, (board, own) in enumerate(zip(ranked, breakdowns(ranked, fields), strict=True), 1):
         suffix = f"-{number}" if number > 1 else ""
-        pages.append(BoardPage(board, suffix, own, differences(board, suffix)))
+        paper = standing(board, suffix), list(readings(board))
+        pages.append(BoardPage(board, suffix, own, differences(board, suffix), *paper))
     return pages

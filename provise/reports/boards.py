@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Benchmark
-from provise.core.yaml_files import read_yaml
 from provise.reports.figures import (
     Row,
     Summary,
@@ -157,11 +155,6 @@ class Board:
         """The tasks that the runs which draw did not all ask and read in the same way."""
         drawn = [e.record.tasks for e in self.runs if e.record.answer == "image"]
         return [name for name in self.record.tasks if len({t[name].digest for t in drawn}) > 1]
-
-    @cached_property
-    def published(self) -> dict[str, Any] | None:
-        name = re.sub(r"[\W_]", "", self.record.benchmark.lower())
-        return read_yaml(Path(__file__).with_name("published.yaml")).get(name)
 
 
 def _short_spec(record: RunRecord) -> str:

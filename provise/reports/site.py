@@ -59,6 +59,7 @@ def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) ->
         tools=tools,
         plots=[(page, Markup(html)) for page, html, _ in plotted if html],
         gallery=gallery,
+        images=images,
         files={name: _base64(content) for name, content in files.items()},
         version=__version__,
         FLOORS=FLOORS,

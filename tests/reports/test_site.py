@@ -9,8 +9,7 @@ import pytest
 import provise
 from provise.core.files import write_whole
 from provise.core.yaml_files import read_yaml, yaml_text
-from provise.reports import boards
-from tests.support.packages import cli, counting_package, record, write_package
+from tests.support.packages import cli, counting_package
 from tests.support.scored import scored_run
 
 
@@ -111,21 +110,3 @@ def test_a_protocols_certificate_and_untested_generation_are_shown():
     assert ("98.7%" in page, "95.0–99.0" in page) == (True, True)
     for table in ("leaderboard.csv", "tasks.md", "leaderboard.tex"):
         assert "generation untested" in Path("runs/report/tables", table).read_text()
-
-
-@pytest.mark.parametrize(("name", "shown"), [("SpatialGen_Bench", True), ("tiny", False)])
-def test_published_figures_stand_beside_ours_for_their_benchmark_only(name, shown):
-    write_package("bench", [record(benchmark=name)])
-    Path("bench/benchmark.yaml").write_text(f"benchmark: {name}\n")
-    page = provise.report(provise.run("bench", "control:copy", progress=False)).read_text()
-    assert ("87.79" in page, "from other prompts" in page) == (shown, shown)
-
-
-def test_the_published_figures_are_the_papers(shared):
-    with (shared / "data/leaderboard.csv").open() as file:
-        table = sorted(csv.DictReader(file), key=lambda row: -float(row["overall"]))
-    rows = read_yaml(Path(boards.__file__).with_name("published.yaml"))["spatialgenbench"]["rows"]
-    for row, medium in zip(rows, ("human", "text", "image"), strict=True):
-        best = next(line for line in table if line["answers_in"] == medium)
-        figures = row["levels"] | {"overall": row["overall"]}
-        assert figures == {name: float(best[name]) for name in figures}
