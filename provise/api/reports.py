@@ -25,6 +25,7 @@ def report(
 def compare(a: Place, b: Place, *others: Place) -> dict[str, Any]:
     """Pair the samples of runs on the same data. Each `difference` is A − B, in points.
 
-    With more than two runs, `pairs` holds that comparison for every two of them.
+    Each figure also has its `winner`, the `union` of right answers, and the `routed` score. With
+    more than two runs those are of them all, and `pairs` holds the comparison of every two.
     """
     return comparing.compare([Path(place).expanduser() for place in (a, b, *others)])

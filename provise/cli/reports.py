@@ -1,7 +1,7 @@
 """The commands that look at finished runs."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
@@ -42,7 +42,7 @@ def compare(
     ] = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Test the differences between runs, sample by sample."""
+    """Test the differences between runs, and see what they reach together."""
     comparison = provise.compare(a, b, *others or ())
     (print_json if as_json else _show_pairs if others else _show)(comparison)
     for warning in comparison["warnings"]:
@@ -50,7 +50,7 @@ def compare(
 
 
 def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
-    from provise.reports.compare import compared_figures
+    from provise.reports.sides import compared_figures
 
     for kind, name, figure in compared_figures(comparison):
         yield printable(name), figure, None if kind == "task" else "bold"
@@ -67,30 +67,47 @@ def _introduce(label: str, side: Figure) -> None:
 
 def _show_pairs(comparisons: Figure) -> None:
     from provise.cli.display import console, new_table, say
-    from provise.reports.formats import difference_cells
+    from provise.reports import formats
 
     for number, side in enumerate(comparisons["runs"], 1):
         _introduce(str(number), side)
-    rows = [difference_cells(pair["overall"]) for pair in comparisons["pairs"]]
+    rows = [formats.difference_cells(pair["overall"]) for pair in comparisons["pairs"]]
     table = new_table(["runs A, B"], list(rows[0]))
     numbers = combinations(range(1, len(comparisons["runs"]) + 1), 2)
     for (a, b), cells in zip(numbers, rows, strict=True):
         table.add_row(f"{a}, {b}", *cells.values())
     console().print(table)
     say("These are overall scores. Go by Holm's p, which allows for testing every pair.")
-    say("For the tasks, compare two runs. `provise report` writes these tables for a paper.")
+    places = {side["run"]: str(number) for number, side in enumerate(comparisons["runs"], 1)}
+    _print_figures(
+        comparisons,
+        lambda figure: {
+            **{str(n): formats.number(score) for n, score in enumerate(figure["scores"], 1)},
+            "winner": places.get(figure["winner"], "–"),
+            **formats.union_cells(figure),
+            "routed": formats.with_span(figure, "routed"),
+        },
+    )
+    say(f"{formats.UNION_NOTE} {formats.ROUTED_NOTE}")
+    say("For tests and rescues by task, compare two runs, or see `provise report`.")
+
+
+def _print_figures(comparison: Figure, cells: Callable[[Figure], Mapping[str, str]]) -> None:
+    from provise.cli.display import console, new_table
+
+    table = new_table(["task"], list(cells(comparison["overall"])))
+    for name, figure, style in _rows(comparison):
+        table.add_row(name, *cells(figure).values(), style=style)
+    console().print(table)
 
 
 def _show(comparison: Figure) -> None:
     from provise.cli.display import console, new_table, say
-    from provise.reports.formats import difference_cells, number
+    from provise.reports.formats import COMBINED_NOTES, combined_cells, difference_cells, number
 
     for key in "ab":
         _introduce(key.upper(), comparison[key])
-    table = new_table(["task"], list(difference_cells(comparison["overall"])))
-    for name, row, style in _rows(comparison):
-        table.add_row(name, *difference_cells(row).values(), style=style)
-    console().print(table)
+    _print_figures(comparison, difference_cells)
     say("To pick out the tasks that differ, go by Holm's p, which allows for testing them all.")
     if comparison["a"]["answer"] != comparison["b"]["answer"]:
         table = new_table(["who is right"], ["both", "only A", "only B", "neither", "together"])
@@ -99,3 +116,8 @@ def _show(comparison: Figure) -> None:
             table.add_row(name, *counts, number(row["together"]), style=style)
         console().print(table)
         say("Together is the better of the two on each sample: a ceiling, which needs the truth.")
+    _print_figures(  # Without the scores, which the first table has.
+        comparison, lambda figure: dict(list(combined_cells(figure, "AB").items())[2:])
+    )
+    for note in COMBINED_NOTES:
+        say(note)

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from provise.reports.audits import audit_tables
 from provise.reports.boards import Board
 from provise.reports.breakdown import Breakdown, breakdowns
-from provise.reports.differences import Differences, differences
+from provise.reports.differences import differences
 from provise.reports.plots import outcome_plot, score_plot
 from provise.reports.readings import Readings, readings
+from provise.reports.showing import showing_and_telling
 from provise.reports.standing import Standing, standing
-from provise.reports.table_formats import Export
+from provise.reports.table_formats import Export, Tables
 from provise.reports.tables import board_tables, breakdown_table
+
+_ANALYSES = (audit_tables, showing_and_telling, differences)
 
 
 @dataclass(frozen=True)
@@ -18,16 +22,16 @@ class BoardPage:
     board: Board
     suffix: str  # What sets the files of a second benchmark apart from those of the first.
     breakdowns: Sequence[Breakdown]
-    differences: Differences | None
+    analyses: Sequence[Tables]
     standing: Standing | None
     readings: Sequence[Readings]
 
     def tables(self) -> Iterator[Export]:
         yield from board_tables(self.board, self.suffix)
         yield from (breakdown_table(self.board, own, self.suffix) for own in self.breakdowns)
-        if self.differences:
-            yield self.differences.table
-            yield from self.differences.by_pair.values()
+        for tables in self.analyses:
+            yield tables.main
+            yield from tables.further.values()
         yield from (own.table for own in (self.standing, *self.readings) if own)
 
     def plots(self) -> Iterator[tuple[str, str]]:
@@ -47,6 +51,7 @@ def board_pages(boards: Sequence[Board], fields: Sequence[str]) -> list[BoardPag
     pages = []
     for number, (board, own) in enumerate(zip(ranked, breakdowns(ranked, fields), strict=True), 1):
         suffix = f"-{number}" if number > 1 else ""
+        analyses = [tables for analyse in _ANALYSES if (tables := analyse(board, suffix))]
         paper = standing(board, suffix), list(readings(board))
-        pages.append(BoardPage(board, suffix, own, differences(board, suffix), *paper))
+        pages.append(BoardPage(board, suffix, own, analyses, *paper))
     return pages

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Benchmark
 from provise.reports.figures import (
+    SHARES,
     Row,
     Summary,
     checked_summary,
@@ -20,6 +22,8 @@ from provise.reports.figures import (
     used_marks,
 )
 from provise.reports.metric_notes import metric_notes
+from provise.reports.sides import Side
+from provise.reviews.audit import latest_audit
 from provise.store.records import Result, RunRecord
 from provise.store.run_folder import RunFolder
 
@@ -53,6 +57,23 @@ class ShownRun:
         """For each task, what each of its metrics means."""
         tasks = self.benchmark.by_task().items()
         return {task: metric_notes(s.target for s in samples) for task, samples in tasks}
+
+    @cached_property
+    def side(self) -> Side:
+        return Side(self.folder.path)
+
+    @cached_property
+    def audit(self) -> dict[str, Any] | None:
+        return latest_audit(self.folder.path)
+
+    @property
+    def labelled_by(self) -> str:
+        """Whose labels its audit rests on."""
+        if not (self.audit and (by_model := self.audit["model_labelled"])):
+            return "labelled by people" if self.audit and self.audit["n"] else "no random sample"
+        if by_model == self.audit["n"]:
+            return "model-labelled"
+        return f"{by_model} of {self.audit['n']} model-labelled"
 
     @property
     def spec(self) -> str:
@@ -140,6 +161,14 @@ class Board:
     @property
     def marks(self) -> dict[str, str]:
         return used_marks(row for run in self.runs for row in run.rows.values())
+
+    @property
+    def shares(self) -> dict[str, str]:
+        """Those of `SHARES` that any of its runs has."""
+        known = {
+            key for run in self.runs for key, own in run.overall.shares.items() if own is not None
+        }
+        return {key: words for key, (words, _) in SHARES.items() if key in known}
 
     @property
     def notes(self) -> dict[str, list[str]]:

@@ -1,15 +1,16 @@
 """A leaderboard's runs compared in pairs, as tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 from provise.engine.summary import scored_tasks
 from provise.reports.boards import Board, ShownRun
-from provise.reports.compare import compare_pairs, compared_figures
+from provise.reports.compare import tested_pairs
 from provise.reports.formats import difference_cells
-from provise.reports.table_formats import Cell, Export, Table
+from provise.reports.sides import compared_figures
+from provise.reports.table_formats import Cell, Export, Tables, table_of
 from provise.reports.tables import rounded
 
 MOST_COMPARED = 8  # That is 28 pairs, which fill a page.
@@ -28,7 +29,7 @@ class Pair:
 
     @property
     def title(self) -> str:
-        return f"{self.a.label} against {self.b.label}"
+        return f"{self.a.label} against {self.b.label}, by task"
 
     def numbers(self) -> Iterator[list[Cell]]:
         for kind, name, own in compared_figures(self.found):
@@ -48,31 +49,19 @@ class Pair:
             *self.found["warnings"],
         ]
         totals = range(len(self.found["tasks"]) + 1, len(rows) + 1)
-        return Export(name, _table(rows), [list(_HEADING), *self.numbers()], notes, totals=totals)
+        return Export(name, table_of(rows), [list(_HEADING), *self.numbers()], notes, totals=totals)
 
 
-def _table(rows: Sequence[Mapping[str, str]]) -> Table:
-    return [list(rows[0]), *(list[Cell](row.values()) for row in rows)]
-
-
-@dataclass(frozen=True)
-class Differences:
-    """`table` is by task for two runs. For more it has each pair, and `by_pair` their tasks."""
-
-    table: Export
-    by_pair: dict[str, Export]
-
-
-def differences(board: Board, suffix: str) -> Differences | None:
+def differences(board: Board, suffix: str) -> Tables | None:
     """Between the best models, or with the controls too where there is at most one model."""
     runs = board.models if len(board.models) > 1 else board.runs
     if len(runs) < 2 or not scored_tasks(board.record):
         return None
     best = runs[:MOST_COMPARED]
-    found = compare_pairs([run.folder.path for run in best])
+    found = tested_pairs([run.side for run in best])
     pairs = [Pair(a, b, own) for (a, b), own in zip(combinations(best, 2), found, strict=True)]
     if len(pairs) == 1:
-        return Differences(pairs[0].table(f"compare{suffix}"), {})
+        return Tables("Differences", pairs[0].table(f"compare{suffix}"))
     rows = [
         {"model A": p.a.full_label, "model B": p.b.full_label}
         | difference_cells(p.found["overall"])
@@ -84,7 +73,8 @@ def differences(board: Board, suffix: str) -> Differences | None:
     if len(runs) > len(best):
         notes.append(f"These are the first {len(best)} of {len(runs)} runs.")
     numbers = [list[Cell](_HEADING), *(line for pair in pairs for line in pair.numbers())]
-    return Differences(
-        Export(f"compare{suffix}", _table(rows), numbers, notes, words=2),
+    return Tables(
+        "Differences",
+        Export(f"compare{suffix}", table_of(rows), numbers, notes, words=2),
         {pair.title: pair.table(f"compare-{pair.a.key}-vs-{pair.b.key}") for pair in pairs},
     )

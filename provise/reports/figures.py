@@ -9,18 +9,33 @@ from provise.core.errors import InputError
 from provise.engine.summary import near_floor
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.schema import UNTESTED
+from provise.protocols.wording import PROMPT_CHECKS, UNCHECKED
 from provise.store.run_folder import RunFolder
 
 Summary = Mapping[str, Any]
 Kind = Literal["task", "level", "overall", "official", "field"]
 
-ERRORS, UNTRIED, BORROWED, JUDGED, NEAR_FLOOR = "*", "†", "‡", "§", "≈"
+ERRORS, UNTRIED, BORROWED, JUDGED, UNMATCHED, NEAR_FLOOR = "*", "†", "‡", "§", "¶", "≈"
 MARKS = {
     ERRORS: "Errors are left out of this figure",
     UNTRIED: f"From a built protocol, {UNTESTED}",
     BORROWED: "A hint was taken from the truth",
     JUDGED: "Read by a judge",
+    UNMATCHED: "Frozen with a prompt that was not checked against its parser",
     NEAR_FLOOR: "Not clearly above the floor, which is reached without understanding the image",
+}
+# Percentages that a summary and each of its tasks have: their headings, and their meanings.
+SHARES = {
+    "state_share": (
+        "drawn (%)",
+        "Drawn: the answers that were asked for as a spatial state. The rest were only coded, "
+        "such as by a mark in the slot of a choice.",
+    ),
+    "registered_share": (
+        "registered (%)",
+        "Registered: of the drawings that a parser lays over their source, those that matched it "
+        "in detail. The rest were redrawn too freely, so places in them are less exact.",
+    ),
 }
 OUTCOMES = {
     "correct": ("✓", "Correct"),
@@ -43,6 +58,8 @@ class Row:
     counts: Counter[Any] = field(default_factory=Counter)  # Of each outcome.
     level: str | None = None
     marks: str = ""
+    shares: Mapping[str, float | None] = field(default_factory=dict)  # Only a task or the whole.
+    prompt_check: str | None = None  # The weakest of its tasks'.
 
     @property
     def errors(self) -> int:
@@ -61,9 +78,22 @@ def marked_row(summary: Summary, row: Row) -> Row:
         UNTRIED: any(task["generation"] == UNTESTED for task in tasks),
         BORROWED: any(task["hints_from_truth"] for task in tasks),
         JUDGED: any(task["judge"] for task in tasks),
+        UNMATCHED: any(map(_unchecked, tasks)),
         NEAR_FLOOR: near_floor(row.score, row.interval, row.floor),
     }
-    return replace(row, marks="".join(mark for mark, holds in applies.items() if holds))
+    checks = {task.get("prompt_check") for task in tasks}
+    return replace(
+        row,
+        marks="".join(mark for mark, holds in applies.items() if holds),
+        prompt_check=next((check for check in PROMPT_CHECKS if check in checks), None),
+    )
+
+
+def _unchecked(task: Mapping[str, Any]) -> bool:
+    """Only freezing promises that check, so a protocol that is used as written has no mark."""
+    return any(
+        p.get("prompt_check") == UNCHECKED and p["frozen"] for p in task.get("route") or [task]
+    )
 
 
 def used_marks(shown: Iterable[Row]) -> dict[str, str]:
@@ -85,6 +115,7 @@ def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row
         floor=figure[floor],
         counts=Counter({outcome: sum(task[outcome] for task in tasks) for outcome in OUTCOMES}),
         level=figure.get("level") if figure.get("level") in summary["levels"] else None,
+        shares={key: figure.get(key) for key in SHARES if kind != "official"},
     )
     return marked_row(summary, row)
 
@@ -122,6 +153,8 @@ def protocol_notes(summary: Summary) -> Iterator[str]:
         names = [name for name, task in tasks.items() if task["generation"] == generation]
         mark = f"{UNTRIED} " if generation == UNTESTED else ""
         yield f"{mark}Built protocols, {generation}: {', '.join(names)}."
+    if unchecked := [name for name, task in tasks.items() if _unchecked(task)]:
+        yield f"{UNMATCHED} The prompt is unchecked against its parser: {', '.join(unchecked)}."
     for name, task in tasks.items():
         if "tool" in summary and task["score"] is not None and task["unscored"]:
             yield f"{name}: its score leaves out {task['unscored']} of {task['results']}, unscored."

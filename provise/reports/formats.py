@@ -3,6 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+_CLEAR = 0.05  # The p-value below which a lead is clear.
+UNION_NOTE = (
+    "Union is the percent that any side got right: a ceiling, as choosing needs the truth. By "
+    "chance is the union of sides that are right as often in each task, but independently."
+)
+ROUTED_NOTE = (
+    "Routed sends each task to the side that leads on its other samples, in five folds. "
+    "Intervals are 95%."
+)
+COMBINED_NOTES = (
+    "A winner in brackets does not lead clearly (a paired test, with Holm's correction for tasks).",
+    UNION_NOTE,
+    "Rescues is the percent of the other side's misses that this side got right.",
+    ROUTED_NOTE,
+)
+
 
 def number(value: float | None) -> str:
     return "–" if value is None else f"{value:.1f}"
@@ -10,6 +26,12 @@ def number(value: float | None) -> str:
 
 def span(interval: Sequence[float] | None, places: int = 1) -> str:
     return "–".join(f"{end:.{places}f}" for end in interval or ())
+
+
+def with_span(figures: Mapping[str, Any], key: str) -> str:
+    """A figure, with the interval that stands beside it, if any."""
+    interval = figures.get(f"{key}_interval")
+    return number(figures[key]) + (f" ({span(interval)})" if interval else "")
 
 
 def dollars(amount: float | None) -> str:
@@ -31,4 +53,27 @@ def difference_cells(figure: Mapping[str, Any]) -> dict[str, str]:
         "p": p_value(figure["p_value"]),
         "p (Holm)": p_value(figure.get("p_value_holm")),
         "pairs": f"{figure['pairs']}{left_out}",
+    }
+
+
+def union_cells(figure: Mapping[str, Any]) -> dict[str, str]:
+    return {"union": with_span(figure, "union"), "by chance": number(figure["union_by_chance"])}
+
+
+def combined_cells(figure: Mapping[str, Any], names: Sequence[str]) -> dict[str, str]:
+    """What two sides of these names reach together, by the headings of its table."""
+    first, second = names
+    winner = "–" if figure["difference"] is None else "tie"
+    if figure["winner"]:
+        winner = first if figure["a"] > figure["b"] else second
+        if figure.get("p_value_holm", figure["p_value"]) >= _CLEAR:
+            winner = f"({winner})"
+    return {
+        first: number(figure["a"]),
+        second: number(figure["b"]),
+        "winner": winner,
+        **union_cells(figure),
+        f"{first} rescues": with_span(figure, "a_rescues_b"),
+        f"{second} rescues": with_span(figure, "b_rescues_a"),
+        "routed": with_span(figure, "routed"),
     }

@@ -37,9 +37,9 @@ class _Entry:
         reply = self.result.reply
         return self.run.folder.path / "replies" / Path(reply).name if reply else None
 
-
-def protocol_file(run: ShownRun, task: str) -> Path:
-    return run.folder.path / "protocols" / Path(run.record.tasks[task].file).name
+    @property
+    def protocol_file(self) -> Path:
+        return self.run.folder.protocol_file(self.run.record.part(self.result.task, self.result.id))
 
 
 def gallery_data(boards: Sequence[Board], images: ReportImages) -> dict[str, Any]:
@@ -110,7 +110,7 @@ def _replays(entries: Sequence[_Entry]) -> dict[int, Protocol]:
             if len(chosen) == MOST_REPLAYS:
                 return chosen
             wanted = entry.result.outcome == outcome and entry.drawing and not entry.result.findings
-            if wanted and (protocol := loaded(protocol_file(entry.run, entry.result.task))):
+            if wanted and (protocol := loaded(entry.protocol_file)):
                 chosen[number] = protocol
     return chosen
 
@@ -140,11 +140,25 @@ def _sample(sample: Sample, images: ReportImages) -> dict[str, Any]:
     }
 
 
+def _labels(entry: _Entry) -> list[dict[str, Any]]:
+    """Those of its audit that differ from the parser's reading, or were picked by hand."""
+    audit, result = entry.run.audit or {}, entry.result
+    copied = ("reviewer", "model_labelled", "blind", "kind", "label_outcome")
+    return [
+        {key: label[key] for key in copied}
+        | {"picked": listed == "picked", "drawn": shown(label["drawn"], entry.sample.question)}
+        for listed in ("disagreements", "picked")
+        for label in audit.get(listed, ())
+        if (label["id"], label["repeat"]) == (result.id, result.repeat)
+    ]
+
+
 def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> dict[str, Any]:
     result, drawing = entry.result, entry.drawing
     views = parser_views(protocol, entry.sample, drawing, result) if protocol and drawing else []
     copied = {"outcome", "score", "reason", "stage", "text", "cost", "latency", "protocol"}
     copied |= {"metric", "details", "generation", "hints_from_truth", "repeat", "registered"}
+    copied |= {"shows"}
     said = ("model", "evidence", "confidence")
     fields = result.model_dump(mode="json", include=copied) | {
         "run": entry.run_number,
@@ -152,6 +166,7 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
         "read": shown(result.prediction, entry.sample.question),
         "views": [{"caption": caption, "file": images.add(image)} for caption, image in views],
         "findings": findings(explained(entry.run.record.tool, result.findings)),
+        "labels": _labels(entry),
         "verdicts": [{key: verdict.get(key) for key in said} for verdict in result.verdicts],
     }
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}

@@ -5,10 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from provise.core.yaml_files import read_yaml
+from provise.protocols.wording import BY_CONSTRUCTION, FOLLOWED, UNCHECKED
 from provise.reports.boards import Board, ShownRun
-from provise.reports.gallery import protocol_file
 from provise.store.records import TaskRecord
 
+PROMPT_CHECKS = {
+    BY_CONSTRUCTION: "The prompt holds the parser's own words for what to draw.",
+    FOLLOWED: "A model that saw only the prompt drew what the parser reads.",
+    UNCHECKED: "Nothing has tested that the prompt asks for what the parser reads.",
+}
 _RATES = {
     "read_rate": "Drawn answers read right",
     "measured_rate": "Test pictures that gave a value",
@@ -23,14 +28,14 @@ class ProtocolCard:
     record: TaskRecord
     data: dict[str, Any]
     drawn: bool
-    tasks: dict[str, None] = field(default_factory=dict)
+    tasks: dict[str, str] = field(default_factory=dict)  # With how much of each, if not all.
     runs: dict[str, str] = field(default_factory=dict)  # Each one's label, by its key.
     uses: list[dict[str, str | None]] = field(default_factory=list)  # As a score's link names them.
     # The tasks of each metric, by its name and its meaning.
     metrics: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)
 
     def add_use(self, run: ShownRun, task: str) -> None:
-        self.tasks[task], self.runs[run.key] = None, run.label
+        self.tasks[task], self.runs[run.key] = _part_of(run, task, self.record), run.label
         self.uses.append({"model": run.key, "task": task, "level": run.record.tasks[task].level})
         for metric in run.metrics.get(task, {}).items():
             self.metrics.setdefault(metric, {})[task] = None
@@ -50,13 +55,22 @@ class ProtocolCard:
         ]
 
 
+def _part_of(run: ShownRun, task: str, part: TaskRecord) -> str:
+    if not run.record.tasks[task].route:
+        return ""
+    samples = run.benchmark.by_task()[task]
+    own = sum(run.record.part(task, s.question.id).digest == part.digest for s in samples)
+    return f"{own} of {len(samples)} samples"
+
+
 def protocol_cards(boards: Sequence[Board]) -> list[ProtocolCard]:
     cards: dict[tuple[str | None, ...], ProtocolCard] = {}
     for run in (run for board in boards for run in board.runs):
         for name, task in run.record.tasks.items():
-            key = (task.digest, task.protocol, task.mode, task.generation)
-            if key not in cards:
-                data = read_yaml(protocol_file(run, name))
-                cards[key] = ProtocolCard(task, data, run.record.answer == "image")
-            cards[key].add_use(run, name)
+            for part in task.parts:
+                key = (part.digest, part.protocol, part.mode, part.generation)
+                if key not in cards:
+                    data = read_yaml(run.folder.protocol_file(part))
+                    cards[key] = ProtocolCard(part, data, run.record.answer == "image")
+                cards[key].add_use(run, name)
     return sorted(cards.values(), key=lambda card: not card.drawn)

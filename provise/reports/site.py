@@ -16,13 +16,15 @@ from provise.core.text_files import read_text
 from provise.core.version import __version__
 from provise.reports.board_pages import BoardPage, board_pages
 from provise.reports.boards import load_boards
-from provise.reports.figures import MARKS, NEAR_FLOOR, OUTCOMES
+from provise.reports.figures import MARKS, NEAR_FLOOR, OUTCOMES, SHARES
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
 from provise.reports.images import ReportImages
 from provise.reports.plots import as_pdf
-from provise.reports.protocols import protocol_cards
+from provise.reports.protocols import PROMPT_CHECKS, protocol_cards
+from provise.reports.tables import drawn_share
 from provise.reports.templates import render
 from provise.reports.tool_pages import ToolPage, tool_pages
+from provise.reviews.audit import DIFFERENCES
 
 _PAGE = Path(__file__).with_name("page")
 _MARKER = "report.json"
@@ -46,7 +48,7 @@ def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) ->
     pages, cards, tools = board_pages(boards, fields), protocol_cards(boards), tool_pages(boards)
     write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
     images = ReportImages(out / "images")
-    gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES}
+    gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES, "differences": DIFFERENCES}
     plotted = [(page, *page.plots(gallery)) for page in tools]
     plots = {name: svg for page in pages for name, svg in page.plots()}
     files = _files(pages, tools, plots | {n: svg for *_, own in plotted for n, svg in own.items()})
@@ -65,6 +67,9 @@ def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) ->
         FLOORS=FLOORS,
         MARKS=MARKS,
         OUTCOMES=OUTCOMES,
+        PROMPT_CHECKS=PROMPT_CHECKS,
+        SHARES=SHARES,
+        drawn_share=drawn_share,
         NEAR_FLOOR=NEAR_FLOOR,
         MOST_REPLAYS=MOST_REPLAYS,
         style=Markup("".join(read_text(_PAGE / name) for name in _STYLES)),

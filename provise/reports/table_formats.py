@@ -4,8 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 Cell = str | float | None
@@ -24,6 +24,7 @@ _LATEX = {
     "†": r"\dag{}",
     "‡": r"\ddag{}",
     "§": r"\S{}",
+    "¶": r"\P{}",
     "≈": r"$\approx$",
     "±": r"$\pm$",
     "−": "$-$",
@@ -60,6 +61,21 @@ class Export:
         yield f"{self.name}.csv", as_csv(self.for_programs)
         yield f"{self.name}.md", as_markdown(self.for_people, self.notes)
         yield f"{self.name}.tex", as_latex(self.for_people, self.notes, self.words, self.totals)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """A section of the page: one table, and further ones that fold away under their titles."""
+
+    title: str
+    main: Export
+    further: Mapping[str, Export] = field(default_factory=dict)
+    links: Mapping[str, str] = field(default_factory=dict)
+
+
+def table_of(rows: Sequence[Mapping[str, Cell]]) -> Table:
+    """From rows that each have every heading."""
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
 def _one_line(cell: Cell) -> str:

@@ -1,10 +1,11 @@
 """The tables of one leaderboard: for people as on the page, and for programs with numbers."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from provise.reports.boards import Board, ShownRun
 from provise.reports.breakdown import Breakdown
-from provise.reports.figures import MARKS, OUTCOMES, Row, used_marks
+from provise.reports.figures import MARKS, OUTCOMES, SHARES, Row, used_marks
 from provise.reports.formats import dollars, number, span
 from provise.reports.table_formats import Cell, Export, Table
 
@@ -19,11 +20,32 @@ def rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 4)
 
 
+def with_ends(figures: Mapping[str, Any], key: str) -> list[float | None]:
+    """A figure, and the two ends of its interval."""
+    return list(map(rounded, (figures[key], *(figures.get(f"{key}_interval") or (None, None)))))
+
+
+def drawn_share(rows: Sequence[Row]) -> str:
+    """Of one figure. Runs with different routes may differ in it."""
+    shares = (row.shares.get("state_share") for row in rows)
+    return " / ".join(dict.fromkeys(f"{share:.0f}" for share in shares if share is not None))
+
+
 def _leaderboard(board: Board) -> Table:
-    columns = board.rows("overall", "official", "level")
-    table: Table = [["model", "kind", *(row.name for row in columns)]]
-    table += [[e.label, e.role, *(_written(e.like(c)) for c in columns)] for e in board.runs]
-    return [*table, ["floor", "", *(number(row.floor) for row in columns)]]
+    columns, shares = board.rows("overall", "official", "level"), board.shares
+    table: Table = [["model", "kind", *(row.name for row in columns), *shares.values()]]
+    for run in board.runs:
+        scores = (_written(run.like(column)) for column in columns)
+        table += [[run.label, run.role, *scores, *(number(run.overall.shares[k]) for k in shares)]]
+    return [*table, ["floor", "", *(number(row.floor) for row in columns), *[""] * len(shares)]]
+
+
+def _by_task(board: Board, lines: _Lines) -> Table:
+    table = _side_by_side(board, "task", lines)
+    if heading := board.shares.get("state_share"):
+        for row, share in zip(table, [heading, *map(drawn_share, lines)], strict=True):
+            row.append(share)
+    return table
 
 
 def _side_by_side(board: Board, heading: str, lines: _Lines) -> Table:
@@ -33,26 +55,25 @@ def _side_by_side(board: Board, heading: str, lines: _Lines) -> Table:
 
 def _figures(board: Board, lines: _Lines, field: str | None = None) -> Table:
     """One line for each model and figure, with numbers as numbers."""
-    table: Table = [
-        ["model", "kind", "figure", "name", "score", "low", "high", "floor", *OUTCOMES, "notes"]
-    ]
+    table: Table = [["model", "kind", "figure", "name", "score", "low", "high", "floor"]]
+    table[0] += [*OUTCOMES, "notes", *SHARES, "prompt_check"]
     for place, run in enumerate(board.runs):
         for row in (rows[place] for rows in lines):
             figures = map(rounded, (row.score, *(row.interval or (None, None)), row.floor))
             counts = (row.counts[outcome] for outcome in OUTCOMES)
             notes = ". ".join(MARKS[mark] for mark in row.marks)
             table += [[run.label, run.role, field or row.kind, row.name, *figures, *counts, notes]]
+            table[-1] += [*(rounded(row.shares.get(key)) for key in SHARES), row.prompt_check]
     return table
 
 
 def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Table:
-    counted = "results", "cost (USD)", "median latency (s)", "errors", "registered (%)"
+    counted = "results", "cost (USD)", "median latency (s)", "errors"
     table: Table = [["model", "kind", *counted]]
     for run in runs:
         summary = run.summary
-        share = rounded(summary.get("registered_share"))
         figures = money(summary["cost"]), rounded(summary["median_latency"])
-        table += [[run.label, run.role, summary["results"], *figures, summary["error"], share]]
+        table += [[run.label, run.role, summary["results"], *figures, summary["error"]]]
     return table
 
 
@@ -68,15 +89,15 @@ def board_tables(board: Board, suffix: str) -> Iterator[Export]:
         f"leaderboard{suffix}",
         _leaderboard(board),
         _figures(board, headline),
-        _notes(board, headline),
+        [*_notes(board, headline), *(SHARES[key][1] for key in board.shares)],
         words=2,
     )
     every = board.lines(board.all_rows)
     yield Export(
         f"tasks{suffix}",
-        _side_by_side(board, "task", every),
+        _by_task(board, every),
         _figures(board, board.lines(board.rows("task"))),
-        _notes(board, every),
+        [*_notes(board, every), *(SHARES[key][1] for key in board.shares if key == "state_share")],
         totals={number for number, row in enumerate(board.all_rows, 1) if row.kind != "task"},
     )
     raw_costs = costs(board.runs, lambda cost: "unknown" if cost is None else cost)

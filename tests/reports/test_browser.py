@@ -130,10 +130,11 @@ def test_every_control_does_what_it_says(browser, report, served):
         ):
             page.get_by_role("button", name=f"{name} page").click()
             expect(page.locator("#count")).to_have_text(f"{count} of 48")
-        page.get_by_label("Search").fill("q1")
-        page.get_by_label("Model").select_option(label=f"{LONG} (text model)")
-        page.get_by_label("Task").select_option("counting")
-        page.get_by_label("Outcome").select_option("correct")
+        filters = page.locator("#filters")
+        filters.get_by_label("Search").fill("q1")
+        filters.get_by_label("Model").select_option(label=f"{LONG} (text model)")
+        filters.get_by_label("Task").select_option("counting")
+        filters.get_by_label("Outcome").select_option("correct")
         expect(page.locator("#count")).to_have_text("1–2 of 2")
 
         sample = page.locator("#sample")
@@ -182,7 +183,7 @@ def test_a_score_opens_its_own_protocol_and_says_where_its_metric_passes(browser
 def test_an_address_names_the_same_model_after_a_rebuild_or_says_that_it_is_gone(browser):
     worse, better = scored_run("a", {"counting": "+--"}), scored_run("b", {"counting": "+++"})
     with watched(browser, provise.report(worse), "#gallery") as page:
-        page.get_by_label("Model").select_option(index=1)
+        page.locator("[name=model]").select_option(index=1)
         address = "#" + page.url.partition("#")[2]
     with watched(browser, provise.report(better, worse), address) as page:
         expect(page.locator(".card .who b")).to_have_text(["folder:a-replies"] * 3)

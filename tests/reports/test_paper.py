@@ -1,6 +1,5 @@
 """Display names, scores by a field, marks, and the plots' files."""
 
-import csv
 import json
 import re
 import shutil
@@ -16,14 +15,10 @@ from provise.core.samples import Target
 from provise.reports.metric_notes import metric_notes
 from provise.reports.plots import wrapped
 from tests.support.packages import cli, counting_package
+from tests.support.report_files import table
 from tests.support.scored import benchmark_of, scored_run
 
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-def table(name, out="out"):
-    with Path(out, "tables", f"{name}.csv").open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def texts(name):

@@ -1,6 +1,5 @@
 import csv
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -10,11 +9,8 @@ import provise
 from provise.core.files import write_whole
 from provise.core.yaml_files import read_yaml, yaml_text
 from tests.support.packages import cli, counting_package
+from tests.support.report_files import data_of
 from tests.support.scored import scored_run
-
-
-def data_of(page):
-    return json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', page.read_text())[1])
 
 
 def drawn_run(out="run", model="control:oracle"):

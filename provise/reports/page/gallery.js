@@ -73,7 +73,19 @@ function who(result, ...below) {
     h("span", { class: `who ${run.role.split(" ")[0]}` }, h("i", { class: "dot" }),
       h("span", {}, h("b", {}, run.label),
         h("small", {}, [role, repeat, ...below].filter(Boolean).join(" · ")))),
-    badge(result.outcome));
+    h("span", { class: "badges" }, badge(result.outcome),
+      disputed(result) && h("span", { class: "badge disputed" }, "≠ Disputed")));
+}
+
+const disputed = (result) => (result.labels ?? []).some((label) => label.kind);
+
+// What a reviewer saw, as a fact.
+function reviewed(label) {
+  const outcome = outcomes[label.label_outcome]?.[1].toLowerCase();
+  const seen = label.drawn ? `${label.drawn.words} (${outcome})` : outcome ?? "not what was read";
+  const how = [label.reviewer, label.picked && "picked by hand", !label.blind && "not blind"];
+  return [label.model_labelled ? "Model's label" : "Label", seen,
+    `By ${how.filter(Boolean).join(", ")}: ${differences[label.kind] ?? "they agree"}.`];
 }
 
 // Each fact is its name, its value, and perhaps what that means.
@@ -99,7 +111,8 @@ function matching({ model, task, outcome, search = "" }) {
   const asked = samples.map((sample) => (!task || sample.task === task) &&
     (!words || `${sample.id} ${sample.question}`.toLowerCase().includes(words)));
   return results.filter((result) => asked[result.sample] &&
-    (!model || runs[result.run].key === model) && (!outcome || result.outcome === outcome));
+    (!model || runs[result.run].key === model) &&
+    (!outcome || result.outcome === outcome || (outcome === "disputed" && disputed(result))));
 }
 
 function card(result) {
@@ -110,7 +123,7 @@ function card(result) {
     sample.images.length ? h("div", { class: "pair" }, source(sample, result.read), reply) : reply,
     h("div", { class: "body" }, who(result, sample.task),
       h("p", { class: "question" }, sample.question || sample.id),
-      facts(...readings(result).slice(0, 2).map((fact) => fact.slice(0, 2)),
+      facts(...readings(result).slice(0, 2).concat((result.labels ?? []).map(reviewed)).map((fact) => fact.slice(0, 2)),
         ["Truth", sample.truth?.words], ["Protocol", result.generation])));
 }
 
@@ -168,20 +181,24 @@ function answer(sample, result, chosen) {
     const words = sample.truth?.shape ? "Read (solid) and truth (dashed)" : "What was read";
     seen.unshift(captioned(source(sample, result.read), words));
   }
+  for (const label of (result.labels ?? []).filter((each) => each.drawn?.shape)) {
+    seen.push(captioned(source(sample, label.drawn), `What ${label.reviewer} saw`));
+  }
   const details = Object.entries(result.details ?? {}).map(([k, v]) => `, ${k} ${figure(v)}`);
   const method = new URLSearchParams({ model: runs[result.run].key, task: sample.task });
   const cost = "cost" in result ? `$${figure(result.cost)}` : "cost unknown";
   return h("article", { class: `panel answer${chosen ? " chosen" : ""}` }, who(result),
     "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
-    facts(...readings(result),
+    facts(...readings(result), ...(result.labels ?? []).map(reviewed),
       ["Frame", result.registered === false && "a best guess, as the scene was redrawn"],
       ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`,
         meanings[sample.metric]],
       ...(result.verdicts ?? []).map((verdict) =>
         ["Judge", `${verdict.model}, confidence ${verdict.confidence}: “${verdict.evidence}”`]),
       ["Protocol", [h("a", { href: `#protocols?${method}` }, result.protocol),
-        result.generation && `, ${result.generation}`]],
+        result.generation && `, ${result.generation}`],
+        result.shows === "code" && "The drawing is only a code for the answer."],
       ["Hint", result.hints_from_truth && `${result.hints_from_truth.join(", ")}, from the truth`],
       ["Request", "latency" in result && `${result.latency.toFixed(2)} s, ${cost}`]),
     seen.length > 0 && h("div", { class: "pair" }, seen),
@@ -222,3 +239,4 @@ const offer = (name, pairs) =>
 offer("model", runs.map((run) => [run.key, `${run.label} (${run.role})`]));
 offer("task", [...new Set(samples.map((sample) => sample.task))].map((task) => [task, task]));
 offer("outcome", Object.entries(outcomes).map(([name, [, words]]) => [name, words]));
+if (results.some(disputed)) offer("outcome", [["disputed", "Disputed by a reviewer"]]);
