@@ -10,4 +10,8 @@ prompt: |
   {{ convention }}
   Keep the line clear of every wall and obstacle. Add no text.
 parser: path_closely
+checks:
+  - {id: kept, use: scene_kept}
+  - {id: started, use: starts_at}
+  - {id: clear, use: crosses_no_wall}
 painter: {use: line, params: {colour: $path}}

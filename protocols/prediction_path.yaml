@@ -14,4 +14,7 @@ prompt: |
   enters first.
   Keep the framing and everything else in the image exactly as it is. Add no text.
 parser: path_column
+checks:
+  - {id: kept, use: scene_kept}
+  - {id: started, use: starts_at}
 painter: {use: bounced_line, params: {colour: $path, columns: 12}}

@@ -15,4 +15,7 @@ prompt: |
   branch and no second line.
   Keep the framing and everything else in the image exactly as it is. Add no text.
 parser: path_points
+checks:
+  - {id: kept, use: scene_kept}
+  - {id: started, use: starts_at}
 painter: {use: line, params: {colour: $path}}

@@ -11,11 +11,12 @@ if TYPE_CHECKING:
     from provise.api.agreement import agree
     from provise.api.benchmarks import import_
     from provise.api.building import build, freeze
+    from provise.api.demo import demo
     from provise.api.library import list_, parse
     from provise.api.protocols import certify
     from provise.api.reports import compare, report
     from provise.api.reviews import audit, review
-    from provise.api.runs import demo, export, merge, rescore, run
+    from provise.api.runs import export, merge, rescore, run
     from provise.api.tuning import tune
     from provise.api.verification import fit, verify
     from provise.engine.run import Run
@@ -58,7 +59,7 @@ _HOMES = {
     "report": "api.reports",
     "audit": "api.reviews",
     "review": "api.reviews",
-    "demo": "api.runs",
+    "demo": "api.demo",
     "import_": "api.benchmarks",
     "list_": "api.library",
     "parse": "api.library",

@@ -1,12 +1,12 @@
 """Evaluating a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from provise.api.arguments import Place, listed, name_or_path, optional_path
-from provise.baselines.controls import CONTROLS
 from provise.benchmarks.doubts import warn_of_doubts
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
@@ -26,8 +26,10 @@ from provise.engine.models import (
     without_impossible_tasks,
 )
 from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.engine.planner import Planner
 from provise.engine.resume import with_frozen_protocols
 from provise.engine.run import Run, default_folder, describe, earlier_folders, execute
+from provise.engine.system import System
 from provise.paper.protocols import open_protocols
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
@@ -39,7 +41,6 @@ from provise.store.run_folder import RunFolder
 from provise.verification.runs import tool_figures, warn_if_unscorable
 from provise.verification.tool import checked_options, open_tool
 
-_DEMO_BENCHMARK = "synth,per_task=8"
 _LONGEST_NAME = 120  # It has to fit in a table's heading.
 
 
@@ -115,6 +116,9 @@ def run(  # type: ignore[misc]
     tasks: str | Sequence[str] = (),
     limit: int | None = None,
     repeats: int = 1,
+    rounds: int = 1,
+    vote: int = 1,
+    planner: str | None = None,
     concurrency: int | None = None,
     budget: float | None = None,
     dry_run: bool = False,
@@ -135,6 +139,7 @@ def run(  # type: ignore[misc]
     caller = open_caller(model, concurrency, spending)
     judge = _reader(answer, judge or frozen_judge(own.protocols), extractor)
     judging = open_judge(judge, concurrency, spending) if judge else None
+    planning = Planner(open_judge(planner, concurrency, spending)) if planner else None
     with open_benchmark(
         name_or_path(bench), listed(tasks), limit, allow_outside, own.reader
     ) as benchmark:
@@ -148,11 +153,13 @@ def run(  # type: ignore[misc]
             warn_of_doubts(benchmark.samples)
         if tool and tool.no_scorer and plan.judged_tasks and not judge:
             raise InputError(tool.no_scorer)
+        system = System(rounds, vote, planning, tool.feedback if tool else None)
 
         def settled(plan: Plan) -> tuple[Plan, Caller, RunRecord]:
             plan, able = without_impossible_tasks(plan, caller)
+            around = {"system": system.record(plan, able, judging)}
             plan = shards.take_shard(plan, shard) if shard else plan
-            return plan, able, describe(plan, able, judging, repeats)
+            return plan, able, describe(plan, able, judging, repeats).model_copy(update=around)
 
         fresh = settled(plan)
         for begun in [folder] if folder else earlier_folders(fresh[2]):
@@ -163,12 +170,12 @@ def run(  # type: ignore[misc]
         plan, caller, record = fresh
         record = record.model_copy(update={"name": _display_name(name)})
         if dry_run:
-            return estimate(plan, record, caller, judging, folder)
+            return estimate(plan, record, caller, judging, folder, system)
         if tool:
             tool.connect()
         figures = partial(tool_figures, tool=tool)
         with served(caller, ray, workers) as caller:
-            return execute(plan, record, caller, judging, folder, progress, figures)
+            return execute(plan, record, caller, judging, folder, progress, figures, system)
 
 
 def merge(*runs: Place, out: Place) -> Run:
@@ -193,11 +200,15 @@ def rescore(
     old, new = Path(run).expanduser(), Path(out).expanduser()
     if reading and not protocols:  # The run's own protocols hold what both readings need.
         protocols = old / "protocols"
+    own, record = _own(protocols, reading), RunFolder(old).record()
+    wants_second_opinion = judge and record.system and not protocols
+    if wants_second_opinion and record.tool and (scorer := open_tool(record.tool).second_opinion()):
+        own = replace(own, protocols=(scorer.changed(tasks=tuple(record.tasks)),))
     return rescoring.rescore(
         old,
         new,
-        _own(protocols, reading),
-        _reader(RunFolder(old).record().answer, judge, extractor),
+        own,
+        _reader(record.answer, judge, extractor),
         concurrency,
         Budget(budget),
         progress,
@@ -225,23 +236,3 @@ def export(
     ) as benchmark:
         plan = _plan(benchmark, answer, coordinates, routes, own, None)
         return export_plan(plan, Path(out).expanduser())
-
-
-def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
-    """Run `synth` with each of the controls, which are not models, and report on them.
-
-    The report is `report/index.html` in `out`.
-    """
-    from provise.reports.site import check_free, write_report  # A plain run need not import it.
-
-    runs, home = {}, Path(out).expanduser()
-    check_free(home / "report")
-    with open_benchmark(_DEMO_BENCHMARK) as benchmark:
-        plan = make_plan(benchmark)
-        for name in CONTROLS:
-            caller, folder = open_caller(f"control:{name}"), home / name
-            runs[name] = execute(
-                plan, describe(plan, caller, None, 1), caller, None, folder, progress
-            )
-    write_report([finished.path for finished in runs.values()], home / "report")
-    return runs

@@ -191,7 +191,7 @@ def _box(value: Any, context: Context) -> Answer | None:
 def _boxes(value: Any, context: Context) -> Answer | None:
     """All are on one scale, so a small box in pixels is not taken for fractions."""
     listed = json.loads(value) if isinstance(value, str) else value
-    if not isinstance(listed, list) or (listed and np.shape(listed)[1:] not in ((4,), (2, 2))):
+    if not isinstance(listed, list) or (listed and [*np.shape(listed)[1:]] not in ([4], [2, 2])):
         return None
     corners = read_points(np.reshape(listed, (-1, 2)).tolist(), context.size) if listed else ()
     edges = np.reshape(corners, (-1, 4))

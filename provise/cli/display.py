@@ -21,6 +21,7 @@ from provise.reports.figures import (
     rows,
 )
 from provise.reports.formats import dollars, number, span
+from provise.reports.system_notes import system_notes
 from provise.verification.figures import ToolTable
 from provise.verification.tool import open_tool
 
@@ -133,6 +134,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     if summary.get("state_share") is not None and "tool" not in summary:
         yield _shares(summary["state_share"])
     yield from protocol_notes(summary)
+    yield from system_notes(summary)
     if summary["median_latency"] is not None:
         yield (
             f"These replies cost: {dollars(summary['cost'])}. Paid in this folder: "
@@ -180,6 +182,10 @@ def show_estimate(estimate: Mapping[str, Any]) -> None:
     if estimate["state_share"] is not None:
         say(_shares(estimate["state_share"]))
     say(f"{estimate['requests']} requests to {estimate['model']}; {estimate['cached']} need none.")
+    if estimate["later_requests"]:
+        say(f"Up to {estimate['later_requests']} more in later rounds, counted in the worst case.")
+    if estimate["planner_requests"]:
+        say(f"Up to {estimate['planner_requests']} requests to the planner.")
     if estimate["judge_requests"]:
         say(f"Up to {estimate['judge_requests']} requests to the judge {estimate['judge']}.")
     if estimate["estimated_cost"] is None:

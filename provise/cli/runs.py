@@ -46,6 +46,7 @@ def demo(
     """Run the built-in benchmark with controls. Needs no key."""
     from provise.baselines.controls import CONTROLS
     from provise.cli.display import say, show_runs
+    from provise.reports.system_notes import system_notes
 
     runs, page = provise.demo(out=out), out.expanduser() / "report" / "index.html"
     if as_json:
@@ -55,7 +56,10 @@ def demo(
         say("\nThese are controls, not models. They show that the harness reads what is drawn:")
         say("\n".join(f"  {name:7} {what}" for name, what in CONTROLS.items()))
         show_runs({name: finished.summary for name, finished in runs.items()})
-        say("\nOpen the report, which shows every drawing and how it was read:\n")
+        system = provise.Run(page.parents[1] / "noisy-system").summary
+        say(f"\nWith rounds and a vote, the noisy control scores {system['overall']:.1f}.")
+        say("\n".join(system_notes(system)))
+        say("\nThe report has every drawing and its reading, and compares showing with telling:\n")
         say(f"  {page.resolve().as_uri()}\n", "bold")
         say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:\n")
         say(f"  {_REAL_MODEL}", "bold")
@@ -84,6 +88,14 @@ def run(
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
     repeats: Annotated[int, Option(metavar="K", help="Ask each question K times.")] = 1,
+    rounds: Annotated[
+        int,
+        Option(metavar="N", help="Redraw what is unreadable or fails a check: N rounds in all."),
+    ] = 1,
+    vote: Annotated[int, Option(metavar="K", help="Combine K drawings into one answer.")] = 1,
+    planner: Annotated[
+        str | None, Option(metavar="SPEC", help="A VLM that accepts, redirects or answers.")
+    ] = None,
     concurrency: shared.Concurrency = None,
     budget: shared.Budget = None,
     dry_run: Annotated[
@@ -119,6 +131,9 @@ def run(
         "tasks": tasks or (),
         "limit": limit,
         "repeats": repeats,
+        "rounds": rounds,
+        "vote": vote,
+        "planner": planner,
         "concurrency": concurrency,
         "budget": budget,
         "ray": ray,

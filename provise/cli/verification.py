@@ -115,7 +115,8 @@ def fit(
 
 
 def _show_fit(result: dict[str, Any]) -> None:
-    from provise.cli.display import console, new_table, printable, say
+    from provise.cli.display import console, new_table, say
+    from provise.cli.output import printable
     from provise.tools.aghi_qa.baseline import BASELINE
     from provise.verification.agreement.tables import fixed
 

@@ -69,7 +69,7 @@ def _legs(words: str) -> tuple[Leg, ...] | None:
         # A number goes with the way before it, unless the clause starts with one.
         step = -1 if tokens and isinstance(tokens[0], int) else 1
         own: list[Leg] = []
-        previous = None
+        previous: str | int | None = None
         for token in tokens[::step]:
             if isinstance(token, str):
                 own.append(Leg(token, 1))

@@ -1,56 +1,70 @@
 """What a run would send and cost. Nothing is sent or written, and no key is needed."""
 
 from collections import Counter
+from itertools import product
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from provise.engine.calls import Caller
-from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
 from provise.engine.plan import Plan
+from provise.engine.rounds import Turn, stored_name
 from provise.engine.run import default_folder
 from provise.engine.summary import total_cost
+from provise.engine.system import System
 from provise.store.records import RunRecord
-from provise.store.run_folder import RunFolder, reply_name
+from provise.store.run_folder import RunFolder
 
 
 def estimate(
-    plan: Plan, record: RunRecord, caller: Caller, judge: Caller | None, out: Path | None
+    plan: Plan,
+    record: RunRecord,
+    caller: Caller,
+    judge: Caller | None,
+    out: Path | None,
+    system: System,
 ) -> dict[str, Any]:
+    """The estimate is for one round. The worst case has every round, at its dearest."""
     folder = RunFolder(out or default_folder(record))
     folder.check_free_for(record)
     requests, keys = Counter[str](), set()
     prompts: dict[tuple[str, int], str] = {}
-    typical, worst = [], []
-    verdicts = 0
+    typical, worst = list[float | None](), list[float | None]()
+    further = Counter[Caller | None]()
     unusable = {name: item.unusable for name, item in plan.items.items() if item.unusable}
-    for item in plan.items.values():
-        task = item.sample.question.task
-        for request in map(item.request, range(record.repeats)):
-            prompts.setdefault((task, item.place), request.prompt)
-            if item.unusable:
-                continue
-            verdicts += item.judged
+    for item, repeat in product(plan.items.values(), range(record.repeats)):
+        task, first = item.sample.question.task, item.request(repeat)
+        prompts.setdefault((task, item.place), first.prompt)
+        if item.unusable:
+            continue
+        for asked, request, times in system.further_requests(item, first, caller, judge):
+            further[asked] += times
+            if asked.model.cached:
+                at_first = 0 if asked is caller else ceil(times / system.rounds)
+                typical += [asked.prices.typical(request)] * at_first
+                worst += [asked.prices.worst(request)] * times
+        for request in (Turn(1, voter).request(first, system.vote) for voter in range(system.vote)):
             if caller.model.cached:
-                stored = folder.replies.get(reply_name(request.id, request.repeat))
+                stored = folder.replies.get(stored_name(request))
                 if stored or caller.key(request) in keys or caller.is_cached(request):
                     continue
                 keys.add(caller.key(request))
                 typical.append(caller.prices.typical(request))
                 worst.append(caller.prices.worst(request))
             requests[task] += 1
-    if judge and verdicts:
-        typical += [judge.prices.typical(EXAMPLE_VERDICT_REQUEST)] * verdicts
-        worst += [judge.prices.worst(EXAMPLE_VERDICT_REQUEST)] * verdicts
+    first_round = (record.samples - len(unusable)) * record.repeats * system.vote
     taken = Counter((item.sample.question.task, item.place) for item in plan.items.values())
     return {
         "benchmark": record.benchmark,
         "model": record.model.spec,
         "judge": record.judge and record.judge.spec,
         "requests": requests.total(),
-        "cached": (record.samples - len(unusable)) * record.repeats - requests.total(),
+        "cached": first_round - requests.total(),
         "unusable": unusable,
         "state_share": plan.state_share(),
-        "judge_requests": verdicts,
+        "judge_requests": further[judge],
+        "later_requests": further[caller],
+        "planner_requests": further[system.planning],
         "estimated_cost": total_cost(typical),
         "worst_case_cost": total_cost(worst),
         "tasks": {

@@ -1,12 +1,15 @@
 """From a stored reply to a result. A fault is an `error`, never a wrong answer."""
 
 import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from provise.core.answers import Answer
+from provise.core.answers import Answer, Mask
 from provise.core.equal_options import as_in_key
 from provise.core.errors import InputError, ProviseError
 from provise.core.replies import Reply
+from provise.core.samples import Question
 from provise.engine.budget import OverBudgetError
 from provise.engine.judging import JudgeError
 from provise.metrics.base import score
@@ -15,8 +18,8 @@ from provise.parsers.graph import Reading
 from provise.protocols.item import Item
 from provise.protocols.protocol import source_of
 from provise.protocols.text import TextProtocol
-from provise.store.records import Stage
-from provise.vision.images import decode
+from provise.store.records import Result, Stage, TaskRecord
+from provise.vision.images import RGB, decode
 
 log = logging.getLogger(__name__)
 Fields = dict[str, Any]  # The part of a `Result` that depends on the reply.
@@ -37,16 +40,41 @@ def _found(reading: Reading) -> Fields:
     return {"findings": findings, "places": places, "registered": reading.registered}
 
 
-def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:
+@dataclass(frozen=True)
+class Read:
+    """What was made of a reply, before any truth is looked at.
+
+    With no `answer`, `fields` has the outcome. `measures` are for a planner.
+    """
+
+    fields: Fields
+    answer: Answer | None = None
+    failed_checks: Sequence[str] = ()
+    measures: Sequence[str] = ()
+
+
+# From a drawing and its reading: the checks that it fails, and what was measured.
+Inspect = Callable[[Question, RGB, Reading], tuple[Sequence[str], Sequence[str]]]
+
+
+def read_reply(
+    item: Item, reply: Reply, judge: Judge | None, inspect: Inspect | None = None
+) -> Read:
     if reply.image is None and (lack := item.unscorable):  # Its zeros would be the only scores.
-        return {"outcome": "unscored", "reason": lack}
+        return Read({"outcome": "unscored", "reason": lack})
     if reply.refusal is not None:
-        return {"outcome": "refused", "score": 0, "reason": reply.refusal}
+        return Read({"outcome": "refused", "score": 0, "reason": reply.refusal})
     try:
         drawn = None if reply.image is None else decode(reply.image)
     except InputError as error:
-        return failure("provider", error)
-    stage: Stage = "parser"
+        return Read(failure("provider", error))
+    return read_content(item, drawn, reply, judge, inspect)
+
+
+def read_content(
+    item: Item, drawn: RGB | None, reply: Reply, judge: Judge | None, inspect: Inspect | None = None
+) -> Read:
+    """`drawn` is the reply's image, decoded."""
     try:
         question = item.sample.asked(item.protocol.spec.hints, reply.hints)
         if isinstance(item.protocol, TextProtocol):
@@ -56,16 +84,47 @@ def grade(item: Item, reply: Reply, judge: Judge | None) -> Fields:
         else:
             reading = item.protocol.read(question, source_of(question), drawn, judge)
         found = _found(reading)
-        if reading.unscored:
-            return found | {"outcome": "unscored", "reason": reading.reason}
-        if reading.answer is None:
-            return found | {"outcome": "no_answer", "score": 0, "reason": reading.reason}
-        stage = "metric"
-        verdict = score(as_in_key(reading.answer, item.sample), item.sample.target)
+        seen = inspect(question, drawn, reading) if inspect and drawn is not None else ((), ())
     except Exception as error:
-        return failure("input" if isinstance(error, InputError) else stage, error)
-    read = found | {"prediction": reading.answer.plain()}
+        return Read(failure("input" if isinstance(error, InputError) else "parser", error))
+    if reading.unscored:
+        found |= {"outcome": "unscored", "reason": reading.reason}
+    elif reading.answer is None:
+        found |= {"outcome": "no_answer", "score": 0, "reason": reading.reason}
+    return Read(found, reading.answer, *seen)
+
+
+def scored(item: Item, read: Read) -> Fields:
+    if read.answer is None:
+        return read.fields
+    try:
+        verdict = score(as_in_key(read.answer, item.sample), item.sample.target)
+    except Exception as error:
+        return read.fields | failure("input" if isinstance(error, InputError) else "metric", error)
+    fields = read.fields | {"prediction": read.answer.plain()}
     if verdict is None:
-        return read | {"outcome": "unscored"}
+        return fields | {"outcome": "unscored"}
     outcome = "correct" if verdict.passed else "incorrect"
-    return read | {"outcome": outcome, "score": verdict.score, "details": verdict.details}
+    return fields | {"outcome": outcome, "score": verdict.score, "details": verdict.details}
+
+
+def result_of(item: Item, repeat: int, task: TaskRecord, fields: Fields) -> Result:
+    """`task` says how this sample was asked."""
+    request, target = item.request(repeat), item.sample.target
+    truth = None if isinstance(target.answer, Mask) else target.answer
+    return Result(
+        id=request.id,
+        repeat=repeat,
+        task=item.sample.question.task,
+        truth=truth and truth.plain(),
+        metric=target.metric,
+        protocol=task.protocol,
+        protocol_digest=task.digest,
+        shows=task.shows,
+        generation=task.generation,
+        prompt_check=task.prompt_check,
+        hints_from_truth=tuple(
+            hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
+        ),
+        **{"prompt": request.prompt} | fields,
+    )

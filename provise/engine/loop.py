@@ -1,39 +1,61 @@
-"""Ask, store, read and score every sample.
+"""Ask, store, read and score every sample, round by round. A single attempt has one round.
 
-Asking and reading have separate threads, and only a sample's number passes between them. So a
-slow parser never holds up a request, and memory does not grow with the backlog.
+Asking, reading and planning have separate threads, and only a sample's number passes between them.
+So a slow parser never holds up a request, and memory does not grow with the backlog.
 """
 
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from queue import SimpleQueue
+from threading import Semaphore
 
-from provise.core.answers import Mask
 from provise.core.errors import InputError, ProviseError
+from provise.core.replies import Reply
 from provise.core.workers import Workers, close_all, cores, keep_freed_memory
 from provise.engine.calls import Caller
-from provise.engine.grading import Fields, failure, grade
-from provise.engine.judging import EXAMPLE_VERDICT_REQUEST, ModelJudge
+from provise.engine.grading import Fields, Read, failure, read_reply, result_of
+from provise.engine.judging import ModelJudge
+from provise.engine.outcome import result_fields
 from provise.engine.plan import Plan
+from provise.engine.planner import open_actions
+from provise.engine.rounds import Drawing, Rounds, Turn, elected, stored_name
+from provise.engine.system import System
+from provise.models.base import Request
 from provise.models.folder import SENT_PROMPT
-from provise.store.records import Result, RunRecord, Stage
-from provise.store.run_folder import RunFolder, reply_name
+from provise.store.records import RunRecord, Stage
+from provise.store.run_folder import RunFolder
 from provise.vision.images import suffix_of
 from provise.vision.threads import opencv_on_one_thread
 
 
 class Loop:
     def __init__(
-        self, plan: Plan, record: RunRecord, folder: RunFolder, caller: Caller, judge: Caller | None
+        self,
+        plan: Plan,
+        record: RunRecord,
+        folder: RunFolder,
+        caller: Caller,
+        judge: Caller | None,
+        system: System,
     ) -> None:
         self._record, self._folder, self._caller, self._judge = record, folder, caller, judge
+        self._system = system
         self._jobs = [(item, n) for item in plan.items.values() for n in range(record.repeats)]
+        self._begun: dict[int, Rounds] = {}
         self._finished: SimpleQueue[tuple[int, Fields] | BaseException] = SimpleQueue()
-        self._asking = Workers(
-            min(caller.concurrency, len(self._jobs)), self._ask, self._finished.put
+        width, planner, failed = (
+            min(caller.concurrency, len(self._jobs)),
+            system.planning,
+            self._finished.put,
         )
-        self._reading = Workers(cores(), self._read, self._finished.put)
-        self._judging = Workers(judge.concurrency if judge else 0, self._read, self._finished.put)
+        self._turns_to_send = Semaphore(width)
+        self._beginning = Workers(width, self._begin, failed)
+        # Apart, or a later round would queue behind new samples that wait for its share of budget.
+        self._asking_again = Workers(width if system.rounds > 1 else 0, self._ask, failed)
+        self._reading = Workers(cores(), self._read, failed)
+        self._judging = Workers(judge.concurrency if judge else 0, self._read, failed)
+        self._planning = Workers(planner.concurrency if planner else 0, self._plan, failed)
 
     def run(self, advance: Callable[[bool], None]) -> None:
         """Write a result for each sample and repeat, in the benchmark's order."""
@@ -42,45 +64,91 @@ class Loop:
         with opencv_on_one_thread():
             try:
                 for number in range(len(self._jobs)):
-                    self._asking.put(number)
+                    self._beginning.put(number)
                 while len(lines) < len(self._jobs):
                     if isinstance(finished := self._finished.get(), BaseException):
                         raise finished
-                    self._caller.budget.release(finished[0])
-                    result = self._result(*finished)
-                    lines[finished[0]] = zlib.compress(result.model_dump_json().encode(), 1)
+                    number, fields = finished
+                    self._caller.budget.release(number)
+                    item, repeat = self._jobs[number]
+                    task = self._record.part(item.sample.question.task, item.sample.question.id)
+                    fields |= {"control": self._record.model.control}
+                    result = result_of(item, repeat, task, fields)
+                    lines[number] = zlib.compress(result.model_dump_json().encode(), 1)
                     advance(result.outcome == "error")
             finally:
-                for caller in filter(None, (self._caller, self._judge)):
+                for caller in filter(None, (self._caller, self._judge, self._system.planning)):
                     caller.sender.stop("the run ended.")
-                close_all(self._asking, self._judging, self._reading)
+                asking = self._beginning, self._asking_again
+                close_all(*asking, self._planning, self._judging, self._reading)
         self._folder.write_results(zlib.decompress(lines[number]) for number in sorted(lines))
 
-    def _ask(self, number: int) -> None:
+    def _request(self, number: int, turn: Turn) -> Request:
         item, repeat = self._jobs[number]
+        return turn.request(item.request(repeat), self._system.vote)
+
+    def _begin(self, number: int) -> None:
+        item, repeat = self._jobs[number]
+        recorded = self._system.recorded.get((item.sample.question.id, repeat))
+        self._begun[number] = Rounds(self._system.rounds, self._system.vote, recorded)
+        self._ask(number)
+
+    def _ask(self, number: int) -> None:
+        item, rounds = self._jobs[number][0], self._begun[number]
         try:
             if item.unusable:
                 raise InputError(item.unusable)
-            request, name = item.request(repeat), reply_name(item.sample.question.id, repeat)
-            if self._judge:  # A drawing whose verdict cannot be afforded is not bought.
-                verdicts = item.judged * self._judge.sender.worst(EXAMPLE_VERDICT_REQUEST)
-                self._caller.set_aside(number, request, self._folder.replies, name, verdicts)
-            self._caller.call(request, self._folder.replies, name)
+            requests = [self._request(number, turn) for turn in rounds.next_turns()]
+            if not rounds.drawings:
+                self._set_aside(number, requests[0])
+            for request in requests:
+                with self._turns_to_send:
+                    self._caller.call(request, self._folder.replies, stored_name(request))
         except OSError:
             raise  # Our own disk failed, so nothing more could be kept.
         except Exception as error:
             stage: Stage = "input" if isinstance(error, InputError) else "provider"
-            self._finished.put((number, failure(stage, error)))
+            self._finish(number, failure(stage, error))
         else:
             (self._judging if item.judged else self._reading).put(number)
 
-    def _read(self, number: int) -> None:
-        item, repeat = self._jobs[number]
-        name = reply_name(item.sample.question.id, repeat)
+    def _set_aside(self, number: int, first: Request) -> None:
+        """A drawing is not bought if its verdict, or its later rounds, cannot be afforded."""
+        caller, item = self._caller, self._jobs[number][0]
+        if caller.budget.limit is None:
+            return
+        further = self._system.further_requests(item, first, caller, self._judge)
+        further += [(caller, first, 1)] * (self._system.vote - 1)
+        if further:
+            later = sum(times * asked.sender.worst(request) for asked, request, times in further)
+            caller.set_aside(number, first, self._folder.replies, stored_name(first), later)
+
+    def _stored(self, number: int, turn: Turn) -> tuple[str, Reply]:
+        name = stored_name(self._request(number, turn))
         if (reply := self._folder.replies.get(name)) is None:
             raise ProviseError(f"a reply vanished from {self._folder.path}. Run the command again.")
+        return name, reply
+
+    def _read(self, number: int) -> None:
+        item, rounds = self._jobs[number][0], self._begun[number]
+        drawings = [Drawing(turn, self._reading_of(number, turn)) for turn in rounds.next_turns()]
+        rounds.drawings += drawings
+        self._stop_if_failed("judge", self._judge)
+        if failed := next((each for each in drawings if each.outcome == "error"), None):
+            self._finish(number, failed.read.fields)
+        elif self._system.planning and open_actions(item.sample.question, rounds):
+            self._planning.put(number)
+        elif not rounds.replay_decision() and self._system.planner and not rounds.was_finished:
+            lack = ProviseError("the run holds no decision on it. Finish that run first.")
+            self._finish(number, failure("planner", lack))
+        else:
+            self._go_on(number)
+
+    def _reading_of(self, number: int, turn: Turn) -> Read:
+        item, (name, reply) = self._jobs[number][0], self._stored(number, turn)
         judge = ModelJudge(self._judge, self._folder.verdicts) if self._judge else None
-        fields = grade(item, reply, judge) | {
+        read = read_reply(item, reply, judge, self._system.inspector(item, judge))
+        fields = read.fields | {
             "reply": None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}",
             "text": reply.text or None,
             "usage": reply.usage,
@@ -90,29 +158,36 @@ class Loop:
         }
         if SENT_PROMPT in reply.details:
             fields["prompt"] = reply.details[SENT_PROMPT]
-        if self._judge and self._judge.sender.stop_reason:  # Draw nothing more that cannot be read.
-            self._caller.sender.stop(f"the judge failed: {self._judge.sender.stop_reason}")
-        self._finished.put((number, fields))
+        return replace(read, fields=fields)
 
-    def _result(self, number: int, fields: Fields) -> Result:
-        item, repeat = self._jobs[number]
-        request, target = item.request(repeat), item.sample.target
-        task = self._record.part(item.sample.question.task, request.id)
-        truth = None if isinstance(target.answer, Mask) else target.answer
-        return Result(
-            id=request.id,
-            repeat=repeat,
-            task=item.sample.question.task,
-            truth=truth and truth.plain(),
-            metric=target.metric,
-            protocol=task.protocol,
-            protocol_digest=task.digest,
-            shows=task.shows,
-            generation=task.generation,
-            prompt_check=task.prompt_check,
-            hints_from_truth=tuple(
-                hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
-            ),
-            control=self._record.model.control,
-            **{"prompt": request.prompt} | fields,
+    def _plan(self, number: int) -> None:
+        (item, repeat), rounds, planner = (
+            self._jobs[number],
+            self._begun[number],
+            self._system.planner,
         )
+        assert planner
+        image = self._stored(number, elected(rounds.latest())[0].turn)[1].image
+        try:
+            decision = planner.decide(item, repeat, rounds, image, self._folder.verdicts)
+        except ProviseError as error:
+            self._stop_if_failed("planner", planner.caller)
+            self._finish(number, failure("planner", error))
+        else:
+            rounds.decisions.append(decision)
+            self._go_on(number)
+
+    def _stop_if_failed(self, role: str, helper: Caller | None) -> None:
+        """Draw nothing more that cannot be used."""
+        if helper and helper.sender.stop_reason:
+            self._caller.sender.stop(f"the {role} failed: {helper.sender.stop_reason}")
+
+    def _go_on(self, number: int) -> None:
+        if self._begun[number].next_turns():
+            self._asking_again.put(number)
+        else:
+            self._finish(number)
+
+    def _finish(self, number: int, error: Fields | None = None) -> None:
+        item, rounds = self._jobs[number][0], self._begun.pop(number)
+        self._finished.put((number, result_fields(item, self._system, rounds, error)))

@@ -12,7 +12,10 @@ from provise.engine.budget import Budget
 from provise.engine.calls import Caller
 from provise.engine.models import judge_name, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
+from provise.engine.planner import Planner
+from provise.engine.rounds import Recorded, stored_name
 from provise.engine.run import ExtraFigures, Run, describe, execute
+from provise.engine.system import SINGLE_ATTEMPT, System, checks_digest
 from provise.models.base import Model, ProviderError, Request
 from provise.models.folder import SENT_PROMPT
 from provise.models.specs import ModelSpec
@@ -21,7 +24,7 @@ from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.routes import as_route
 from provise.protocols.text import TextProtocol
 from provise.protocols.text_versions import frozen_metrics
-from provise.store.records import ModelRecord, Result, RunRecord
+from provise.store.records import ModelRecord, Result, RunRecord, SystemRecord
 from provise.store.run_folder import RunFolder, reply_name
 
 _COMPARED = {"outcome", "prediction", "score"}
@@ -34,7 +37,7 @@ class _StoredReplies(Model):
         self._folder = folder
 
     def send(self, request: Request) -> Reply:
-        if reply := self._folder.replies.get(reply_name(request.id, request.repeat)):
+        if reply := self._folder.replies.get(stored_name(request)):
             return reply
         raise ProviderError("the run holds no reply to it. Finish that run first.", "this_request")
 
@@ -79,7 +82,11 @@ def rescore(
     caller = _stand_in(_StoredReplies(folder), old.model, budget)
     plan = replace(plan, left_out=old.left_out, shard=old.shard)
     origin = digest(old.model_dump(mode="json", exclude_unset=True, exclude={"name"}))
-    carried = {"rescored_from": origin, "name": old.name}
+    carried = {
+        "rescored_from": origin,
+        "name": old.name,
+        "system": _system_record(old, plan, judge),
+    }
     record = describe(plan, caller, judge, old.repeats).model_copy(update=carried)
     return execute(
         plan,
@@ -89,6 +96,28 @@ def rescore(
         out,
         progress,
         lambda new: extra_figures(new) | _changes(folder, new),
+        _replay(folder, old),
+    )
+
+
+def _replay(folder: RunFolder, old: RunRecord) -> System:
+    if (system := old.system) is None:
+        return SINGLE_ATTEMPT
+    recorded = {(r.id, r.repeat): Recorded.of(r, fixed=bool(old.tool)) for r in folder.results()}
+    planner = Planner(None) if system.planner else None
+    return System(system.rounds, system.vote, planner, recorded=recorded)
+
+
+def _system_record(old: RunRecord, plan: Plan, judge: Caller | None) -> SystemRecord | None:
+    """A score is no longer optimistic once a judge that took no part gives all of it."""
+    if (system := old.system) is None:
+        return None
+    took_part = (system.feedback_judge, system.planner and system.planner.spec)
+    judged = all(item.judged for item in plan.items.values())
+    independent = judged and judge is not None and judge.record.spec not in took_part
+    checks = system.checks if old.shard else checks_digest(plan)
+    return system.model_copy(
+        update={"checks": checks, "optimistic": bool(old.tool) and not independent}
     )
 
 

@@ -72,19 +72,21 @@ def _stored(
 ) -> list[Protocol]:
     """The protocols that the run froze for a task, if they are to replace those of `route`."""
     now, files = plan.tasks[task], list(map(folder.protocol_file, old.parts))
-    unchanged = old.digest == now.digest and not old.route  # A route also keeps its samples.
+    checked = folder.record().system is not None  # Checks are no part of a digest.
+    # A route also keeps its samples.
+    unchanged = old.digest == now.digest and not old.route and not checked
     if unchanged or not all(file.is_file() for file in files):  # Or it had not asked anything.
         return []
     stored, shipped = list(map(load_protocol, files)), [p.spec for p in library()]
     ours = all(protocol.spec in shipped for protocol in route)
     routed = not any(record.reason.startswith(GIVEN) for record in (now, old))
-    same = [_meaning(p.spec.model_dump(mode="json")) for p in stored] == [
-        _meaning(plan.protocol_files[part.file]) for part in now.parts
-    ]
+    same = [
+        _meaning(p.spec.model_dump(mode="json", exclude_none=True), checked) for p in stored
+    ] == [_meaning(plan.protocol_files[part.file], checked) for part in now.parts]
     return stored if same or (ours and (routed or now.protocol == old.protocol)) else []
 
 
-def _meaning(data: Mapping[str, Any]) -> list[Any]:
+def _meaning(data: Mapping[str, Any], checked: bool) -> list[Any]:
     """All of a frozen protocol that its author wrote, and no version of ours."""
     if data.get("paper"):  # The rest is our translation of it.
         return [data["paper"]]
@@ -93,4 +95,5 @@ def _meaning(data: Mapping[str, Any]) -> list[Any]:
         data.get("hints") or {},
         data.get("marks") or {},
         data["parser"]["steps"],
+        checked and data.get("checks"),
     ]

@@ -17,7 +17,8 @@ from provise.engine.calls import Caller
 from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
 from provise.engine.loop import Loop
 from provise.engine.plan import Plan
-from provise.engine.summary import summarise
+from provise.engine.system import SINGLE_ATTEMPT, System
+from provise.engine.system_summary import whole_summary
 from provise.models.folder import FolderModel
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
@@ -100,6 +101,7 @@ def execute(
     out: Path | None,
     progress: bool,
     extra_figures: ExtraFigures = lambda folder: {},
+    system: System = SINGLE_ATTEMPT,
 ) -> Run:
     """Run a plan, in `out` or else a folder that is named after it."""
     judge = judge if record.judge else None
@@ -107,6 +109,8 @@ def execute(
         caller.connect(first.request(0))
     if judge:
         judge.connect(EXAMPLE_VERDICT_REQUEST)
+    if system.planning:
+        system.planning.connect(EXAMPLE_VERDICT_REQUEST)
     folder = RunFolder(out or default_folder(record))
     if not record.name and (folder.path / "run.json").is_file():  # A resumed run keeps its name.
         record = record.model_copy(update={"name": folder.record().name})
@@ -114,8 +118,8 @@ def execute(
         folder.write_inputs(plan.benchmark.samples, plan.protocol_files)
         caller.budget.resume(folder.charges(), folder.note_charge)
         with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
-            Loop(plan, record, folder, caller, judge).run(advance)
-        summary = summarise(record, plan.benchmark, folder.results(), folder.charges())
+            Loop(plan, record, folder, caller, judge, system).run(advance)
+        summary = whole_summary(record, plan.benchmark, folder)
         extra = {k: v for k, v in extra_figures(folder).items() if k not in summary}
         folder.write_summary(summary | extra)
     if summary["refused"] and summary["refused"] + summary["error"] == summary["results"]:
@@ -140,7 +144,8 @@ def _resumable(folder: RunFolder) -> Iterator[None]:
 def default_folder(record: RunRecord) -> Path:
     """The same command always names the same folder, so that it resumes."""
     protocols = {name: task.digest for name, task in record.tasks.items()}
-    identity = digest([record.model.model_dump(), record.data_digest, protocols])
+    system = [record.system.model_dump(exclude={"checks"})] if record.system else []
+    identity = digest([record.model.model_dump(), record.data_digest, protocols, *system])
     words = (record.benchmark[:40], record.model.spec[-40:], identity[:8])
     return Path("runs", re.sub(r"\W+", "-", "-".join(words)).strip("-"))
 

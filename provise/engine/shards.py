@@ -12,7 +12,7 @@ from provise.core.samples import Benchmark, Sample
 from provise.core.yaml_files import read_yaml
 from provise.engine.plan import Plan
 from provise.engine.run import ExtraFigures, Run
-from provise.engine.summary import summarise
+from provise.engine.system_summary import whole_summary
 from provise.store.records import RunRecord, Shard
 from provise.store.run_folder import RunFolder
 
@@ -48,6 +48,7 @@ def _whole_record(records: Sequence[RunRecord], paths: Sequence[Path]) -> RunRec
             "data": record.shard.whole_digest == first.shard.whole_digest,
             "protocols or judge": record.shard.whole_protocols == first.shard.whole_protocols,
             "repeats": record.repeats == first.repeats,
+            "rounds, vote or planner": record.system == first.system,
             "number of shards": record.shard.count == first.shard.count,
         }
         if differing := [what for what, alike in same.items() if not alike]:
@@ -112,6 +113,6 @@ def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Run:
             for charge in part.charges():
                 whole.note_charge(charge)
         whole.write_results(lines[key] for key in keys)
-        summary = summarise(record, benchmark, whole.results(), whole.charges())
+        summary = whole_summary(record, benchmark, whole)
         whole.write_summary(summary | extra_figures(whole))
     return Run(out)

@@ -106,6 +106,7 @@ class Model(ABC):
     # False where a reply costs nothing and may change, so that it is neither cached nor retried.
     cached: bool = True
     free: bool = False
+    has_one_reply: bool = False  # Its replies were made beforehand, so asking again is of no use.
     concurrency: int | None = None  # How many requests it can use at once, if that is known.
     # Whatever changes replies and is not in the model's spec, such as an address from a variable.
     context: Mapping[str, JsonValue] = MappingProxyType({})

@@ -29,6 +29,7 @@ def _plain(name: str) -> str:
 
 class FolderModel(Model):
     cached = False
+    has_one_reply = True
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

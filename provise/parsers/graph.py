@@ -1,6 +1,6 @@
 """Compile a parser graph, checking every name, type and parameter, and run it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -130,12 +130,7 @@ def fill_marks(value: Any, marks: Mapping[str, str]) -> Any:
 
 
 def compile_graph(graph: Graph, marks: Mapping[str, str]) -> Parser:
-    types: dict[str, Any] = dict(GRAPH_INPUTS)
-    steps = []
-    for step in graph.steps:
-        with within(f"step {step.id!r}"):
-            steps.append(_bind(step, types, marks))
-        types[step.id] = steps[-1].component.output
+    steps = bind_steps(graph.steps, marks)
     last = steps[-1]
     kinds = kinds_in(last.component.output)
     if len(kinds) != 1:
@@ -147,6 +142,18 @@ def compile_graph(graph: Graph, marks: Mapping[str, str]) -> Parser:
     if not any("drawn" in step.inputs for step in steps):
         raise InputError(f"step {last.id!r}: its answer ignores the drawing. Read `drawn`.")
     return Parser(tuple(steps), kinds[0])
+
+
+def bind_steps(
+    steps: Sequence[Step], marks: Mapping[str, str], earlier: Sequence[BoundStep] = ()
+) -> list[BoundStep]:
+    types: dict[str, Any] = GRAPH_INPUTS | {step.id: step.component.output for step in earlier}
+    bound = []
+    for step in steps:
+        with within(f"step {step.id!r}"):
+            bound.append(_bind(step, types, marks))
+        types[step.id] = bound[-1].component.output
+    return bound
 
 
 def _bind(step: Step, types: Mapping[str, Any], marks: Mapping[str, str]) -> BoundStep:

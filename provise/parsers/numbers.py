@@ -65,8 +65,9 @@ def _label(patch: Patch, drawn: RGB) -> RGB:
     scale = min(LABEL_HEIGHT / label.shape[0], LONGEST_LABEL / label.shape[1])
     label = resize(label, *np.ceil(size_of(label) * scale).astype(int).tolist())
     ground = np.median(label, axis=(0, 1)).tolist()
+    rim = LABEL_HEIGHT // 2
     return np.asarray(
-        cv2.copyMakeBorder(label, *[LABEL_HEIGHT // 2] * 4, cv2.BORDER_CONSTANT, value=ground)
+        cv2.copyMakeBorder(label, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=ground)
     )
 
 

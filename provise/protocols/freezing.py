@@ -30,7 +30,8 @@ def frozen_data(
         return sealed(data | {"tasks": [task], "frozen": data["frozen"] | judged})
     data = protocol.spec.model_dump(mode="json", exclude_none=True)
     data["tasks"] = [task]
-    for step, bound in zip(data["parser"]["steps"], protocol.parser.steps, strict=True):
+    steps, checks = [*data["parser"]["steps"], *data.get("checks", ())], protocol.checks.steps
+    for step, bound in zip(steps, (*protocol.parser.steps, *checks), strict=True):
         step["inputs"] = dict(zip(bound.component.inputs, bound.inputs, strict=True))
         step["params"] = _defaults(bound.component) | step["params"]
     data["frozen"] = {
@@ -38,6 +39,8 @@ def frozen_data(
         "metrics": {name: METRICS[name].version for name in sorted(metrics)},
         **judged,
     }
+    if checks:  # Outside the digest, since a single attempt never runs them.
+        data["frozen"]["check_components"] = {s.component.name: s.component.version for s in checks}
     return sealed(data)
 
 
@@ -48,9 +51,10 @@ def _defaults(component: Definition) -> dict[str, Any]:
 def corrections(protocol: Protocol) -> list[Correction]:
     if not (frozen := protocol.spec.frozen):
         return []
+    components = (frozen.check_components or {}) | frozen.components
     return [
         Correction(name, version, registry[name].version)
-        for registry, versions in ((COMPONENTS, frozen.components), (METRICS, frozen.metrics))
+        for registry, versions in ((COMPONENTS, components), (METRICS, frozen.metrics))
         for name, version in versions.items()
         if registry[name].version != version
     ]

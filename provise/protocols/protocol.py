@@ -16,6 +16,7 @@ from provise.core.yaml_files import read_yaml
 from provise.models.base import Attachment, Request
 from provise.painters.base import PAINTERS, Canvas
 from provise.parsers.base import Judge
+from provise.parsers.checking import Checks
 from provise.parsers.conventions import convention, reads_code
 from provise.parsers.graph import Graph, Reading, compile_graph, fill_marks
 from provise.protocols.digests import check_unedited
@@ -43,6 +44,8 @@ class Protocol:
         self.prompt = Prompt(spec.prompt, spec.marks, partial(convention, self.parser))
         # A graph that reads a code shows no state, whatever its file claims.
         self.spec = spec.model_copy(update={"shows": "code"}) if reads_code(self.parser) else spec
+        with within("checks"):
+            self.checks = Checks(spec.checks or (), self.parser, spec.marks)
         with within("painter"):
             self._painter = self._bind_painter(spec.painter) if spec.painter else None
 

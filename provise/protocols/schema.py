@@ -7,7 +7,8 @@ from pydantic import AfterValidator, Field, JsonValue
 from provise.core.forms import known_form
 from provise.core.samples import HintField
 from provise.core.schema import Record
-from provise.parsers.graph import Graph
+from provise.parsers.checking import Check
+from provise.parsers.graph import MAX_STEPS, Graph
 from provise.vision.colour import Colour
 
 
@@ -34,8 +35,9 @@ class Frozen(Record):
     tuning: dict[str, JsonValue] | None = None
     components: dict[str, int]
     metrics: dict[str, int]
+    check_components: dict[str, int] | None = None
     judge: str | None = None
-    digest: str = Field(description="Covers all that can change a score.")
+    digest: str = Field(description="Covers all that can change a single attempt's score.")
     checksum: str = Field(description="Covers the whole file.")
 
 
@@ -58,6 +60,9 @@ class ProtocolSpec(Record):
     marks: dict[str, Colour] = Field(default_factory=dict)
     prompt: str = Field(min_length=1)
     parser: Graph
+    checks: tuple[Check, ...] | None = Field(
+        None, max_length=MAX_STEPS, description="What `--rounds` asks of a readable drawing."
+    )
     painter: PainterUse | None = None
     paper: dict[str, JsonValue] | None = Field(
         None, description="The task of the paper's authors that it was translated from."

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from provise.reports.figures import (
 )
 from provise.reports.metric_notes import metric_notes
 from provise.reports.sides import Side
+from provise.reports.system_notes import system_notes
 from provise.reviews.audit import latest_audit
 from provise.store.records import Result, RunRecord
 from provise.store.run_folder import RunFolder
@@ -93,6 +95,10 @@ class ShownRun:
         return "generator" if self.record.answer == "image" else "text model"
 
     @property
+    def is_system(self) -> bool:
+        return self.record.system is not None
+
+    @property
     def only_measures(self) -> bool:
         return only_measures(self.summary)
 
@@ -117,7 +123,8 @@ class ShownRun:
 
     @property
     def notes(self) -> list[str]:
-        notes, summary = list(protocol_notes(self.summary)), self.summary
+        summary = self.summary
+        notes = [*protocol_notes(summary), *system_notes(summary)]
         if summary["error"]:
             notes.append(f"* {summary['error']} of {summary['results']} ended in an error.")
         return notes
@@ -125,7 +132,7 @@ class ShownRun:
 
 @dataclass(frozen=True)
 class Board:
-    """Models by their overall score, and then the controls."""
+    """Models by their overall score, and then the controls. Systems follow in the same order."""
 
     runs: tuple[ShownRun, ...]
 
@@ -153,10 +160,16 @@ class Board:
     def models(self) -> list[ShownRun]:
         return [run for run in self.runs if run.role != "control"]
 
+    @property
+    def groups(self) -> list[list[ShownRun]]:
+        """Single attempts, and then systems. Each group is ranked by itself."""
+        return [list(runs) for _, runs in groupby(self.runs, lambda run: run.is_system)]
+
     def rank(self, run: ShownRun) -> int | None:
         if run.role == "control" or (own := run.overall.score) is None:
             return None
-        return 1 + sum((other.overall.score or 0) > own for other in self.models)
+        rivals = (other for other in self.models if other.is_system == run.is_system)
+        return 1 + sum((other.overall.score or 0) > own for other in rivals)
 
     @property
     def marks(self) -> dict[str, str]:
@@ -196,7 +209,10 @@ def _keys(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[st
 
     def key(record: RunRecord, *place: str) -> str:
         protocols = {name: task.digest for name, task in record.tasks.items()}
-        identity = digest([record.model.model_dump(), record.data_digest, protocols, *place])
+        system = [record.system.label] if record.system else []
+        identity = digest(
+            [record.model.model_dump(), record.data_digest, protocols, *system, *place]
+        )
         words = re.findall(r"[a-z0-9]+", _short_spec(record).lower()[-40:])
         return "-".join([*words, identity[:6]])
 
@@ -207,9 +223,15 @@ def _keys(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[st
     ]
 
 
+def _name(record: RunRecord) -> str:
+    """No display name may hide a system."""
+    name = record.name or _short_spec(record)
+    return f"{name} ({record.system.label})" if record.system else name
+
+
 def _labels(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[str]:
     """A model's name, and its folder's too where two runs on the same data have one name."""
-    names = [record.name or _short_spec(record) for record in records]
+    names = list(map(_name, records))
     keys = [(name, record.data_digest) for name, record in zip(names, records, strict=True)]
     labels, seen = [], Counter[tuple[str, str]]()
     for key, folder in zip(keys, folders, strict=True):
@@ -230,9 +252,9 @@ def load_boards(paths: Sequence[Path]) -> list[Board]:
         run = ShownRun(label, key, folder, record, checked_summary(folder))
         by_data.setdefault(record.data_digest, []).append(run)
 
-    def order(run: ShownRun) -> tuple[bool, bool, float]:
+    def order(run: ShownRun) -> tuple[bool, bool, bool, float]:
         score = run.overall.score
-        return run.role == "control", score is None, -(score or 0)
+        return run.is_system, run.role == "control", score is None, -(score or 0)
 
     boards = (Board(tuple(sorted(runs, key=order))) for runs in by_data.values())
     return sorted(boards, key=lambda board: board.only_measures)

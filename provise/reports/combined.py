@@ -67,7 +67,8 @@ class Combined:
 
     def _rescues(self, weights: Weights) -> Figure:
         """Of all the other's misses. This is no mean of tasks, as a task may have none."""
-        samples, found = [sample for task in weights for sample in self._rights[task]], {}
+        samples = [sample for task in weights for sample in self._rights[task]]
+        found: Figure = {}
         for key, own, other in (("a_rescues_b", 0, 1), ("b_rescues_a", 1, 0)):
             misses = [(group, right[own]) for group, right in samples if not right[other]]
             found |= _mean(key, GroupedScores({"misses": misses}), {"misses": 1})

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from provise.reports.images import ReportImages
 from provise.reports.metric_notes import metric_notes
 from provise.reports.replay import parser_views, replayable
 from provise.reports.tool_extras import explained
-from provise.store.records import Result
+from provise.store.records import Attempt, Result
 from provise.vision.threads import opencv_on_one_thread
 
 # Reading a drawing again costs about 50 ms. The unreadable ones gain the most, so they go first.
@@ -153,12 +154,32 @@ def _labels(entry: _Entry) -> list[dict[str, Any]]:
     ]
 
 
+def _rounds(entry: _Entry, images: ReportImages) -> list[dict[str, Any]]:
+    """A system's drawings in order, each round with what its planner then decided."""
+    result, replies = entry.result, entry.run.folder.path / "replies"
+    decisions = {
+        d.round: d.model_dump(include={"action", "words", "reasoning"}) for d in result.decisions
+    }
+
+    def described(attempt: Attempt) -> dict[str, Any]:
+        copied = {"feedback", "text", "outcome", "reason", "failed_checks", "final"}
+        return attempt.model_dump(include=copied) | {
+            "read": shown(attempt.prediction, entry.sample.question),
+            "drawing": attempt.reply and images.copy(replies / Path(attempt.reply).name),
+        }
+
+    return [
+        {"attempts": list(map(described, attempts)), "decision": decisions.get(number)}
+        for number, attempts in groupby(result.attempts, lambda attempt: attempt.round)
+    ]
+
+
 def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> dict[str, Any]:
     result, drawing = entry.result, entry.drawing
     views = parser_views(protocol, entry.sample, drawing, result) if protocol and drawing else []
     copied = {"outcome", "score", "reason", "stage", "text", "cost", "latency", "protocol"}
     copied |= {"metric", "details", "generation", "hints_from_truth", "repeat", "registered"}
-    copied |= {"shows"}
+    copied |= {"shows", "answered_by", "agreement"}
     said = ("model", "evidence", "confidence")
     fields = result.model_dump(mode="json", include=copied) | {
         "run": entry.run_number,
@@ -167,6 +188,7 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
         "views": [{"caption": caption, "file": images.add(image)} for caption, image in views],
         "findings": findings(explained(entry.run.record.tool, result.findings)),
         "labels": _labels(entry),
+        "rounds": _rounds(entry, images),
         "verdicts": [{key: verdict.get(key) for key in said} for verdict in result.verdicts],
     }
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}

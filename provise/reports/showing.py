@@ -51,8 +51,8 @@ def _by_task(pair: Pair, name: str) -> Export:
 
 
 def _best(board: Board, answer: str) -> list[ShownRun]:
-    """Controls stand in only where no model answers in this way."""
-    runs = [run for run in board.runs if run.record.answer == answer]
+    """Of single attempts. Controls stand in only where no model answers in this way."""
+    runs = [run for run in board.runs if run.record.answer == answer and not run.is_system]
     return ([run for run in runs if run.role != "control"] or runs)[:_MOST_OF_A_SIDE]
 
 

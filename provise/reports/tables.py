@@ -7,6 +7,7 @@ from provise.reports.boards import Board, ShownRun
 from provise.reports.breakdown import Breakdown
 from provise.reports.figures import MARKS, OUTCOMES, SHARES, Row, used_marks
 from provise.reports.formats import dollars, number, span
+from provise.reports.system_notes import OPTIMISTIC
 from provise.reports.table_formats import Cell, Export, Table
 
 _Lines = Sequence[Sequence[Row]]  # For each figure, every run's row.
@@ -34,10 +35,19 @@ def drawn_share(rows: Sequence[Row]) -> str:
 def _leaderboard(board: Board) -> Table:
     columns, shares = board.rows("overall", "official", "level"), board.shares
     table: Table = [["model", "kind", *(row.name for row in columns), *shares.values()]]
+    systems = any(run.is_system for run in board.runs)
     for run in board.runs:
         scores = (_written(run.like(column)) for column in columns)
         table += [[run.label, run.role, *scores, *(number(run.overall.shares[k]) for k in shares)]]
-    return [*table, ["floor", "", *(number(row.floor) for row in columns), *[""] * len(shares)]]
+        table[-1] += _as_system(run) if systems else []
+    table[0] += ["first round", "cost"] if systems else []
+    floors = ["floor", "", *(number(row.floor) for row in columns)]
+    return [*table, [*floors, *[""] * (len(table[0]) - len(floors))]]
+
+
+def _as_system(run: ShownRun) -> list[str]:
+    first = number(run.summary["first_round_overall"]) if run.is_system else ""
+    return [first, dollars(run.summary["cost"])]
 
 
 def _by_task(board: Board, lines: _Lines) -> Table:
@@ -80,6 +90,7 @@ def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Ta
 def _notes(board: Board, lines: Iterable[Sequence[Row]]) -> list[str]:
     marks = used_marks(row for rows in lines for row in rows)
     notes = [f"{board.record.benchmark}: scores in 0–100, with 95% intervals."]
+    notes += [OPTIMISTIC] if any(run.summary.get("optimistic") for run in board.runs) else []
     return notes + [f"{mark} {meaning}." for mark, meaning in marks.items()]
 
 

@@ -71,6 +71,7 @@ class ReviewedRun:
             key: Drawing(self, samples[result.id], result)
             for key, result in self.results.items()
             if result.outcome in _READ
+            and result.answered_by != "planner"  # No parser read that answer.
             and (result.reply if self.record.answer == "image" else result.text)
         }
         self._protocols: dict[Path, Protocol | TextProtocol | None] = {}

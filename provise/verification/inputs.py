@@ -65,7 +65,9 @@ def _from_run(path: Path) -> Iterator[InputImage]:
         known |= {"repeat_of": result.id} if record.repeats > 1 else {}
         entry = Entry(name, path, f"{path}, sample {name!r}", known | cells)
         generator, sources = entry.text("generator") or record.model.spec, sample.question.images
-        stored_as = reply_name(result.id, result.repeat)
+        stored_as = (
+            Path(result.reply).stem if result.reply else reply_name(result.id, result.repeat)
+        )
         yield InputImage(entry, generator, stored_as, next(iter(sources), None))
 
 

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, TypeVar
 
 from provise.core.errors import InputError
 from provise.core.registry import Registry
-from provise.core.samples import Benchmark, Sample
+from provise.core.samples import Benchmark, Question, Sample
+from provise.parsers.graph import Reading
 from provise.protocols.protocol import Protocol, compile_protocol, load_protocol
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
@@ -110,6 +111,14 @@ class Tool:
         `known` holds the values of the steps that need no image.
         """
         return {}
+
+    def feedback(self, question: Question, reading: Reading, evidence: Sequence[str]) -> list[str]:
+        """For `--rounds`: how an image missed its instruction. `evidence` is its judge's."""
+        return []
+
+    def second_opinion(self) -> Protocol | None:
+        """A scorer with a judge, for images that were made with this tool's own feedback."""
+        return None
 
     def columns(self, sample: Sample, result: Result) -> Row:
         """Its part of an image's line in `scores.jsonl`."""

@@ -108,13 +108,15 @@ def _fewest(boxes: Array, covers: Bits, per_pixel: float, width: float) -> Bits:
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     if covers[:1].all():
-        return np.arange(len(boxes)) == 0
+        return np.asarray(np.arange(len(boxes)) == 0)
     stretches, sizes = np.unique(covers.T, axis=0, return_counts=True)
     lengths = 2 * (boxes[:, 2:] - boxes[:, :2]).sum(axis=1)
     for_size = PER_LENGTH * lengths * (1 + UNEVEN * lengths / lengths.max())
     costs = np.r_[OWN_INK * width + for_size, sizes * per_pixel]
     accounted = LinearConstraint(np.c_[stretches, np.eye(len(sizes))], lb=1)
-    best = milp(costs, integrality=1, bounds=Bounds(0, 1), constraints=accounted)
+    whole = np.ones(len(costs), int)
+    best = milp(costs, integrality=whole, bounds=Bounds(0, 1), constraints=accounted)
+    assert best.x is not None  # Keeping no box is always a solution.
     return np.asarray(best.x[: len(boxes)] > 0.5)
 
 

@@ -32,6 +32,7 @@ from provise.engine.summary import total_cost
 from provise.protocols.digests import sealed
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
+from provise.protocols.schema import Mode
 from provise.store.locks import holding
 from provise.store.replies import ReplyStore
 from provise.store.run_folder import RunFolder
@@ -235,7 +236,7 @@ def _freeze(
     validation = validator.validate(protocol)
     _require_passed(validation.failures, "")
     rationale = "Reworded by tuning." if figures["improved"] else "Tuning found no better wording."
-    mode = "fallback" if protocol.parser.needs_judge else "build"
+    mode: Mode = "fallback" if protocol.parser.needs_judge else "build"
     data = validator.frozen(ChosenProtocol(validation, mode, rationale))
     names = [
         f"{name} (a control, and not a generator)" if model["control"] else name

@@ -172,6 +172,21 @@ function asked(sample) {
       others.length > 0 && h("div", { class: "strip" }, others)));
 }
 
+const ANSWERERS = { drawing: "the drawing", vote: "the vote", planner: "the planner, in words" };
+
+function attempt({ drawing: file, text, read, reason, outcome, failed_checks: failed, final }) {
+  const reply = file ? picture(file, "A drawing of this round") : blank(text ?? "No reply to show");
+  const words = [read?.words ?? reason, ...failed, final && "(shown above)"].filter(Boolean);
+  return captioned(reply, [badge(outcome), " ", words.join(" · ")]);
+}
+
+function round({ attempts, decision }) {
+  const told = [...new Set(attempts.map((each) => each.feedback))].filter(Boolean);
+  return h("li", {}, facts(...told.map((words) => ["Feedback", words])),
+    h("div", { class: "pair" }, attempts.map(attempt)),
+    decision && facts(["Planner", [decision.action, decision.words].filter(Boolean).join(": "), decision.reasoning]));
+}
+
 function answer(sample, result, chosen) {
   const figure = (value) => String(Number(value.toPrecision(3)));
   const seen = (result.views ?? []).map((view) =>
@@ -191,6 +206,8 @@ function answer(sample, result, chosen) {
     "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
     facts(...readings(result), ...(result.labels ?? []).map(reviewed),
+      ["Answer by", ANSWERERS[result.answered_by],
+        "agreement" in result && `${Math.round(100 * result.agreement)}% of the vote agrees.`],
       ["Frame", result.registered === false && "a best guess, as the scene was redrawn"],
       ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`,
         meanings[sample.metric]],
@@ -202,6 +219,7 @@ function answer(sample, result, chosen) {
       ["Hint", result.hints_from_truth && `${result.hints_from_truth.join(", ")}, from the truth`],
       ["Request", "latency" in result && `${result.latency.toFixed(2)} s, ${cost}`]),
     seen.length > 0 && h("div", { class: "pair" }, seen),
+    result.rounds && h("ol", { class: "rounds", "aria-label": "Rounds" }, result.rounds.map(round)),
     prompts[result.prompt] && h("details", {}, h("summary", {}, "Prompt"), h("pre", { class: "prompt" }, prompts[result.prompt])));
 }
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from provise.core.answers import Score
 from provise.core.errors import InputError
-from provise.core.samples import Benchmark
+from provise.core.samples import Benchmark, Question
+from provise.parsers.graph import Reading
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.tools.genspace import agreement, figures, samples
-from provise.tools.genspace.components import Instruction
+from provise.tools.genspace.components import Instruction, Obedience
 from provise.tools.genspace.geometry.scene import SceneObject, Size, TypedScene
 from provise.tools.genspace.perception import LocalPerception
 from provise.verification.agreement.tool import RatedTool
@@ -52,6 +54,15 @@ class GenSpace(RatedTool):
     def connect(self) -> None:
         if self._local:
             self._local.load()
+
+    def feedback(self, question: Question, reading: Reading, evidence: Sequence[str]) -> list[str]:
+        measured = [step.measured for step in reading.steps.values() if isinstance(step, Obedience)]
+        if measured or reading.answer == Score(value=100):
+            return [miss for each in measured for miss in each.misses]
+        return [f"the instruction was not fully met. A judge saw this: {seen}" for seen in evidence]
+
+    def second_opinion(self) -> Protocol:
+        return self.default_protocol()
 
     def made_up_hints(self, known: Collection[object], *, blank: bool) -> Hints:
         names = next((value.objects for value in known if isinstance(value, Instruction)), ())

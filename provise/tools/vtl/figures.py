@@ -12,10 +12,11 @@ from provise.core.answers import run_length_pixels
 from provise.core.samples import Sample
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
+from provise.tools.vtl.benchmark import BASELINE
 from provise.tools.vtl.components import VALUES
 from provise.tools.vtl.composition import Basin, Collapse
 from provise.tools.vtl.experiment import EXPERIMENT_KEYS, experiment
-from provise.verification.figures import Row, left_out, rate
+from provise.verification.figures import Row, left_out, mean, rate
 from provise.verification.inputs import is_seeded
 from provise.vision.arrays import Array
 
@@ -27,11 +28,13 @@ ZONES = (
     *("bottom left", "bottom", "bottom right"),
 )
 _FINDINGS = (*VALUES, "delta_y", "basin", "signatures", "collapse", "cues", "diagnosis")
+_JUDGED = "judged_following"
 
 
 def columns(sample: Sample, result: Result) -> Row:
     found = {name: result.findings.get(name) for name in _FINDINGS}
     known = {"draw": result.repeat, **sample.metadata} if "push" in sample.metadata else {}
+    found |= {key: result.findings[key] for key in [_JUDGED] if key in result.findings}
     return found | {key: known[key] for key in EXPERIMENT_KEYS if key in known}
 
 
@@ -67,6 +70,11 @@ def _of_set(rows: Sequence[Row], coverage: Array, seeded: bool | None) -> dict[s
     starved = ["void_starvation" in row["signatures"] for row in measured]
     basins, kinds = (Counter(row[key] for row in measured) for key in ("basin", "collapse"))
     values = {name: [row[name] for row in measured] for name in VALUES}
+    judged = [
+        (row["subject"], row[_JUDGED])
+        for row in measured
+        if row.get("push", BASELINE) != BASELINE and _JUDGED in row
+    ]
     seeds = {row.get("seeded", seeded) for row in rows}
     return {
         "measured": len(measured),
@@ -80,6 +88,7 @@ def _of_set(rows: Sequence[Row], coverage: Array, seeded: bool | None) -> dict[s
         "spreads": {name: round(pstdev(v), 6) if v else None for name, v in values.items()},
         **_heat(coverage, len(measured)),
         **experiment(measured),
+        **(mean(_JUDGED, judged) if judged else {}),
         "seeded": seeds.pop() if len(seeds) == 1 else None,
     }
 

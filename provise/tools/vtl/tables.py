@@ -65,6 +65,11 @@ def _pushes(sets: dict[str, Figures]) -> ToolTable:
         "subject with no push. Boundary aversion is the share of subjects that were sent to a side "
         f"and got less than {AVERSE_OFFSET:g} of the width towards it. Intervals are 95%.",
         *(f"{name} ran with no fixed seed, so its drift includes chance." for name in unseeded),
+        *(
+            f"How {name} follows the pushes, by a judge: {cell(found, 'judged_following', '.0f')}."
+            for name, found in sets.items()
+            if "judged_following" in found
+        ),
     ]
     rows = rows if len(sets) > 1 else [row[1:] for row in rows]
     return ToolTable("pushes", "Drift and boundary aversion", rows, notes, 1 + (len(sets) > 1))

@@ -8,12 +8,14 @@ import numpy as np
 
 from provise.core.answers import Mask
 from provise.core.errors import InputError, unknown
-from provise.core.samples import Benchmark
+from provise.core.samples import Benchmark, Question
+from provise.parsers.graph import Reading
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.reports.tool_extras import ReportedTool
 from provise.store.run_folder import RunFolder
 from provise.tools.vtl import figures, glossary, maps, samples, tables
-from provise.tools.vtl.components import Kernel
+from provise.tools.vtl.components import Kernel, Subject
+from provise.tools.vtl.instructions import miss
 from provise.tools.vtl.semantic import SemanticScores
 from provise.tools.vtl.subject import MaskMethod
 from provise.verification.figures import Figures, Row
@@ -64,6 +66,16 @@ class Vtl(ReportedTool):
 
     def made_up_hints(self, known: Collection[object], *, blank: bool) -> Hints:
         return {"subject_mask": Mask.of(np.zeros((2, 2)) if blank else np.tri(2)).model_dump()}
+
+    def feedback(self, question: Question, reading: Reading, evidence: Sequence[str]) -> list[str]:
+        steps = {type(value): value for value in reading.steps.values()}
+        kernel, subject = steps.get(Kernel), steps.get(Subject)
+        if not (isinstance(kernel, Kernel) and isinstance(subject, Subject)):
+            return []
+        return list(filter(None, [miss(question.task, kernel.values, subject.mask)]))
+
+    def second_opinion(self) -> Protocol:
+        return load_protocol(Path(__file__).with_name("with_judge.yaml"))
 
     def summarise(self, rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
         found = figures.figures(rows, folder)

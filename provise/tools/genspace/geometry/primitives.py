@@ -26,6 +26,10 @@ SIDES: tuple[Side, ...] = ("front", "back", "left", "right")
 WAYS: dict[Way, Vector] = {"left": -RIGHT, "right": RIGHT, "closer": -AWAY, "farther": AWAY}
 HALF_SECTOR_DEG = 45
 
+_ROLES = ("{a}", "{b}", "{c}")
+_LIES = {"left": "left of", "right": "right of", "closer": "closer than", "farther": "farther than"}
+_OPPOSITE = {"left": "right", "right": "left", "closer": "farther", "farther": "closer"}
+_DEGREES, _METRES = "{figure:.0f} degrees", "{figure:.1f} metres"
 _DEPTH, _FACING = frozenset({"depth"}), frozenset({"facing"})
 _POSE, _SIZE = _DEPTH | _FACING, _DEPTH | {"size"}
 
@@ -43,6 +47,7 @@ class Check:
     read: Callable[[Named], float]
     grade: Grade
     needs: frozenset[str]
+    missed: str  # What is wrong, where it fails: a template for `worded`, with the `figure`.
     reads_original: bool = False
     move: Vector | None = None  # How A was asked to move in the level frame.
     fewest: int = 1  # It is passed over where there are fewer objects than this.
@@ -99,7 +104,8 @@ def view(side: Side, grade: Grade) -> Check:
     def read(named: Named) -> float:
         return angle(named.now[anchor_of(len(named.now))].normal(side), -AWAY)
 
-    return Check("view_error_deg", read, grade, _FACING)
+    missed = f"the camera sees {{anchor}} from {_DEGREES} off its {side}, and should see that side"
+    return Check("view_error_deg", read, grade, _FACING, missed)
 
 
 def heading(side: Side, grade: Grade) -> Check:
@@ -108,7 +114,8 @@ def heading(side: Side, grade: Grade) -> Check:
     def read(named: Named) -> float:
         return angle(named.now[A].normal("front"), named.now[B].normal(side))
 
-    return Check("heading_error_deg", read, grade, _FACING)
+    missed = f"{{a}} faces {_DEGREES} away from the way that it should, against {{b}}"
+    return Check("heading_error_deg", read, grade, _FACING, missed)
 
 
 def sideways(anchor: int, other: int, grade: Grade) -> Check:
@@ -117,12 +124,16 @@ def sideways(anchor: int, other: int, grade: Grade) -> Check:
     def read(named: Named) -> float:
         return min(_bearing(named.now, anchor, other, side) for side in ("left", "right"))
 
-    return Check("sideways_error_deg", read, grade, _POSE)
+    missed = f"{_ROLES[other]} is {_DEGREES} off being side by side with {_ROLES[anchor]}"
+    return Check("sideways_error_deg", read, grade, _POSE, missed)
 
 
 def bearing(side: Side, grade: Grade) -> Check:
     """On the ground, A is off this side of B."""
-    return Check("bearing_error_deg", lambda named: _bearing(named.now, B, A, side), grade, _POSE)
+    missed = f"{{a}} is {_DEGREES} away from being straight off the {side} of {{b}}"
+    return Check(
+        "bearing_error_deg", lambda named: _bearing(named.now, B, A, side), grade, _POSE, missed
+    )
 
 
 def direction(side: Side, grade: Grade) -> Check:
@@ -131,7 +142,8 @@ def direction(side: Side, grade: Grade) -> Check:
     def read(named: Named) -> float:
         return angle(_offset(named.now, A, B), named.now[A].normal(side))
 
-    return Check("direction_error_deg", read, grade, _POSE)
+    missed = f"{{b}} is {_DEGREES} away from being straight off the {side} of {{a}}"
+    return Check("direction_error_deg", read, grade, _POSE, missed)
 
 
 def lies(subject: int, way: Way, other: int) -> Check:
@@ -140,9 +152,12 @@ def lies(subject: int, way: Way, other: int) -> Check:
     def read(named: Named) -> float:
         return float(_offset(named.now, other, subject) @ WAYS[way])
 
-    if way in ("left", "right"):
-        return Check(f"{way}_by_m", read, _positive, frozenset())
-    return Check(f"{way}_by_m", read, _positive, _DEPTH)
+    needs = frozenset[str]() if way in ("left", "right") else _DEPTH
+    return Check(f"{way}_by_m", read, _positive, needs, _wrong_way(subject, way, other))
+
+
+def _wrong_way(subject: int, way: Way, other: int) -> str:
+    return f"{_ROLES[subject]} is {_LIES[_OPPOSITE[way]]} {_ROLES[other]}, and should be {way}"
 
 
 def ranges(way: Way) -> Check:
@@ -151,15 +166,27 @@ def ranges(way: Way) -> Check:
     def read(named: Named) -> float:
         return (_range(named.now[A]) - _range(named.now[B])) * (1 if way == "farther" else -1)
 
-    return Check(f"{way}_by_m", read, _positive, _DEPTH)
+    return Check(f"{way}_by_m", read, _positive, _DEPTH, _wrong_way(A, way, B))
 
 
 def apart(grade: Grade) -> Check:
-    return Check("distance_m", lambda named: math.hypot(*_offset(named.now, A, B)), grade, _DEPTH)
+    return Check(
+        "distance_m",
+        lambda named: math.hypot(*_offset(named.now, A, B)),
+        grade,
+        _DEPTH,
+        f"{{a}} and {{b}} are {_METRES} apart",
+    )
 
 
 def from_camera(grade: Grade) -> Check:
-    return Check("distance_m", lambda named: _range(named.now[A]), grade, _DEPTH)
+    return Check(
+        "distance_m",
+        lambda named: _range(named.now[A]),
+        grade,
+        _DEPTH,
+        f"{{a}} is {_METRES} from the camera",
+    )
 
 
 def volumes_differ(share: float) -> Check:
@@ -169,7 +196,13 @@ def volumes_differ(share: float) -> Check:
         smaller, larger = sorted(map(_volume, named.now))
         return larger / smaller
 
-    return Check("volume_ratio", read, lambda ratio: near(share)(ratio - 1), _SIZE)
+    return Check(
+        "volume_ratio",
+        read,
+        lambda ratio: near(share)(ratio - 1),
+        _SIZE,
+        "one has {figure:.2f} times the volume of the other",
+    )
 
 
 def sizes_differ(dimension: Dimension, metres: float) -> Check:
@@ -177,7 +210,13 @@ def sizes_differ(dimension: Dimension, metres: float) -> Check:
         one, other = (float(getattr(body.size, dimension)) for body in named.now)
         return abs(one - other)
 
-    return Check(f"{dimension}_difference_m", read, near(metres), _SIZE)
+    return Check(
+        f"{dimension}_difference_m",
+        read,
+        near(metres),
+        _SIZE,
+        f"the two differ in {dimension} by {_METRES}",
+    )
 
 
 def volume_grows(share: float) -> Check:
@@ -185,7 +224,12 @@ def volume_grows(share: float) -> Check:
         return _volume(named.now[A]) / _volume(named.before[A])
 
     return Check(
-        "volume_ratio", read, lambda ratio: near(share)(ratio - 1), _SIZE, reads_original=True
+        "volume_ratio",
+        read,
+        lambda ratio: near(share)(ratio - 1),
+        _SIZE,
+        "{a} has {figure:.2f} times its former volume",
+        reads_original=True,
     )
 
 
@@ -194,7 +238,14 @@ def size_grows(dimension: Dimension, metres: float) -> Check:
         now, before = (float(getattr(bodies[A].size, dimension)) for bodies in named)
         return now - before
 
-    return Check(f"{dimension}_increase_m", read, near(metres), _SIZE, reads_original=True)
+    return Check(
+        f"{dimension}_increase_m",
+        read,
+        near(metres),
+        _SIZE,
+        f"the {dimension} of {{a}} changed by {_METRES}",
+        reads_original=True,
+    )
 
 
 def moves(way: Way, metres: float) -> Check:
@@ -204,7 +255,15 @@ def moves(way: Way, metres: float) -> Check:
         return float((named.now[A].position - named.before[A].position) @ WAYS[way])
 
     move = WAYS[way] * metres
-    return Check(f"moved_{way}_m", read, near(metres), _DEPTH, reads_original=True, move=move)
+    return Check(
+        f"moved_{way}_m",
+        read,
+        near(metres),
+        _DEPTH,
+        f"in the camera's view, {{a}} moved {way} by {_METRES}",
+        reads_original=True,
+        move=move,
+    )
 
 
 def layout(nth: int, grade: Grade) -> Check:
@@ -220,4 +279,12 @@ def layout(nth: int, grade: Grade) -> Check:
         ]
         return min(outside, default=180.0)
 
-    return Check(f"layout_{nth}_error_deg", read, grade, _POSE, reads_original=True, fewest=nth + 1)
+    return Check(
+        f"layout_{nth}_error_deg",
+        read,
+        grade,
+        _POSE,
+        "the objects no longer stand where they did around {anchor}",
+        reads_original=True,
+        fewest=nth + 1,
+    )

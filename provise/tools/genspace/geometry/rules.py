@@ -12,6 +12,7 @@ from provise.tools.genspace.geometry.frames import Body
 from provise.tools.genspace.geometry.primitives import A, Bodies, Named
 from provise.tools.genspace.geometry.scene import TypedScene
 from provise.tools.genspace.geometry.table import RULES, SUB_DOMAINS, Rule, class_of
+from provise.tools.genspace.geometry.wording import worded
 
 __all__ = ["RULES", "SUB_DOMAINS", "Measurement", "Rule", "measure"]
 
@@ -24,6 +25,7 @@ class Measurement:
 
     score: float
     figures: dict[str, float]
+    misses: tuple[str, ...] = ()  # In words.
 
 
 def measure(
@@ -45,7 +47,7 @@ def measure(
         raise NoAnswer(f"the image shows {fault}")
     candidates = product(_assignments(names, scene, _IMAGE), befores)
     return max(
-        (_graded(rule, Named(*named)) for named in candidates), key=lambda found: found.score
+        (_graded(rule, names, Named(*named)) for named in candidates), key=lambda found: found.score
     )
 
 
@@ -95,7 +97,7 @@ def _moved_out_of_frame(rule: Rule, before: Bodies, scene: TypedScene) -> bool:
     return gone and body.in_frame(np.zeros(3)) and not body.in_frame(move)
 
 
-def _graded(rule: Rule, named: Named) -> Measurement:
+def _graded(rule: Rule, names: Sequence[str], named: Named) -> Measurement:
     read = {each: each.read(named) for each in rule.checks if len(named.now) >= each.fewest}
     figures = {each.figure: figure for each, figure in read.items()}
     if not named.now[A].scene.metric:
@@ -104,4 +106,6 @@ def _graded(rule: Rule, named: Named) -> Measurement:
             f"{key.removesuffix('_m')}_focal_lengths" if key.endswith("_m") else key: figure
             for key, figure in figures.items()
         }
-    return Measurement(math.prod(each.grade(figure) for each, figure in read.items()), figures)
+    grades = {each: each.grade(figure) for each, figure in read.items()}
+    misses = (worded(each.missed, names, figure=read[each]) for each in read if grades[each] < 1)
+    return Measurement(math.prod(grades.values()), figures, tuple(dict.fromkeys(misses)))

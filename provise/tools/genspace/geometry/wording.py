@@ -28,10 +28,10 @@ def metres(amount: float) -> str:
     return f"{amount:g} metre{'' if amount == 1 else 's'}"
 
 
-def worded(template: str, names: Sequence[str]) -> str:
+def worded(template: str, names: Sequence[str], **more: object) -> str:
     """Fill a template: {A} is "a cat", {a} is "the cat", and {anchor} is a group's anchor."""
     nouns = [indefinite(name.strip()).partition(" ")[2] for name in names]
     fields = {"anchor": f"the {nouns[anchor_of(len(names))]}", "noun": nouns[0]}
     for letter, noun in zip("abc", nouns, strict=False):
         fields |= {letter: f"the {noun}", letter.upper(): indefinite(noun)}
-    return template.format_map(fields)
+    return template.format_map(fields | more)

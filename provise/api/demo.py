@@ -1,0 +1,53 @@
+"""The demo: controls on the built-in benchmark, and their report."""
+
+from pathlib import Path
+from typing import Any
+
+from provise.api.arguments import Place
+from provise.api.runs import run
+from provise.baselines.controls import CONTROLS
+from provise.benchmarks.sources import open_benchmark
+from provise.engine.models import open_caller
+from provise.engine.plan import make_plan
+from provise.engine.run import Run, describe, execute
+from provise.reports.site import check_free, write_report
+
+_BENCHMARK = "synth,per_task=8"
+# They are in the report, for its systems and its comparison of showing with telling.
+_FURTHER: dict[str, dict[str, Any]] = {
+    "noisy-system": {"model": "control:noisy", "rounds": 2, "vote": 3},
+    "noisy-text": {"model": "control:noisy,seed=1", "answer": "text"},
+}
+
+
+def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
+    """Run `synth` with each of the controls, which are not models, and report on them.
+
+    The report also shows the noisy control as a system with rounds and a vote, and in text.
+
+    Args:
+        out: The folder for the runs, and for `report/index.html`.
+        progress: Whether to show progress bars.
+
+    Returns:
+        The single attempt of each control, by its name.
+
+    Example:
+        ```python
+        provise.demo()["oracle"].overall
+        ```
+    """
+    runs, home = {}, Path(out).expanduser()
+    check_free(home / "report")
+    with open_benchmark(_BENCHMARK) as benchmark:
+        plan = make_plan(benchmark)
+        for name in CONTROLS:
+            caller, folder = open_caller(f"control:{name}"), home / name
+            record = describe(plan, caller, None, 1)
+            runs[name] = execute(plan, record, caller, None, folder, progress)
+    further = [
+        run(_BENCHMARK, out=home / name, progress=progress, **options)
+        for name, options in _FURTHER.items()
+    ]
+    write_report([each.path for each in (*runs.values(), *further)], home / "report")
+    return runs
