@@ -12,16 +12,19 @@ if TYPE_CHECKING:
     from provise.api.benchmarks import import_
     from provise.api.building import build, freeze
     from provise.api.demo import demo
+    from provise.api.finished import Run
+    from provise.api.grading import Grader, grader
     from provise.api.library import list_, parse
     from provise.api.protocols import certify
     from provise.api.reports import compare, report
     from provise.api.reviews import audit, review
-    from provise.api.runs import export, merge, rescore, run
+    from provise.api.runs import export, run
+    from provise.api.stored_runs import merge, rescore
     from provise.api.tuning import tune
     from provise.api.verification import fit, verify
-    from provise.engine.run import Run
 
 __all__ = [
+    "Grader",
     "InputError",
     "ProviseError",
     "Run",
@@ -35,6 +38,7 @@ __all__ = [
     "export",
     "fit",
     "freeze",
+    "grader",
     "import_",
     "list_",
     "merge",
@@ -50,7 +54,9 @@ __all__ = [
 
 # Imported on first use, so that `provise --help` does not wait for OpenCV.
 _HOMES = {
-    "Run": "engine.run",
+    "Grader": "api.grading",
+    "grader": "api.grading",
+    "Run": "api.finished",
     "agree": "api.agreement",
     "build": "api.building",
     "freeze": "api.building",
@@ -64,8 +70,8 @@ _HOMES = {
     "list_": "api.library",
     "parse": "api.library",
     "export": "api.runs",
-    "merge": "api.runs",
-    "rescore": "api.runs",
+    "merge": "api.stored_runs",
+    "rescore": "api.stored_runs",
     "run": "api.runs",
     "tune": "api.tuning",
     "fit": "api.verification",

@@ -21,9 +21,12 @@ from provise.core.replies import Reply
 from provise.core.samples import Question
 from provise.metrics.base import Verdict, metric
 from provise.models.base import Model, ProviderError, Request, provider
+from provise.models.hosted import HostedModel, data_url, upload
 from provise.painters.base import Canvas, painter
+from provise.parsers.alignment import Scene, align
 from provise.parsers.base import Informative, Judge, Picture, component
 from provise.parsers.conventions import states
+from provise.parsers.marks import Marks, find_marks
 from provise.tools.genspace.sightings import Sightings
 from provise.verification.figures import ToolTable
 from provise.verification.tool import Tool, tool
@@ -40,8 +43,10 @@ __all__ = [
     "Colour",
     "Count",
     "Direction",
+    "HostedModel",
     "Informative",
     "Judge",
+    "Marks",
     "Mask",
     "Model",
     "NoAnswer",
@@ -53,15 +58,20 @@ __all__ = [
     "Question",
     "Reply",
     "Request",
+    "Scene",
     "Score",
     "Sightings",
     "Tool",
     "ToolTable",
     "Verdict",
+    "align",
     "component",
+    "data_url",
+    "find_marks",
     "metric",
     "painter",
     "provider",
     "states",
     "tool",
+    "upload",
 ]

@@ -1,10 +1,9 @@
 """Measuring a scorer against people."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, listed, optional_path
+from provise.api.arguments import Names, Place, checked, listed, optional_path
 from provise.core.errors import unknown
 from provise.core.tables import folded
 from provise.verification.agreement.study import Study
@@ -19,11 +18,12 @@ def rated_tool(name: str, **options: object) -> RatedTool:
     return type(tool)(**checked_options(tool.name, **options))
 
 
+@checked
 def agree(
     benchmark: str,
     table: Place,
     *,
-    score: str | Sequence[str] = (),
+    score: Names = (),
     human: str | None = None,
     ratings: Place | None = None,
     id: str | None = None,
@@ -33,9 +33,28 @@ def agree(
     seed: int = 0,
     plot: Place | None = None,
 ) -> dict[str, Any]:
-    """Measure each `score` column against the `human` column, as `genspace` or `aghi-qa` does.
+    """Measure scorers against people's ratings, as `genspace` or `aghi-qa` does.
 
-    The result is the document that `provise agree --json` prints. Read its `warnings`.
+    Args:
+        benchmark: `genspace` or `aghi-qa`.
+        table: A table with a row for each image, or a run.
+        score: The columns of scores.
+        human: The column of people's ratings.
+        ratings: A second table that holds the ratings.
+        id: The column that joins the two.
+        by: A column to give the figures by, such as the generator.
+        prompt: For `aghi-qa`, the column that names each image's prompt.
+        keep_prompts: For `aghi-qa`, keep the images of one prompt on one side of each split.
+        seed: For those splits.
+        plot: For `aghi-qa`, a file for the scatter plot.
+
+    Returns:
+        The document that `provise agree --json` prints. Read its `warnings`.
+
+    Example:
+        ```python
+        provise.agree("aghi-qa", "scores.csv", score="clip", human="mos")
+        ```
     """
     options = {"prompt": prompt, "keep_prompts": keep_prompts, "seed": seed}
     given = {name: value for name, value in options.items() if value}

@@ -1,20 +1,23 @@
 """Making a package from a benchmark as it was published."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import count
+from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn
 
-from provise.api.arguments import Place, name_or_path, optional_path
+from provise.api.arguments import Data, Place, checked, name_or_path, optional_path
 from provise.benchmarks import hub
 from provise.benchmarks.card_agent import ask_roles
 from provise.benchmarks.cards import Card, load_card, shipped
 from provise.benchmarks.importing import CARD_FILE, Imported, require_new, write_import
+from provise.benchmarks.in_memory import is_saved_dataset, records_of, saved_records, write_raw
 from provise.benchmarks.proposals import Inventory, as_card, propose
 from provise.benchmarks.raw import Raw, open_raw
 from provise.core.errors import InputError
@@ -26,9 +29,13 @@ from provise.core.yaml_files import yaml_text
 from provise.engine.models import open_card_agent
 from provise.protocols.routes import route_tasks
 
+IN_MEMORY = "dataset"  # The name of a benchmark that came with none.
+EDIT_THE_CARD = "If the proposed card is at fault"
 
+
+@checked
 def import_(
-    source: Place,
+    source: Data,
     *,
     out: Place | None = None,
     card: Place | None = None,
@@ -37,33 +44,71 @@ def import_(
     allow_outside: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Write a package from a table, a folder, a zip file, a card's name or `hf:OWNER/NAME`.
+    """Write a package from a benchmark as it was published, or as your program holds it.
 
-    Returns what went in. By default the package is `packages/NAME`.
+    Args:
+        source: A table, a folder, a zip file, a card's name or `hf:OWNER/NAME`; or a `Dataset`,
+            a saved one, a data frame or a list of dicts.
+        out: A new folder for the package. By default it is `packages/NAME`.
+        card: A card's name or file, which says what each field is. By default one is recognised
+            or proposed.
+        agent: A language model that proposes the card.
+        images: The folder in which the records' images lie.
+        allow_outside: Let the data name files outside its own folder.
+        progress: Whether to show progress.
+
+    Returns:
+        What went in, with the `package`'s path, its `tasks` and any `notes`.
+
+    Example:
+        ```python
+        records = [{"image": photo, "question": "How many cups are there?", "answer": 3}]
+        provise.import_(records, out="cups")["tasks"]
+        ```
     """
     if card is not None and agent:
         raise InputError("--card and --agent each give the card. Leave one out.")
     given = None if card is None else load_card(name_or_path(card))
     if folder := optional_path(out):
         require_new(folder)
-    path, name, given = _located(name_or_path(source), given)
-    folder = folder or Path("packages", name)
-    require_new(folder)
-    scratch = next(place for place in folder.resolve().parents if place.is_dir())
-    with open_raw(path, scratch, optional_path(images), allow_outside) as raw:
-        chosen = given or (None if agent else raw.recognised())
-        origin = "given" if given else "recognised" if chosen else "agent" if agent else "proposed"
-        if chosen:
+    beside = optional_path(images)
+    with ExitStack() as stack:
+        if isinstance(source, str | PathLike):
+            path, name, given = _located(name_or_path(source), given)
+            if is_saved_dataset(path):
+                path, beside = stack.enter_context(_as_table(saved_records(path))), beside or path
+        else:  # Its paths are the program's own, so they lead where they would lead it.
+            path, name = stack.enter_context(_as_table(records_of(source))), IN_MEMORY
+            beside, allow_outside = beside or Path(), True
+        folder = folder or Path("packages", name)
+        require_new(folder)
+        scratch = next(place for place in folder.resolve().parents if place.is_dir())
+        raw = stack.enter_context(open_raw(path, scratch, beside, allow_outside))
+        return _imported(raw, name, given, agent, folder, progress)
+
+
+def _imported(
+    raw: Raw, name: str, given: Card | None, agent: str | None, folder: Path, progress: bool
+) -> dict[str, Any]:
+    chosen = given or (None if agent else raw.recognised())
+    origin = "given" if given else "recognised" if chosen else "agent" if agent else "proposed"
+    if chosen:
+        done = _write(raw, chosen, folder, progress)
+    else:
+        inventory = Inventory.of(raw)
+        roles = agent and ask_roles(open_card_agent(agent).ask, inventory)
+        draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
+        draft["name"] = name
+        with _left_to_edit(draft, folder, inventory):
+            chosen = validated(Card, draft)
             done = _write(raw, chosen, folder, progress)
-        else:
-            inventory = Inventory.of(raw)
-            roles = agent and ask_roles(open_card_agent(agent).ask, inventory)
-            draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
-            draft["name"] = name
-            with _left_to_edit(draft, folder, inventory):
-                chosen = validated(Card, draft)
-                done = _write(raw, chosen, folder, progress)
     return _report(done, chosen, origin, folder)
+
+
+@contextmanager
+def _as_table(records: Iterable[Any]) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="provise-records-") as folder:
+        yield write_raw(records, Path(folder))
 
 
 def _located(source: str | Path, card: Card | None) -> tuple[Path, str, Card | None]:
@@ -106,7 +151,7 @@ def _left_to_edit(draft: dict[str, Any], folder: Path, inventory: Inventory) -> 
         write_whole(path, text)
         raise InputError(
             f"{error}\nThe fields of {inventory.table} are: {', '.join(inventory.fields):.600}. "
-            f"If the proposed card is at fault, edit {path} and pass it as --card."
+            f"{EDIT_THE_CARD}, edit {path} and pass it as --card."
         ) from None
 
 

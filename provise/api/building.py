@@ -1,12 +1,13 @@
 """Making and freezing protocols."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, listed, name_or_path, optional_path
-from provise.benchmarks.sources import open_benchmark
+from provise.api.arguments import Data, Names, Place, checked, listed, optional_path
+from provise.api.opening import opened
 from provise.builder import build as building
 from provise.builder import freeze as freezing
 from provise.builder.checks.validation import SAMPLES
@@ -22,7 +23,7 @@ def _settings(
     smoke_model: str | None,
     judge: str | None,
     samples: int | None,
-    hints: str | Sequence[str] = (),
+    hints: Names = (),
 ) -> BuildSettings:
     return BuildSettings(
         agent=open_judge(agent) if agent else None,
@@ -35,34 +36,53 @@ def _settings(
 
 @contextmanager
 def _tasks(
-    bench: Place, tasks: str | Sequence[str], allow_outside: bool
+    bench: Data, tasks: Names, allow_outside: bool
 ) -> Iterator[tuple[Benchmark, str | None]]:
     """A benchmark, or a task file with its description."""
-    if is_task_file(path := Path(bench).expanduser()):
+    if isinstance(bench, str | PathLike) and is_task_file(path := Path(bench).expanduser()):
         yield read_task_file(path)
     else:
-        with open_benchmark(name_or_path(bench), listed(tasks), None, allow_outside) as benchmark:
+        with opened(bench, tasks, None, allow_outside) as benchmark:
             yield benchmark, None
 
 
+@checked
 def build(
-    bench: Place,
+    bench: Data,
     *,
     out: Place,
     agent: str | None = None,
     smoke_model: str | None = None,
     judge: str | None = None,
     protocols: Place | None = None,
-    tasks: str | Sequence[str] = (),
-    hints: str | Sequence[str] = (),
+    tasks: Names = (),
+    hints: Names = (),
     samples: int | None = None,
     allow_outside: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Validate and freeze a protocol for each task of a benchmark, or for a task file.
+    """Validate and freeze a protocol for each task of a benchmark.
 
-    `hints` names fields of the records' `metadata` that the agent may see and use as hints.
-    Returns `build.json`. A build that leaves a task without one has `complete` false.
+    Args:
+        bench: A benchmark, in any form that `run` takes, or a task file.
+        out: The folder for the frozen protocols and `build.json`.
+        agent: A VLM that designs protocols. With none, the library's are searched.
+        smoke_model: A generator on which each protocol is tried.
+        judge: The VLM that a fallback protocol may use.
+        protocols: A folder of your own protocols, to choose from too.
+        tasks: Only these tasks.
+        hints: Fields of the records' `metadata` that the agent may see and use as hints.
+        samples: How many questions each protocol is certified on.
+        allow_outside: Let the package name files outside its own folder.
+        progress: Whether to show progress.
+
+    Returns:
+        `build.json`. A build that leaves a task without a protocol has `complete` false.
+
+    Example:
+        ```python
+        provise.build("synth,per_task=4", tasks="grounding", out="built")["complete"]
+        ```
     """
     settings = _settings(agent, smoke_model, judge, samples, hints)
     folder = Path(out).expanduser()
@@ -72,22 +92,39 @@ def build(
     return record.model_dump(mode="json") | {"out": str(folder)}
 
 
+@checked
 def freeze(
     file: Place,
     *,
-    bench: Place | None = None,
+    bench: Data | None = None,
     agent: str | None = None,
     smoke_model: str | None = None,
     judge: str | None = None,
-    tasks: str | Sequence[str] = (),
+    tasks: Names = (),
     samples: int | None = None,
     allow_outside: bool = False,
 ) -> dict[str, Any]:
     """Validate a protocol that was written or edited by hand, and freeze it in place.
 
-    `agent`, or else `judge`, follows the prompt to test it. A protocol that fails is left as it
-    was, and `passed` is false.
+    Args:
+        file: The protocol. If it fails, it is left as it was.
+        bench: The benchmark whose questions it is tried on. By default, `synth`.
+        agent: A VLM that follows the prompt, to test it.
+        smoke_model: A generator on which it is tried.
+        judge: The VLM that reads its drawings, if it needs one. It stands in for `agent`.
+        tasks: Only these tasks.
+        samples: How many questions it is certified on.
+        allow_outside: Let the package name files outside its own folder.
+
+    Returns:
+        Whether it `passed`, and its certificate.
+
+    Example:
+        ```python
+        provise.freeze("my_counting.yaml", bench="cups")["passed"]
+        ```
     """
     settings = _settings(agent, smoke_model, judge, samples)
-    with _tasks(bench, tasks, allow_outside) if bench else nullcontext((None, None)) as opened:
-        return freezing.freeze(Path(file).expanduser(), opened[0], settings)
+    given = nullcontext((None, None)) if bench is None else _tasks(bench, tasks, allow_outside)
+    with given as (benchmark, _):
+        return freezing.freeze(Path(file).expanduser(), benchmark, settings)

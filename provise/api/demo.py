@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place
+from provise.api.arguments import Place, checked
+from provise.api.finished import Run
 from provise.api.runs import run
 from provise.baselines.controls import CONTROLS
 from provise.benchmarks.sources import open_benchmark
 from provise.engine.models import open_caller
 from provise.engine.plan import make_plan
-from provise.engine.run import Run, describe, execute
+from provise.engine.run import describe, execute
 from provise.reports.site import check_free, write_report
 
 _BENCHMARK = "synth,per_task=8"
@@ -20,6 +21,7 @@ _FURTHER: dict[str, dict[str, Any]] = {
 }
 
 
+@checked
 def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
     """Run `synth` with each of the controls, which are not models, and report on them.
 
@@ -44,7 +46,7 @@ def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
         for name in CONTROLS:
             caller, folder = open_caller(f"control:{name}"), home / name
             record = describe(plan, caller, None, 1)
-            runs[name] = execute(plan, record, caller, None, folder, progress)
+            runs[name] = Run(execute(plan, record, caller, None, folder, progress))
     further = [
         run(_BENCHMARK, out=home / name, progress=progress, **options)
         for name, options in _FURTHER.items()

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, listed, name_or_path, optional_path
-from provise.benchmarks.sources import open_benchmark
+from provise.api.arguments import Data, Names, Place, checked, listed, name_or_path, optional_path
+from provise.api.opening import opened
 from provise.builder.certification import certify as certifying
 from provise.builder.certification.contact_sheet import contact_sheet
 from provise.builder.certification.questions import TrialQuestions, from_benchmark, from_synth
@@ -17,11 +17,12 @@ from provise.protocols.protocol import Protocol, load_protocol
 from provise.vision.images import encode
 
 
+@checked
 def certify(
     protocol: Place,
     *,
-    bench: Place | None = None,
-    tasks: str | Sequence[str] = (),
+    bench: Data | None = None,
+    tasks: Names = (),
     samples: int | None = None,
     seed: int = 0,
     out: Place | None = None,
@@ -29,8 +30,22 @@ def certify(
 ) -> dict[str, Any]:
     """Measure how well a protocol is read, on random answers that are painted and damaged.
 
-    With `out`, write `certificate.json` there, and `misses.png` if there were any. A protocol that
-    fails returns like any other, with `passed` false.
+    Args:
+        protocol: A library protocol's name, or a protocol's file.
+        bench: The benchmark whose questions and images are used. By default, `synth`.
+        tasks: Only these tasks.
+        samples: How many questions to paint on.
+        seed: For the answers and the damage.
+        out: A folder for `certificate.json`, and for `misses.png` if there were any.
+        allow_outside: Let the package name files outside its own folder.
+
+    Returns:
+        The certificate. A protocol that fails returns like any other, with `passed` false.
+
+    Example:
+        ```python
+        provise.certify("grounding", samples=4)["read_rate"]
+        ```
     """
     loaded = load_protocol(name_or_path(protocol))
     certifying.require_certifiable(loaded)
@@ -51,7 +66,7 @@ def certify(
 @contextmanager
 def _material(
     protocol: Protocol,
-    bench: Place | None,
+    bench: Data | None,
     tasks: Sequence[str],
     samples: int,
     seed: int,
@@ -61,8 +76,9 @@ def _material(
         with from_synth(protocol, samples, seed) as material:
             yield material
     else:
-        place = "synth" if bench is None else name_or_path(bench)
-        with open_benchmark(place, tasks, allow_outside=allow_outside) as benchmark:
+        with opened(
+            "synth" if bench is None else bench, tasks, allow_outside=allow_outside
+        ) as benchmark:
             yield from_benchmark(protocol, benchmark, whole=bool(tasks))
 
 

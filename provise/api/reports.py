@@ -1,31 +1,51 @@
 """Looking at finished runs."""
 
-from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, listed
+from provise.api.arguments import Names, Place, Places, checked, flattened, listed
 from provise.reports import compare as comparing
 from provise.reports.site import write_report
 
 
-def report(
-    *runs: Place | Sequence[Place], out: Place = "runs/report", by: str | Sequence[str] | None = ()
-) -> Path:
-    """Write a static report on some runs, and return the path of its `index.html`.
+@checked
+def report(*runs: Places, out: Place = "runs/report", by: Names = ()) -> Path:
+    """Write a static report on some runs.
 
-    `by` names fields of the samples' metadata, each of which gets a table and a plot of its own.
+    Args:
+        *runs: Finished runs, or their folders.
+        out: The report's folder.
+        by: Fields of the samples' metadata. Each gets a table and a plot of its own.
+
+    Returns:
+        The path of its `index.html`.
+
+    Example:
+        ```python
+        provise.report(run, out="report")
+        ```
     """
-    places = [p for run in runs for p in ([run] if isinstance(run, str | PathLike) else run)]
-    paths = [Path(place).expanduser() for place in places]
+    paths = [Path(place).expanduser() for place in flattened(runs)]
     return write_report(paths, Path(out).expanduser(), listed(by or ()))
 
 
+@checked
 def compare(a: Place, b: Place, *others: Place) -> dict[str, Any]:
-    """Pair the samples of runs on the same data. Each `difference` is A − B, in points.
+    """Pair the samples of runs on the same data.
 
-    Each figure also has its `winner`, the `union` of right answers, and the `routed` score. With
-    more than two runs those are of them all, and `pairs` holds the comparison of every two.
+    Args:
+        a: A finished run. Each `difference` is A − B, in points.
+        b: Another.
+        *others: Any more. `pairs` then holds the comparison of every two.
+
+    Returns:
+        For each task, level and the whole: the `difference`, the `winner`, the `union` of right
+        answers and the `routed` score, with intervals.
+
+    Example:
+        ```python
+        chance = provise.run("synth", "control:chance", tasks="counting", limit=2)
+        provise.compare(run, chance)["overall"]["difference"]
+        ```
     """
     return comparing.compare([Path(place).expanduser() for place in (a, b, *others)])

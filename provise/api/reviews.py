@@ -5,10 +5,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, listed, name_or_path, optional_path
+from provise.api.arguments import (
+    Names,
+    Place,
+    Places,
+    checked,
+    flattened,
+    listed,
+    name_or_path,
+    optional_path,
+)
+from provise.api.finished import Run
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError
-from provise.engine.run import Run
 from provise.reviews import audit as auditing
 from provise.reviews.answering import answering
 from provise.reviews.server import serve
@@ -19,24 +28,42 @@ def _print_address(page: dict[str, Any]) -> None:
     print(f"Open {page['url']}", flush=True)
 
 
+@checked
 def review(
     *runs: Place,
     sample: int | None = None,
     as_: str | None = None,
-    pick: str | Sequence[str] = (),
+    pick: Names = (),
     answer: bool = False,
     out: Place | None = None,
-    tasks: str | Sequence[str] = (),
+    tasks: Names = (),
     limit: int | None = None,
     allow_outside: bool = False,
     port: int = 0,
     ready: Callable[[dict[str, Any]], object] = _print_address,
 ) -> Run | dict[str, Any]:
-    """Serve the page on which `as_` labels a random `sample` of each run, until they finish.
+    """Serve the page on which a person labels drawings, until they finish.
 
-    It returns how many are `labelled`, of what `total`. With `answer`, name one benchmark instead:
-    the person answers its questions, and their `Run` is returned. `ready` is called with the
-    page's `url` once it can be opened.
+    Args:
+        *runs: Finished runs; or with `answer`, one benchmark.
+        sample: How many drawings of each run, drawn at random. 50 by default.
+        as_: The reviewer's name. By default, that of the user.
+        pick: The ids of samples to correct, in place of a random sample.
+        answer: Have the person answer the benchmark's questions, for a human baseline.
+        out: With `answer`, the run's folder.
+        tasks: With `answer`, only these tasks.
+        limit: With `answer`, only so many samples of each task.
+        allow_outside: Let the package name files outside its own folder.
+        port: On loopback. By default, any free one.
+        ready: Called with the page's `url`, in a dict, once it can be opened.
+
+    Returns:
+        How many are `labelled`, of what `total`; or with `answer`, the person's `Run`.
+
+    Example:
+        ```python
+        provise.review(run, as_="first")
+        ```
     """
     reviewer = (getpass.getuser() if as_ is None else as_).strip()
     if not (reviewer and reviewer.isprintable()):
@@ -67,11 +94,22 @@ def review(
     return session.progress
 
 
-def audit(run: Place, *, labels: Place | Sequence[Place] = ()) -> dict[str, Any]:
-    """The parser's `agreement` with people on `n` drawings, and the run's `corrected_overall`.
+@checked
+def audit(run: Place, *, labels: Places = ()) -> dict[str, Any]:
+    """Measure the parser against people's labels, and correct the score by them.
 
-    The labels are those that `review` saved in the run, unless `labels` names files of them.
+    Args:
+        run: A finished run.
+        labels: Files of labels. By default, those that `review` saved in the run.
+
+    Returns:
+        The parser's `agreement` on `n` drawings and the run's `corrected_overall`, with intervals.
+
+    Example:
+        ```python
+        provise.audit(run, labels="labels.csv")["corrected_overall"]
+        ```
     """
-    places = labels if isinstance(labels, Sequence) and not isinstance(labels, str) else [labels]
+    places = flattened([labels]) if labels else []
     files = {(path := Path(place).expanduser()).resolve(): path for place in places}
     return auditing.audit(Path(run).expanduser(), list(files.values()))

@@ -1,17 +1,23 @@
 """Evaluating a model."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypedDict, Unpack, overload
 
-from provise.api.arguments import Place, listed, name_or_path, optional_path
+from provise.api.arguments import (
+    Data,
+    Names,
+    Place,
+    RouteChoices,
+    checked,
+    optional_path,
+    route_names,
+)
+from provise.api.finished import Run
+from provise.api.opening import opened
+from provise.api.planning import own_protocols, plan_for, reading_model
 from provise.benchmarks.doubts import warn_of_doubts
-from provise.benchmarks.sources import open_benchmark
-from provise.core.errors import InputError, unknown
-from provise.core.samples import Benchmark
-from provise.engine import rescore as rescoring
+from provise.core.errors import InputError
 from provise.engine import shards
 from provise.engine.budget import Budget
 from provise.engine.calls import Caller
@@ -20,71 +26,52 @@ from provise.engine.export import export_plan
 from provise.engine.models import (
     frozen_judge,
     judge_name,
-    open_caller,
     open_judge,
+    open_model,
     served,
     without_impossible_tasks,
 )
-from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.engine.plan import Plan
 from provise.engine.planner import Planner
 from provise.engine.resume import with_frozen_protocols
-from provise.engine.run import Run, default_folder, describe, earlier_folders, execute
+from provise.engine.run import default_folder, describe, earlier_folders, execute, unused_folder
 from provise.engine.system import System
-from provise.paper.protocols import open_protocols
-from provise.protocols.own import OwnProtocols
-from provise.protocols.protocol import Protocol
-from provise.protocols.routes import Routes
-from provise.protocols.sources import warn_if_unusable
-from provise.protocols.text import TextProtocol
+from provise.models.function import Function
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
-from provise.verification.runs import tool_figures, warn_if_unscorable
+from provise.verification.runs import tool_figures
 from provise.verification.tool import checked_options, open_tool
 
 _LONGEST_NAME = 120  # It has to fit in a table's heading.
 
 
-def _plan(
-    benchmark: Benchmark,
-    answer: str,
-    coordinates: str | None,
-    routes: Routes | None,
-    own: OwnProtocols,
-    judge: str | None,
-    perceiving: Sequence[Protocol] = (),
-) -> Plan:
-    if answer == "text":
-        if routes:
-            raise InputError("--route chooses a drawing, so it is not for --answer text.")
-        scale = {"coordinates": coordinates} if coordinates else {}
-        protocol = TextProtocol.load(own.text, **scale).with_extractor(judge)
-        return make_text_plan(benchmark, protocol)
-    if answer != "image":
-        raise unknown("--answer", answer, ("image", "text"))
-    if coordinates:
-        raise InputError("--coordinates is for --answer text. Leave it out.")
-    own = own.for_benchmark(benchmark, routes or {})
-    own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
-    if perceiving and own.protocols:
-        raise InputError("--perception and --protocols both say how to score. Give one.")
-    plan = make_plan(benchmark, routes, perceiving or own.protocols, judge)
-    warn_if_unscorable(plan)
-    warn_if_unusable(plan.items)
-    own.warn_if_unused(plan.tasks, (item.protocol.name for item in plan.items.values()))
-    return plan
+class _RunOptions(TypedDict, total=False):
+    """The keywords of `run`, for its overloads."""
 
-
-def _own(protocols: Place | None, reading: str | None, answer: str = "image") -> OwnProtocols:
-    if reading and answer == "text":
-        raise InputError("--reading is for drawings, so it is not for --answer text.")
-    return open_protocols(optional_path(protocols), reading)
-
-
-def _reader(answer: str, judge: str | None, extractor: str | None) -> str | None:
-    """The model that reads replies. An extractor is to text what a judge is to drawings."""
-    if extractor and answer != "text":
-        raise InputError("--extractor is for answers in text. Leave it out.")
-    return extractor if answer == "text" else judge
+    out: Place | None
+    name: str | None
+    protocols: Place | None
+    reading: str | None
+    routes: RouteChoices | None
+    answer: str
+    coordinates: str | None
+    judge: str | None
+    extractor: str | None
+    tasks: Names
+    limit: int | None
+    repeats: int
+    rounds: int
+    vote: int
+    planner: str | None
+    concurrency: int | None
+    budget: float | None
+    ray: str | None
+    workers: int | None
+    shard: str | None
+    perception: str | None
+    semantic: Place | None
+    allow_outside: bool
+    progress: bool
 
 
 def _display_name(name: str | None) -> str | None:
@@ -97,23 +84,32 @@ def _display_name(name: str | None) -> str | None:
 
 
 @overload
-def run(bench: Place, model: str, *, dry_run: Literal[True], **options: Any) -> dict[str, Any]: ...
+def run(
+    bench: Data,
+    model: str | Function,
+    *,
+    dry_run: Literal[False] = False,
+    **options: Unpack[_RunOptions],
+) -> Run: ...
 @overload
-def run(bench: Place, model: str, *, dry_run: Literal[False] = False, **options: Any) -> Run: ...
-def run(  # type: ignore[misc]
-    bench: Place,
-    model: str,
+def run(
+    bench: Data, model: str | Function, *, dry_run: Literal[True], **options: Unpack[_RunOptions]
+) -> dict[str, Any]: ...
+@checked
+def run(
+    bench: Data,
+    model: str | Function,
     *,
     out: Place | None = None,
     name: str | None = None,
     protocols: Place | None = None,
     reading: str | None = None,
-    routes: Routes | None = None,
+    routes: RouteChoices | None = None,
     answer: str = "image",
     coordinates: str | None = None,
     judge: str | None = None,
     extractor: str | None = None,
-    tasks: str | Sequence[str] = (),
+    tasks: Names = (),
     limit: int | None = None,
     repeats: int = 1,
     rounds: int = 1,
@@ -130,25 +126,64 @@ def run(  # type: ignore[misc]
     allow_outside: bool = False,
     progress: bool = True,
 ) -> Run | dict[str, Any]:
-    """Evaluate `model` on `bench`, a package's path, or a name such as `synth`.
+    """Evaluate a model on a benchmark. The same call resumes.
 
-    A run with errors returns like any other, with `complete` false. A dry run returns the requests
-    that would be sent, and their cost. `name` is what tables and plots call the run.
+    Args:
+        bench: A package's path, a name such as `synth`, a `Dataset` or a list of dicts.
+        model: A spec such as `openai:gpt-image-2`, or a `function(prompt, images)`. That is given
+            a list of PIL images, returns an image or text, and may be async.
+        out: The run's folder. By default, one under `runs/`.
+        name: What tables and plots call the run. A function is cached only if it has one, and
+            then under that name: give another when its code or weights change.
+        protocols: A folder of your own protocols, or an artifact of the paper's authors.
+        reading: For such an artifact, whose rules read the drawings: `paper` or `ours`.
+        routes: For a task, the protocol to use, or a list to try in order.
+        answer: `image` to have the model draw, or `text` to have it write.
+        coordinates: For answers in text, the scale on which the model gives places.
+        judge: The VLM for protocols that need one.
+        extractor: A model that reads the answers in text that the rules cannot.
+        tasks: Only these tasks.
+        limit: Only so many samples of each task.
+        repeats: How many times to ask each question. Each is scored.
+        rounds: The most attempts at a drawing that is unreadable or fails a check.
+        vote: How many drawings to combine into one answer.
+        planner: A VLM that accepts each round, redirects it, or answers in words.
+        concurrency: How many requests to have open at once. A function that is not async gets 1.
+        budget: The most to spend, in US dollars.
+        dry_run: Send nothing, and return the requests and their cost.
+        ray: The address of a Ray cluster to run the model on.
+        workers: How many copies of it to run there.
+        shard: `I/N`, to run one of N parts for `merge`.
+        perception: For `genspace`, the local models that measure the images.
+        semantic: For `vtl`, a table of scores to correlate with.
+        allow_outside: Let the package name files outside its own folder.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        The run. One with errors returns like any other, with `complete` false.
+
+    Example:
+        ```python
+        def draw(prompt, images):
+            return images[0]
+
+        print(provise.run("synth", draw, tasks="counting", limit=2))
+        ```
     """
-    spending, own, folder = Budget(budget), _own(protocols, reading, answer), optional_path(out)
-    caller = open_caller(model, concurrency, spending)
-    judge = _reader(answer, judge or frozen_judge(own.protocols), extractor)
+    name, spending, folder = _display_name(name), Budget(budget), optional_path(out)
+    caller = open_model(model, name, concurrency, spending)
+    answer = "text" if caller.spec.provider == "replies" and answer == "image" else answer
+    own = own_protocols(protocols, reading, answer)
+    judge = reading_model(answer, judge or frozen_judge(own.protocols), extractor)
     judging = open_judge(judge, concurrency, spending) if judge else None
     planning = Planner(open_judge(planner, concurrency, spending)) if planner else None
-    with open_benchmark(
-        name_or_path(bench), listed(tasks), limit, allow_outside, own.reader
-    ) as benchmark:
+    with opened(bench, tasks, limit, allow_outside, own.reader) as benchmark:
         table = optional_path(semantic)
         options = checked_options(benchmark.tool, perception=perception, semantic=table)
         tool = open_tool(benchmark.tool, **options) if benchmark.tool else None
         local = tool.protocols(benchmark, (), judged=bool(judge)) if tool and perception else ()
         named = judge_name(judging.record) if judging else None
-        plan = _plan(benchmark, answer, coordinates, routes, own, named, local)
+        plan = plan_for(benchmark, answer, coordinates, route_names(routes), own, named, local)
         if not tool:
             warn_of_doubts(benchmark.samples)
         if tool and tool.no_scorer and plan.judged_tasks and not judge:
@@ -168,71 +203,55 @@ def run(  # type: ignore[misc]
                 if folder or default_folder(resumed[2]) == begun:
                     fresh = resumed
         plan, caller, record = fresh
-        record = record.model_copy(update={"name": _display_name(name)})
+        record = record.model_copy(update={"name": name})
+        if not (isinstance(model, str) or name or folder):
+            folder = unused_folder(record)
         if dry_run:
             return estimate(plan, record, caller, judging, folder, system)
         if tool:
             tool.connect()
         figures = partial(tool_figures, tool=tool)
         with served(caller, ray, workers) as caller:
-            return execute(plan, record, caller, judging, folder, progress, figures, system)
+            return Run(execute(plan, record, caller, judging, folder, progress, figures, system))
 
 
-def merge(*runs: Place, out: Place) -> Run:
-    """Join the shards of a run."""
-    paths = [Path(each).expanduser() for each in runs]
-    return shards.merge(paths, Path(out).expanduser(), tool_figures)
-
-
-def rescore(
-    run: Place,
-    *,
-    out: Place,
-    protocols: Place | None = None,
-    reading: str | None = None,
-    judge: str | None = None,
-    extractor: str | None = None,
-    concurrency: int | None = None,
-    budget: float | None = None,
-    progress: bool = True,
-) -> Run:
-    """Read a run's replies again. The new run's summary lists what `changed`."""
-    old, new = Path(run).expanduser(), Path(out).expanduser()
-    if reading and not protocols:  # The run's own protocols hold what both readings need.
-        protocols = old / "protocols"
-    own, record = _own(protocols, reading), RunFolder(old).record()
-    wants_second_opinion = judge and record.system and not protocols
-    if wants_second_opinion and record.tool and (scorer := open_tool(record.tool).second_opinion()):
-        own = replace(own, protocols=(scorer.changed(tasks=tuple(record.tasks)),))
-    return rescoring.rescore(
-        old,
-        new,
-        own,
-        _reader(record.answer, judge, extractor),
-        concurrency,
-        Budget(budget),
-        progress,
-        tool_figures,
-    )
-
-
+@checked
 def export(
-    bench: Place,
+    bench: Data,
     *,
     out: Place,
     protocols: Place | None = None,
     reading: str | None = None,
-    routes: Routes | None = None,
+    routes: RouteChoices | None = None,
     answer: str = "image",
     coordinates: str | None = None,
-    tasks: str | Sequence[str] = (),
+    tasks: Names = (),
     limit: int | None = None,
     allow_outside: bool = False,
 ) -> dict[str, Any]:
-    """Write each sample's prompt and input images, to generate elsewhere."""
-    own = _own(protocols, reading, answer)
-    with open_benchmark(
-        name_or_path(bench), listed(tasks), limit, allow_outside, own.reader
-    ) as benchmark:
-        plan = _plan(benchmark, answer, coordinates, routes, own, None)
+    """Write each sample's prompt and input images, to generate elsewhere.
+
+    Args:
+        bench: A package's path, a name such as `synth`, a `Dataset` or a list of dicts.
+        out: A new folder, for `requests.jsonl` and the images.
+        protocols: A folder of your own protocols, or an artifact of the paper's authors.
+        reading: For such an artifact: `paper` or `ours`.
+        routes: For a task, the protocol to use, or a list to try in order.
+        answer: `image` or `text`.
+        coordinates: For answers in text, the scale on which the model gives places.
+        tasks: Only these tasks.
+        limit: Only so many samples of each task.
+        allow_outside: Let the package name files outside its own folder.
+
+    Returns:
+        How many `requests` were written, and where.
+
+    Example:
+        ```python
+        provise.export("synth", out="requests", tasks="counting", limit=2)
+        ```
+    """
+    own = own_protocols(protocols, reading, answer)
+    with opened(bench, tasks, limit, allow_outside, own.reader) as benchmark:
+        plan = plan_for(benchmark, answer, coordinates, route_names(routes), own, None)
         return export_plan(plan, Path(out).expanduser())

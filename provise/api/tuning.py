@@ -1,26 +1,26 @@
 """Tuning a protocol's prompt."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, listed, name_or_path
-from provise.benchmarks.sources import open_benchmark
+from provise.api.arguments import Data, Names, Place, checked, listed, name_or_path
+from provise.api.opening import opened
 from provise.builder.tuning import tune as tuning
 from provise.engine.budget import Budget
 from provise.engine.models import open_caller, open_judge
 from provise.protocols.protocol import load_protocol
 
 
+@checked
 def tune(
     protocol: Place,
     *,
-    bench: Place,
-    model: str | Sequence[str],
+    bench: Data,
+    model: Names,
     agent: str,
     out: Place,
     judge: str | None = None,
-    tasks: str | Sequence[str] = (),
+    tasks: Names = (),
     samples: int | None = None,
     rounds: int | None = None,
     budget: float | None = None,
@@ -47,8 +47,10 @@ def tune(
         `tune.json`. `readable_before` and `readable_after` are on the fresh questions.
 
     Example:
+        ```python
         provise.tune("counting", bench="synth", model="openai:gpt-image-2.6-flare",
                      agent="anthropic:claude-sonnet-5-6", out="tuned", budget=10)
+        ```
     """
     loaded, folder, limit = (
         load_protocol(name_or_path(protocol)),
@@ -64,6 +66,6 @@ def tune(
         rounds=tuning.ROUNDS if rounds is None else rounds,
         progress=progress,
     )
-    with open_benchmark(name_or_path(bench), listed(tasks), None, allow_outside) as benchmark:
+    with opened(bench, tasks, None, allow_outside) as benchmark:
         record = tuning.tune(loaded, benchmark, settings, folder)
     return record.model_dump(mode="json") | {"out": str(folder)}

@@ -3,11 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Place, name_or_path, optional_path
+from provise.api.arguments import (
+    Pictures,
+    Place,
+    as_files,
+    checked,
+    flattened,
+    name_or_path,
+    optional_path,
+)
+from provise.api.finished import Run
 from provise.core.errors import InputError, unknown
 from provise.engine.budget import Budget
 from provise.engine.models import frozen_judge, open_judge
-from provise.engine.run import Run
 from provise.protocols.protocol import load_protocol
 from provise.tools.aghi_qa import fitting
 from provise.tools.aghi_qa.tool import AghiQa
@@ -16,9 +24,10 @@ from provise.verification.runs import score_images
 from provise.verification.tool import open_tool
 
 
+@checked
 def verify(
     tool: str,
-    *inputs: Place,
+    *inputs: Pictures,
     out: Place | None = None,
     judge: str | None = None,
     perception: str | None = None,
@@ -33,9 +42,32 @@ def verify(
     budget: float | None = None,
     progress: bool = True,
 ) -> Run:
-    """Score images, folders, tables or runs with `vtl`, `genspace`, `aghi-qa` or a plug-in's tool.
+    """Score images that exist already, with a verification tool.
 
-    The result is a run like any other. Its `images` has a row for each image.
+    Args:
+        tool: `vtl`, `genspace`, `aghi-qa`, or a plug-in's.
+        *inputs: Images, folders, tables or runs. An image may be a PIL image, an array or bytes.
+        out: The run's folder. By default, one under `runs/`.
+        judge: The VLM that scores, for `genspace` and `aghi-qa`.
+        perception: For `genspace`, the local models that measure the images.
+        crop: For `aghi-qa`, `local` to show the judge a crop of the person too.
+        scorer: A scorer of your own, such as one that `fit` saved.
+        mask: For `vtl`, how the subject is found.
+        masks: For `vtl`, a folder of your own masks.
+        semantic: For `vtl`, a table of scores to correlate with.
+        images: The folder in which a table's images lie.
+        limit: Only so many images of each task.
+        concurrency: How many requests go to the judge at once.
+        budget: The most to spend on it, in US dollars.
+        progress: Whether to show progress.
+
+    Returns:
+        A run like any other. Its `images` has a row for each image.
+
+    Example:
+        ```python
+        provise.verify("vtl", photo).images[0]["delta_x"]
+        ```
     """
     mask_folder, table = optional_path(masks), optional_path(semantic)
     chosen = open_tool(
@@ -50,16 +82,20 @@ def verify(
         raise InputError(f"{scorer or tool} asks no VLM. Leave out --judge.")
     judge = judge or frozen_judge(own)
     judging = open_judge(judge, concurrency, Budget(budget)) if judge else None
-    paths = [Path(each).expanduser() for each in inputs]
-    found = gather(paths, optional_path(images), [mask_folder] if mask_folder else [])
-    supplied = chosen.supply(found)
-    protocols = own or chosen.protocols(supplied.benchmark, supplied.hint_names, judged=bool(judge))
-    folder = optional_path(out)
-    return score_images(
-        chosen, supplied, protocols, paths, judging, out=folder, limit=limit, progress=progress
-    )
+    with as_files(flattened(inputs)) as files:
+        paths = [Path(each).expanduser() for each in files]
+        found = gather(paths, optional_path(images), [mask_folder] if mask_folder else [])
+        supplied, folder = chosen.supply(found), optional_path(out)
+        own = own or [
+            *chosen.protocols(supplied.benchmark, supplied.hint_names, judged=bool(judge))
+        ]
+        path = score_images(
+            chosen, supplied, own, paths, judging, out=folder, limit=limit, progress=progress
+        )
+    return Run(path)
 
 
+@checked
 def fit(
     tool: str,
     table: Place,
@@ -77,9 +113,32 @@ def fit(
     budget: float | None = None,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Fit an `aghi-qa` scorer to the ratings in a table of images, and save it as `out`.
+    """Fit a scorer to people's ratings of images, and save it.
 
-    Returns its correlations on held-out images, as means over five 80/20 splits.
+    Args:
+        tool: `aghi-qa`.
+        table: A table with a row for each image.
+        out: The scorer's file.
+        human: The column of quality ratings.
+        correspondence: A column of ratings of how well each image fits its prompt. It needs a
+            judge.
+        features: `classical`, or `learned` to add those of a vision transformer.
+        judge: A VLM whose ratings are further features.
+        crop: `local` to show the judge a crop of the person too.
+        keep_prompts: Keep the images of one prompt on one side of each split.
+        seed: For the splits.
+        images: The folder in which the table's images lie.
+        concurrency: How many requests go to the judge at once.
+        budget: The most to spend on it, in US dollars.
+        progress: Whether to show progress.
+
+    Returns:
+        Its correlations on held-out images, as means over five 80/20 splits.
+
+    Example:
+        ```python
+        provise.fit("aghi-qa", "ratings.csv", out="scorer.yaml")
+        ```
     """
     if tool != AghiQa.name:
         raise unknown("tool to fit", tool, [AghiQa.name])

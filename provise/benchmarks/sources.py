@@ -28,6 +28,16 @@ class SynthSettings(Record):
     seed: NonNegativeInt = 0
 
 
+def _is_synth(bench: str | Path) -> bool:
+    return isinstance(bench, str) and bench.split(",")[0] == "synth"
+
+
+def is_package(bench: str | Path) -> bool:
+    path = Path(bench).expanduser()
+    found = path.is_file() or any((path / name).exists() for name in PACKAGE_FILES)
+    return found and not _is_synth(bench)
+
+
 @contextmanager
 def open_benchmark(
     bench: str | Path,
@@ -39,12 +49,11 @@ def open_benchmark(
     """A package by its path, a card's name, or a built-in, whose images last to the block's end."""
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1. Leave it out to run everything.")
-    if isinstance(bench, str) and bench.split(",")[0] == "synth":
+    if isinstance(bench, str) and _is_synth(bench):
         with TemporaryDirectory(prefix="provise-synth-") as folder:
             yield _synth(bench, Path(folder), tasks, limit, reader)
         return
-    path = Path(bench).expanduser()
-    packaged = path.is_file() or any((path / name).exists() for name in PACKAGE_FILES)
+    path, packaged = Path(bench).expanduser(), is_package(bench)
     if isinstance(bench, str) and not packaged and bench.split(",")[0] in PROMPT_SETS:
         yield _prompts(bench, tasks, limit)
     elif isinstance(bench, str) and not packaged and (card := shipped(bench)):

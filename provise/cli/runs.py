@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 from shlex import quote
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -116,7 +116,7 @@ def run(
     """Evaluate a model on a benchmark. The same command resumes."""
     from provise.cli.display import show_estimate
 
-    options = {
+    options: dict[str, Any] = {
         "out": out,
         "name": name,
         "protocols": protocols,

@@ -14,6 +14,7 @@ from provise.engine.calls import DEFAULT_CONCURRENCY, Caller
 from provise.engine.plan import Plan
 from provise.models.base import Model
 from provise.models.cluster import on_ray
+from provise.models.function import Function, FunctionModel
 from provise.models.specs import ModelSpec
 from provise.protocols.protocol import Protocol
 from provise.store.records import ModelRecord
@@ -27,6 +28,8 @@ _CIRCUMSTANCES = ("api_key_env", "device", "offload", "batch_size", "max_tokens"
 def _caller(
     spec: ModelSpec, model: Model, concurrency: int | None, budget: Budget | None
 ) -> Caller:
+    if concurrency is not None and concurrency < 1:
+        raise InputError("--concurrency must be at least 1.")
     settings = {
         k: v for k, v in {**spec.settings, **model.context}.items() if k not in _CIRCUMSTANCES
     }
@@ -36,10 +39,20 @@ def _caller(
 
 
 def open_caller(text: str, concurrency: int | None = None, budget: Budget | None = None) -> Caller:
-    if concurrency is not None and concurrency < 1:
-        raise InputError("--concurrency must be at least 1.")
     spec = ModelSpec.parse(text)
     return _caller(spec, spec.open(), concurrency, budget)
+
+
+def open_model(
+    model: str | Function, name: str | None, concurrency: int | None, budget: Budget
+) -> Caller:
+    """A function is known by its `name`, if the user gave one."""
+    if isinstance(model, str):
+        return open_caller(model, concurrency, budget)
+    # The two prefixes keep a named function's run apart from that of any with no name.
+    own = getattr(model, "__name__", type(model).__name__)
+    spec = ModelSpec("python", name) if name else ModelSpec("function", own)
+    return _caller(spec, FunctionModel(model, named=bool(name)), concurrency, budget)
 
 
 def without_impossible_tasks(plan: Plan, caller: Caller) -> tuple[Plan, Caller]:

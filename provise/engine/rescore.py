@@ -14,7 +14,7 @@ from provise.engine.models import judge_name, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
 from provise.engine.planner import Planner
 from provise.engine.rounds import Recorded, stored_name
-from provise.engine.run import ExtraFigures, Run, describe, execute
+from provise.engine.run import ExtraFigures, describe, execute
 from provise.engine.system import SINGLE_ATTEMPT, System, checks_digest
 from provise.models.base import Model, ProviderError, Request
 from provise.models.folder import SENT_PROMPT
@@ -64,7 +64,7 @@ def rescore(
     budget: Budget,
     progress: bool,
     extra_figures: ExtraFigures,
-) -> Run:
+) -> Path:
     folder = RunFolder(path)
     old = folder.record()
     if out.resolve() == path.resolve():

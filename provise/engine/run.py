@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -20,45 +20,13 @@ from provise.engine.plan import Plan
 from provise.engine.system import SINGLE_ATTEMPT, System
 from provise.engine.system_summary import whole_summary
 from provise.models.folder import FolderModel
+from provise.models.replies import RepliesModel
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 # Gives further keys for the summary, from the finished results.
 ExtraFigures = Callable[[RunFolder], dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class Run:
-    """A finished run. `summary` and `results` are its `summary.json` and `results.jsonl`."""
-
-    path: Path
-
-    def __fspath__(self) -> str:
-        return str(self.path)
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        return RunFolder(self.path).summary()
-
-    @property
-    def results(self) -> list[dict[str, Any]]:
-        return [result.model_dump(mode="json") for result in RunFolder(self.path).results()]
-
-    @property
-    def images(self) -> list[dict[str, Any]]:
-        """A verification tool's figures for each image: its `scores.jsonl`."""
-        folder = RunFolder(self.path)
-        return list(folder.scores()) if folder.record().tool else []
-
-    @property
-    def overall(self) -> float | None:
-        overall: float | None = self.summary["overall"]
-        return overall
-
-    @property
-    def complete(self) -> bool:
-        return bool(self.summary["complete"])
 
 
 def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> RunRecord:
@@ -69,6 +37,8 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         caller.model.learn_targets(plan.items)
     if isinstance(caller.model, FolderModel):
         caller.model.learn_ids([*plan.benchmark.all_ids, *plan.items])
+    if isinstance(caller.model, RepliesModel):
+        caller.model.learn_questions(plan.benchmark)
     if (judged := plan.judged_tasks) and judge is None:
         raise InputError(
             f"a VLM reads the drawings of {' and '.join(judged)}. Name one with --judge SPEC; or "
@@ -102,7 +72,7 @@ def execute(
     progress: bool,
     extra_figures: ExtraFigures = lambda folder: {},
     system: System = SINGLE_ATTEMPT,
-) -> Run:
+) -> Path:
     """Run a plan, in `out` or else a folder that is named after it."""
     judge = judge if record.judge else None
     if first := next(iter(plan.items.values()), None):  # A shard may be empty.
@@ -127,7 +97,7 @@ def execute(
             "Every reply was refused, so this score says nothing of what the model can do. "
             "results.jsonl has the reasons. To ask again, run the command with a new --out."
         )
-    return Run(folder.path)
+    return folder.path
 
 
 @contextmanager
@@ -154,3 +124,10 @@ def earlier_folders(record: RunRecord) -> list[Path]:
     """Where an earlier release may have begun this run, with protocols of other digests."""
     own = default_folder(record)
     return [] if own.exists() else sorted(own.parent.glob(f"{own.name[:-8]}????????"))
+
+
+def unused_folder(record: RunRecord) -> Path:
+    """For a model that nothing identifies, whose runs must not replace each other."""
+    own = default_folder(record)
+    names = (own.with_name(f"{own.name}-{number}") for number in count(1))
+    return next(folder for folder in names if not folder.exists())

@@ -11,7 +11,7 @@ from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, Sample
 from provise.core.yaml_files import read_yaml
 from provise.engine.plan import Plan
-from provise.engine.run import ExtraFigures, Run
+from provise.engine.run import ExtraFigures
 from provise.engine.system_summary import whole_summary
 from provise.store.records import RunRecord, Shard
 from provise.store.run_folder import RunFolder
@@ -75,7 +75,7 @@ def _whole_record(records: Sequence[RunRecord], paths: Sequence[Path]) -> RunRec
     return first.model_copy(update=update)
 
 
-def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Run:
+def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Path:
     """The result is the folder that one process would have written."""
     if not paths:
         raise InputError("name the run folder of every shard.")
@@ -115,4 +115,4 @@ def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Run:
         whole.write_results(lines[key] for key in keys)
         summary = whole_summary(record, benchmark, whole)
         whole.write_summary(summary | extra_figures(whole))
-    return Run(out)
+    return out

@@ -45,6 +45,12 @@ def _is_address(url: str) -> bool:
 
 
 class HostedModel(Model):
+    """A model behind an HTTP API, with its key, its address and a time limit seen to.
+
+    A subclass sets `key_variables`, `address_variable`, `default_address` and `listed_as` (its
+    provider's name in genai-prices), and writes `open_client` and `exchange`.
+    """
+
     key_variables: tuple[str, ...]
     address_variable: str
     default_address: str
@@ -55,7 +61,7 @@ class HostedModel(Model):
         self.name = name
         self.options = {key: value for key, value in settings.items() if value is not None}
         self.options.pop("name", None)
-        self.max_tokens: int = self.options.pop("max_tokens")
+        self.max_tokens: int = self.options.pop("max_tokens", MAX_TOKENS)
         if key_variable := self.options.pop("api_key_env", None):
             if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", key_variable):
                 raise InputError("api_key_env takes the NAME of a variable, not the key itself.")

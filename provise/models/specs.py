@@ -31,7 +31,7 @@ class ModelSpec:
     @classmethod
     def parse(cls, spec: str) -> "ModelSpec":
         prefix, _, rest = spec.partition(":")
-        if prefix == "folder" and rest:
+        if prefix in ("folder", "replies") and rest:
             return cls(prefix, rest)  # The rest is a path, commas and all.
         with within(f"model {spec.split(',')[0]!r}"):  # A pasted key must not be echoed.
             name, settings = split_settings(rest)

@@ -19,7 +19,7 @@ def explain(
     source: Path,
     drawn: Path,
     text: str,
-    choices: Sequence[str],
+    choices: Sequence[str | Path],
     hints: Mapping[str, Any],
     out: Path | None,
 ) -> dict[str, Any]:
@@ -59,7 +59,11 @@ def explain(
 
 
 def _question(
-    protocol: Protocol, source: Path, text: str, choices: Sequence[str], hints: dict[str, Any]
+    protocol: Protocol,
+    source: Path,
+    text: str,
+    choices: Sequence[str | Path],
+    hints: dict[str, Any],
 ) -> Question:
     image = inspect_image(source)
     for name in hints.keys() - protocol.spec.hints.keys():
@@ -73,8 +77,8 @@ def _question(
     )
 
 
-def _option(label: str, choice: str) -> Option:
+def _option(label: str, choice: str | Path) -> Option:
     """A choice is its words, or the path of a candidate image."""
-    if choice.lower().endswith(IMAGE_SUFFIXES):
+    if isinstance(choice, Path) or choice.lower().endswith(IMAGE_SUFFIXES):
         return Option(label=label, text=label, image=inspect_image(Path(choice)))
     return Option(label=label, text=choice)

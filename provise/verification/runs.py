@@ -14,7 +14,7 @@ from provise.engine.budget import Budget
 from provise.engine.calls import Caller
 from provise.engine.models import judge_name
 from provise.engine.plan import Plan, make_plan
-from provise.engine.run import Run, describe, execute
+from provise.engine.run import describe, execute
 from provise.protocols.protocol import Protocol
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
@@ -35,7 +35,7 @@ def score_images(
     out: Path | None = None,
     limit: int | None = None,
     progress: bool,
-) -> Run:
+) -> Path:
     """One protocol serves every task. Of several, each names its own."""
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1. Leave it out to check everything.")

@@ -21,6 +21,7 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 RARER_IMAGE_SUFFIXES = (".jfif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _MID_GREY = 127
+_TOO_LARGE = f"the image has over {MAX_PIXELS:,} pixels. Scale it down."
 DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError)  # The last is the AVIF decoder's.
 
 
@@ -28,12 +29,13 @@ def decode(data: bytes) -> RGB:
     """Turn upright, scale 16 bits to 8, and lay any transparency on white."""
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
+            require_small_enough(image)
             ImageOps.exif_transpose(image, in_place=True)
-            return _rgb(image)
+            return rgb_of(image)
     except Image.DecompressionBombError:
-        raise InputError(f"the image has over {MAX_PIXELS:,} pixels. Scale it down.") from None
+        raise InputError(_TOO_LARGE) from None
+    except InputError:
+        raise
     except UnidentifiedImageError:
         formats = ", ".join(FORMATS)
         raise InputError(f"this is not an image ({formats}). Replace the file.") from None
@@ -41,7 +43,12 @@ def decode(data: bytes) -> RGB:
         raise InputError(f"the image is damaged ({error}). Replace the file.") from None
 
 
-def _rgb(image: Image.Image) -> RGB:
+def require_small_enough(image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise InputError(_TOO_LARGE)
+
+
+def rgb_of(image: Image.Image) -> RGB:
     if image.mode.startswith("I"):
         grey = np.rint(np.asarray(image).clip(0, 65535) / 257).astype(np.uint8)
         return np.dstack([grey] * 3)

@@ -61,16 +61,17 @@ def fit(
     check_prompts(rated, "--keep-prompts" if tool.keep_prompts else prompted, judged=bool(judge))
     groups = groups_of(rated, keep_prompts=tool.keep_prompts)
     links = [*feature_links(features), *(judging(tool.crop) if judge else ())]
-    run = score_images(
+    path = score_images(
         tool, tool.supply(rated), [measuring(links)], [table], judge, progress=progress
     )
-    if not run.complete:
-        cause = run.summary["error_causes"][0]
+    summary = (run := RunFolder(path)).summary()
+    if not summary["complete"]:
+        cause = summary["error_causes"][0]
         raise IncompleteError(
-            f"{run.summary['error']} images could not be measured, so nothing was fitted. The "
+            f"{summary['error']} images could not be measured, so nothing was fitted. The "
             f"first, {cause['first_id']}: {cause['reason']} The same command tries them again."
         )
-    measured = features_in(RunFolder(run.path).results())
+    measured = features_in(run.results())
     heads, figures, makers = {}, {}, {each.entry.id: each.generator for each in rated}
     for name, known in ratings.items():
         heads[name], figures[name] = fitted(measured, known, groups, tool.seed, makers)

@@ -1,0 +1,63 @@
+"""From the arguments that say how to ask and read, to a plan."""
+
+from collections.abc import Sequence
+
+from provise.api.arguments import (
+    Place,
+    optional_path,
+)
+from provise.core.errors import InputError, unknown
+from provise.core.samples import Benchmark
+from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.paper.protocols import open_protocols
+from provise.protocols.own import OwnProtocols
+from provise.protocols.protocol import Protocol
+from provise.protocols.routes import Routes
+from provise.protocols.sources import warn_if_unusable
+from provise.protocols.text import TextProtocol
+from provise.verification.runs import warn_if_unscorable
+
+
+def plan_for(
+    benchmark: Benchmark,
+    answer: str,
+    coordinates: str | None,
+    routes: Routes | None,
+    own: OwnProtocols,
+    judge: str | None,
+    perceiving: Sequence[Protocol] = (),
+) -> Plan:
+    if answer == "text":
+        if routes:
+            raise InputError("--route chooses a drawing, so it is not for --answer text.")
+        scale = {"coordinates": coordinates} if coordinates else {}
+        protocol = TextProtocol.load(own.text, **scale).with_extractor(judge)
+        return make_text_plan(benchmark, protocol)
+    if answer != "image":
+        raise unknown("--answer", answer, ("image", "text"))
+    if coordinates:
+        raise InputError("--coordinates is for --answer text. Leave it out.")
+    own = own.for_benchmark(benchmark, routes or {})
+    own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
+    if perceiving and own.protocols:
+        raise InputError("--perception and --protocols both say how to score. Give one.")
+    plan = make_plan(benchmark, routes, perceiving or own.protocols, judge)
+    warn_if_unscorable(plan)
+    warn_if_unusable(plan.items)
+    own.warn_if_unused(plan.tasks, (item.protocol.name for item in plan.items.values()))
+    return plan
+
+
+def own_protocols(
+    protocols: Place | None, reading: str | None, answer: str = "image"
+) -> OwnProtocols:
+    if reading and answer == "text":
+        raise InputError("--reading is for drawings, so it is not for --answer text.")
+    return open_protocols(optional_path(protocols), reading)
+
+
+def reading_model(answer: str, judge: str | None, extractor: str | None) -> str | None:
+    """The model that reads replies. An extractor is to text what a judge is to drawings."""
+    if extractor and answer != "text":
+        raise InputError("--extractor is for answers in text. Leave it out.")
+    return extractor if answer == "text" else judge

@@ -1,0 +1,163 @@
+"""A Python function as a model, and a run as a notebook shows it."""
+
+import asyncio
+import inspect
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import provise
+from provise.api.runs import _RunOptions
+from provise.vision.images import encode
+from tests.support.packages import counting_package, record, scene, write_package
+from tests.support.servers import with_stars
+
+
+def draw(prompt, images):
+    return Image.fromarray(with_stars(np.asarray(images[0])))
+
+
+def saved(image):
+    image.save(path := Path("drawn.png"))
+    return path
+
+
+FORMS = {
+    "PIL": lambda image: image,
+    "transparent": lambda image: image.convert("RGBA"),
+    "array": np.asarray,
+    "floats": lambda image: np.asarray(image) / 255,
+    "bytes": lambda image: encode(np.asarray(image)),
+    "path": saved,
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_an_image_works_in_every_form(form):
+    source, bench = Image.fromarray(scene()), counting_package(size=1)
+    drawn = form(draw("", [source]))
+    assert provise.run(bench, lambda prompt, images: drawn).overall == 100
+    assert provise.grader(bench).grade("q0", drawn)["score"] == 1
+    assert provise.parse("counting", source, drawn)["prediction"] == 3
+    assert provise.verify("vtl", drawn).images[0]["delta_x"] is not None
+
+
+def test_an_async_function_runs_concurrently_inside_a_running_loop():
+    waiting = []
+
+    async def tell(prompt, images):
+        waiting.append(prompt)
+        while len(waiting) < 3:
+            await asyncio.sleep(0.001)
+        return "Answer: 3"
+
+    async def notebook():
+        return provise.run(counting_package(), tell, answer="text")
+
+    assert asyncio.run(notebook()).overall == 100
+
+
+def test_a_plain_function_is_called_by_one_thread_at_a_time():
+    alone = threading.Lock()
+
+    def careful(prompt, images):
+        assert alone.acquire(blocking=False)
+        try:
+            return draw(prompt, images) if "afresh" in prompt else images[0]
+        finally:
+            alone.release()
+
+    assert provise.run(counting_package(size=4), careful, rounds=2).overall == 100
+
+
+def test_a_function_is_cached_only_under_a_name():
+    bench, calls = counting_package(size=1), []
+
+    def counted(prompt, images):
+        calls.append(prompt)
+        return draw(prompt, images)
+
+    for name, total in [(None, 1), (None, 2), ("a", 3), ("a", 3), ("b", 4)]:
+        assert provise.run(bench, counted, name=name, budget=0).overall == 100
+        assert len(calls) == total
+    assert (provise.run(bench, counted, name="a", out="elsewhere").overall, len(calls)) == (100, 4)
+
+
+def test_two_functions_with_no_name_keep_their_own_runs():
+    bench = counting_package(size=1)
+    runs = [provise.run(bench, lambda p, i, n=n: f"Answer: {n}", answer="text") for n in (3, 4)]
+    assert [run.overall for run in runs] == [100, 0]
+
+
+@pytest.mark.parametrize("name", [None, "named"])
+def test_an_exception_is_an_error_with_its_traceback(name):
+    def broken(prompt, images):
+        return draw(prompt, images) if "q0" in prompt else 1 / 0
+
+    run = provise.run(counting_package(size=2), broken, name=name)
+    assert (run.complete, run.overall, run.results[1]["outcome"]) == (False, 100, "error")
+    for words in ("Traceback", "in broken", "ZeroDivisionError"):
+        assert words in run.results[1]["reason"]
+        assert words in str(run)
+
+
+@pytest.mark.parametrize("given", [None, 3, np.zeros((3, 8, 8)), np.full((8, 8, 3), 7.0), b"words"])
+def test_what_is_no_image_is_an_error_and_never_a_score(given):
+    run = provise.run(counting_package(size=1), lambda prompt, images: given)
+    assert (run.overall, run.results[0]["outcome"]) == (None, "error")
+
+
+def test_text_in_place_of_a_drawing_is_no_answer_with_advice(caplog):
+    run = provise.run(counting_package(size=1), lambda prompt, images: "Three. " * 100)
+    assert (run.results[0]["outcome"], 'answer="text"' in caplog.text) == ("no_answer", True)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: provise.run("synth", 3), "`model` of run"),
+        (lambda: provise.run(3, draw), "`bench` of run"),
+        (lambda: provise.run("synth"), "missing a required argument"),
+        (lambda: provise.run("synth", lambda prompt: ""), r"function\(prompt, images\)"),
+        (lambda: provise.run("synth", draw, limit="few"), "`limit`"),
+        (lambda: provise.run("synth", draw, task="depth"), "Did you mean 'tasks'"),
+        (lambda: provise.run("synth", draw, routes=["depth"]), "`routes`"),
+        (lambda: provise.run({"question": ["Why?"]}, draw), "list of dicts"),
+        (lambda: provise.run([1, 2], draw), "record 1"),
+        (lambda: provise.run([], draw), "no records|holds no"),
+        (lambda: provise.parse("counting", None, None), "`source`"),
+        (lambda: provise.report(3), "`runs`"),
+        (lambda: provise.list_(None), "`what`"),
+        (lambda: provise.Run(None), "`path`"),
+    ],
+)
+def test_a_wrong_argument_raises_input_error(call, words):
+    with pytest.raises(provise.InputError, match=words):
+        call()
+
+
+def test_any_collection_serves_for_several_names_or_runs():
+    run = provise.run(counting_package(size=1), draw, tasks={"counting": 1}, limit=np.int64(1))
+    assert provise.report({"only": run}.values(), out="report").is_file()
+
+
+def test_the_overloads_of_run_have_its_real_parameters():
+    own = inspect.signature(provise.run).parameters.values()
+    keywords = {p.name: p.annotation for p in own if p.kind is p.KEYWORD_ONLY}
+    assert keywords == _RunOptions.__annotations__ | {"dry_run": bool}
+
+
+def test_a_run_shows_its_table_its_frame_and_a_sample():
+    bench = write_package("bench", [record("q0"), record("q1", answer=4)])
+    run = provise.run(bench, draw, name="<b>mine</b>")
+    assert "<td>50.0" in run._repr_html_()
+    assert "&lt;b&gt;mine" in run._repr_html_()
+    assert any(line.split()[:2] == ["overall", "50.0≈"] for line in str(run).splitlines())
+    assert run.to_pandas().set_index("id")["score"].to_dict() == {"q0": 1, "q1": 0}
+    panels = np.array_split(np.asarray(run.show("q1")), 3, axis=1)
+    assert [(np.ptp(panel, axis=2) > 230).any() for panel in panels] == [False, True, False]
+    with pytest.raises(provise.InputError, match="Known: q0, q1"):
+        run.show("other")
