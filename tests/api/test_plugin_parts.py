@@ -27,8 +27,8 @@ class Acme(HostedModel):
 
     def exchange(self, request):
         image = {"url": data_url(request.images[0], exact=False)}
-        parts = [{"type": "text", "text": request.prompt}, {"type": "image_url", "image_url": image}]
-        messages = [{"role": "user", "content": parts}]
+        text = {"type": "text", "text": request.prompt}
+        messages = [{"role": "user", "content": [text, {"type": "image_url", "image_url": image}]}]
         said = self.client.chat.completions.create(model=self.name, messages=messages)
         return Reply(text=said.choices[0].message.content)
 
