@@ -147,6 +147,8 @@ def protocol_notes(summary: Summary) -> Iterator[str]:
         yield f"This is only shard {summary['shard']}. `provise merge` joins the shards."
     if summary["left_out"]:
         yield f"Left out, as beyond this model: {', '.join(summary['left_out'])}."
+    if extracted := summary.get("extracted"):
+        yield f"An extractor model read {extracted} of the {summary['results']} replies."
     if judged := [name for name, task in tasks.items() if task["judge"]]:
         yield f"{JUDGED} Read by the judge {summary['judge']}: {', '.join(judged)}."
     for generation in filter(None, dict.fromkeys(task["generation"] for task in tasks.values())):
@@ -155,7 +157,11 @@ def protocol_notes(summary: Summary) -> Iterator[str]:
         yield f"{mark}Built protocols, {generation}: {', '.join(names)}."
     if unchecked := [name for name, task in tasks.items() if _unchecked(task)]:
         yield f"{UNMATCHED} The prompt is unchecked against its parser: {', '.join(unchecked)}."
-    for name, task in tasks.items():
+    yield from _task_notes(summary)
+
+
+def _task_notes(summary: Summary) -> Iterator[str]:
+    for name, task in summary["tasks"].items():
         if "tool" in summary and task["score"] is not None and task["unscored"]:
             yield f"{name}: its score leaves out {task['unscored']} of {task['results']}, unscored."
         if hints := task["hints_from_truth"]:

@@ -241,8 +241,12 @@ def _search(small: RGB, colour: str) -> Array:
     places = np.reshape([ring.centre for ring in rings], (-1, 2))
     # Both rings are of one size, which is that of the clearest.
     sized = np.array([abs(np.log(ring.radius / rings[0].radius)) < 0.35 for ring in rings], bool)
-    clear = sized & np.array([ring.contrast >= SURE_RING for ring in rings], bool)
-    if pair := lettered_pair(grey(small), places, clear):
+    # They are of one ink too, so a far fainter one is scenery unless it has its letter.
+    contrasts = np.array([ring.contrast for ring in rings])
+    clear = sized & (contrasts >= max(SURE_RING, contrasts.max(initial=0) / 2))
+    pair = lettered_pair(grey(small), places, clear)
+    # Half a letter is weak evidence, too weak to overrule a third ring that is as clear.
+    if pair and set(np.flatnonzero(clear)) <= set(pair):
         return np.asarray((places[list(pair)] + 0.5) / size_of(small))
     marks = f"{colour_name(colour)} rings lettered A and B"
     mend = "Give the record the two points as `coordinates`, or name another protocol with --route."

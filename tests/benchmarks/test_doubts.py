@@ -47,10 +47,10 @@ def test_equal_words_with_other_pictures_are_other_choices(caplog):
     assert (told("B").overall, caplog.messages) == (0, [])
 
 
-def test_a_package_that_met_no_import_is_doubted_before_any_request(server):
+def test_a_package_that_met_no_import_is_doubted_before_any_request(server, caplog):
     bench = write_package("bench", [record(choices=lettered("up", "up", "down"), answer="A")])
     done = cli("run", bench, "--model", "openai:vlm", "--answer", "text", "--dry-run")
-    assert (done.status, "same words" in done.err, server.calls) == (0, True, [])
+    assert (done.status, "same words" in caplog.text, server.calls) == (0, True, [])
 
 
 @pytest.mark.parametrize(

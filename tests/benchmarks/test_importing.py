@@ -21,6 +21,7 @@ from provise.benchmarks.regions import from_runs
 from provise.core.errors import InputError
 from provise.vision.images import encode
 from tests.support.packages import cli, record, scene, write_package
+from tests.support.raw_records import with_pictures
 
 PNG = encode(scene())
 HELD = {"bytes": PNG, "path": "old.png"}
@@ -78,6 +79,15 @@ LAYOUTS = {
     "cv-bench": ({"test_2d.parquet": [cv(0, "Relation", "COCO", SIDES)]}, ["B"]),
     "vsr": ({"data/images/1.jpg": PNG, "data/splits/random/test.jsonl": [
         {"image": "1.jpg", "caption": "A is on B.", "label": 0, "relation": "on"}]}, [False]),
+    "viewspatial-bench": ({"V/1.jpg": PNG, "ViewSpatial-Bench.json": [
+        {"question_type": "Camera perspective - Relative Direction", "image_path": ["V/1.jpg"],
+         "question": "Where is it?", "answer": "B. back", "choices": "A. left\nB. back"}]}, ["B"]),
+    "mindcube": ({"other_all_image/1.png": PNG, "MindCube.jsonl": [
+        {"id": "around_7", "category": ["linear", "self"], "type": 3, "gt_answer": "B",
+         "question": "Which way did I move? A. Forward B. Left",
+         "images": ["other_all_image/1.png"] * 2}]}, ["B"]),
+    "countbenchqa": ({"test-0.parquet": [
+        {"image": HELD, "text": "Four cups", "question": "How many cups?", "number": 4}]}, [4]),
     "spatialgen-bench": ({"assets/0.png": PNG, "data.jsonl": [
         record(benchmark="SpatialGen-Bench", metadata_json="{}")]}, [3]),
 }  # fmt: skip
@@ -95,6 +105,40 @@ def test_a_card_knows_its_documented_layout(card):
     assert all(sample.question.text.count("\n") == 0 for sample in bench.samples)
     provise.import_("raw", out="again", card="out/card.yaml")
     assert read_package(Path("again")).digest() == bench.digest()
+
+
+@pytest.mark.parametrize(
+    ("fields", "task", "truth"),
+    [
+        ({"number": 4}, "count", 4),
+        ({"category": ["linear", "self"], "answer": "yes"}, "boolean", True),
+        ({"options": SIDES, "answer": "right"}, "choice", "B"),
+    ],
+)
+def test_the_roles_of_other_benchmarks_fields_are_inferred(fields, task, truth):
+    save("a.parquet", [{"question": "Q?", "image": HELD} | fields])
+    report, bench = imported()
+    assert (report["card_origin"], list(report["tasks"])) == ("proposed", [task])
+    assert bench.samples[0].target.answer.plain() == truth
+
+
+def test_a_card_formats_a_number():
+    save("000000000042.jpg", PNG)
+    save("a.jsonl", [{"photo": 42, "question": "How many?", "answer": 2}])
+    Path("card.yaml").write_text(
+        "schema_version: provise.card.v1\nname: padded\nfiles: [a.jsonl]\n"
+        "derive: {file: {of: $photo, format: 012d}}\n"
+        "sample: {question: $question, images: $file.jpg, answer: $answer}\n"
+        "tasks: [{name: counting}]"
+    )
+    assert imported(card="card.yaml")[0]["images"] == 1
+
+
+@pytest.mark.parametrize("name", ["viewspatial", "spatialmqa", "mindcube"])
+def test_real_records_are_imported_with_no_flags(shared, name):
+    report, bench = imported(with_pictures(shared, name))
+    assert report["records"] == len(bench.samples)
+    assert provise.run("out", "control:oracle", limit=2).overall == 100
 
 
 def test_listed_points_become_a_polygon():

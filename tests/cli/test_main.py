@@ -23,7 +23,7 @@ def test_every_public_name_exists():
 
 
 def test_the_demo_says_what_it_is_and_what_comes_next(monkeypatch):
-    monkeypatch.setattr("provise.api.runs._DEMO_BENCHMARK", "synth,per_task=1")
+    monkeypatch.setattr("provise.api.demo._BENCHMARK", "synth,per_task=1")
     done = cli("demo", "--out", "demo")
     assert done.status == 0
     assert "controls, not models" in done.out
@@ -37,8 +37,8 @@ def test_the_closing_table_has_tasks_levels_and_users_text_as_text():
     bench = write_package("bench", [record(), record("q2", task="[bold]x\x1b[2J")])
     out = cli("run", bench, "--model", "control:oracle").out
     rows = [line.split() for line in out.splitlines()]
-    assert ["perception", "100.0", "20.7–100.0", "100.0", "1", "0", "0"] in rows
-    assert ["overall", "100.0", "20.7–100.0", "100.0", "2", "0", "0"] in rows
+    assert ["perception", "100.0≈", "20.7–100.0", "100.0", "1", "0", "0"] in rows
+    assert ["overall", "100.0≈", "20.7–100.0", "100.0", "2", "0", "0"] in rows
     assert "a control, not a model" in out
     assert "[bold]x" in out
     assert "\x1b" not in out

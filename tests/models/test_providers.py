@@ -50,7 +50,7 @@ def test_a_run_through_the_real_sdk(server):
         ("openai:gpt-5.5", "text", (1000 * 5 + 2000 * 30) / 1e6),
         ("openai:own,input_price=1,output_price=2", "text", (1000 + 2000 * 2) / 1e6),
         (CLAUDE, "text", (1000 * 0.1 + 2000 * 0.5) / 1e6),
-        ("anthropic:claude-opus-5-6", "text", None),
+        ("anthropic:unlisted", "text", None),
         ("gemini:unlisted", "text", None),
         ("openrouter:some/vlm", "text", None),
     ],

@@ -20,11 +20,13 @@ RED, BLACK, WHITE = (255, 0, 0), (0, 0, 0), (255, 255, 255)
 POINTS = np.array([(0.7, 0.45), (0.3, 0.7)])
 
 
-def circled(image, letters="AB", ink=WHITE, tag=BLACK, radius=7, font=cv2.FONT_HERSHEY_SIMPLEX):
+def circled(
+    image, letters="AB", ink=WHITE, tag=BLACK, radius=7, font=cv2.FONT_HERSHEY_SIMPLEX, at=POINTS
+):
     image = image.copy()
     cv2.circle(image, (40, 40), 14, RED, cv2.FILLED)
     cv2.circle(image, (image.shape[1] - 30, 30), radius, RED, 2)
-    for letter, point in zip(letters, POINTS * image.shape[1::-1], strict=True):
+    for letter, point in zip(letters, at * image.shape[1::-1], strict=True):
         x, y = point.astype(int).tolist()
         cv2.circle(image, (x, y), radius, RED, 2, cv2.LINE_AA)
         if tag:
@@ -44,6 +46,15 @@ def circled(image, letters="AB", ink=WHITE, tag=BLACK, radius=7, font=cv2.FONT_H
 def test_lettered_rings_are_found_among_other_red_things(style):
     found = circled_points(circled(scene(2, SIZE), **style), "#FF0000")
     assert found == pytest.approx(POINTS, abs=0.006)
+
+
+@pytest.mark.parametrize("place", [(0.3, 0.05), (0.004, 0.6)], ids=["letter", "ring"])
+def test_a_mark_that_the_edge_cuts_is_found(place):
+    points, plain = np.array([(0.7, 0.45), place]), scene(2, SIZE)
+    marked = circled(plain, at=points).copy()
+    marked[:50, -50:] = plain[:50, -50:]  # With a third ring, it would be in doubt.
+    found = circled_points(marked, "#FF0000")
+    assert found == pytest.approx(points, abs=0.008)
 
 
 @settings(max_examples=5)

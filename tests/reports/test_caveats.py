@@ -20,7 +20,7 @@ def test_an_audit_stands_beside_the_parsers_score_and_a_models_labels_are_marked
     _, overall = table("audit")
     assert (float(overall["score"]), overall["labels"]) == (50, "1 of 3 model-labelled")
     assert float(overall["corrected"]) == round(found["corrected_overall"], 4) > 80
-    assert [row["score"] for row in table("leaderboard")][::2] == ["75.0", "50.0"]
+    assert [row["score"] for row in table("leaderboard")] == ["75.0", "50.0"]
     assert "corrected <b>83.3</b>" in page.read_text()
     marked = [label for result in data_of(page)["results"] for label in result.get("labels", ())]
     assert [(m["kind"], m["reviewer"], m["model_labelled"], m["picked"]) for m in marked] == [

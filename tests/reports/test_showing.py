@@ -6,7 +6,7 @@ import pytest
 
 import provise
 from provise.stats.intervals import wilson
-from tests.support.packages import cli, counting_package
+from tests.support.packages import cli, record, write_package
 from tests.support.report_files import table
 from tests.support.scored import scored_run
 
@@ -52,7 +52,8 @@ def test_what_cannot_be_known_is_null():
 
 def test_the_report_sets_each_run_that_draws_against_each_that_writes():
     options = {"progress": False}
-    provise.run(counting_package(), "control:oracle", out="shown", **options)
+    records = [record(f"q{n}", input={"media": [f"assets/{n}.png"]}) for n in range(3)]
+    provise.run(write_package("bench", records), "control:oracle", out="shown", **options)
     provise.report("shown", out="out")
     assert not Path("out/tables/showing.csv").exists()
     provise.run("bench", "control:copy", out="blank", **options)

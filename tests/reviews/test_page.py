@@ -42,7 +42,8 @@ def opened(browser, url, **options):
 def place(page, x, y):
     """A place of the source, on the drawing with its bars if there is one."""
     if (drawing := page.locator(".drawing img")).count():
-        image, y = drawing, (BAR + 240 * y) / (240 + 2 * BAR)
+        height = drawing.evaluate("image => image.naturalHeight")
+        image, y = drawing, (BAR + (height - 2 * BAR) * y) / height
     else:
         image = page.locator(".pair img")
     box = image.bounding_box()

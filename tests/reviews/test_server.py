@@ -1,5 +1,6 @@
 """What the server tells, whom it answers, and what it samples."""
 
+import json
 from collections import Counter
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -82,6 +83,10 @@ def test_the_page_learns_no_model_no_truth_and_no_reading(tmp_path):
         "samples.jsonl": [('"label":"B"}', '"label":"A"}'), ('"value":3', '"value":4')],
         "results.jsonl": [('"correct"', '"incorrect"'), ('"prediction":3', '"prediction":5')],
     }
+    summary = run.summary
+    for task in summary["tasks"].values():
+        task["correct"], task["incorrect"] = task["incorrect"], task["correct"]
+    (run.path / "summary.json").write_text(json.dumps(summary))
     for name, pairs in changes.items():
         for old, new in pairs:
             text = (run.path / name).read_text()

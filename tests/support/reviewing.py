@@ -17,7 +17,7 @@ import provise
 from tests.support.packages import lettered, record, write_package
 
 SECRET_MODEL = "secret-model"
-BAR = 40  # Pixels above and below the 320×240 picture, in every drawing.
+BAR = 40  # Pixels above and below the picture, in every drawing.
 PATH = [[0.2, 0.8], [0.5, 0.3], [0.8, 0.6]]
 REGION = {"mask_path": "assets/mask.png"}  # 0.4 to 0.6 both ways.
 # For each task: its protocol, and its record's own fields.

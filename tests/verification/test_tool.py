@@ -50,11 +50,11 @@ def test_a_plug_ins_tool_runs_and_is_reported():
     command("report", "run", "--out", "report")
     page = Path("report/index.html").read_text()
     assert "<h1>Exposure</h1>" in page
-    assert '<a href="#gallery?sample=dim%2Fa.png&amp;nth=&amp;from=0"><meter value="0.2">' in page
+    assert re.search(r'"#gallery\?sample=dim%2Fa.png&amp;from=[\w-]+"><meter value="0.2">', page)
     with Path("report/tables/exposure-figures.csv").open() as file:
         assert [(row["generator"], row["mean"]) for row in csv.DictReader(file)] == [
-            ("dim", "0.200"),
-            ("light", "0.500"),
+            ("dim", "0.2"),
+            ("light", "0.5"),
         ]
     with pytest.raises(provise.InputError, match="Install its plug-in"):
         provise.report("run", out="without")
