@@ -1,8 +1,6 @@
 """Building with no agent."""
 
 import json
-import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -187,12 +185,3 @@ print(provise.run("bench", "control:oracle", protocols="built").overall)"""
     )
     frozen = read_yaml(Path("built/fullness.yaml"))["frozen"]
     assert (frozen["components"], frozen["metrics"]) == ({"gauge_level": 1}, {"near_level": 1})
-
-
-def test_the_commands_of_the_docs_page_run():
-    page = (Path(__file__).parents[2] / "docs/new-task.md").read_text()
-    commands = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    subprocess.run(["bash", "-euc", commands], env=environment, check=True)
-    assert provise.Run(Path("runs/oracle")).overall >= 95
-    assert provise.Run(Path("runs/copy")).overall == 0

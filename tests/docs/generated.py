@@ -40,7 +40,9 @@ THUMBNAIL = (280, 210)
 
 def _call(name, function):
     signature = inspect.signature(function)
-    bare = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"]
+    bare = [
+        p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
+    ]
     listed = re.sub(r"<function \w+ at \w+>", "...", str(inspect.Signature(bare)))
     return textwrap.fill(name + listed, 90, subsequent_indent="    ")
 
@@ -49,7 +51,9 @@ def _sections(thing):
     for section in griffe.Docstring(inspect.getdoc(thing)).parse("google", warnings=False):
         match section.kind.value:
             case "parameters":
-                rows = (f"| `{p.name}` | {' '.join(p.description.split())} |" for p in section.value)
+                rows = (
+                    f"| `{p.name}` | {' '.join(p.description.split())} |" for p in section.value
+                )
                 yield "\n".join(["| Argument | Meaning |", "|---|---|", *rows])
             case "returns":
                 yield f"**Returns:** {' '.join(part.description for part in section.value)}"
