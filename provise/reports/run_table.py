@@ -26,7 +26,8 @@ def _tables(summary: Summary) -> Iterator[ToolTable]:
         ]
         for row in shown:
             figures = number(row.score) + row.marks, span(row.interval), number(row.floor)
-            table.append([row.name, *figures, *(str(row.counts[name]) for name in counted)])
+            name = f"  {row.name}" if row.kind == "task" and row.level else row.name
+            table.append([name, *figures, *(str(row.counts[key]) for key in counted)])
         control = " (a control, not a model)" if summary["control"] else ""
         title = f"{summary.get('name') or summary['model']}{control} on {summary['benchmark']}"
         marks = [f"{mark} {meaning}." for mark, meaning in used_marks(shown).items()]

@@ -1,4 +1,4 @@
-"""The parts of the manual that are made from the code. To renew them: python -m tests.docs.generated"""
+"""The parts of the manual that are made from the code. `make docs` renews them."""
 
 import inspect
 import re
@@ -32,8 +32,8 @@ OPENING = """\
 <!-- Made from the docstrings, by `make docs`. Edit those. -->
 
 This page has all that `import provise` makes public, apart from [`provise.plugin`](plugins.md).
-[Python and notebooks](python.md) is the place to start. A wrong argument raises `InputError`. In the
-examples, `photo` is a PIL image and `run` is a finished run.
+[Python and notebooks](python.md) is the place to start. A wrong argument raises `InputError`.
+In the examples, `photo` is a PIL image and `run` is a finished run.
 """
 THUMBNAIL = (280, 210)
 

@@ -41,9 +41,8 @@ def execute(language, code):
 
 def test_the_tutorial_from_start_to_end(server):
     server.key = None
-    server.respond = lambda call: (
-        (call.draws and apis.images_reply(starred(None, None), None)) or None
-    )
+    drawing = apis.images_reply(starred(None, None), None)
+    server.respond = lambda call: drawing if call.draws else None
     pages = sorted(DOCS.glob("tutorial/*.md"))
     for page in pages:
         assert blocks(page), page
