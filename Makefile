@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL ?= $(BIN)/python -m pip install --quiet
 
-.PHONY: setup setup-local demo demo-local test test-local lint measure
+.PHONY: setup setup-local demo demo-local test test-local lint measure docs
 
 setup: $(VENV)/.installed
 
@@ -39,3 +39,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: setup
+	$(BIN)/python -m tests.docs.generated
+	$(BIN)/mkdocs build --quiet

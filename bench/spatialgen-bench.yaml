@@ -6,7 +6,7 @@ source:
   licence: unknown; see its page
   hub: wx91726/SpatialGen-Bench
 quirks:
-  - The prompts are ours, so scores are not comparable with the paper's.
+  - The prompts are ours. To compare with the paper's table, give its authors' own as --protocols.
   - A trajectory counts as a success or not, as in the paper's table, and not as 1 minus its distance.
   - The paper has a judge read size and feasibility. Here they are bars and outlines where the wording
     allows, and otherwise slots. For its drawings, pass --route size=size --route

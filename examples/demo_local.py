@@ -1,4 +1,5 @@
-"""A real study with no key: a specialist draws its answers, and a small VLM tells its own.
+"""A real study with no key: a specialist draws its answers, and a small VLM tells its own. Then the
+two are joined, with the VLM as the planner of the specialist's rounds.
 
 Usage: python examples/demo_local.py [PHOTOS]
 
@@ -26,14 +27,16 @@ def main(photos: Path | None) -> int:
     drawn = provise.run(bench, SPECIALIST, tasks=() if photos else SYNTH_TASKS, out=out / "drawn")
     tasks = list(drawn.summary["tasks"])
     told = provise.run(bench, VLM, answer="text", tasks=tasks, out=out / "told")
-    print(f"\n{'task':24}{'specialist':>12}{'VLM':>8}")
+    joined = provise.run(bench, SPECIALIST, rounds=2, planner=VLM, tasks=tasks, out=out / "joined")
+    runs = {"specialist": drawn, "VLM": told, "joined": joined}
+    print(f"\n{'task':24}" + "".join(f"{name:>12}" for name in runs))
     for task in tasks:
-        first, second = (run.summary["tasks"][task]["score"] for run in (drawn, told))
-        print(f"{task:24}{figure(first):>12}{figure(second):>8}")
-    errors = drawn.summary["error"] + told.summary["error"]
+        scores = (figure(run.summary["tasks"][task]["score"]) for run in runs.values())
+        print(f"{task:24}" + "".join(f"{score:>12}" for score in scores))
+    errors = sum(run.summary["error"] for run in runs.values())
     if errors:
         print(f"{errors} samples ended in an error, and are left out of these scores.")
-    print(f"\nReport: {provise.report(drawn, told, out=out / 'report')}")
+    print(f"\nReport: {provise.report(*runs.values(), out=out / 'report')}")
     return 3 if errors else 0
 
 
