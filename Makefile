@@ -42,4 +42,4 @@ lint: setup
 
 docs: setup
 	$(BIN)/python -m tests.docs.generated
-	$(BIN)/mkdocs build --quiet
+	$(BIN)/zensical build --strict

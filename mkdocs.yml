@@ -1,18 +1,10 @@
+# The manual as a site. `make docs` builds it, with Zensical.
 site_name: ProVisE
 site_description: Evaluate the spatial ability of image generators.
 use_directory_urls: false  # So that the built site also opens from disk.
-strict: true
-validation:
-  omitted_files: warn
-  unrecognized_links: warn
-  anchors: warn
 theme:
-  name: material
   font: false  # No request to a font service.
   features: [content.code.copy, navigation.footer, navigation.sections]
-markdown_extensions:
-  - pymdownx.superfences
-  - toc: {permalink: true}
 nav:
   - Home: README.md
   - Tutorial:

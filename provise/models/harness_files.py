@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError, within
+from provise.core.json_records import SeveralListsError
 from provise.core.tables import Row, read_table
 
 if sys.version_info >= (3, 14):
@@ -51,7 +52,10 @@ def entries(path: Path) -> Iterator[Entry]:
 
 def _rows(path: Path) -> Iterator[Row]:
     if path.suffix.lower() != ".eval":
-        yield from read_table(path, "samples")
+        try:
+            yield from read_table(path)
+        except SeveralListsError:  # An inspect_ai log has others beside its samples.
+            yield from read_table(path, "samples")
         return
     try:
         with zipfile.ZipFile(path) as log:

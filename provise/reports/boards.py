@@ -124,7 +124,7 @@ class ShownRun:
     @property
     def notes(self) -> list[str]:
         summary = self.summary
-        notes = [*protocol_notes(summary), *system_notes(summary)]
+        notes = [*protocol_notes(summary), *filter(None, [" ".join(system_notes(summary))])]
         if summary["error"]:
             notes.append(f"* {summary['error']} of {summary['results']} ended in an error.")
         return notes
@@ -231,7 +231,13 @@ def _name(record: RunRecord) -> str:
 
 def _labels(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[str]:
     """A model's name, and its folder's too where two runs on the same data have one name."""
-    names = list(map(_name, records))
+    drawn = {(_name(each), each.data_digest) for each in records if each.answer == "image"}
+    names = [
+        f"{_name(each)} (text)"
+        if each.answer == "text" and (_name(each), each.data_digest) in drawn
+        else _name(each)
+        for each in records
+    ]
     keys = [(name, record.data_digest) for name, record in zip(names, records, strict=True)]
     labels, seen = [], Counter[tuple[str, str]]()
     for key, folder in zip(keys, folders, strict=True):

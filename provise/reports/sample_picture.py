@@ -53,8 +53,9 @@ def _reading(
         if answer and "shape" in answer and image is not None:
             _trace(image, answer["shape"], colour)
     has_shape = any("shape" in answer for answer in (read, right) if answer)
+    reason = f"Why: {result.reason}" if result.reason else ""
     title = f"Reading: {OUTCOMES[result.outcome][1].lower()}"
-    return title, image if has_shape else None, " ".join([*words, result.reason or ""])
+    return title, image if has_shape else None, " ".join([*words, reason])
 
 
 def _trace(image: RGB, shape: dict[str, Any], colour: str) -> None:

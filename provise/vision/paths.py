@@ -19,6 +19,7 @@ LONGEST_DASH = 0.15
 WIDEST = 0.055
 RING_GAP = 0.3  # Of a ring's length: three quarters of a circle is still a ring.
 SMALLEST_RING = 15  # Pixels around.
+ROUND = 0.05  # How far a ring strays from an ellipse, as a share of its radius. A square has 0.1.
 HEAD_WIDTH = 1.35  # An arrowhead's inner radius, against half the line's width.
 NEAR_START = 0.07
 LARGEST_DOT = 0.03
@@ -168,14 +169,24 @@ def _facing(one: _Piece, other: _Piece) -> list[float]:
     ]  # A dot: any way.
 
 
-def _is_ring(piece: _Piece) -> bool:
-    """Does a line end where it began, or would it if its ends went on?"""
+def _is_round(points: Array) -> bool:
+    centre, axes, degrees = cv2.fitEllipse(points.astype(np.float32))
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
+    radii = np.hypot(*((points - centre) @ turn.T / np.clip(axes, 1, None)).T)
+    return bool(radii.std() < ROUND * radii.mean())
+
+
+def _is_ring(piece: _Piece, side: float) -> bool:
+    """Does a line end where it began, or would it if its ends went on? Across a wide gap only a
+    round one would: a way round a wall also comes back towards its start.
+    """
     gap = float(np.hypot(*(piece.points[-1] - piece.points[0])))
     if gap >= RING_GAP * piece.length or piece.length < SMALLEST_RING:
         return False
     reach = max(2, min(20, len(piece.points) // 12))  # A small ring turns quickly.
     ends = (_Piece(0, 0, way.points[:reach]) for way in (piece, piece.back))
-    return gap < 3 or min(_facing(*ends)) > 0.5
+    closes = gap < LONGEST_GAP * side or _is_round(piece.points)
+    return gap < 3 or (closes and min(_facing(*ends)) > 0.5)
 
 
 def _has_head(end: _Piece, depth: Array) -> bool:
@@ -223,11 +234,11 @@ def _bridged(pieces: list[_Piece], depth: Array) -> list[_Piece]:
     return _joined(pieces + bridges)
 
 
-def _without_rings(pieces: list[_Piece]) -> list[_Piece]:
+def _without_rings(pieces: list[_Piece], side: float) -> list[_Piece]:
     """A ring that stands alone marks a place, even if it is broken, and is no part of a path."""
     degrees = _degrees(pieces)
     alone = [p for p in pieces if degrees[p.first] == degrees[p.last] == 1 + (p.first == p.last)]
-    rings = [piece for piece in alone if _is_ring(piece)]
+    rings = [piece for piece in alone if _is_ring(piece, side)]
     if len(rings) == len(pieces):
         raise NoAnswer("the mark is a closed shape, with no start or end")
     return [piece for piece in pieces if piece not in rings]
@@ -366,7 +377,7 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
     width = 2 * float(np.median(depth[y, x]))
     if width > WIDEST * side:
         raise NoAnswer("the mark is a spot or an area, not a line")
-    pieces = _bridged(_without_rings(_pruned(_pruned(pieces, depth), depth)), depth)
+    pieces = _bridged(_without_rings(_pruned(_pruned(pieces, depth), depth), side), depth)
     pieces = _folded(pieces, 2 * LONGEST_BARB * side)
     trail = _trail(pieces, _starting_node(pieces, start, near), side, width)
     walked = {index for index, _ in trail}
@@ -380,7 +391,7 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
     if bits.sum() > (MOST_INK if clear else MOST_DOUBTFUL_INK) * taken * width + ends:
         raise NoAnswer("the mark is a scribble or an area, not a line")
     points = np.vstack([way.points for _, way in _without_barb(trail, pieces, side)])
-    if _is_ring(_Piece(0, 0, points)):
+    if _is_ring(_Piece(0, 0, points), side):
         raise NoAnswer("the line is a loop, with no start or end")
     points = _to_its_goal(points, depth, width)
     points = _to_tip(_to_tip(points, bits, width)[::-1], bits, width)[::-1]

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,10 +29,14 @@ def page(name):
     return (DOCS / name).read_text(encoding="utf-8")
 
 
-def test_the_site_builds_with_no_broken_link(tmp_path):
-    options = ["--config-file", DOCS.parent / "mkdocs.yml", "--site-dir", tmp_path / "site"]
-    subprocess.run([sys.executable, "-m", "mkdocs", "build", *options], check=True)
-    assert "Glossary" in (tmp_path / "site/index.html").read_text(encoding="utf-8")
+def test_the_site_builds_with_every_page_and_no_broken_link():
+    shutil.copytree(DOCS, "docs")
+    order = Path(shutil.copy(DOCS.parent / "mkdocs.yml", ".")).read_text(encoding="utf-8")
+    subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], check=True)
+    pages = {path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md")} - {"README.md"}
+    assert {name for name in pages if f"- {name}" not in order} == set()
+    assert {name for name in pages if f"({name})" not in page("README.md")} == set()
+    assert "Glossary" in Path("site/index.html").read_text(encoding="utf-8")
 
 
 def test_the_readmes_links_lead_somewhere():

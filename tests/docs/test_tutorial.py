@@ -55,7 +55,7 @@ def test_the_tutorial_from_start_to_end(server):
         *("counting", "counting", "relation_choice", "plan_view", "arrow_choice", "choice_slots")
     ]
     assert provise.Run("runs/box-oracle").overall >= 95
-    assert provise.Run("runs/demo/oracle").overall >= 99
+    assert provise.Run("runs/demo/oracle").overall >= 99.9
     assert provise.audit("runs/flare")["n"] == 10
     assert Path("paper/tables/leaderboard.tex").is_file()
     assert list(Path("paper/plots").glob("*.pdf"))

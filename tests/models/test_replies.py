@@ -8,7 +8,7 @@ import pytest
 
 import provise
 from provise.models.harness_files import zipfile
-from tests.support.packages import cli, record, write_package
+from tests.support.packages import cli, counting_package, record, write_package
 
 IDS, REPLIES = ("7", "8", "9"), ("3", "There are four.", "")
 QUESTIONS = [record(name)["question"] for name in IDS]
@@ -105,3 +105,8 @@ def test_epochs_are_repeats(bench):
 def test_a_file_that_cannot_be_joined_is_refused(bench, write, words):
     with pytest.raises(provise.InputError, match=words):
         provise.run(bench, f"replies:{write()}")
+
+
+def test_a_json_list_is_a_table_too():
+    Path("replies.json").write_text(json.dumps([{"id": "q0", "reply": "Three."}]))
+    assert provise.run(counting_package(size=1), "replies:replies.json").overall == 100
