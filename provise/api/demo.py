@@ -1,24 +1,30 @@
 """The demo: controls on the built-in benchmark, and their report."""
 
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from provise.api.arguments import Place, checked
 from provise.api.finished import Run
 from provise.api.runs import run
 from provise.baselines.controls import CONTROLS
 from provise.benchmarks.sources import open_benchmark
+from provise.core.files import write_whole
+from provise.core.paths import library_folder
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.engine.models import open_caller
 from provise.engine.plan import make_plan
 from provise.engine.run import describe, execute
 from provise.reports.site import check_free, write_report
 
 _BENCHMARK = "synth,per_task=8"
-# They are in the report, for its systems and its comparison of showing with telling.
-_FURTHER: dict[str, dict[str, Any]] = {
-    "noisy-system": {"model": "control:noisy", "rounds": 2, "vote": 3},
-    "noisy-text": {"model": "control:noisy,seed=1", "answer": "text"},
-}
+
+
+def _with_wall_check(folder: Path) -> Path:
+    """Synth's paths are through mazes, so a system can tell that one crosses a wall."""
+    protocol = read_yaml(library_folder("protocols") / "trajectory.yaml")
+    protocol["checks"].append({"id": "clear", "use": "crosses_no_wall"})
+    write_whole(folder / "trajectory.yaml", yaml_text(protocol))
+    return folder
 
 
 @checked
@@ -47,9 +53,12 @@ def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
             caller, folder = open_caller(f"control:{name}"), home / name
             record = describe(plan, caller, None, 1)
             runs[name] = Run(execute(plan, record, caller, None, folder, progress))
+    # These are in the report, for its systems and its comparison of showing with telling.
+    noisy = partial(run, _BENCHMARK, progress=progress)
+    checks = _with_wall_check(home / "protocols")
     further = [
-        run(_BENCHMARK, out=home / name, progress=progress, **options)
-        for name, options in _FURTHER.items()
+        noisy("control:noisy", rounds=2, vote=3, protocols=checks, out=home / "noisy-system"),
+        noisy("control:noisy,seed=1", answer="text", out=home / "noisy-text"),
     ]
     write_report([each.path for each in (*runs.values(), *further)], home / "report")
     return runs
