@@ -15,7 +15,7 @@ from provise.parsers.marks import Share
 from provise.parsers.questions import Places
 from provise.vision.arrays import Array, Bits, side_of, size_of, with_area
 from provise.vision.colour import Colour, apart, to_rgb
-from provise.vision.paths import evenly
+from provise.vision.line_pieces import evenly
 from provise.vision.shapes import blobs, union
 
 Levels = Annotated[int, Field(ge=1, le=255)]

@@ -14,7 +14,8 @@ from provise.parsers.questions import Places
 from provise.vision import drawing
 from provise.vision.arrays import Array, size_of
 from provise.vision.images import RGB
-from provise.vision.paths import evenly, follow
+from provise.vision.line_pieces import evenly
+from provise.vision.paths import follow
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from provise.parsers.marks import Marks, Patch, patch_centre
 from provise.parsers.questions import Places
 from provise.vision.arrays import Array
 from provise.vision.legs import grid_legs
-from provise.vision.paths import length
+from provise.vision.line_pieces import length
 
 SHORTEST_LEG = 0.03  # Of the image's side: three widths of the line. Less is a wobble.
 JOG = 0.4  # Of a cell: a sidestep that stays inside it.

@@ -6,7 +6,7 @@ import numpy as np
 
 from provise.core.moves import STEPS, Leg
 from provise.vision.arrays import Array
-from provise.vision.paths import evenly, length
+from provise.vision.line_pieces import evenly, length
 
 _WAYS, _STEPS = list(STEPS), np.array(list(STEPS.values()))
 SAMPLES_PER_LEG = 8  # Along the shortest leg.

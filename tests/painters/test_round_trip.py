@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from provise.core.answers import Boolean, Choice, Count, Mask, Points, Polyline
 from provise.core.errors import InputError
 from provise.vision.images import resize
-from provise.vision.paths import evenly
+from provise.vision.line_pieces import evenly
 from tests.parsers.pictures import (
     DAMAGE,
     PHOTOS,

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from provise.vision.paths import evenly, length
+from provise.vision.line_pieces import evenly, length
 from tests.parsers.pictures import RED, answer, dot, photo, question, refusal
 
 SOURCE, SIZE = photo("rocket.jpg"), np.array([480, 360])

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from provise.vision.paths import evenly
+from provise.vision.line_pieces import evenly
 from provise.vision.redrawing import with_labels, with_scenery
 from tests.parsers.pictures import CYAN, GREEN, PHOTOS, RED, answer, dot, photo, read, refusal
 from tests.parsers.test_marks import starred
