@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from provise.core.answers import Boolean, Count
 from provise.vision.stars import tips
@@ -36,7 +37,10 @@ def boxed(image, left, top, right, bottom, colour=MAGENTA, thickness=-1):
 
 
 def captioned(image, colour):
-    return cv2.putText(image.copy(), "Answer: 8 shown", (120, 30), 0, 0.7, colour, 2, cv2.LINE_AA)
+    """With Pillow, since OpenCV 4 and 5 have different fonts."""
+    sheet = Image.fromarray(image)
+    ImageDraw.Draw(sheet).text((120, 10), "Answer: 8 shown", colour, font_size=22, stroke_width=0.4)
+    return np.array(sheet)
 
 
 @pytest.mark.parametrize("gap", [48, 40, 32])
