@@ -75,6 +75,7 @@ def plan_of_places(
     at both. Where the options have up or down, their heights stand beside it.
     """
     image, rng, (way, offered) = _plan(canvas), canvas.rng, _way(canvas, answer)
+    way = way / (np.hypot(*way[:UP]) or 1)  # So that the dot lies past the arrow's head.
     frame, split = _frame(rng), 0.6 if offered.uses(UP) else 1
     own = offered.system == "sides" and rng.random() < 0.5
     front = way[FRONT] if own or offered.system != "sides" else -way[FRONT]

@@ -3,7 +3,7 @@
 A plan is a new picture, so it is measured in its own pixels and never in the source's frame.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -106,7 +106,11 @@ def claimed_bearing(question: Question) -> Bearings:
 def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Sheet:
     """The drawing as a plan, which need not resemble the source. A blank one is no answer."""
     alone = question.model_copy(update={"images": question.images[:1]})
-    return Sheet(align(source, drawn, alone, shows="anything", side=SIDE))
+    scene = align(source, drawn, alone, shows="anything", side=SIDE)
+    if scene.registered:
+        return Sheet(scene)
+    # A plan's white margins pass for bars, which would cut off its outermost mark.
+    return Sheet(replace(scene, pair=replace(scene.pair, inside=np.ones_like(scene.pair.inside))))
 
 
 @component(version=1)
