@@ -167,6 +167,7 @@ def run(
         def draw(prompt, images):
             return images[0]
 
+
         print(provise.run("synth", draw, tasks="counting", limit=2))
         ```
     """

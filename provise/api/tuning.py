@@ -48,8 +48,8 @@ def tune(
 
     Example:
         ```python
-        provise.tune("counting", bench="synth", model="openai:gpt-image-2.6-flare",
-                     agent="anthropic:claude-sonnet-5-6", out="tuned", budget=10)
+        model, agent = "openai:gpt-image-2.6-flare", "anthropic:claude-sonnet-5-6"
+        provise.tune("counting", bench="synth", model=model, agent=agent, out="tuned", budget=10)
         ```
     """
     loaded, folder, limit = (
