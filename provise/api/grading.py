@@ -31,6 +31,7 @@ from provise.engine.grading import read_content, result_of, scored
 from provise.protocols.item import Item
 from provise.vision.images import decode, load
 from provise.vision.in_memory import as_rgb
+from provise.vision.threads import opencv_on_one_thread
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ class Grader:
         drawn = (
             load(Path(image).expanduser()) if isinstance(image, str | PathLike) else as_rgb(image)
         )
-        fields = scored(item, read_content(item, drawn, Reply(), None))
+        with opencv_on_one_thread():
+            fields = scored(item, read_content(item, drawn, Reply(), None))
         task = self._tasks[item.sample.question.task].parts[item.place]
         return result_of(item, 0, task, fields).model_dump(mode="json")
 
