@@ -2,12 +2,14 @@
 
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from provise.api.arguments import Place, checked
 from provise.api.finished import Run
 from provise.api.runs import run
 from provise.baselines.controls import CONTROLS
 from provise.benchmarks.sources import open_benchmark
+from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
@@ -46,19 +48,24 @@ def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
         ```
     """
     runs, home = {}, Path(out).expanduser()
+    if home.is_file() or (
+        any(home.glob("[!.]*")) and not (home / next(iter(CONTROLS)) / "run.json").is_file()
+    ):
+        raise InputError(f"{home} holds other files. Give --out a new or empty folder.")
     check_free(home / "report")
     with open_benchmark(_BENCHMARK) as benchmark:
         plan = make_plan(benchmark)
         for name in CONTROLS:
-            caller, folder = open_caller(f"control:{name}"), home / name
+            caller = open_caller(f"control:{name}")
             record = describe(plan, caller, None, 1)
-            runs[name] = Run(execute(plan, record, caller, None, folder, progress))
+            runs[name] = Run(execute(plan, record, caller, None, home / name, progress))
     # These are in the report, for its systems and its comparison of showing with telling.
     noisy = partial(run, _BENCHMARK, progress=progress)
-    checks = _with_wall_check(home / "protocols")
-    further = [
-        noisy("control:noisy", rounds=2, vote=3, protocols=checks, out=home / "noisy-system"),
-        noisy("control:noisy,seed=1", answer="text", out=home / "noisy-text"),
-    ]
+    with TemporaryDirectory(prefix="provise-demo-") as folder:
+        checks = _with_wall_check(Path(folder))
+        further = [
+            noisy("control:noisy", rounds=2, vote=3, protocols=checks, out=home / "noisy-system"),
+            noisy("control:noisy,seed=1", answer="text", out=home / "noisy-text"),
+        ]
     write_report([each.path for each in (*runs.values(), *further)], home / "report")
     return runs

@@ -12,9 +12,11 @@ from provise.builder.certification import certify as certifying
 from provise.builder.certification.contact_sheet import contact_sheet
 from provise.builder.certification.questions import TrialQuestions, from_benchmark, from_synth
 from provise.core.errors import InputError
-from provise.core.files import write_whole
+from provise.core.files import check_replaceable, read_json, write_keeping, write_whole
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.vision.images import encode
+
+_CERTIFICATE, _SHEET = "certificate.json", "misses.png"
 
 
 @checked
@@ -52,13 +54,15 @@ def certify(
     samples = certifying.SAMPLES if samples is None else samples
     if seed < 0:
         raise InputError(f"--seed is {seed}. Give 0 or more.")
+    if folder := optional_path(out):
+        _check_free(folder)
     with _material(loaded, bench, listed(tasks), samples, seed, allow_outside) as material:
         found = certifying.certify(
             loaded, material.questions, material.metrics, samples=samples, seed=seed
         )
     document = found.certificate.model_dump(mode="json")
     document |= {"benchmark": material.benchmark, "tasks": material.tasks, "contact_sheet": None}
-    if folder := optional_path(out):
+    if folder:
         _write(folder, document, found)
     return document
 
@@ -83,10 +87,20 @@ def _material(
 
 
 def _write(folder: Path, document: dict[str, Any], found: certifying.Certification) -> None:
-    sheet = folder / "misses.png"
+    sheet = folder / _SHEET
+    if found.misses:
+        document["contact_sheet"] = str(sheet)
+    write_keeping(folder / _CERTIFICATE, json.dumps(document, indent=2) + "\n")
     if found.misses:
         write_whole(sheet, encode(contact_sheet(found.misses)))
-        document["contact_sheet"] = str(sheet)
     else:
         sheet.unlink(missing_ok=True)  # An earlier sheet would contradict this certificate.
-    write_whole(folder / "certificate.json", json.dumps(document, indent=2) + "\n")
+
+
+def _check_free(folder: Path) -> None:
+    certificate = folder / _CERTIFICATE
+    check_replaceable(certificate, "provise.certificate.")
+    if (folder / _SHEET).exists() and not (
+        certificate.exists() and read_json(certificate).get("contact_sheet")
+    ):
+        raise InputError(f"{folder / _SHEET} exists, and is no certificate's. Use another --out.")

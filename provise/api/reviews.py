@@ -18,8 +18,8 @@ from provise.api.arguments import (
 from provise.api.finished import Run
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError
-from provise.reviews import audit as auditing
 from provise.reviews.answering import answering
+from provise.reviews.kept_audit import audit_and_keep
 from provise.reviews.server import serve
 from provise.reviews.session import USUAL_SAMPLE, Session, reviewing
 
@@ -112,4 +112,4 @@ def audit(run: Place, *, labels: Places = ()) -> dict[str, Any]:
     """
     places = flattened([labels]) if labels else []
     files = {(path := Path(place).expanduser()).resolve(): path for place in places}
-    return auditing.audit(Path(run).expanduser(), list(files.values()))
+    return audit_and_keep(Path(run).expanduser(), list(files.values()))

@@ -23,6 +23,7 @@ from provise.engine.budget import Budget
 from provise.engine.calls import Caller
 from provise.engine.estimate import estimate
 from provise.engine.export import export_plan
+from provise.engine.folders import default_folder, earlier_folders, unused_folder
 from provise.engine.models import (
     frozen_judge,
     judge_name,
@@ -34,7 +35,7 @@ from provise.engine.models import (
 from provise.engine.plan import Plan
 from provise.engine.planner import Planner
 from provise.engine.resume import with_frozen_protocols
-from provise.engine.run import default_folder, describe, earlier_folders, execute, unused_folder
+from provise.engine.run import describe, execute, join_replies
 from provise.engine.system import System
 from provise.models.function import Function
 from provise.store.records import RunRecord
@@ -59,7 +60,7 @@ class _RunOptions(TypedDict, total=False):
     extractor: str | None
     tasks: Names
     limit: int | None
-    repeats: int
+    repeats: int | None
     rounds: int
     vote: int
     planner: str | None
@@ -111,7 +112,7 @@ def run(
     extractor: str | None = None,
     tasks: Names = (),
     limit: int | None = None,
-    repeats: int = 1,
+    repeats: int | None = None,
     rounds: int = 1,
     vote: int = 1,
     planner: str | None = None,
@@ -133,8 +134,8 @@ def run(
         model: A spec such as `openai:gpt-image-2`, or a `function(prompt, images)`. That is given
             a list of PIL images, returns an image or text, and may be async.
         out: The run's folder. By default, one under `runs/`.
-        name: What tables and plots call the run. A function is cached only if it has one, and
-            then under that name: give another when its code or weights change.
+        name: What tables and plots call the run. A function is cached only if it has one, under
+            that name and its code: give another when its weights change.
         protocols: A folder of your own protocols, or an artifact of the paper's authors.
         reading: For such an artifact, whose rules read the drawings: `paper` or `ours`.
         routes: For a task, the protocol to use, or a list to try in order.
@@ -144,7 +145,8 @@ def run(
         extractor: A model that reads the answers in text that the rules cannot.
         tasks: Only these tasks.
         limit: Only so many samples of each task.
-        repeats: How many times to ask each question. Each is scored.
+        repeats: How many times to ask each question. Each is scored. By default once, or as
+            often as a file of replies has it.
         rounds: The most attempts at a drawing that is unreadable or fails a check.
         vote: How many drawings to combine into one answer.
         planner: A VLM that accepts each round, redirects it, or answers in words.
@@ -189,13 +191,15 @@ def run(
             warn_of_doubts(benchmark.samples)
         if tool and tool.no_scorer and plan.judged_tasks and not judge:
             raise InputError(tool.no_scorer)
+        usual = join_replies(caller, benchmark)
+        times = usual if repeats is None else repeats
         system = System(rounds, vote, planning, tool.feedback if tool else None)
 
         def settled(plan: Plan) -> tuple[Plan, Caller, RunRecord]:
             plan, able = without_impossible_tasks(plan, caller)
             around = {"system": system.record(plan, able, judging)}
             plan = shards.take_shard(plan, shard) if shard else plan
-            return plan, able, describe(plan, able, judging, repeats).model_copy(update=around)
+            return plan, able, describe(plan, able, judging, times).model_copy(update=around)
 
         fresh = settled(plan)
         for begun in [folder] if folder else earlier_folders(fresh[2]):

@@ -32,6 +32,7 @@ SCRIBBLE = "scribble"  # The demo, which runs the others, leaves it out.
 
 class Control(Model):
     cached = False
+    identified = True
 
     def __init__(self, name: str, seed: int, guess: float) -> None:
         self._name, self._seed = name, seed

@@ -1,8 +1,6 @@
 """Write a package from raw data and a card. It appears whole, or not at all."""
 
 import json
-import shutil
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -20,7 +18,7 @@ from provise.benchmarks.records import PackageRecord, as_list, note_task, to_sam
 from provise.benchmarks.values import Values, is_empty, unpacked
 from provise.benchmarks.withheld import UNNAMED, Withheld
 from provise.core.errors import InputError, within
-from provise.core.files import write_whole
+from provise.core.files import scratch_folder, write_whole
 from provise.core.samples import ImageFile, Sample
 from provise.core.schema import validated
 from provise.core.yaml_files import read_yaml, yaml_text
@@ -55,9 +53,7 @@ def write_import(
     """`advance` is called for each record."""
     require_new(out)
     out = out.resolve()
-    partial = out.with_name(f".{uuid.uuid4().hex}.partial")
-    partial.mkdir(parents=True)
-    try:
+    with scratch_folder(out.parent) as partial:
         writer = _Writer(raw, card, partial)
         with (partial / "records").open("w", encoding="utf-8", newline="\n") as data:
             data.writelines(writer.lines(advance))
@@ -71,8 +67,6 @@ def write_import(
             sample.with_paths(lambda image: out / image.path.relative_to(partial))
             for sample in writer.done.examples
         ]
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
     return writer.done
 
 

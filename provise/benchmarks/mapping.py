@@ -13,6 +13,7 @@ from provise.benchmarks.cards import Task
 from provise.benchmarks.option_boxes import DRAWN, drawn_boxes, listed_boxes
 from provise.benchmarks.records import as_list, option_label, require_stills
 from provise.benchmarks.regions import filled
+from provise.benchmarks.true_masks import check_shape
 from provise.benchmarks.truth import OVERHANG, kind_named
 from provise.benchmarks.values import Values, is_empty, shown, unpacked, words
 from provise.benchmarks.withheld import withheld_kind
@@ -26,7 +27,6 @@ from provise.vision.images import load
 Json = dict[str, Any]
 _SPANS = {"fractions": 1, "percent": 100, "thousandths": 1000}
 _PLACE_HINTS = ("coordinates", "start_point", "option_places")
-_ASPECT_SLACK = 0.02  # A mask may be at another resolution, but not of another shape.
 
 
 @dataclass(frozen=True)
@@ -225,11 +225,7 @@ class Mapper:
             return None
         with within(f"`mask` ({self.task.mask})"):
             path, mask = self.store(self.values.get(self.task.mask))
-            if abs(mask.width * size[1] / (mask.height * size[0]) - 1) > _ASPECT_SLACK:
-                raise InputError(
-                    f"it is {mask.width}×{mask.height}, and its image, when upright, "
-                    f"{size[0]}×{size[1]}. Give a mask of the same shape."
-                )
+            check_shape(mask, size)
         return path
 
     def _option_boxes(self, image: ImageFile, question: str, options: tuple[Option, ...]) -> Json:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from provise.benchmarks.archives import unpack
 from provise.benchmarks.cards import Card, library
@@ -15,6 +14,7 @@ from provise.benchmarks.folders import Folder
 from provise.benchmarks.instances import MEMBERS, instance_rows
 from provise.benchmarks.values import Values
 from provise.core.errors import InputError
+from provise.core.files import scratch_folder
 from provise.core.json_records import SeveralListsError
 from provise.core.tables import SUFFIXES, WORKBOOK_SUFFIXES, Row, read_table
 
@@ -135,6 +135,6 @@ def open_raw(
     if archive is None:
         yield raw
         return
-    with TemporaryDirectory(prefix=".unpacked-", dir=scratch) as folder:
-        unpack(archive, Path(folder))
-        yield Raw(archive.stem, Folder(Path(folder).resolve(), allow_outside), None, beside)
+    with scratch_folder(scratch) as folder:
+        unpack(archive, folder)
+        yield Raw(archive.stem, Folder(folder.resolve(), allow_outside), None, beside)

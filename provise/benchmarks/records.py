@@ -10,7 +10,7 @@ from unicodedata import normalize
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from provise.benchmarks.spellings import our_metric, our_settings
-from provise.benchmarks.true_masks import true_region
+from provise.benchmarks.true_masks import check_shape, true_region
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
 from provise.benchmarks.walls import with_walls
 from provise.core.answers import Answer, Kind, Mask, Polyline
@@ -132,7 +132,9 @@ def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
     kind, target = _target(record, Context(options, size, unit, record.question), open_image)
     if target.metric == "avoids_walls":
         walls = mask_named(record)
-        target = with_walls(target, images[0], open_image(walls) if walls else None)
+        target = with_walls(
+            target, images[0], check_shape(open_image(walls), size) if walls else None
+        )
     borrowed: tuple[str, ...] = ()
     if isinstance(target.answer, Polyline) and "start_point" not in metadata:
         metadata["start_point"], borrowed = list(target.answer.points[0]), ("start_point",)
@@ -269,7 +271,7 @@ def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> t
     metric = metric or ("point_in_mask" if mask_path and kind == "points" else USUAL_METRIC[kind])
     answer: Answer | None = None
     if mask_path and (kind == "mask" or metric in _MASK_METRICS):
-        answer = Mask.of(true_region(open_image(mask_path).path))
+        answer = Mask.of(true_region(check_shape(open_image(mask_path), context.size).path))
     elif value is not None and not (metric == "unverified" and value in ("", "hidden")):
         answer = read_answer(kind, value, context)
     settings, geometry = our_settings(metric, evaluation.metric_config), evaluation.geometry

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from provise.core.errors import InputError
+from provise.core.samples import ImageFile
 from provise.vision.images import load
 
 MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
@@ -18,6 +19,16 @@ _LEAST_SHARE = 0.02  # Of the smaller of its two main values. Less is a JPEG's r
 _PATCH = np.ones((3, 3), np.uint8)
 _VALUES_NAMED = 8
 _MEND = "Paint the true region white, and all else black."
+_ASPECT_SLACK = 0.02  # A mask may be at another resolution, but not of another shape.
+
+
+def check_shape(mask: ImageFile, size: tuple[int, int]) -> ImageFile:
+    if abs(mask.width * size[1] / (mask.height * size[0]) - 1) > _ASPECT_SLACK:
+        raise InputError(
+            f"the mask is {mask.width}×{mask.height}, and its image, when upright, "
+            f"{size[0]}×{size[1]}. Give a mask of the same shape."
+        )
+    return mask
 
 
 def true_region(path: Path) -> NDArray[np.bool_]:

@@ -1,6 +1,5 @@
 """Build and freeze a protocol for each task, into a folder that says how far it got."""
 
-import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,9 +12,10 @@ from provise.builder.replies import Asker, GaveUpError
 from provise.builder.search.candidates import NothingPassedError, search
 from provise.builder.settings import BuildSettings
 from provise.core.errors import IncompleteError, InputError, UnsupportedError, unknown
-from provise.core.files import write_whole
+from provise.core.files import write_json, write_whole
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark
+from provise.core.secrets import redacted
 from provise.core.yaml_files import yaml_text
 from provise.metrics.base import check_targets
 from provise.protocols.protocol import Protocol, load_protocol
@@ -117,7 +117,7 @@ def _one(
         update |= pick.validation.summary()
     if agent:
         update["transcript"] = f"{stem}.transcript.json"
-        write_whole(out / update["transcript"], json.dumps(agent.transcript, indent=2) + "\n")
+        write_json(out / update["transcript"], redacted(agent.transcript))
     return task.model_copy(update=update)
 
 

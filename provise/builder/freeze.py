@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +15,7 @@ from provise.builder.checks.measuring import made_up_brief
 from provise.builder.checks.validation import ChosenProtocol
 from provise.builder.settings import BuildSettings
 from provise.core.errors import InputError, within
-from provise.core.files import read_bytes, write_whole
+from provise.core.files import write_keeping
 from provise.core.samples import Benchmark, Sample, fields_of
 from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.digests import sealed
@@ -57,9 +56,7 @@ def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> 
     )
     data = sealed(validator.frozen(pick) | {"tasks": tasks})
     # Freezing drops comments and writes the graph out, so the author's own text is kept.
-    names = (file.with_name(f"{file.name}.orig{n or ''}") for n in count())
-    write_whole(kept := next(name for name in names if not name.exists()), read_bytes(file))
-    write_whole(file, yaml_text(data))
+    kept = write_keeping(file, yaml_text(data)) or file
     return result | summary_of(data) | {"tasks": tasks, "original": str(kept)}
 
 

@@ -78,7 +78,9 @@ def main() -> None:
         raise
     except (ProviseError, OSError) as error:
         status = error.exit_status if isinstance(error, ProviseError) else 1
-        print(f"Error: {printable(error)}", file=sys.stderr)
+        from provise.core.secrets import redacted
+
+        print(f"Error: {printable(message := redacted(str(error)))}", file=sys.stderr)
         if "--json" in sys.argv:
-            print_json({"error": str(error), "exit_status": status})
+            print_json({"error": message, "exit_status": status})
         sys.exit(status)

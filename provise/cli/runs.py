@@ -87,7 +87,7 @@ def run(
     semantic: shared.Semantic = None,
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
-    repeats: Annotated[int, Option(metavar="K", help="Ask each question K times.")] = 1,
+    repeats: Annotated[int | None, Option(metavar="K", help="Ask each question K times.")] = None,
     rounds: Annotated[
         int,
         Option(metavar="N", help="Redraw what is unreadable or fails a check: N rounds in all."),

@@ -33,6 +33,13 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
+class _UniqueKeys(dict[str, Any]):
+    def __setitem__(self, key: str, value: Any) -> None:
+        if key in self:
+            raise InputError(f"this is not JSON (the key {key!r} is given twice). Correct it.")
+        super().__setitem__(key, value)
+
+
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
@@ -153,6 +160,8 @@ def _streamed(path: Path, member: str | None) -> Iterator[Any]:
             lists.clear()
         file.seek(0)
         if member in lists or (lists and not member):
-            yield from ijson.items(file, lists[member or _only(lists, path)], use_float=True)
+            prefix = lists[member or _only(lists, path)]
+            with within(path):
+                yield from ijson.items(file, prefix, use_float=True, map_type=_UniqueKeys)
         else:
             yield from _loaded(path, member)

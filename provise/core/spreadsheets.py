@@ -5,11 +5,16 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from itertools import chain, islice, tee
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from provise.core.errors import InputError
 from provise.core.text_files import MAX_LINE, read_lines
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 log = logging.getLogger(__name__)
 _Rows = Iterator[tuple[int, list[str]]]
@@ -80,11 +85,39 @@ def workbook_records(path: Path) -> Records:
         ) from None
     filled = [sheet for sheet in sheets if sheet.height > 1]
     tables = [sheet for sheet in filled if sheet.width > 1] or filled
-    if len(tables) > 1:
+    for other in tables[1:]:
+        if _columns(tables[0], path) & _columns(other, path):
+            raise InputError(
+                f"{path} has records in the sheets {tables[0].name!r} and {other.name!r}. Copy them "
+                "into one sheet; or, to read only one, hide the other."
+            )
         log.warning("Of the sheets of %s, only %r is read.", path, tables[0].name)
-    rows = tables[0].to_python(skip_empty_area=False) if tables else []
+    return _sheet_records(tables[0], path) if tables else iter(())
+
+
+def _sheet_records(sheet: "CalamineSheet", path: Path) -> Records:
+    rows = sheet.to_python(skip_empty_area=False)
     texts = ([f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows)
     return _records(enumerate(texts, 1), f"{path}, row", "Give each column a name.")
+
+
+def _columns(sheet: "CalamineSheet", path: Path) -> set[str]:
+    """Empty for a sheet of notes, which has no header."""
+    with suppress(InputError):
+        for _, record in _sheet_records(sheet, path):
+            return {name.casefold() for name in record if not name.startswith("column ")}
+    return set()
+
+
+def computed_cells(path: Path) -> set[tuple[int, int]]:
+    """The row, from 1, and the column, from 0, of each formula and error in an .xlsx file."""
+    from openpyxl import load_workbook
+
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        return set()
+    with closing(load_workbook(path, read_only=True)) as book:
+        cells = (cell for sheet in book for row in sheet.iter_rows() for cell in row)
+        return {(cell.row, cell.column - 1) for cell in cells if cell.data_type in ("f", "e")}
 
 
 def _records(rows: _Rows, place: str, mend: str) -> Records:

@@ -17,6 +17,7 @@ from provise.core.text_files import open_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", *WORKBOOK_SUFFIXES)
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_BATCH = 16  # Rows, each of which may hold several photos.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–"}
 # By decimal mark. The other mark, a space or an apostrophe may group thousands.
@@ -41,6 +42,8 @@ class Row:
     values: dict[str, Any]
     place: str
     decimal_marks: Callable[[], set[str]] = set
+    is_json: bool = False  # Then None was written as null, and is no empty cell.
+    sheet_row: int | None = None  # In a workbook.
 
     def column(self, name: str) -> str | None:
         """The column's own spelling, if there is one of this name."""
@@ -108,8 +111,10 @@ def read_table(path: Path, member: str | None = None) -> Iterator[Row]:
         return marks
 
     unit, records, separator = _records(path, member)
+    in_workbook = read_bytes(path, 4) in _WORKBOOK_STARTS
     for number, values in records:
-        yield Row(values, f"{path}, {unit} {number}", decimal_marks)
+        is_json, sheet_row = unit != "row" and not separator, number if in_workbook else None
+        yield Row(values, f"{path}, {unit} {number}", decimal_marks, is_json, sheet_row)
 
 
 def _records(
@@ -119,7 +124,7 @@ def _records(
     start, suffix = read_bytes(path, 4), path.suffix.lower()
     if start == b"PAR1" or suffix == ".parquet":
         return "row", enumerate(_parquet_records(path), 1), None
-    if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+    if start in _WORKBOOK_STARTS:
         return "row", workbook_records(path), None
     if start.startswith(b"\x1f\x8b"):
         raise InputError(f"{path} is an archive. Unpack it.")

@@ -16,8 +16,16 @@ from provise.core.files import open_bytes, read_bytes
 log = logging.getLogger(__name__)
 MAX_LINE = 64_000_000  # Characters: room for several photos in base64.
 _BYTES_STUDIED = 8_000_000
-# What Windows saves in. With Central Europe's page among them, French is often taken for it.
-_ENCODINGS = ("utf-8", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949")
+# What Windows saves in. Left to choose among all, chardet takes short lines for old DOS pages.
+_ENCODINGS = (
+    "utf-8",
+    *(f"cp125{n}" for n in range(9)),
+    "cp874",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+)
 
 
 def _encoding(path: Path) -> str:

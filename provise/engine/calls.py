@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -10,7 +11,8 @@ from weakref import WeakValueDictionary
 
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
-from provise.core.replies import Check, Reply
+from provise.core.replies import Check, Reply, UnusableReplyError
+from provise.core.secrets import remember
 from provise.engine.budget import Budget
 from provise.engine.sender import Order, Sender, lasting_problem, unreadable
 from provise.models.base import Medium, Model, ProviderError, Request
@@ -18,6 +20,7 @@ from provise.models.failures import is_false_refusal
 from provise.models.prices import Prices
 from provise.models.specs import ModelSpec
 from provise.store.locks import taking_turns
+from provise.store.migrations import model_without_code
 from provise.store.records import ModelRecord
 from provise.store.replies import ReplyStore, reply_cache
 from provise.vision.flaws import Flaw, flaw_in
@@ -64,15 +67,19 @@ class Caller:
                     "for each request, or input_price and output_price for a million tokens."
                 )
             self.model.connect()
+        remember(self.model.secrets)
 
     def also_read(self, store: ReplyStore) -> None:
         """Look in another run's store too, before the cache."""
         self._earlier = store
 
     def key(self, request: Request) -> str:
+        return self._key(self.record, request)
+
+    def _key(self, record: ModelRecord, request: Request) -> str:
         images = [image.digest for image in request.images]
         asked = (request.prompt, images, request.wants, request.schema, request.repeat)
-        return digest([self.record.spec, self.record.settings, asked, self.model.variant(request)])
+        return digest([record.spec, record.settings, asked, self.model.variant(request)])
 
     def is_cached(self, request: Request) -> bool:
         return self._cache.get(_cache_name(self.key(request))) is not None
@@ -94,11 +101,7 @@ class Caller:
     ) -> Reply:
         """The reply, from `store`, the cache or the model. It is in `store` on return."""
         if not self.model.cached:
-            store.forget(name)  # If it fails now, an earlier reply must not stand in for it.
-            store.put(name, reply := self.model.send(request))
-            if reply.unreadable or reply.image_link:
-                raise ProviderError("the stored reply holds no answer to read.", "this_request")
-            return reply
+            return self._unbought(request, store, name)
         key = self.key(request)
         with self._locking:
             lock = self._locks.setdefault(key, Lock())
@@ -106,19 +109,42 @@ class Caller:
             own = store.get(name)
             if own and (problem := lasting_problem(own, flaw := _flaw(own))):
                 raise unreadable(problem)
-            if own and not (flaw or own.image_link or is_false_refusal(own)):
-                self.sender.streak.has_worked = True
-                return self.prices.priced(own, request.wants)
             order = Order(request, check, store, name)
+            if own and not own.image_link:
+                if not is_false_refusal(own) and _serves(own, flaw, check):
+                    self.sender.streak.has_worked = True
+                    return self.prices.priced(own, request.wants)
+                store.discard(name, own)
             return self._from_elsewhere(order, key) or self._bought(order, key, own)
+
+    def _unbought(self, request: Request, store: ReplyStore, name: str) -> Reply:
+        """From a model that costs nothing. `folder_for` has checked what the store holds."""
+        if (reply := store.usable(name)) is None:
+            reply = self.model.send(request)
+            if (flawed := store.get(name)) and flawed.image != reply.image:
+                store.discard(name, flawed)
+            reply = store.put(name, reply)
+        if reply.unreadable or reply.image_link:
+            store.forget(name)  # It is a copy, and its own run may yet get the answer.
+            raise ProviderError("the stored reply holds no answer to read.", "this_request")
+        return reply
 
     def _from_elsewhere(self, order: Order, key: str) -> Reply | None:
         earlier = self._earlier and self._earlier.get(order.name)
-        reply = earlier or self._cache.get(_cache_name(key))
-        if reply is None or reply.unreadable or _flaw(reply):
+        reply = earlier or self._cache.get(_cache_name(key)) or self._by_name_alone(order, key)
+        if reply is None or reply.unreadable or not _serves(reply, _flaw(reply), order.check):
             return None
         self.sender.streak.has_worked = True
-        order.store.put(order.name, reply := self.prices.priced(reply, order.request.wants))
+        return order.store.put(order.name, self.prices.priced(reply, order.request.wants))
+
+    def _by_name_alone(self, order: Order, key: str) -> Reply | None:
+        """What an earlier release cached under a function's name goes to the first to ask."""
+        old = self._key(model_without_code(self.record), order.request)
+        if old == key or (reply := self._cache.get(_cache_name(old))) is None:
+            return None
+        with suppress(OSError):
+            self._cache.put(_cache_name(key), reply)
+            self._cache.forget(_cache_name(old))
         return reply
 
     def _bought(self, order: Order, key: str, own: Reply | None) -> Reply:
@@ -128,7 +154,7 @@ class Caller:
                 return reply
             reply = self.sender.send(order, own if own and own.image_link else None)
             try:
-                order.store.put(order.name, reply)
+                reply = order.store.put(order.name, reply)
             finally:
                 if reply.refusal is None:
                     self._remember(key, reply)
@@ -152,6 +178,15 @@ class Caller:
 def _flaw(stored: Reply) -> Flaw | None:
     """It is decoded, since a damaged image that is served once would be served for ever."""
     return None if stored.image is None else flaw_in(stored.image, decoding=True)
+
+
+def _serves(stored: Reply, flaw: Flaw | None, check: Check) -> bool:
+    """An earlier release may have kept a reply that this one's check refuses."""
+    try:
+        check(stored)
+    except UnusableReplyError:
+        return False
+    return not flaw
 
 
 def _cache_name(key: str) -> str:

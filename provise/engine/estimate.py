@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from provise.engine.calls import Caller
+from provise.engine.folders import usual_folder
 from provise.engine.plan import Plan
 from provise.engine.rounds import Turn, stored_name
-from provise.engine.run import default_folder
 from provise.engine.summary import total_cost
 from provise.engine.system import System
 from provise.store.records import RunRecord
@@ -25,7 +25,7 @@ def estimate(
     system: System,
 ) -> dict[str, Any]:
     """The estimate is for one round. The worst case has every round, at its dearest."""
-    folder = RunFolder(out or default_folder(record))
+    folder = RunFolder(out or usual_folder(record))
     folder.check_free_for(record)
     requests, keys = Counter[str](), set()
     prompts: dict[tuple[str, int], str] = {}

@@ -30,6 +30,7 @@ def failure(stage: Stage, error: BaseException) -> Fields:
     expected = isinstance(error, ProviseError)
     log.debug("The %s stage failed.", stage, exc_info=None if expected else error)
     reason = str(error) if expected else f"{type(error).__name__}: {error}"
+    reason = reason.encode(errors="replace").decode()  # Half a surrogate pair could not be saved.
     return {"outcome": "error", "stage": _STAGES.get(type(error), stage), "reason": reason}
 
 

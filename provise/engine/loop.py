@@ -5,7 +5,7 @@ So a slow parser never holds up a request, and memory does not grow with the bac
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from queue import SimpleQueue
 from threading import Semaphore
@@ -57,8 +57,8 @@ class Loop:
         self._judging = Workers(judge.concurrency if judge else 0, self._read, failed)
         self._planning = Workers(planner.concurrency if planner else 0, self._plan, failed)
 
-    def run(self, advance: Callable[[bool], None]) -> None:
-        """Write a result for each sample and repeat, in the benchmark's order."""
+    def run(self, advance: Callable[[bool], None]) -> Iterator[bytes]:
+        """A line of results for each sample and repeat, in the benchmark's order."""
         lines: dict[int, bytes] = {}
         keep_freed_memory()
         with opencv_on_one_thread():
@@ -74,14 +74,14 @@ class Loop:
                     task = self._record.part(item.sample.question.task, item.sample.question.id)
                     fields |= {"control": self._record.model.control}
                     result = result_of(item, repeat, task, fields)
-                    lines[number] = zlib.compress(result.model_dump_json().encode(), 1)
+                    lines[number] = zlib.compress(result.line(), 1)
                     advance(result.outcome == "error")
             finally:
                 for caller in filter(None, (self._caller, self._judge, self._system.planning)):
                     caller.sender.stop("the run ended.")
                 asking = self._beginning, self._asking_again
                 close_all(*asking, self._planning, self._judging, self._reading)
-        self._folder.write_results(zlib.decompress(lines[number]) for number in sorted(lines))
+        return (zlib.decompress(lines[number]) for number in sorted(lines))
 
     def _request(self, number: int, turn: Turn) -> Request:
         item, repeat = self._jobs[number]

@@ -10,10 +10,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, JsonValue, ValidationError, field_validator
 
 from provise.core.answers import Answer, Choice
+from provise.core.errors import ProviseError
 from provise.core.replies import Reply, UnusableReplyError, json_in
 from provise.core.samples import Question
 from provise.engine.calls import Caller
-from provise.engine.grading import Read
+from provise.engine.grading import Read, failure
 from provise.engine.rounds import LONGEST_FEEDBACK, Rounds, elected, shortened
 from provise.engine.voting import agreement
 from provise.models.base import Attachment, Request
@@ -72,12 +73,19 @@ class _Choice(BaseModel, defer_build=True):
 def _choice(reply: Reply) -> _Choice:
     text = reply.text or ""
     try:
-        return _Choice.model_validate_json(json_in(text))
+        choice = _Choice.model_validate_json(json_in(text))
     except ValidationError:
         # With no structured output, a model may do as the question itself tells it to.
         if not json_in(text) and re.search(r"^\W*Answer:", text, re.MULTILINE):
             return _Choice(action="answer", answer=text)
         raise UnusableReplyError(f"the planner's reply is malformed: {text!r:.200}") from None
+    if choice.action == "answer" and _is_blank(choice.words):
+        raise UnusableReplyError("the planner chose to answer, and left the answer empty")
+    return choice
+
+
+def _is_blank(words: str) -> bool:
+    return words.replace("Answer:", "").strip() in ("", "null", "{}")
 
 
 def _schema(actions: Sequence[str]) -> dict[str, Any]:
@@ -202,6 +210,8 @@ class Planner:
 
     def read(self, item: Item, words: str) -> Read:
         """Its answer, read as that of any model that answers in text."""
+        if _is_blank(words):  # In the replay of a run that an earlier release made.
+            return Read(failure("planner", ProviseError("the planner left its answer empty.")))
         stated = words if "Answer:" in words else f"Answer: {words}"
         reading = self._text.read(self._question(item), stated)
         if reading.answer:

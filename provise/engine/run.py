@@ -1,19 +1,19 @@
 """A whole run: from a plan and a model to a finished run folder."""
 
 import logging
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from provise.baselines.controls import Control
 from provise.core.errors import IncompleteError, InputError
-from provise.core.hashing import digest
 from provise.core.progress import progress_bar
+from provise.core.samples import Benchmark
 from provise.core.version import __version__
 from provise.engine.calls import Caller
+from provise.engine.folders import folder_for
+from provise.engine.joining import join
 from provise.engine.judging import EXAMPLE_VERDICT_REQUEST
 from provise.engine.loop import Loop
 from provise.engine.plan import Plan
@@ -29,6 +29,14 @@ log = logging.getLogger(__name__)
 ExtraFigures = Callable[[RunFolder], dict[str, Any]]
 
 
+def join_replies(caller: Caller, benchmark: Benchmark) -> int:
+    """Join a file of replies to the samples, if the model is one. Returns its repeats."""
+    if not isinstance(model := caller.model, RepliesModel):
+        return 1
+    model.joined = join(model.file, list(model.rows.values()), benchmark)
+    return model.repeats
+
+
 def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> RunRecord:
     if repeats < 1:
         raise InputError("--repeats must be at least 1.")
@@ -37,8 +45,6 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         caller.model.learn_targets(plan.items)
     if isinstance(caller.model, FolderModel):
         caller.model.learn_ids([*plan.benchmark.all_ids, *plan.items])
-    if isinstance(caller.model, RepliesModel):
-        caller.model.learn_questions(plan.benchmark)
     if (judged := plan.judged_tasks) and judge is None:
         raise InputError(
             f"a VLM reads the drawings of {' and '.join(judged)}. Name one with --judge SPEC; or "
@@ -81,14 +87,15 @@ def execute(
         judge.connect(EXAMPLE_VERDICT_REQUEST)
     if system.planning:
         system.planning.connect(EXAMPLE_VERDICT_REQUEST)
-    folder = RunFolder(out or default_folder(record))
+    folder = folder_for(plan, record, caller, out)
     if not record.name and (folder.path / "run.json").is_file():  # A resumed run keeps its name.
         record = record.model_copy(update={"name": folder.record().name})
     with folder.claim(record), _resumable(folder):
         folder.write_inputs(plan.benchmark.samples, plan.protocol_files)
         caller.budget.resume(folder.charges(), folder.note_charge)
         with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
-            Loop(plan, record, folder, caller, judge, system).run(advance)
+            lines = Loop(plan, record, folder, caller, judge, system).run(advance)
+        folder.write_results(record, lines)
         summary = whole_summary(record, plan.benchmark, folder)
         extra = {k: v for k, v in extra_figures(folder).items() if k not in summary}
         folder.write_summary(summary | extra)
@@ -109,25 +116,3 @@ def _resumable(folder: RunFolder) -> Iterator[None]:
             f"{folder.path} cannot be written ({error.strerror or error}). Mend that, and run the "
             "same command to resume: the replies so far are kept."
         ) from None
-
-
-def default_folder(record: RunRecord) -> Path:
-    """The same command always names the same folder, so that it resumes."""
-    protocols = {name: task.digest for name, task in record.tasks.items()}
-    system = [record.system.model_dump(exclude={"checks"})] if record.system else []
-    identity = digest([record.model.model_dump(), record.data_digest, protocols, *system])
-    words = (record.benchmark[:40], record.model.spec[-40:], identity[:8])
-    return Path("runs", re.sub(r"\W+", "-", "-".join(words)).strip("-"))
-
-
-def earlier_folders(record: RunRecord) -> list[Path]:
-    """Where an earlier release may have begun this run, with protocols of other digests."""
-    own = default_folder(record)
-    return [] if own.exists() else sorted(own.parent.glob(f"{own.name[:-8]}????????"))
-
-
-def unused_folder(record: RunRecord) -> Path:
-    """For a model that nothing identifies, whose runs must not replace each other."""
-    own = default_folder(record)
-    names = (own.with_name(f"{own.name}-{number}") for number in count(1))
-    return next(folder for folder in names if not folder.exists())

@@ -12,8 +12,8 @@ from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from provise.core.errors import InputError
 from provise.core.replies import Check, Reply, UnusableReplyError
+from provise.core.secrets import redacted
 from provise.engine.budget import Budget
-from provise.engine.redaction import redacted, redacted_reply
 from provise.engine.streaks import FailureStreak
 from provise.engine.throttle import Throttle
 from provise.models.base import DeadLinkError, Fault, Model, NoReplyError, ProviderError, Request
@@ -49,7 +49,7 @@ def unreadable(problem: str) -> ProviderError:
 
 
 class Sender:
-    """All the requests to one model. No key survives in what it returns, stores or raises."""
+    """All the requests to one model. No key survives in what it raises."""
 
     def __init__(
         self, spec: ModelSpec, model: Model, prices: Prices, budget: Budget, concurrency: int
@@ -138,7 +138,7 @@ class Sender:
         reply = self._buy(order.request)
         if not reply.image_link:
             return reply
-        order.store.put(order.name, redacted_reply(reply, self._model.secrets))
+        order.store.put(order.name, reply)
         return self._downloaded(order.request, reply)
 
     def _downloaded(self, request: Request, reply: Reply) -> Reply:
@@ -176,7 +176,6 @@ class Sender:
 
     def _accepted(self, order: Order, reply: Reply) -> Reply:
         """Raise if the reply is of no use, and keep it all the same."""
-        reply = redacted_reply(reply, self._model.secrets)
         # Decoding would slow the asking threads, so it ends with the first good reply.
         decoding = not self.streak.has_worked
         flaw = None if reply.image is None else flaw_in(reply.image, decoding=decoding)
@@ -238,7 +237,7 @@ class Sender:
 
     def _shown(self, message: str) -> str:
         """Shortened in the middle, since advice stands at the end."""
-        text, half = redacted(message, self._model.secrets), _LONGEST_MESSAGE // 2
+        text, half = str(redacted(message)), _LONGEST_MESSAGE // 2
         return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}…{text[1 - half :]}"
 
 

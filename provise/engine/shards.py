@@ -1,12 +1,13 @@
 """Split a run among machines that share nothing, and join the parts."""
 
+import filecmp
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from provise.core.errors import InputError
+from provise.core.files import read_bytes, write_whole
 from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, Sample
 from provise.core.yaml_files import read_yaml
@@ -90,7 +91,7 @@ def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Path
         part.summary()  # Refuses a shard that did not end.
         assert each.shard is not None
         samples |= dict(zip(each.shard.positions, part.benchmark().samples, strict=True))
-        lines |= {(r.id, r.repeat): r.model_dump_json().encode() for r in part.results()}
+        lines |= {(r.id, r.repeat): r.line() for r in part.results()}
     ordered = tuple(samples[position] for position in sorted(samples))
     benchmark = Benchmark(name=record.benchmark, samples=ordered)
     keys = [(sample.question.id, n) for sample in ordered for n in range(record.repeats)]
@@ -104,15 +105,29 @@ def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Path
     }
     whole = RunFolder(out)
     with whole.claim(record):
+        _copy_replies(parts, out)
         whole.write_inputs(ordered, protocols)
-        (out / "charges.jsonl").unlink(missing_ok=True)
-        for part in parts:
-            for name in ("replies", "verdicts"):
-                if (part.path / name).is_dir():
-                    shutil.copytree(part.path / name, out / name, dirs_exist_ok=True)
-            for charge in part.charges():
+        noted = {charge.id for charge in whole.charges()}
+        for charge in (charge for part in parts for charge in part.charges()):
+            if charge.id not in noted:
                 whole.note_charge(charge)
-        whole.write_results(lines[key] for key in keys)
+        whole.write_results(record, (lines[key] for key in keys))
         summary = whole_summary(record, benchmark, whole)
         whole.write_summary(summary | extra_figures(whole))
     return out
+
+
+def _copy_replies(parts: Sequence[RunFolder], out: Path) -> None:
+    stores = [(part.path, store) for part in parts for store in (part.replies, part.verdicts)]
+    files = [
+        (file, out / file.relative_to(path))
+        for path, store in stores
+        for file in store.folder.rglob("[!.]*")
+        if file.is_file()
+    ]
+    copies = {copy: file for file, copy in files}  # Shards may hold the same verdict.
+    for copy, file in copies.items():
+        if copy.exists() and not filecmp.cmp(file, copy, shallow=False):
+            raise InputError(f"{out} holds a run with other replies. Name a new folder.")
+    for copy, file in copies.items():
+        write_whole(copy, read_bytes(file))

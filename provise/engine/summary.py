@@ -120,7 +120,7 @@ def summarise(
             points[result.task].append((groups[result.id], result.score or 0))
         if result.outcome == "error":
             causes.setdefault((result.stage, result.reason), []).append(result.id)
-    figures = _Figures(GroupedScores(points, record.repeats), task_floors(benchmark))
+    figures = _Figures(GroupedScores(points), task_floors(benchmark))
     official = {}
     if record.official:
         official = figures.of(official_weights(record), "official", "official_floor") | {

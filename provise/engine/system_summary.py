@@ -32,7 +32,9 @@ def whole_summary(record: RunRecord, benchmark: Benchmark, folder: RunFolder) ->
     votes: list[_Vote] = []
     used, costs, passed_first, passed = [], [], [], []
     answerers, drawings, cut_short = Counter[str | None](), 0, 0
+    decisions = Counter[str]()
     for result in folder.results():
+        decisions.update(decision.action for decision in result.decisions)
         if result.outcome == "error":
             continue
         earliest, group = result.attempts[0], groups[result.id]
@@ -46,7 +48,7 @@ def whole_summary(record: RunRecord, benchmark: Benchmark, folder: RunFolder) ->
             points[result.task].append((group, earliest.score))
         if counts_in_score(result) and result.agreement is not None:
             votes.append((result.agreement, group, result.outcome == "correct"))
-    scores = GroupedScores(points, record.repeats)
+    scores = GroupedScores(points)
     return summary | {
         **_figure("first_round_overall", scores, equally(scored_tasks(record))),
         "optimistic": system.optimistic,
@@ -61,8 +63,10 @@ def whole_summary(record: RunRecord, benchmark: Benchmark, folder: RunFolder) ->
             "first_round_passed_share": percent(fmean(passed_first)) if used else None,
             "passed_share": percent(fmean(passed)) if used else None,
             "answered_by": {name: answerers[name] for name in get_args(Answerer)},
+            "planner_decisions": decisions.total(),
+            "planner_declined": decisions["declined"],
             "cut_short": cut_short,
-            "coverage": _coverage(votes, record.repeats),
+            "coverage": _coverage(votes),
         },
         "tasks": {
             name: task | _figure("first_round_score", scores, {name: 1})
@@ -84,12 +88,12 @@ def _figure(key: str, scores: GroupedScores, weights: Weights) -> dict[str, Any]
     }
 
 
-def _coverage(votes: Sequence[_Vote], repeats: int) -> list[dict[str, Any]]:
+def _coverage(votes: Sequence[_Vote]) -> list[dict[str, Any]]:
     """For each level of agreement, the results that reach it, pooled over the tasks."""
     steps = []
     for level in sorted({agreement for agreement, _, _ in votes}, reverse=True):
         kept = [(group, float(right)) for agreement, group, right in votes if agreement >= level]
-        accuracy = _figure("accuracy", GroupedScores({"all": kept}, repeats), {"all": 1})
+        accuracy = _figure("accuracy", GroupedScores({"all": kept}), {"all": 1})
         share = percent(len(kept) / len(votes))
         steps.append({"agreement": level, "results": len(kept), "coverage": share, **accuracy})
     return steps

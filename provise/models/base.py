@@ -53,6 +53,10 @@ class NoReplyError(ProviderError):
     """The connection failed, or the time ran out."""
 
 
+class MissingReplyError(ProviderError):
+    """The place where replies were saved has none for this sample."""
+
+
 class DeadLinkError(ProviderError):
     """The link to an image has expired, or may not be followed."""
 
@@ -113,7 +117,13 @@ class Model(ABC):
     # Text that must never be shown or stored.
     secrets: tuple[str, ...] = ()
 
-    # These three follow `cached`, unless a subclass sets them.
+    # These four follow `cached`, unless a subclass sets them.
+    @cached_property
+    def identified(self) -> bool:
+        """Whether its spec and settings say which model it is. If not, it may resume a run only by
+        giving the stored replies again."""
+        return self.cached
+
     @cached_property
     def billed(self) -> bool:
         """Whether a request may cost money, so that a budget needs its price."""

@@ -11,7 +11,7 @@ from provise.core.files import read_bytes
 from provise.core.paths import file_stem
 from provise.core.replies import Reply
 from provise.core.text_files import read_text
-from provise.models.base import Model, ProviderError, Request, provider
+from provise.models.base import MissingReplyError, Model, ProviderError, Request, provider
 from provise.models.runner_output import RunnerOutput
 from provise.vision.images import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 
@@ -90,8 +90,8 @@ class FolderModel(Model):
             for suffixes in _SUFFIXES[request.wants]
         )
         if not (found := next(filter(None, candidates), None)):
-            problem = self._missing(request)
-        elif len(found) > 1:
+            raise MissingReplyError(f"{self._folder} {self._missing(request)}", "this_request")
+        if len(found) > 1:
             problem = f"holds {' and '.join(map(str, found))}. Keep one."
         elif len(ids := self._runner.claimants(found[0], request.id)) > 1:
             problem = (

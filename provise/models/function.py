@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import logging
 import os
+import re
 import traceback
 from collections.abc import Awaitable, Callable
 from functools import cache
@@ -16,13 +17,19 @@ from PIL import Image
 from provise.core.errors import InputError
 from provise.core.files import read_bytes
 from provise.core.replies import Reply
+from provise.core.secrets import redacted
 from provise.models.base import Medium, Model, ProviderError, Request
+from provise.models.fingerprints import fingerprint
 from provise.vision.images import decode
 from provise.vision.in_memory import as_file, is_in_memory
 
 log = logging.getLogger(__name__)
 Function = Callable[[str, list[Image.Image]], Any]
 _ASYNC_CONCURRENCY = 8
+# One word with a slash or a suffix, or a line that ends in an image's suffix.
+_NAMES_A_FILE = re.compile(
+    r"\S*[/\\]\S*|\S+\.[a-z]\w{1,4}|.*\.(png|jpe?g|webp|gif|bmp|tiff?|avif)", re.IGNORECASE
+)
 
 
 @cache
@@ -42,9 +49,10 @@ class FunctionModel(Model):
     free, billed, portable = True, False, False
 
     def __init__(self, function: Function, *, named: bool) -> None:
-        """Only a name vouches that the function is still the same, so that it can be cached."""
+        """Only a name vouches for the weights behind its code, so that it can be cached."""
         _require_two_arguments(function)
         self._function, self.cached, self._warned = function, named, False
+        self.context = {"code": fingerprint(function)} if named else {}
         is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         # A pipeline on a GPU is seldom safe across threads.
         self.concurrency = _ASYNC_CONCURRENCY if is_async else 1
@@ -68,17 +76,25 @@ class FunctionModel(Model):
         if wants == "text":
             if isinstance(given, str):
                 return Reply(text=given)
-            raise InputError(f"{given!r:.80} is not text. Return a string.")
+            raise InputError(f"{_shown(given)} is not text. Return a string.")
         if is_in_memory(given):
             return Reply(image=as_file(given))
         if isinstance(given, Path) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113 (any text)
             return Reply(image=read_bytes(Path(given)))
         if not isinstance(given, str):
-            raise InputError(f"{given!r:.80} is no image. Return a PIL image, an array or bytes.")
+            raise InputError(f"{_shown(given)} is no image. Return a PIL image, an array or bytes.")
+        if _NAMES_A_FILE.fullmatch(given.strip()):
+            raise InputError(
+                f"{_shown(given)} is not a file here. Save it first, or return the image."
+            )
         if not self._warned:
             self._warned = True
             log.warning('The function gave text, and no drawing. For words, pass answer="text".')
         return Reply(text=given)
+
+
+def _shown(given: object) -> str:
+    return f"{redacted(repr(given)):.200}"
 
 
 def _require_two_arguments(function: Function) -> None:

@@ -2,20 +2,15 @@
 
 import base64
 import math
-import os
 import re
 from abc import abstractmethod
 from collections.abc import Mapping
-from io import StringIO
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from dotenv import dotenv_values
-
 from provise.core.errors import InputError
 from provise.core.replies import Reply
-from provise.core.text_files import read_text
+from provise.core.secrets import known_secrets, variable
 from provise.models.base import Attachment, Medium, Model, ProviderError, Request
 from provise.models.specs import public_address
 from provise.vision.images import decode, encode, is_plain, shrink, suffix_of
@@ -28,20 +23,17 @@ _MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp"
 _ASPECT_RATIOS = ("1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9")
 
 
-def variable(*names: str) -> str | None:
-    """The first of these that is set in the environment, or else in `.env` here."""
-    dotenv = Path(".env")
-    saved = dotenv_values(stream=StringIO(read_text(dotenv))) if dotenv.is_file() else {}
-    values = ((place.get(name) or "").strip() for place in (os.environ, saved) for name in names)
-    return next(filter(None, values), None)
-
-
 def _is_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
+
+
+def _origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 
 
 class HostedModel(Model):
@@ -66,16 +58,21 @@ class HostedModel(Model):
             if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", key_variable):
                 raise InputError("api_key_env takes the NAME of a variable, not the key itself.")
             self.key_variables = (key_variable,)
+        own = variable(self.address_variable) or self.default_address
+        given = self.options.pop("base_url", None)
+        self.address: str = given or own
         # A server of the user's own may need no key.
-        self._needs_key = key_variable or "base_url" not in self.options
-        given = self.options.pop("base_url", None) or variable(self.address_variable)
-        self.address: str = given or self.default_address
+        self._needs_key = key_variable or not given
         if not _is_address(self.address):
             raise InputError("its address is not a URL. Write it as http://HOST:PORT/v1.")
+        homes = [_origin(url) for url in (own, self.default_address) if _is_address(url)]
+        self._at_home = _origin(self.address) in homes
+        self._sends_key = key_variable or self._at_home
         self.context = {"base_url": public_address(self.address)}
 
     def connect(self) -> None:
-        key, name = variable(*self.key_variables), self.key_variables[0]
+        name = self.key_variables[0]
+        key = variable(*self.key_variables) if self._sends_key else None
         if not key and self._needs_key:
             raise InputError(f"there is no key. Set {name}, in the environment or in .env.")
         if key and not re.fullmatch(r"[!-~]+", key):
@@ -88,12 +85,23 @@ class HostedModel(Model):
         self._key = key or "none"
         self.open_client(self._key)
 
-    @staticmethod
-    def client_hooks() -> dict[str, Any]:
+    def client_hooks(self) -> dict[str, Any]:
         """For the HTTP client beneath an SDK."""
         from provise.models.transfers import hang_up_when_late
 
-        return {"response": [hang_up_when_late]}
+        return {"request": [self._withhold_secrets], "response": [hang_up_when_late]}
+
+    def _withhold_secrets(self, request: Any) -> None:
+        """The SDKs add headers from the environment, and most keep their key after a redirect."""
+        redirected = _origin(str(request.url)) != _origin(self.address)
+        if self._at_home and not redirected:
+            return
+        withheld = set(known_secrets()).difference(() if redirected else self.secrets)
+        custom = variable(self.address_variable.replace("BASE_URL", "CUSTOM_HEADERS")) or ""
+        for name, value in list(request.headers.items()):
+            ours = not redirected and self._key in value
+            if not ours and (f"{name}:" in custom.lower() or any(s in value for s in withheld)):
+                del request.headers[name]
 
     @abstractmethod
     def open_client(self, key: str) -> None: ...
@@ -111,6 +119,11 @@ class HostedModel(Model):
 
         try:
             return within_time(work, request.timeout, request.image_link or self.address)
+        except ProviderError as error:
+            if not self._sends_key and re.search(r"\b40[13]\b", str(error)):
+                advice = "No key was sent to this address. To send one, add api_key_env=NAME."
+                error.args = (f"{error} {advice}",)
+            raise
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -1,5 +1,6 @@
 """The authors' tasks as frozen protocols of ours, under either reading."""
 
+import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,7 @@ from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import ProtocolSpec
 
+log = logging.getLogger(__name__)
 _READ_BY = {"paper": "their rules", "ours": "our parsers"}
 
 
@@ -39,9 +41,11 @@ def translated(task: Task, samples: Sequence[Sample]) -> Protocol:
         fields["parser"] = {"steps": reader.steps}
     elif not fields:
         fields["parser"] = {"steps": our_steps(reader)}
+    edited = task.is_edited
+    origin = "An edited version of a protocol of" if edited else "A prompt of"
     fields |= {
-        "name": f"{task.reader}.{task.reading}",
-        "description": f"A prompt of {task.artifact}, read by {_READ_BY[task.reading]}.",
+        "name": f"{task.reader}.{task.reading}" + ".edited" * edited,
+        "description": f"{origin} {task.artifact}, read by {_READ_BY[task.reading]}.",
         "shows": reader.shows,
         "hints": template.hints | reader.hints,
         "prompt": template.prompt,
@@ -92,6 +96,14 @@ class PaperProtocols(OwnProtocols):
         if task is None:
             known = ", ".join([*self.tasks, *self.problems])
             raise InputError(f"{self.folder} has no protocol for it, only for {known}.")
+        if task.is_edited:
+            log.warning(
+                "The prompt or the settings of the task %r are not those that the authors "
+                "published: %s, or a file in its protocol_specs/, was edited. The run is marked "
+                "so, and is not ranked with the paper's rows.",
+                name,
+                self.folder,
+            )
         return [translated(task, samples)]
 
 

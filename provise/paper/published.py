@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from provise.core.errors import InputError
 from provise.core.samples import Sample
@@ -11,12 +10,10 @@ from provise.core.schema import Record, validated
 from provise.core.yaml_files import read_yaml
 from provise.models.folder import SENT_PROMPT
 from provise.paper.protocols import translated
-from provise.paper.task import Task
+from provise.paper.task import TABLE, Task
 from provise.protocols.schema import ProtocolSpec
 from provise.store.records import Result, RunRecord
 from provise.store.run_folder import RunFolder, reply_name
-
-TABLE = Path(__file__).with_name("published.yaml")
 
 
 class _PublishedTask(Record):
@@ -31,6 +28,7 @@ class Published(Record):
     source: str
     judge: str
     tasks: dict[str, _PublishedTask]
+    other_rules: dict[str, tuple[str, ...]]
     differences: tuple[str, ...]
     columns: tuple[str, ...]
     rows: tuple[tuple[str, str, tuple[float, ...]], ...]

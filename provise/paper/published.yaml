@@ -20,6 +20,13 @@ tasks:
   affordance: {samples: 35, rules: 'aeb45b4481bb3ae3'}
   navigation: {samples: 30, rules: 'a40f742e50aeedfd'}
   trajectory: {samples: 30, rules: 'c1dd2c8c047d2d12'}
+other_rules:  # The same, for the tasks of their other artifacts.
+  embspatial_agentic: ['72c761242f730153']
+  omnispatial_agentic: ['236301eaa968adec', '43dbd80e0644e9cc', '4c8df8c63f350d2f', '6341c20d394e3715', 'a68f1161ef1901c9']
+  q_spatial_plus_agentic: ['43354170f22a7312']
+  roboafford_eval_agentic: ['5ab803f63611f21d']
+  robospatial_home_agentic: ['dd9f9047ea47a457', 'eff55bbe8e3fe5f5']
+  sat_agentic: ['1b2657f3ca6d3ce6', '66f9558c032db261', 'dd9f9047ea47a457', 'ded126043e30b612', 'e45eb19cdd9b4f14']
 differences:  # Between any run of ours and these rows.
   - The data is known by its name and each task's size. Its contents were not compared.
   - >-

@@ -1,6 +1,7 @@
 """One task of an artifact, with all that its files say of it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, JsonValue
@@ -8,9 +9,11 @@ from pydantic import Field, JsonValue
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.schema import Record
+from provise.core.yaml_files import read_yaml
 
 Reading = Literal["paper", "ours"]
 JUDGED = "agentic_vlm_protocol"
+TABLE = Path(__file__).with_name("published.yaml")
 _NAMED_LABELS = {"true_false": ("true", "false"), "from_choices": None}
 
 
@@ -35,6 +38,14 @@ class Task(Record):
         """Covers how it is asked, read and scored. The artifact's hash misses its shared specs."""
         rules = [self.reader, self.template, self.settings, self.metric, self.metric_config]
         return digest(rules)[:16]
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether it bears the name of a published artifact, and has other rules."""
+        table = read_yaml(TABLE)
+        paper = {"spatialgen_bench": [task["rules"] for task in table["tasks"].values()]}
+        published = (paper | table["other_rules"]).get(self.artifact)
+        return published is not None and self.digest() not in published
 
     def given(self, *names: str, **renamed: str) -> dict[str, Any]:
         """Those of these settings that it has, as a component's parameters."""

@@ -4,14 +4,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
 from provise.benchmarks.records import option_label, place_hints
 from provise.core.answers import Answer
 from provise.core.errors import InputError, unknown, within
-from provise.core.files import write_whole
+from provise.core.files import check_replaceable, writing_whole
 from provise.core.samples import Option, Question
 from provise.parsers.base import Viewable
 from provise.protocols.protocol import Protocol
-from provise.vision.images import IMAGE_SUFFIXES, encode, inspect_image, load
+from provise.vision.images import IMAGE_SUFFIXES, RGB, inspect_image, load
+
+_MADE_BY = "provise parse"
 
 
 def explain(
@@ -38,7 +43,7 @@ def explain(
             break
         value, picture = reading.steps[step.id], None
         if out and isinstance(value, Viewable):
-            write_whole(picture := out / f"{number}-{step.id}.png", encode(value.view()))
+            _save(value.view(), picture := out / f"{number}-{step.id}.png")
         found = f"{value.kind} {value.plain()!s:.200}" if isinstance(value, Answer) else str(value)
         steps.append(
             {
@@ -56,6 +61,14 @@ def explain(
         "registered": reading.registered,
         "steps": steps,
     }
+
+
+def _save(view: RGB, path: Path) -> None:
+    """With a tag, by which the next call knows that it may replace the picture."""
+    check_replaceable(path, _MADE_BY)
+    (tags := PngInfo()).add_text("Software", _MADE_BY)
+    with writing_whole(path) as file:
+        Image.fromarray(view).save(file, "PNG", pnginfo=tags, compress_level=1)
 
 
 def _question(

@@ -25,7 +25,7 @@ from provise.reports.figures import (
 from provise.reports.metric_notes import metric_notes
 from provise.reports.sides import Side
 from provise.reports.system_notes import system_notes
-from provise.reviews.audit import latest_audit
+from provise.reviews.kept_audit import latest_audit
 from provise.store.records import Result, RunRecord
 from provise.store.run_folder import RunFolder
 

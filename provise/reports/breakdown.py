@@ -99,7 +99,7 @@ def _row(
     points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     for result in filter(counts_in_score, results):
         points[result.task].append((groups[result.id], result.score or 0))
-    scores, weights = GroupedScores(points, run.record.repeats), equally(tasks)
+    scores, weights = GroupedScores(points), equally(tasks)
     known = scores.covers(weights)
     return marked_row(
         run.summary,

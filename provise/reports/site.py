@@ -76,10 +76,12 @@ def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) ->
         script=Markup(script),
         script_digest=_base64(hashlib.sha256(script.encode()).digest()),
     )
-    _remove_earlier_files(out)
+    earlier = _linked_files(out)
     for name, content in files.items():
         write_whole(out / name, content)
     write_whole(out / "index.html", text.encode(errors="replace"))
+    for name in earlier - files.keys():
+        (out / name).unlink(missing_ok=True)
     images.drop_unused()
     return out / "index.html"
 
@@ -100,8 +102,7 @@ def _files(
     return files
 
 
-def _remove_earlier_files(out: Path) -> None:
-    """Those that the earlier page offered, and none that the user has put beside them."""
+def _linked_files(out: Path) -> set[str]:
+    """Those that an earlier page offered, and none that the user has put beside them."""
     page = out / "index.html"
-    for name in _LINKED_FILE.findall(page.read_text("utf-8", "replace")) if page.is_file() else ():
-        (out / name).unlink(missing_ok=True)
+    return set(_LINKED_FILE.findall(page.read_text("utf-8", "replace") if page.is_file() else ""))

@@ -18,6 +18,16 @@ def system_notes(summary: Mapping[str, Any]) -> Iterator[str]:
     yield f"This is a system ({system['label']}), and is not ranked with single attempts."
     if summary["optimistic"]:
         yield OPTIMISTIC
+    if declined := system.get("planner_declined"):
+        total = system["planner_decisions"]
+        yield (
+            f"The planner declined {declined} of its {total} requests, as when a provider filters "
+            + (
+                "them. So this is a score with no planner."
+                if declined == total
+                else "them. Those rounds went on without it."
+            )
+        )
     if system["mean_rounds"] is None:
         return
     if summary["first_round_overall"] is not None:

@@ -8,8 +8,9 @@ from provise.core.hashing import stable_seed
 from provise.core.replies import Reply
 from provise.core.samples import Benchmark
 from provise.engine.calls import Caller
+from provise.engine.folders import default_folder
 from provise.engine.plan import Plan, make_text_plan
-from provise.engine.run import default_folder, describe, execute
+from provise.engine.run import describe, execute
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.text import TextProtocol
@@ -18,13 +19,14 @@ from provise.reviews.cards import Card
 from provise.reviews.session import Session
 from provise.store.labels import Label, editing, is_model
 from provise.store.records import ModelRecord
-from provise.store.run_folder import RunFolder
+from provise.store.run_folder import RunFolder, reply_name
 
 HUMAN_PREFIX = "human:"
 
 
 class _Person(Model):
     cached = False
+    identified = True
 
     def __init__(self, plan: Plan, protocol: TextProtocol) -> None:
         self._plan, self._protocol = plan, protocol
@@ -38,6 +40,16 @@ class _Person(Model):
         question = self._plan.items[request.id].question
         answer = read_drawn(label.drawn, question, question.kind)
         return Reply(text=self._protocol.write(question, answer))
+
+
+def _withdraw_changed(person: _Person, plan: Plan, folder: RunFolder) -> None:
+    """An answer that was undone or changed must not be scored from its earlier reply."""
+    for name, item in plan.items.items():
+        stored = folder.replies.get(place := reply_name(name, 0))
+        if stored and not (
+            name in person.answers and person.send(item.request(0)).text == stored.text
+        ):
+            folder.replies.discard(place, stored)
 
 
 @contextmanager
@@ -58,6 +70,7 @@ def answering(
 
         def score() -> None:
             model.answers = {label.id: label for label in file.labels.values()}
+            _withdraw_changed(model, plan, folder)
             execute(plan, record, caller, None, folder.path, progress=False)
 
         score()

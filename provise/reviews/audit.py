@@ -1,7 +1,5 @@
 """How often the parser agrees with people, and what the score would be by their reading."""
 
-import json
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
@@ -10,14 +8,13 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from provise.core.errors import InputError
-from provise.core.files import read_bytes, read_json, write_whole
-from provise.core.hashing import digest, digest_bytes
-from provise.engine.summary import counts_in_score, groups_of, percent, scored_tasks
-from provise.reviews.drawings import Drawing, ReviewedRun
+from provise.engine.summary import scored_tasks
+from provise.reviews.corrected import CorrectedScores, Labelled
+from provise.reviews.drawings import ReviewedRun
 from provise.reviews.findings import Finding, read_findings
 from provise.stats import categories
-from provise.stats.corrected import Stratum, corrected, surprise
-from provise.stats.grouped import GroupedScores, Weights, equally
+from provise.stats.corrected import surprise
+from provise.stats.grouped import equally
 from provise.store.labels import is_model, label_files
 
 FORMAT = "provise.audit.v1"
@@ -27,44 +24,19 @@ DIFFERENCES = {
     "misread": "they read different answers",
     "rejected": "the reviewer rejected the parser's overlay",
 }
-_FILE = "audit.json"
 _NOT_BY_CHANCE = 1e-4  # A random sample is all but never taken for one that was picked.
-log = logging.getLogger(__name__)
 Key = TypeVar("Key", bound=Hashable)
-Labelled = dict[Drawing, list[Finding]]
 
 
-def audit(path: Path, files: Sequence[Path] = ()) -> dict[str, Any]:
-    """By the labels in `files`, or else by those in the run folder. It is kept for the report."""
-    found = _audit(path, files)
-    try:
-        write_whole(path / _FILE, json.dumps(found | {"inputs": _inputs(path)}, indent=2) + "\n")
-    except OSError as error:
-        found["warnings"].append(f"{path / _FILE} cannot be written ({error.strerror}).")
-    return found
+def picked_labels(path: Path) -> tuple[list[dict[str, Any]], int]:
+    """Of the labels in a run's folder: those that were picked by hand, and the number of others."""
+    findings = read_findings(ReviewedRun(path), label_files(path), [])
+    picked = [_listed(finding) for finding in findings if finding.label.picked]
+    return picked, len(findings) - len(picked)
 
 
-def latest_audit(path: Path) -> dict[str, Any] | None:
-    """The one that was kept, unless the run or its labels have changed since. None if no labels."""
-    try:
-        if (path / _FILE).is_file():
-            kept = read_json(path / _FILE)
-            if (kept.get("format"), kept.get("inputs")) == (FORMAT, _inputs(path)):
-                return kept
-            if not label_files(path):
-                raise InputError("the run or its labels have changed. Run `provise audit` again.")
-        return _audit(path, ()) if label_files(path) else None
-    except InputError as error:
-        log.warning("The audit of %s is left out: %s", path, error)
-        return None
-
-
-def _inputs(path: Path) -> str:
-    files = (path / "results.jsonl", *label_files(path))
-    return digest([digest_bytes(read_bytes(file)) for file in files])
-
-
-def _audit(path: Path, files: Sequence[Path]) -> dict[str, Any]:
+def audit(path: Path, files: Sequence[Path]) -> dict[str, Any]:
+    """By the labels in `files`, or else by those in the run folder."""
     run, warnings = ReviewedRun(path), list[str]()
     findings = read_findings(run, files or label_files(path), warnings)
     if not findings:
@@ -79,7 +51,7 @@ def _audit(path: Path, files: Sequence[Path]) -> dict[str, Any]:
     used = [finding for own in labelled.values() for finding in own]
     by_task = _grouped(used, lambda finding: finding.drawing.result.task)
     at_random = not files or _looks_random(run, labelled)
-    scores = _CorrectedScores(run, labelled if at_random else {})
+    scores = CorrectedScores(run, labelled if at_random else {})
     warnings += _warnings(run, by_task.keys(), at_random)
     differences = Counter(finding.difference for finding in used)
     return {
@@ -151,7 +123,7 @@ def _listed(finding: Finding) -> dict[str, Any]:
     result, label = finding.drawing.result, finding.label
     return {
         **result.model_dump(include={"id", "repeat", "task", "prediction", "outcome", "score"}),
-        **label.model_dump(include={"drawn", "reviewer", "blind", "rejected"}),
+        **label.model_dump(include={"attempt", "drawn", "reviewer", "blind", "rejected"}),
         "model_labelled": label.by_model,
         "kind": finding.difference,
         "label_outcome": finding.outcome,
@@ -159,51 +131,13 @@ def _listed(finding: Finding) -> dict[str, Any]:
     }
 
 
-class _CorrectedScores:
-    def __init__(self, run: ReviewedRun, labelled: Labelled) -> None:
-        groups = groups_of(run.benchmark)
-        self._parsed: defaultdict[str, list[float]] = defaultdict(list)
-        self._drawings: Counter[str] = Counter()
-        self._labelled: defaultdict[str, list[list[Finding]]] = defaultdict(list)
-        best_known: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
-        for key, result in run.results.items():
-            if counts_in_score(result):
-                score, drawing = result.score or 0, run.drawings.get(key)
-                self._parsed[result.task].append(score)
-                self._drawings[result.task] += drawing is not None
-                if drawing and drawing in labelled:
-                    self._labelled[result.task].append(labelled[drawing])
-                    score += fmean(finding.change() for finding in labelled[drawing])
-                best_known[result.task].append((groups[result.id], score))
-        self._best_known = GroupedScores(best_known, run.record.repeats)
-
-    def of(self, weights: Weights, key: str) -> dict[str, Any]:
-        if not self._best_known.covers(weights) or not any(self._labelled[t] for t in weights):
-            return {key: None, f"{key}_interval": None}
-        score = sum(weight * fmean(self._parsed[task]) for task, weight in weights.items())
-        trials = self._best_known.trials(weights)
-        # A rejected overlay may hide any score, so each end of the interval assumes its extreme.
-        (value, _), (_, (low, _)), (_, (_, high)) = (
-            corrected(score, trials, list(self._strata(weights, if_unknown)))
-            for if_unknown in (None, 0, 1)
-        )
-        return {key: percent(value), f"{key}_interval": [percent(low), percent(high)]}
-
-    def _strata(self, weights: Weights, if_unknown: float | None) -> Iterator[Stratum]:
-        """A refusal has no drawing, so its score needs no correction."""
-        for task, weight in weights.items():
-            size = self._drawings[task]
-            changes = [fmean(f.change(if_unknown) for f in own) for own in self._labelled[task]]
-            yield Stratum(weight * size / len(self._parsed[task]), size, changes)
-
-
 def _looks_random(run: ReviewedRun, labelled: Labelled) -> bool:
     """Labels that were picked from the failures, say, have other outcomes than their tasks do."""
     outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for drawing in run.drawings.values():
+    for drawing in (each for each in run.drawings.values() if each.attempt is None):
         outcomes[drawing.result.task][drawing.result.outcome] += 1
-    tasks = [outcomes[drawing.result.task] for drawing in labelled]
-    seen = Counter(drawing.result.outcome for drawing in labelled)
+    shown = [drawing.result for drawing in labelled if drawing.attempt is None]
+    tasks, seen = [outcomes[result.task] for result in shown], Counter(r.outcome for r in shown)
     return all(
         surprise(seen[name], [task[name] / task.total() for task in tasks]) >= _NOT_BY_CHANCE
         for name in ("correct", "incorrect", "no_answer")

@@ -19,7 +19,7 @@ from provise.core.schema import Record
 from provise.parsers.alignment import SIDE
 from provise.reviews.answers import PLACES, read_drawn
 from provise.reviews.drawings import Drawing
-from provise.store.labels import Label, LabelFile
+from provise.store.labels import Key, Label, LabelFile
 from provise.vision.arrays import with_area
 from provise.vision.images import encode, load, shrink
 from provise.vision.registration import register
@@ -47,8 +47,10 @@ class Card:
     picked: bool = False
 
     @property
-    def _key(self) -> tuple[str, int, bool]:
-        return self.question.id, self.drawing.result.repeat if self.drawing else 0, self.picked
+    def _key(self) -> Key:
+        if self.drawing is None:
+            return self.question.id, 0, None, self.picked
+        return self.question.id, self.drawing.result.repeat, self.drawing.attempt, self.picked
 
     @property
     def _digest(self) -> str | None:
@@ -79,11 +81,12 @@ class Card:
             drawn = self.drawing.result.prediction if entry.overlay == "accept" else None
         elif entry.drawn is not None:
             drawn = read_drawn(entry.drawn, self.question, self._kind).plain()
-        name, repeat, picked = self._key
+        name, repeat, attempt, picked = self._key
         self.file.add(
             Label(
                 id=name,
                 repeat=repeat,
+                attempt=attempt,
                 drawn=drawn,
                 reviewer=reviewer,
                 picked=picked,

@@ -1,5 +1,6 @@
 """A run's drawings, and the seeded order in which they are sampled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -16,15 +17,22 @@ from provise.store.records import Result
 from provise.store.run_folder import RunFolder
 
 _READ = ("correct", "incorrect", "no_answer", "unscored")
+_OWN = {"reply", "text", "outcome", "prediction", "score", "reason"}  # Of an attempt.
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """A reply that the parser was given, whatever it made of it. In a text run it is words."""
+    """A reply that the parser was given, whatever it made of it. In a text run it is words.
+
+    Each attempt of a system is one, and `result` then has that attempt's reply and reading.
+    """
 
     run: "ReviewedRun"
     sample: Sample
     result: Result
+    attempt: int | None = None  # From 1; None for the one that the result shows.
+    votes: bool = True  # False if a later round took its place.
+    failed_a_check: bool = False
 
     @property
     def image(self) -> Path | None:
@@ -67,14 +75,31 @@ class ReviewedRun:
             raise InputError(
                 f"{path} has a result for {min(lost)!r}, but not that sample. Restore the folder."
             )
-        self.drawings = {
-            key: Drawing(self, samples[result.id], result)
+        self.by_result = {
+            key: own
             for key, result in self.results.items()
-            if result.outcome in _READ
-            and result.answered_by != "planner"  # No parser read that answer.
-            and (result.reply if self.record.answer == "image" else result.text)
+            # No parser read an answer that the planner gave.
+            if result.outcome in _READ and result.answered_by != "planner"
+            if (own := list(filter(self._has_reply, self._attempts(samples[result.id], result))))
         }
+        self.drawings = {(*key, d.attempt): d for key, own in self.by_result.items() for d in own}
         self._protocols: dict[Path, Protocol | TextProtocol | None] = {}
+
+    def _attempts(self, sample: Sample, result: Result) -> Iterator[Drawing]:
+        if not result.attempts:
+            yield Drawing(self, sample, result)
+        standing = {each.voter: each for each in result.attempts}
+        standing |= {each.voter: each for each in result.attempts if each.prediction is not None}
+        standing |= {each.voter: each for each in result.attempts if each.final}
+        for number, each in enumerate(result.attempts, 1):
+            own = result if each.final else result.model_copy(update=each.model_dump(include=_OWN))
+            votes, failed = standing[each.voter] is each, bool(each.failed_checks)
+            yield Drawing(self, sample, own, None if each.final else number, votes, failed)
+
+    def _has_reply(self, drawing: Drawing) -> bool:
+        result = drawing.result
+        reply = result.reply if self.record.answer == "image" else result.text
+        return result.outcome in _READ and bool(reply)
 
     def protocol_of(self, result: Result) -> Protocol | TextProtocol | None:
         """None where it needs a plug-in that is not here."""
@@ -90,13 +115,14 @@ class ReviewedRun:
     def in_random_order(self) -> list[Drawing]:
         """The tasks take turns, so that every start of this list is a random sample of each.
 
-        Nothing that the parser found has a say in it, and every reviewer gets the same.
+        Nothing that the parser found has a say in it, and every reviewer gets the same. A result's
+        attempts come together, since a vote can be taken again only with all of them.
         """
-        seed, tasks = self.record.model.spec, dict[str, list[Drawing]]()
-        for key in sorted(self.drawings, key=lambda key: stable_seed(seed, *key)):
-            tasks.setdefault(self.results[key].task, []).append(self.drawings[key])
+        seed, tasks = self.record.model.spec, dict[str, list[list[Drawing]]]()
+        for key in sorted(self.by_result, key=lambda key: stable_seed(seed, *key)):
+            tasks.setdefault(self.results[key].task, []).append(self.by_result[key])
         turns = [tasks[name] for name in sorted(tasks, key=lambda name: stable_seed(seed, name))]
-        return [drawing for drawing in chain(*zip_longest(*turns)) if drawing]
+        return [drawing for own in chain(*zip_longest(*turns, fillvalue=[])) for drawing in own]
 
     def result(self, name: str, repeat: int) -> Result:
         if (name, repeat) in self.results:

@@ -16,7 +16,8 @@ from provise.reviews.answers import read_drawn, same
 from provise.reviews.drawings import Drawing, ReviewedRun
 from provise.store.labels import FORMAT, MODEL_PREFIX, Label, is_model
 
-_NOTHING = ("null", "none", "no_answer", "nan", "na", "n/a", "#n/a")
+_NOTHING = ("null", "none", "no_answer")
+_EMPTY = ("", "nan", "na", "n/a", "#n/a")  # As spreadsheets, pandas and R leave a cell.
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -65,7 +66,7 @@ def read_findings(run: ReviewedRun, files: Sequence[Path], warnings: list[str]) 
     for row, label in _labels(files):
         with within(row.place):
             run.result(label.id, label.repeat)
-            if (drawing := run.drawings.get((label.id, label.repeat))) is None:
+            if (drawing := _labelled(run, label)) is None:
                 left_out.setdefault("the run has nothing to read for them", []).append(label.id)
             elif label.reply_digest not in (None, drawing.digest):
                 left_out.setdefault("they are of other drawings", []).append(label.id)
@@ -85,14 +86,31 @@ def read_findings(run: ReviewedRun, files: Sequence[Path], warnings: list[str]) 
     return list(found.values())
 
 
+def _labelled(run: ReviewedRun, label: Label) -> Drawing | None:
+    """The drawing with the label's digest, since after `rescore` another attempt may be shown."""
+    named = run.drawings.get((label.id, label.repeat, label.attempt))
+    alike = (named, *run.by_result.get((label.id, label.repeat), ())) if label.reply_digest else ()
+    return next((each for each in alike if each and each.digest == label.reply_digest), named)
+
+
 def _labels(files: Sequence[Path]) -> Iterator[tuple[Row, Label]]:
     stems = [file.stem for file in files]
     for file in files:
         name = file.stem if stems.count(file.stem) == 1 else str(file)
         for row in read_table(file):
             with within(row.place):
-                label = _label(row, name)
-            yield row, label
+                label = None if _is_unlabelled(row) else _label(row, name)
+            if label:
+                yield row, label
+
+
+def _is_unlabelled(row: Row) -> bool:
+    """An empty cell is no label. Only JSON can say null on purpose."""
+    value = row["drawn"]
+    if value is None and row.is_json:
+        return False
+    rejected = "rejected" in row and _FLAGS.get(folded(str(row["rejected"])))
+    return not rejected and (value is None or folded(str(value)) in _EMPTY)
 
 
 def _label(row: Row, file_name: str) -> Label:
@@ -113,6 +131,7 @@ def _label(row: Row, file_name: str) -> Label:
     fields = {
         "id": row["id"] if isinstance(row["id"], str) else words(row["id"]),
         "repeat": ("repeat" in row and row.number("repeat")) or 0,
+        "attempt": row.number("attempt") if "attempt" in row else None,
         "drawn": None,
         "reviewer": MODEL_PREFIX * by_model + reviewer,
         "picked": flag("picked", False),
@@ -130,7 +149,7 @@ def _drawn(row: Row, drawing: Drawing) -> Any:
     if not isinstance(value, str) or find_option(value, question.options):
         return value
     if folded(value) == "none" and drawing.kind == "count":
-        raise InputError("`none` may be a count of 0, or no answer. Write 0, or leave it empty.")
+        raise InputError("`none` may be a count of 0, or no answer. Write 0 or no_answer.")
     if folded(value) in _NOTHING:
         return None
     if question.kind in ("count", "quantity", "direction", "score"):

@@ -78,7 +78,7 @@ def _shuffled(turn: Iterable[Drawing]) -> list[Drawing]:
 
 
 def _picked(runs: Sequence[ReviewedRun], picks: Sequence[str]) -> list[list[Drawing]]:
-    found = [[d for (name, _), d in run.drawings.items() if name in picks] for run in runs]
+    found = [[d for d in run.drawings.values() if d.result.id in picks] for run in runs]
     for name in sorted(set(picks) - {d.result.id for own in found for d in own}):
         outcome = runs[0].result(name, 0).outcome
         raise InputError(f"{name!r} has no reply to read: its outcome is {outcome}. Leave it out.")

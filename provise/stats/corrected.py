@@ -40,7 +40,6 @@ def corrected(score: float, trials: float, strata: Sequence[Stratum]) -> tuple[f
     per_label = fsum((s.weight / seen) ** 2 * (1 / len(s.changes) - 1 / s.size) for s in known)
     unseen = _Z * _UNKNOWN_SPREAD * hypot(*(s.weight for s in strata if not s.changes))
     value = min(max(score + whole * (gain - loss), 0.0), 1.0)
-    trials = _allowing_for_small_tasks(trials, strata)
     below, above = (
         hypot(own - value, whole * (end - (gain - loss)), unseen)
         for own, end in zip(
@@ -48,21 +47,6 @@ def corrected(score: float, trials: float, strata: Sequence[Stratum]) -> tuple[f
         )
     )
     return value, (max(value - below, 0.0), min(value + above, 1.0))
-
-
-def _allowing_for_small_tasks(trials: float, strata: Sequence[Stratum]) -> float:
-    """A small task that weighs much may look steadier than it is.
-
-    So the trials shrink by Student's quantile, at Satterthwaite's degrees of freedom, though not
-    below the number that right-or-wrong drawings of these weights are worth in any case.
-    """
-    from scipy.special import stdtrit
-
-    parts = [(s.weight**2 / s.size, s.size) for s in strata if s.size]
-    variance = fsum(part for part, _ in parts)
-    freedom = variance**2 / fsum(part**2 / max(size - 1, 1) for part, size in parts)
-    assured = fsum(s.weight for s in strata) ** 2 / variance
-    return max(min(trials, assured), trials * (_Z / float(stdtrit(freedom, 0.975))) ** 2)
 
 
 def _tango(gain: float, loss: float, per_label: float) -> Interval:

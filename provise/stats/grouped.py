@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +11,10 @@ from provise.stats.intervals import Interval, wilson
 Array = NDArray[np.float64]
 Weights = Mapping[str, float]
 
-RESAMPLES = 2000  # A standard error is then within about 2% of its limit.
-_CHUNK = 50  # Resamples at a time, so that memory does not grow with a run.
-_SEED = 0
-_LARGEST_SPREAD = 0.5  # The standard deviation of a score in 0–1 is at most this.
+LARGEST_VARIANCE = 0.25  # Of a score in 0–1.
+# A few groups may agree by chance, so their variance is pooled with that of two imaginary ones.
+# With one, tasks of very unequal size are covered in under 94% of simulated runs.
+_ADDED_GROUPS = 2
 
 
 @dataclass(frozen=True)
@@ -34,28 +33,34 @@ class _Task:
         means = np.bincount(places, scores) / sizes
         return cls(touched, sizes / len(scores), means, float(np.mean(scores)), len(scores))
 
-    def deviations(self, weights: Array) -> Array:
-        """How far the mean moves under each column of weights on all the groups."""
-        own = weights[self.groups]
-        if len(own) == 1:  # One group says nothing of the spread, so assume the worst.
-            return np.asarray((own[0] - 1) * _LARGEST_SPREAD)
-        moved = np.einsum("g,gr->r", self.shares * (self.means - self.mean), own)
-        size = 1 / (self.shares**2).sum()
-        # Resampling n groups understates the variance of their mean by (n − 1) / (n + 1).
-        correction = np.sqrt((size + 1) / (size - 1))
-        return np.asarray(correction * moved / np.einsum("g,gr->r", self.shares, own))
+    @property
+    def effective_groups(self) -> float:
+        """Kish's effective number, which is lower where the groups differ in size."""
+        return float(1 / (self.shares**2).sum())
+
+    def residuals(self) -> Array:
+        """What each group adds to the error of the mean, with Bell and McCaffrey's correction."""
+        if len(self.groups) == 1:  # One group says nothing of the spread, so assume the worst.
+            return np.full(1, LARGEST_VARIANCE**0.5)
+        return np.asarray(self.shares * (self.means - self.mean) / np.sqrt(1 - self.shares))
 
 
 class GroupedScores:
     """Each task's scores in 0–1, as (group, score). A group may reach across tasks.
 
     A figure is a weighted mean of task means, named by its weights, which sum to 1.
+    `usual_variance` is what to expect of a group where there are too few to tell.
     """
 
-    def __init__(self, tasks: Mapping[str, Sequence[tuple[str, float]]], repeats: int = 1) -> None:
+    def __init__(
+        self,
+        tasks: Mapping[str, Sequence[tuple[str, float]]],
+        *,
+        usual_variance: float = LARGEST_VARIANCE,
+    ) -> None:
         names = sorted({group for scores in tasks.values() for group, _ in scores})
         numbers = {name: number for number, name in enumerate(names)}
-        self._size, self._repeats = len(names), repeats
+        self._size, self._usual_variance = len(names), usual_variance
         self._tasks = {
             task: _Task.of([numbers[group] for group, _ in scores], [score for _, score in scores])
             for task, scores in tasks.items()
@@ -81,47 +86,49 @@ class GroupedScores:
     def method(self, task: str) -> str:
         own = self._tasks[task]
         independent = len(own.groups) == own.size
-        return "wilson" if independent and np.isin(own.means, (0, 1)).all() else "bootstrap"
+        return "wilson" if independent and np.isin(own.means, (0, 1)).all() else "korn-graubard"
 
     def interval(self, weights: Weights) -> Interval:
-        """Wilson's 95% interval, at the number of independent trials that the scores are worth."""
-        trials = self.trials(weights)
-        return wilson(self.mean(weights) * trials, trials)
+        """Wilson's 95% interval, at the number of independent trials that the scores are worth.
+
+        No variance reveals a rare kind of group that the sample missed, so the interval also
+        allows for as many of them as may go unseen, with a score of 0 or of 1.
+        """
+        mean, trials = self.mean(weights), self.trials(weights)
+        low, high = wilson(mean * trials, trials)
+        unseen = wilson(0, self._effective_groups(weights), 0.9)[1]  # One-sided, so 95%.
+        return min(low, mean * (1 - unseen)), max(high, mean + (1 - mean) * unseen)
 
     def trials(self, weights: Weights) -> float:
-        """How many independent trials a figure is worth.
+        """Korn and Graubard's effective sample size: how many independent trials have the figure's
+        variance, reduced where that variance is estimated from few groups."""
+        from scipy.special import ndtri, stdtrit
 
-        The percentiles of a bootstrap are too close for small tasks, and coincide where every
-        answer is right. So the bootstrap gives only the variance, and that gives the trials.
-        """
-        mean, groups = self.mean(weights), self._groups(weights)
+        groups, mean = self._effective_groups(weights), self.mean(weights)
         if len(weights) == 1 and self.method(next(iter(weights))) == "wilson":
             return groups
-        moves = sum(weight * self._deviations[task] for task, weight in weights.items())
-        results = 1 / sum(weight**2 / self._tasks[task].size for task, weight in weights.items())
-        asked = max(groups, results / self._repeats)
-        # One more question, of the widest spread, allows for what a few of them fail to show.
-        variance = (asked * float(np.var(moves)) + _LARGEST_SPREAD**2 / asked) / (asked + 1)
+        residuals = np.zeros(self._size)
+        for name, weight in weights.items():
+            residuals[self._tasks[name].groups] += weight * self._tasks[name].residuals()
+        seen = min(self._degrees_of_freedom(weights), max(groups - 1, 1))
+        added = _ADDED_GROUPS * self._usual_variance / groups
+        variance = (seen * float(residuals @ residuals) + added) / (seen + _ADDED_GROUPS)
+        doubt = float(stdtrit(seen + _ADDED_GROUPS, 0.975) / ndtri(0.975)) ** 2
         # At worst, each group is one trial that is wholly right or wrong.
-        return max(groups, mean * (1 - mean) / variance)
+        return max(groups, mean * (1 - mean) / variance / doubt)
 
-    def _groups(self, weights: Weights) -> float:
-        """Kish's effective number of groups, which is fewer where their weights differ."""
+    def _effective_groups(self, weights: Weights) -> float:
         shares = np.zeros(self._size)
-        for task, weight in weights.items():
-            shares[self._tasks[task].groups] += weight * self._tasks[task].shares
+        for name, weight in weights.items():
+            shares[self._tasks[name].groups] += weight * self._tasks[name].shares
         return float(1 / (shares**2).sum())
 
-    @cached_property
-    def _deviations(self) -> dict[str, Array]:
-        """Rubin's bootstrap: a group has one random weight in all its tasks, so none is emptied."""
-        rng = np.random.default_rng(_SEED)
-        moves = {name: np.empty(RESAMPLES) for name in self._tasks}
-        for start in range(0, RESAMPLES, _CHUNK):
-            weights = rng.standard_exponential((self._size, _CHUNK))
-            for name, task in self._tasks.items():
-                moves[name][start : start + _CHUNK] = task.deviations(weights)
-        return moves
+    def _degrees_of_freedom(self, weights: Weights) -> float:
+        """Satterthwaite's, from the tasks' sizes alone, so that a small task counts as uncertain
+        even when its scores happen to agree."""
+        sizes = np.array([self._tasks[task].effective_groups for task in weights])
+        parts = np.array(list(weights.values())) ** 2 / sizes
+        return float(parts.sum() ** 2 / (parts**2 / np.maximum(sizes - 1, 1)).sum())
 
 
 def equally(tasks: Sequence[str]) -> dict[str, float]:

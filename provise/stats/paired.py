@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from provise.stats.grouped import Array, GroupedScores, Weights
+from provise.stats.grouped import LARGEST_VARIANCE, Array, GroupedScores, Weights
 from provise.stats.intervals import Interval
 
 PERMUTATIONS = 19_999
@@ -30,7 +30,8 @@ class PairedScores:
         self._tasks = tasks
         # A difference lies in −1 to 1. Moved into 0–1, it is a score like any other.
         self._moved = GroupedScores(
-            {task: [(g, (a - b + 1) / 2) for g, a, b in pairs] for task, pairs in tasks.items()}
+            {task: [(g, (a - b + 1) / 2) for g, a, b in pairs] for task, pairs in tasks.items()},
+            usual_variance=LARGEST_VARIANCE / 4,  # That of a score, since the move halves it.
         )
 
     def difference(self, weights: Weights) -> Difference | None:

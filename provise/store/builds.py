@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from provise.core.errors import within
-from provise.core.files import read_json, write_whole
+from provise.core.files import read_json, write_json
 from provise.core.schema import Record, validated
+from provise.core.secrets import redacted
 
 FILE = "build.json"
 Status = Literal["pending", "frozen", "unsupported", "failed", "error"]
@@ -54,4 +55,4 @@ class BuildRecord(Record):
         return self.model_copy(update={"tasks": tasks, "complete": complete})
 
     def write(self, folder: Path) -> None:
-        write_whole(folder / FILE, self.model_dump_json(indent=2) + "\n")
+        write_json(folder / FILE, redacted(self.model_dump(mode="json")))

@@ -17,12 +17,14 @@ from provise.core.tables import read_table
 FORMAT: Literal["provise.label.v1"] = "provise.label.v1"
 MODEL_PREFIX = "model:"
 _FOLDER = "labels"
+Key = tuple[str, int, int | None, bool]
 
 
 class Label(Record):
     format: Literal["provise.label.v1"] = FORMAT
     id: str
     repeat: int = 0
+    attempt: int | None = Field(None, description="From 1; None for the one that the result shows.")
     drawn: JsonValue = Field(description="A plain answer, or null for none.")
     reviewer: str
     picked: bool = Field(False, description="Chosen by hand, and so no part of a random sample.")
@@ -32,8 +34,8 @@ class Label(Record):
     at: str | None = None
 
     @property
-    def key(self) -> tuple[str, int, bool]:
-        return self.id, self.repeat, self.picked
+    def key(self) -> Key:
+        return self.id, self.repeat, self.attempt, self.picked
 
     @property
     def by_model(self) -> bool:
@@ -57,7 +59,7 @@ class LabelFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.labels: dict[tuple[str, int, bool], Label] = {}
+        self.labels: dict[Key, Label] = {}
         for row in read_table(path) if path.exists() else ():
             with within(row.place):
                 label = validated(Label, row.values)

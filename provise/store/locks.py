@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from provise.core.errors import InputError
+from provise.core.files import PARTIAL_NAMES
 
 
 @contextmanager
@@ -24,7 +25,7 @@ def holding(folder: Path) -> Iterator[None]:
             f"{folder} cannot be written ({error.strerror}). Use another --out."
         ) from None
     with lock:
-        for partial in list(folder.rglob(".*.partial")):
+        for partial in list(filter(Path.is_file, folder.rglob(PARTIAL_NAMES))):
             partial.unlink()
         yield
 

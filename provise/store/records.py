@@ -1,15 +1,18 @@
 """What a run folder's JSON files hold."""
 
+import json
 from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
 from provise.core.samples import Official
 from provise.core.schema import Record
+from provise.core.secrets import known_secrets, redacted
 
 Outcome = Literal["correct", "incorrect", "no_answer", "refused", "unscored", "error"]
 Stage = Literal["input", "provider", "parser", "judge", "planner", "metric", "budget"]
 Answerer = Literal["drawing", "vote", "planner"]
+_SAID = ("reason", "text", "findings", "verdicts", "attempts", "decisions")
 
 
 class ModelRecord(Record):
@@ -191,3 +194,17 @@ class Result(Record):
     attempts: tuple[Attempt, ...] = ()
     decisions: tuple[Decision, ...] = ()
     cut_short: bool = Field(False, description="A replay wanted a round that was never drawn.")
+
+    def line(self) -> bytes:
+        """As it is stored, with no secret in what a model or an error said."""
+        line = self.model_dump_json()
+        if not any(
+            json.dumps(secret, ensure_ascii=False)[1:-1] in line for secret in known_secrets()
+        ):
+            return line.encode()
+        data = json.loads(line)
+        return (
+            Result(**data | redacted({name: data[name] for name in _SAID}))
+            .model_dump_json()
+            .encode()
+        )

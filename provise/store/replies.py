@@ -5,11 +5,14 @@ import logging
 import uuid
 from pathlib import Path
 
+from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.hashing import digest, digest_bytes
 from provise.core.paths import cache_folder
 from provise.core.replies import Reply
-from provise.vision.images import suffix_of
+from provise.core.secrets import known_secrets, redacted
+from provise.vision.flaws import flaw_in
+from provise.vision.images import decode, encode, suffix_of
 
 FORMAT = "provise.reply.v1"
 log = logging.getLogger(__name__)
@@ -21,21 +24,30 @@ class ReplyStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def put(self, name: str, reply: Reply) -> None:
+    def put(self, name: str, reply: Reply) -> Reply:
+        """Returns it as it was stored, with no secret in it."""
+        reply = without_secrets(reply)
         entry: dict[str, object] = {"format": FORMAT, "reply": reply.model_dump(mode="json")}
         if reply.image is not None:
             suffix = suffix_of(reply.image)
             write_whole(self.folder / f"{name}{suffix}", reply.image)
             entry["image"] = {"suffix": suffix, "digest": digest_bytes(reply.image)}
         write_whole(self.folder / f"{name}.json", json.dumps({**entry, "checksum": digest(entry)}))
+        return reply
 
     def discard(self, name: str, reply: Reply) -> None:
-        """Keep a reply that was paid for and is of no use, where it is never served from."""
+        """Keep a reply that is of no use, where it is never served from."""
         self.put(f"discarded/{name}.{uuid.uuid4().hex[:8]}", reply)
         self.forget(name)
 
     def forget(self, name: str) -> None:
         (self.folder / f"{name}.json").unlink(missing_ok=True)
+
+    def usable(self, name: str) -> Reply | None:
+        """As `get`, but also None for an image that cannot be decoded."""
+        reply = self.get(name)
+        flawed = reply and reply.image is not None and flaw_in(reply.image, decoding=True)
+        return None if flawed else reply
 
     def get(self, name: str) -> Reply | None:
         """None if the reply is absent or damaged."""
@@ -55,6 +67,18 @@ class ReplyStore:
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             log.warning("The stored reply %s is damaged, and is not used.", path)
             return None
+
+
+def without_secrets(reply: Reply) -> Reply:
+    said = redacted({name: getattr(reply, name) for name in ("text", "refusal", "details")})
+    image = reply.image
+    # An image's tags may echo the request, and so may an error page in its place.
+    if image and any(secret.encode(errors="replace") in image for secret in known_secrets()):
+        try:
+            image = encode(decode(image))
+        except InputError:
+            image = redacted(image.decode("latin-1")).encode("latin-1")
+    return reply.model_copy(update={**said, "image": image})
 
 
 def reply_cache() -> ReplyStore:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError, within
-from provise.core.files import read_json, write_whole, writing_whole
+from provise.core.files import read_json, write_json, write_whole, writing_whole
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.schema import validated
 from provise.core.yaml_files import yaml_text
 from provise.store.locks import holding
+from provise.store.migrations import model_without_code
 from provise.store.records import Charge, Result, RunRecord, TaskRecord
 from provise.store.replies import ReplyStore
 from provise.store.results_check import MEND, checked
@@ -121,14 +122,22 @@ class RunFolder:
 
     @contextmanager
     def claim(self, record: RunRecord) -> Iterator[None]:
-        """Hold the folder for one run. Refuse one that holds anything else, or is in use."""
+        """Hold the folder for one run. Refuse one that holds anything else, or is in use.
+
+        Earlier results stay, with their own record, until `write_results` has their successor.
+        """
         self.check_free_for(record)
         with holding(self.path):
             self.check_free_for(record)
-            for stale in ("summary.json", "results.jsonl", "scores.jsonl"):
-                (self.path / stale).unlink(missing_ok=True)
-            write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
+            if not (self.path / "results.jsonl").exists():
+                self._write_record(record)
             yield
+
+    def _write_record(self, record: RunRecord) -> None:
+        write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
+
+    def is_free_for(self, record: RunRecord) -> bool:
+        return not _differences(self.record(), record)
 
     def check_free_for(self, record: RunRecord) -> None:
         if (self.path / "run.json").exists():
@@ -155,16 +164,20 @@ class RunFolder:
                 shutil.copyfileobj(original, copy)
         return name
 
-    def write_results(self, lines: Iterable[bytes]) -> None:
+    def write_results(self, record: RunRecord, lines: Iterable[bytes]) -> None:
         with writing_whole(self.path / "results.jsonl") as file:
             file.writelines(line + b"\n" for line in lines)
+            file.flush()
+            self._write_record(record)
+            for stale in ("summary.json", "scores.jsonl"):  # Both are made from the results.
+                (self.path / stale).unlink(missing_ok=True)
 
     def write_scores(self, rows: Iterable[Mapping[str, object]]) -> None:
         with writing_whole(self.path / "scores.jsonl") as file:
             file.writelines(json.dumps(row).encode() + b"\n" for row in rows)
 
     def write_summary(self, summary: Mapping[str, object]) -> None:
-        write_whole(self.path / "summary.json", json.dumps(summary, indent=2) + "\n")
+        write_json(self.path / "summary.json", summary)
 
 
 def _json(text: bytes) -> dict[str, Any]:
@@ -179,8 +192,9 @@ def _differences(old: RunRecord, new: RunRecord) -> list[str]:
         return {name: task.digest for name, task in record.tasks.items()}
 
     same_data = old.data_digest == new.data_digest
+    same_model = old.model in (new.model, model_without_code(new.model))
     found = {
-        f"another model or other settings ({old.model.spec})": old.model != new.model,
+        f"another model, or other settings or code ({old.model.spec})": not same_model,
         f"other data ({old.samples} samples of {old.benchmark})": not same_data,
         "other protocols or another judge": same_data
         and (digests(old), old.places) != (digests(new), new.places),

@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from provise.core.errors import within
-from provise.core.files import read_json, write_whole
+from provise.core.files import read_json, write_json
 from provise.core.schema import Record, validated
+from provise.core.secrets import redacted
 
 FILE = "tune.json"
 Interval = tuple[float, float]
@@ -53,4 +54,4 @@ class TuneRecord(Record):
             return validated(cls, data)
 
     def write(self, folder: Path) -> None:
-        write_whole(folder / FILE, self.model_dump_json(indent=2) + "\n")
+        write_json(folder / FILE, redacted(self.model_dump(mode="json")))

@@ -1,13 +1,14 @@
 """A tool's figures, and their tables of text, which the terminal and the report both show."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from statistics import fmean
 from typing import Any
 
 from provise.stats.grouped import GroupedScores
-from provise.stats.intervals import student, wilson
+from provise.stats.intervals import Interval, student, wilson
 
 Figures = Mapping[str, Any]
 Summaries = Mapping[str, Figures]  # By the name under which each run is shown.
@@ -26,11 +27,11 @@ class ToolTable:
     words: int = 1  # How many columns, from the left, hold words and not figures.
 
 
-def rate(name: str, trials: Sequence[tuple[str, bool]], repeats: int = 1) -> dict[str, Any]:
+def rate(name: str, trials: Sequence[tuple[str, bool]]) -> dict[str, Any]:
     """A share in 0–1 with its interval. Each trial has a group, within which they are alike."""
     if not trials:
         return {name: None, f"{name}_interval": None}
-    scores, whole = GroupedScores({name: trials}, repeats), {name: 1}
+    scores, whole = GroupedScores({name: trials}), {name: 1}
     # Groups that happen to agree exactly must not count for more than independent trials would.
     lows, highs = zip(
         scores.interval(whole), wilson(sum(hit for _, hit in trials), len(trials)), strict=True
@@ -39,14 +40,26 @@ def rate(name: str, trials: Sequence[tuple[str, bool]], repeats: int = 1) -> dic
     return {name: round(scores.mean(whole), 6), f"{name}_interval": ends}
 
 
-def mean(name: str, trials: Sequence[tuple[str, float]]) -> dict[str, Any]:
-    """Likewise, a mean with its interval."""
+def mean(
+    name: str, trials: Sequence[tuple[str, float]], scale: Interval = (-inf, inf)
+) -> dict[str, Any]:
+    """Likewise, a mean with its interval, which ends where the values' `scale` does."""
     groups, values = [group for group, _ in trials], [value for _, value in trials]
     ends = student(values, groups)
     return {
         name: round(fmean(values), 6) + 0.0 if values else None,
-        f"{name}_interval": ends and [round(end, 6) + 0.0 for end in ends],
+        f"{name}_interval": ends
+        and [round(min(max(end, scale[0]), scale[1]), 6) + 0.0 for end in ends],
     }
+
+
+def with_generators(
+    figures: Callable[[Sequence[Row]], dict[str, Any]], rows: Sequence[Row]
+) -> dict[str, Any]:
+    """The figures of all the rows, and under `generators` those of each one's."""
+    names = dict.fromkeys(row["generator"] for row in rows)
+    each = {name: figures([row for row in rows if row["generator"] == name]) for name in names}
+    return figures(rows) | {"generators": each}
 
 
 def left_out(rows: Sequence[Row]) -> dict[str, int]:

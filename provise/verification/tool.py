@@ -1,7 +1,6 @@
 """The one interface through which a verification tool reaches the rest, and its registry."""
 
 import inspect
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -23,6 +22,7 @@ from provise.verification.figures import (
     left_out,
     left_out_notes,
     mean,
+    with_generators,
 )
 from provise.verification.inputs import InputImage
 from provise.verification.supplied import Hints, SuppliedImages, for_measuring
@@ -125,11 +125,7 @@ class Tool:
         return {"value": result.prediction, **result.findings}
 
     def summarise(self, rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
-        sets: defaultdict[str, list[Row]] = defaultdict(list)
-        for row in rows:
-            sets[row["generator"]].append(row)
-        each = {name: self.figures(part) for name, part in sets.items()}
-        return self.figures(rows) | {"generators": each}
+        return with_generators(self.figures, rows)
 
 
 def _numbers(figures: Figures) -> Iterator[tuple[str, float]]:

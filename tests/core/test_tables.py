@@ -133,6 +133,10 @@ def test_a_tsv_cell_may_hold_bare_quotes(cell):
     [
         *((w, "cp1252") for w in ("café", "naïve señor", "Où est-ce ?", "“Left” – 5 €", "20 m²")),
         ("Где стул", "cp1251"),
+        ("Ile krzeseł stoi przy stole? Gdzie jest żółta książka?", "cp1250"),
+        ("Πόσες καρέκλες υπάρχουν", "cp1253"),
+        ("כמה כיסאות יש בחדר", "cp1255"),
+        ("كم عدد الكراسي في الغرفة؟", "cp1256"),
         ("椅子在哪里", "gbk"),
         ("椅子はどこ", "cp932"),
     ],
@@ -160,6 +164,16 @@ def test_a_workbook_reads_as_its_csv_does(caplog):
     assert [row.values for row in rows] == [row.values for row in saved]
     assert (rows[1].place, rows[1].number("score")) == ("t.xlsx, row 5", 1.091)
     assert "only 'data' is read" in caplog.text
+    other["A1"] = "ID"
+    book.save("t.xlsx")
+    with pytest.raises(InputError, match="records in the sheets 'data' and 'other'"):
+        list(read_table(Path("t.xlsx")))
+
+
+def test_a_key_given_twice_is_refused_in_a_large_file_too(monkeypatch):
+    monkeypatch.setattr("provise.core.json_records._STREAMED_BYTES", 0)
+    with pytest.raises(InputError, match="'answer' is given twice"):
+        table('[{"id": 1, "answer": 2}, {"id": 2, "answer": 3, "answer": 4}]', "t.json")
 
 
 @pytest.mark.parametrize("compression", ["snappy", "zstd", "gzip", "brotli", "lz4", "none"])

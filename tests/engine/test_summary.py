@@ -56,7 +56,7 @@ def test_a_task_without_a_score_leaves_no_mean():
 
 def test_repeating_the_same_answers_buys_no_certainty():
     task = scored_run("run", {"counting": "+++++---"}, repeats=3).summary["tasks"]["counting"]
-    assert (task["results"], task["interval_method"]) == (24, "bootstrap")
+    assert (task["results"], task["interval_method"]) == (24, "korn-graubard")
     assert task["score_interval"] == wilson(5, 8)
 
 

@@ -3,8 +3,7 @@ from tests.support.audited import WORLDS, simulate
 RUNS = 2000
 
 
-def test_the_corrected_interval_covers_the_truth(monkeypatch):
-    monkeypatch.setattr("provise.stats.grouped.RESAMPLES", 200)  # Its noise only lowers coverage.
+def test_the_corrected_interval_covers_the_truth():
     print(f"\nCoverage of the true score and of the run's, width and bias, in {RUNS} runs each")
     found = {}
     for name, world in WORLDS.items():

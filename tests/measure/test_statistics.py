@@ -10,7 +10,7 @@ from tests.support.browser import chromium, watched
 from tests.support.coverage import WORLDS, difference_coverage, score_coverage
 from tests.support.scored import scored_run
 
-RUNS = 1500
+RUNS = 4000
 
 
 def test_intervals_cover_the_truth(monkeypatch):
@@ -22,9 +22,8 @@ def test_intervals_cover_the_truth(monkeypatch):
         print(f"| {name} | {found[-1][0]:.1%} | {found[-1][1]:.1%} |", flush=True)
     scores, differences = map(fmean, zip(*found, strict=True))
     print(f"| mean | {scores:.1%} | {differences:.1%} |")
-    assert 0.93 <= scores <= 0.97
-    assert 0.93 <= differences <= 0.97
-    assert min(map(min, found)) >= 0.9
+    assert max(scores, differences) < 0.975
+    assert min(map(min, found)) >= 0.93
 
 
 def test_a_large_run_is_summed_up_and_shown_quickly():

@@ -22,8 +22,7 @@ def test_no_sample_has_a_say_in_its_own_route_and_nor_has_its_group():
 
 
 def test_routing_between_equal_models_gains_nothing(monkeypatch):
-    for module in ("grouped", "combined"):
-        monkeypatch.setattr(f"provise.stats.{module}.RESAMPLES", 50)
+    monkeypatch.setattr("provise.stats.combined.RESAMPLES", 50)
     seen = simulate(WORLDS["one task of 33, equal models"], 200)
     assert abs(seen.bias) < 0.02 < 0.035 < seen.naive_bias
 

@@ -10,8 +10,7 @@ from tests.support.audited import WORLDS, simulate
 ENDLESS = 10**12
 
 
-def test_the_interval_holds_the_true_score_as_often_as_it_should(monkeypatch):
-    monkeypatch.setattr("provise.stats.grouped.RESAMPLES", 100)
+def test_the_interval_holds_the_true_score_as_often_as_it_should():
     seen = simulate(WORLDS["misses 10% of right drawings"], 400)
     assert 0.93 <= seen.covers <= 0.98
     assert abs(seen.bias) < 0.005
@@ -60,3 +59,7 @@ def test_the_score_lies_in_its_interval(score, tasks, others):
 def test_surprise_is_the_nearer_tail():
     assert surprise(2, [0.5] * 12) == pytest.approx(binom.cdf(2, 12, 0.5))
     assert surprise(9, [0.3] * 12) == pytest.approx(binom.sf(8, 12, 0.3))
+
+
+def test_the_interval_holds_with_one_task_of_five():
+    assert simulate(WORLDS["tasks of 200 and 5"], 400).covers >= 0.93

@@ -54,9 +54,19 @@ def test_the_order_of_the_samples_does_not_matter():
     assert interval(task=scores) == pytest.approx(interval(task=scores[::-1]), abs=1e-12)
 
 
+def test_a_small_task_that_is_all_right_leaves_the_overall_score_uncertain():
+    low, high = interval(large=alone(np.arange(200) % 2, "a"), small=alone([1] * 5, "b"))
+    assert low < 0.65 < 0.8 < high
+
+
 def test_intervals_cover_the_truth():
     """A short form of the simulation in tests/measure."""
-    small = [world for world in WORLDS.values() if world.tasks < 10]
-    coverages = [score_coverage(world, runs=100) for world in small]
-    assert 0.93 <= fmean(coverages) <= 0.97
-    assert min(coverages) >= 0.88  # Three standard errors under 95%.
+    small = [world for world in WORLDS.values() if len(world.images) < 10]
+    coverages = [score_coverage(world, runs=400) for world in small]
+    assert fmean(coverages) < 0.975
+    assert min(coverages) >= 0.93
+
+
+def test_a_graded_score_allows_for_rare_misses_that_the_sample_lacks():
+    """If one answer in thirteen scores 0, then 9% of the samples of 30 hold none."""
+    assert interval(task=alone([0.8] * 30))[0] < 0.8 * 12 / 13

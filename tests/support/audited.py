@@ -43,6 +43,8 @@ WORLDS = {
     "tasks of 5 to 250": World(sizes=UNEVEN),
     "the same, sampled without regard to task": World(sizes=UNEVEN, in_turns=False),
     "the same, missing half of the task of 10": World(UNEVEN, 0.5, only=4, in_turns=False),
+    "tasks of 200 and 5": World(sizes=(200, 5)),
+    "the same, with 200 labels": World(sizes=(200, 5), labels=200),
     "graded scores": World(graded=True),
     "3 repeats": World(repeats=3),
     "20 labels": World(labels=20),
@@ -79,7 +81,7 @@ def _audit(world, rng):
         str(task): [(f"{task} {n // world.repeats}", score) for n, score in enumerate(scores)]
         for task, scores in enumerate(known)
     }
-    trials = GroupedScores(points, world.repeats).trials(equally(list(points)))
+    trials = GroupedScores(points).trials(equally(list(points)))
     by_people, by_parser = np.mean([[true.mean(), parsed.mean()] for true, parsed in tasks], axis=0)
     strata = [Stratum(1 / count, len(all_), own) for all_, own in zip(known, changes, strict=True)]
     value, (low, high) = corrected(by_parser, trials, strata)

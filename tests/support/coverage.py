@@ -13,8 +13,7 @@ from provise.stats.paired import PairedScores
 class World:
     """Each run draws every task's true score anew, evenly from `scores`."""
 
-    tasks: int = 1
-    images: int = 30  # For each task.
+    images: tuple = (30,)  # For each task.
     questions: tuple = (1, 1)  # The least and most for each image.
     repeats: int = 1
     alike: float = 0.0  # The share of the latent variance that comes from the image.
@@ -24,11 +23,12 @@ class World:
 
     def run(self, rng, difficulty=None):
         """The truth, and the scores of each task."""
-        truths, tasks = rng.uniform(*self.scores, self.tasks), {}
+        truths, tasks = rng.uniform(*self.scores, len(self.images)), {}
         sizes, images = difficulty or self.difficulty(rng)
         for number, truth in enumerate(truths):
             owner = 0 if self.shared else number
-            image = np.repeat(np.arange(self.images), sizes[owner] * self.repeats)
+            count = self.images[number]
+            image = np.repeat(np.arange(count), sizes[owner, :count] * self.repeats)
             noise = rng.normal(size=len(image))
             latent = np.sqrt(self.alike) * images[owner, image] + np.sqrt(1 - self.alike) * noise
             # Both forms have the mean `truth`. The graded one is skewed towards either end.
@@ -39,25 +39,31 @@ class World:
         return truths.mean(), tasks
 
     def difficulty(self, rng):
-        shape = (self.tasks, self.images)
+        shape = (len(self.images), max(self.images))
         return rng.integers(*self.questions, shape, endpoint=True), rng.normal(size=shape)
 
 
 WORLDS = {
     "one task of 30": World(),
-    "one task of 8": World(images=8),
+    "one task of 8": World(images=(8,)),
     "nearly all right": World(scores=(0.9, 1)),
-    "graded, 35": World(images=35, graded=True),
-    "graded, 8": World(images=8, graded=True),
+    "graded, 35": World(images=(35,), graded=True),
+    "graded, 8": World(images=(8,), graded=True),
     "3 repeats": World(repeats=3, alike=0.7),
     "3 repeats, nearly all wrong": World(repeats=3, alike=0.7, scores=(0, 0.1)),
-    "13 images, 1 to 7 questions each": World(images=13, questions=(1, 7), alike=0.5),
-    "a level: 3 tasks of 30": World(tasks=3),
-    "a level: 4 tasks of 2": World(tasks=4, images=2),
-    "a level, nearly all right": World(tasks=4, images=8, scores=(0.9, 1)),
-    "4 tasks about the same 20 images": World(tasks=4, images=20, alike=0.7, shared=True),
-    "overall: 14 tasks of 8": World(tasks=14, images=8),
-    "overall: 14 tasks of 33": World(tasks=14, images=33),
+    "13 images, 1 to 7 questions each": World(images=(13,), questions=(1, 7), alike=0.5),
+    "a level: 3 tasks of 30": World(images=(30,) * 3),
+    "a level: 4 tasks of 2": World(images=(2,) * 4),
+    "a level, nearly all right": World(images=(8,) * 4, scores=(0.9, 1)),
+    "4 tasks about the same 20 images": World(images=(20,) * 4, alike=0.7, shared=True),
+    "overall: 14 tasks of 8": World(images=(8,) * 14),
+    "overall: 14 tasks of 33": World(images=(33,) * 14),
+    "tasks of 200 and 5": World(images=(200, 5)),
+    "the same, mostly right": World(images=(200, 5), scores=(0.7, 0.95)),
+    "tasks of 100, 100 and 3": World(images=(100, 100, 3)),
+    "six tasks of 5 to 250": World(images=(250, 120, 60, 25, 10, 5)),
+    "3 images, 30 questions each": World(images=(3,), questions=(30, 30), alike=0.5),
+    "2 images, 50 questions each": World(images=(2,), questions=(50, 50), alike=0.5),
 }
 
 
@@ -65,7 +71,7 @@ def score_coverage(world, runs, seed=0):
     rng, held = np.random.default_rng(seed), 0
     for _ in range(runs):
         truth, tasks = world.run(rng)
-        low, high = GroupedScores(tasks, world.repeats).interval(equally(list(tasks)))
+        low, high = GroupedScores(tasks).interval(equally(list(tasks)))
         held += low <= truth <= high
     return held / runs
 

@@ -20,7 +20,7 @@ from provise.builder.settings import BuildSettings
 from provise.builder.tuning.readability import Generators, Readability, split
 from provise.builder.tuning.rewording import Reworder
 from provise.core.errors import InputError, ProviseError, within
-from provise.core.files import write_whole
+from provise.core.files import write_keeping
 from provise.core.hashing import digest
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
@@ -136,6 +136,8 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
         validator.check(protocol)
     tuning, fresh = split(protocol, samples, settings.samples)
     record = _planned(protocol, brief, benchmark.name, settings, out)
+    if record.file and (out / record.file).is_file() and settings.rounds <= len(record.rounds):
+        return record  # Fewer rounds would only undo what it found.
     settings.checks.connect()
     for caller in settings.generators:
         caller.connect(Item(tuning[0], protocol).request(0))
@@ -179,9 +181,11 @@ def _planned(
     models = [caller and caller.record.model_dump() for caller in callers]
     spec = protocol.spec.model_dump(mode="json", exclude_none=True)
     key, old = digest([spec, brief.digest(), models, settings.samples]), TuneRecord.read(out)
-    if old.key != key if old else out.is_file() or any(out.glob("[!.]*")):
+    if old and old.key != key:
+        raise InputError(f"{out} holds another tuning. Give --out a new or empty folder.")
+    if not old and (out.is_file() or any(out.glob("[!.]*"))):
         raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
-    return TuneRecord(
+    return old or TuneRecord(
         key=key, protocol=protocol.name, benchmark=benchmark, tasks=protocol.spec.tasks
     )
 
@@ -244,7 +248,7 @@ def _freeze(
     ]
     findings = data["frozen"] | {"generation": f"tried with {', '.join(names)}", "tuning": figures}
     data = sealed(data | {"tasks": list(protocol.spec.tasks), "frozen": findings})
-    write_whole(out / (file := f"{file_stem(protocol.name)}.yaml"), yaml_text(data))
+    write_keeping(out / (file := f"{file_stem(protocol.name)}.yaml"), yaml_text(data))
     return {
         "file": file,
         "digest": data["frozen"]["digest"],

@@ -10,7 +10,7 @@ from provise.parsers.text import labels, numbers, places
 from provise.parsers.text.passages import NoAnswerGiven, Passage, passages
 from provise.parsers.text.reasoning import without_reasoning
 
-VERSION = 2  # Moves, as a component's does, only for a correction.
+VERSION = 3  # Moves, as a component's does, only for a correction.
 
 _READERS: dict[Kind, Callable[[Passage, Question], Answer | None]] = {
     "choice": labels.choice,

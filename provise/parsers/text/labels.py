@@ -10,7 +10,7 @@ from provise.core.equal_options import first_alike
 from provise.core.errors import NoAnswer
 from provise.core.options import find_option, meaning
 from provise.core.samples import Option, Question
-from provise.parsers.text.markup import plain
+from provise.parsers.text.markup import FORMULA, plain
 from provise.parsers.text.mentions import Mention, affirmed
 from provise.parsers.text.numbers import whole_numbers
 from provise.parsers.text.numerals import DEGREES, numerals
@@ -19,6 +19,8 @@ from provise.parsers.text.passages import Passage
 MARKED, WORDED, BARE = range(3)
 # "A" and "I" are also words. They are labels before these, or after a word that introduces one.
 _AFTER_A_LABEL = r"(?!\s+(?!(?:is|or|and|as|has|was|in|with|because|since|would|\w+s)\b)[a-z0-9])"
+# Latin, Greek and Cyrillic. In scripts with no spaces, a label stands right beside the words.
+_SPACED = r"A-Za-z0-9_\u00c0-\u024f\u0370-\u052f"
 _SIDE = r"(?:front|back|rear|left|right)"
 _DIRECTION = re.compile(rf"\b{_SIDE}(?:[\s_-]+(?:and (?:to the )?)?{_SIDE})?\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(
@@ -50,13 +52,15 @@ def _labels(text: str, option: Option) -> Iterator[Mention[str]]:
     label = re.escape(option.label)
     marked = rf"(?i:[(\[]{label}[)\]]|\b(?:option|choice|candidate) {label}\b)"
     marked += rf"|(?<= ){label}\)|^\W*{label}(?:[).:](?!\d)|\s*$)"
-    bare = rf"(?<![\w'./-]){label}(?![\w'/-]|\.\d)"
+    bare = rf"(?<![{_SPACED}'./-]){label}(?![{_SPACED}'/-]|\.\d)"
     if option.label in ("A", "I"):
         bare = rf"(?i:(?<=point )|(?<=image )|(?<=view )|(?<=\bis )){label}\b|{bare}"
         bare += _AFTER_A_LABEL if option.label == "A" else r"(?!\s+[a-z])"
+    formulas = [found.span() for found in FORMULA.finditer(text)]
     for rank, pattern in ((MARKED, marked), (BARE, bare)):
         for match in re.finditer(pattern, text):
-            yield Mention(*match.span(), option.label, rank)
+            if not any(start <= match.start() < end for start, end in formulas):
+                yield Mention(*match.span(), option.label, rank)
 
 
 def _words(text: str, options: Sequence[Option]) -> Iterator[Mention[str]]:

@@ -36,6 +36,13 @@ _REWRITES = [
         (r"[ \t]+", " "),
     )
 ]
+# Symbols with an operator between them. A letter there is a variable, and no choice's label.
+# A dash or a sign beside a number is left alone, as in "B - 3 cups" and "B = 3".
+_TERM = r"\(?(?:\\[A-Za-z]+|\b(?![aI] [a-z]{2})\d{0,9}[A-Za-z\u0391-\u03c9]\b|\b\d{1,9}\b)\)?"
+FORMULA = re.compile(
+    rf"(?![A-Z]\)? ?[-=] ?\d|\([A-Z]\) ?[-=] ?\d){_TERM}(?: ?[-+=×/^<>] ?{_TERM})+|"
+    r"\\(?!boxed|fbox)[A-Za-z]+ ?\{? ?[A-Z]\b"
+)
 
 
 def plain(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from provise.core.errors import NoAnswer
+from provise.parsers.text.languages import FOREIGN_DENIAL, is_english
 from provise.parsers.text.passages import Passage
 
 T = TypeVar("T", bound=Hashable)
@@ -46,7 +47,6 @@ _BESIDE = re.compile(
     re.IGNORECASE,
 )
 _ADDED = re.compile(r"(?: \w+){1,3} (?:and|plus|of)(?: the)?\W*", re.IGNORECASE)
-_FOREIGN_DENIAL = re.compile(r"\b(?:nicht|keine?|niet|pas|não|no (?:es|son|hay)|non è)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ def affirmed(passage: Passage, find: Find[T]) -> T | None:
         first = sentences[0]
         mentions = list(_undenied(first, find(first), declared=True))
         if mentions and _is_short_lead(first[: mentions[0].start]):
+            _require_understood([(first, find(first))])
             chosen = _declared(first, mentions)
         elif not mentions and len(first.split()) <= _LONGEST_LEAD and not first.endswith(":"):
             return None  # It answers with something else, and what follows is comment.
@@ -92,17 +93,46 @@ def _is_short_lead(text: str) -> bool:
 
 
 def _settled_on(sentences: Sequence[str], find: Find[T]) -> Mention[T] | None:
-    kept = [(text, list(_undenied(text, find(text), declared=False))) for text in sentences]
+    named = [(text, find(text)) for text in sentences]
+    _require_understood(named)
+    kept = [(text, list(_undenied(text, mentions, declared=False))) for text, mentions in named]
     kept = [(text, mentions) for text, mentions in kept if mentions]
     if not kept:
         return None
     everything = [mention for _, mentions in kept for mention in mentions]
-    for mentions in (_conclusion(*kept[-1], everything), everything):
+    # "(A) looks off. I go for B" names A more deliberately, and yet ends on B.
+    (text, last), best = kept[-1], min(mention.rank for mention in everything)
+    ends_on_another = min(m.rank for m in last) > best and not re.search(
+        r"\w", text[last[-1].end :]
+    )
+    doubtful = ends_on_another and len({m.value for m in everything}) > 1
+    ranked = () if doubtful and not _is_alone(*kept[0]) else everything
+    for mentions in (_conclusion(*kept[-1], everything), ranked):
         best = min((mention.rank for mention in mentions), default=0)
         deliberate = [mention for mention in mentions if mention.rank == best]
         if len({mention.value for mention in deliberate}) == 1:
             return deliberate[0]
     raise NoAnswer("the reply names several answers and settles on none")
+
+
+def _is_alone(text: str, mentions: Sequence[Mention[T]]) -> bool:
+    """Whether a sentence has nothing but the answer, before any comma or colon."""
+    return not re.search(r"\b(?!(?:the|an?)\b)\w", re.split(r"[,:;.]", _masked(text, mentions))[0])
+
+
+def _require_understood(named: Sequence[tuple[str, Sequence[Mention[T]]]]) -> None:
+    """The rules that tell an affirmed answer from a rejected one know English only."""
+    several = len({mention.value for _, mentions in named for mention in mentions}) > 1
+    if several and not is_english(" ".join(_masked(*each) for each in named)):
+        raise NoAnswer("the reply names several answers, in words that the rules do not know")
+
+
+def _masked(text: str, mentions: Sequence[Mention[T]]) -> str:
+    """An option's own words may hold a "not", or be in another language."""
+    characters = list(text)
+    for mention in mentions:
+        characters[mention.start : mention.end] = "#" * (mention.end - mention.start)
+    return "".join(characters)
 
 
 def _conclusion(
@@ -144,11 +174,8 @@ def _declared(text: str, mentions: Sequence[Mention[T]]) -> Mention[T]:
 
 def _undenied(text: str, mentions: Sequence[Mention[T]], declared: bool) -> Iterator[Mention[T]]:
     """Leave out what is rejected, asked or only compared with."""
-    characters = list(text)
-    for mention in mentions:  # An option's own words may hold a "not".
-        characters[mention.start : mention.end] = "#" * (mention.end - mention.start)
-    masked = "".join(characters)
-    if not declared and (masked.rstrip().endswith("?") or _is_foreign(masked)):
+    masked = _masked(text, mentions)
+    if not declared and (masked.rstrip().endswith("?") or FOREIGN_DENIAL.search(masked)):
         return
     conceded = _CONCEDES.match(masked)
     for mention in sorted(mentions, key=lambda mention: mention.start):
@@ -164,14 +191,6 @@ def _undenied(text: str, mentions: Sequence[Mention[T]], declared: bool) -> Iter
             or (declared and after[:1] in (".", "("))
             or text[: mention.end].lower() in ("yes", "no")  # "No it is not".
         )
-        denied = _DENIES_WHAT_FOLLOWS.search(before) or _FOREIGN_DENIAL.search(before)
+        denied = _DENIES_WHAT_FOLLOWS.search(before) or FOREIGN_DENIAL.search(before)
         if opens or not (denied or _DENIES_WHAT_PRECEDES.match(after)):
             yield mention
-
-
-def _is_foreign(masked: str) -> bool:
-    """Then nothing here can tell what it affirms, unless a colon sets the answer apart."""
-    letters = re.findall(r"[^\W\d_]", masked)
-    foreign = sum(not letter.isascii() for letter in letters) > len(letters) / 2
-    set_apart = re.search(r":[^\w#]*#\W*$", masked[-_LONGEST_CLAUSE:])
-    return bool(_FOREIGN_DENIAL.search(masked)) or (foreign and not set_apart)

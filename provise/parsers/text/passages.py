@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.core.errors import NoAnswer
-from provise.parsers.text.markup import plain
+from provise.parsers.text.markup import FORMULA, plain
 
 _OPENS, _CLOSES = "\ue000", "\ue001"  # Put around whatever a tag, a box or JSON calls the answer.
 _ANSWER_KEYS = ("finalanswer", "answer", "correctanswer", "prediction", "choice")
@@ -149,6 +149,9 @@ def _declared(text: str, found: re.Match[str], end: int) -> Passage | None:
         return None
     remark = re.search(_IS, found[0]) and _REMARK.match(opening)
     final = found["firm"] is not None and not remark
+    if found[0] == _OPENS and any(re.search(r"[A-Za-z]", f) for f in FORMULA.findall(opening)):
+        # A box may hold working, and no answer.
+        final = False
     own = text[found.end() : None if final else end].partition(_CLOSES)[0].strip()
     later = _AFTERTHOUGHT.findall(text, found.end(), len(text) if final else end)
     return Passage(

@@ -22,6 +22,7 @@ from provise.stats.correlation import (
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices, group_numbers, splits
 from provise.tools.aghi_qa.baseline import FEWEST_TESTED, generator_baseline
+from provise.verification.agreement.missing_codes import refuse_codes
 from provise.verification.agreement.study import UNNAMED, Study
 
 GENERATOR_COLUMNS = ("generator", "model")
@@ -58,7 +59,11 @@ def read_rated(
     """For each scorer, with the rows in one order, so that all meet the same splits."""
     ratings = study.ratings.column(human, Row.number)
     study.count_unrated(human, ratings, scores)
-    given = np.array([study.table.column(score, Row.number) for score in scores], np.float64)
+    columns = [study.table.column(score, Row.number) for score in scores]
+    refuse_codes(study.ratings.rows, human, ratings)
+    for score, values in zip(scores, columns, strict=True):
+        refuse_codes(study.table.rows, score, values)
+    given = np.array(columns, np.float64)
     generators = study.names("by", by, GENERATOR_COLUMNS, [human, *scores])
     prompts = study.names("prompt", prompt, PROMPT_COLUMNS, [human, *scores])
     prompts = prompts or [None] * len(ratings)

@@ -1,10 +1,13 @@
 """AGHI-QA's figures for each generator: mean ratings, and how often each part is distorted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from provise.core.samples import Sample
+from provise.core.yaml_files import read_yaml
+from provise.stats.intervals import Interval
 from provise.store.records import Result
+from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa.components import LABELS, PARTS, SCORES
 from provise.verification.figures import (
     Row,
@@ -17,6 +20,8 @@ from provise.verification.figures import (
     mean,
     rate,
 )
+
+_JUDGED = (0, 5)
 
 
 def columns(sample: Sample, result: Result) -> Row:
@@ -40,14 +45,25 @@ def _part(part: str, rows: Sequence[Row]) -> dict[str, Any]:
     return seen | rate("distorted_rate", _trials(f"{part}_distorted", shown))
 
 
-def figures(rows: Sequence[Row]) -> dict[str, Any]:
+def fitted_scales(folder: RunFolder) -> dict[str, Interval]:
+    """The lowest and highest rating that each head of the run's scorer can give."""
+    files = {folder.protocol_file(p) for task in folder.record().tasks.values() for p in task.parts}
+    steps = (step for file in files for step in read_yaml(file)["parser"]["steps"])
+    heads = (step["params"]["heads"] for step in steps if step["use"] == "fitted_ratings")
+    return {name: (head["low"], head["high"]) for each in heads for name, head in each.items()}
+
+
+def figures(rows: Sequence[Row], scales: Mapping[str, Interval] = {}) -> dict[str, Any]:
+    """`scales` has those of a fitted scorer. Any other rating is a judge's."""
     measured = sum(any(row[name] is not None for name in SCORES) for row in rows)
     return {
         "measured": measured,
         "not_measured": len(rows) - measured,
         "not_measured_reasons": left_out(rows),
-        **mean("quality", _trials("quality", rows)),
-        **mean("correspondence", _trials("correspondence", rows)),
+        **mean("quality", _trials("quality", rows), scales.get("quality", _JUDGED)),
+        **mean(
+            "correspondence", _trials("correspondence", rows), scales.get("correspondence", _JUDGED)
+        ),
         "parts": {part: _part(part, rows) for part in PARTS},
     }
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from provise.benchmarks.own_images import is_table
 from provise.core.errors import IncompleteError, InputError, unknown, within
-from provise.core.files import read_bytes, write_whole
+from provise.core.files import check_replaceable, read_bytes, write_keeping
 from provise.core.hashing import digest_bytes
 from provise.core.tables import read_table
 from provise.core.yaml_files import yaml_text
@@ -29,6 +29,7 @@ from provise.tools.aghi_qa.quality import quality_features
 from provise.tools.aghi_qa.ridge import FEWEST_ROWS, Ridge, fit_ridge
 from provise.tools.aghi_qa.scorers import Link, chained, judging
 from provise.tools.aghi_qa.tool import AghiQa
+from provise.verification.agreement.missing_codes import refuse_codes
 from provise.verification.figures import Figures
 from provise.verification.inputs import InputImage, gather
 from provise.verification.runs import score_images
@@ -53,7 +54,7 @@ def fit(
     progress: bool,
 ) -> dict[str, Any]:
     """`columns` names the table's ratings of `quality`, and any of `correspondence`."""
-    check_replaceable(out)
+    check_replaceable(out, f"name: {NAME}")
     given = listed_in(table, images)
     ratings = {name: ratings_of(table, column, given) for name, column in columns.items()}
     rated = [each for each in given if any(each.entry.id in known for known in ratings.values())]
@@ -77,7 +78,7 @@ def fit(
         heads[name], figures[name] = fitted(measured, known, groups, tool.seed, makers)
     named = judge_name(judge.record) if judge else None
     data = frozen_scorer(links, heads, named, figures["quality"])
-    write_whole(out, yaml_text(data))
+    write_keeping(out, yaml_text(data))
     return {
         "scorer": str(out),
         "digest": data["frozen"]["digest"],
@@ -89,11 +90,6 @@ def fit(
     }
 
 
-def check_replaceable(out: Path) -> None:
-    if out.is_dir() or (out.exists() and f"name: {NAME}".encode() not in read_bytes(out, 200)):
-        raise InputError(f"{out} exists, and is not a fitted scorer. Give --out a new file.")
-
-
 def listed_in(table: Path, images: Path | None) -> list[InputImage]:
     if table.exists() and not is_table(table):
         raise InputError(f"{table} is no table. Name a CSV, Excel, JSON or Parquet file.")
@@ -101,11 +97,12 @@ def listed_in(table: Path, images: Path | None) -> list[InputImage]:
 
 
 def ratings_of(table: Path, column: str, images: Sequence[InputImage]) -> Ratings:
-    ratings = {}
-    for row, given in zip(read_table(table), images, strict=True):
+    rows, values = list(read_table(table)), []
+    for row in rows:
         with within(row.place):
-            if (rating := row.number(column)) is not None:
-                ratings[given.entry.id] = rating
+            values.append(row.number(column))
+    refuse_codes(rows, column, values)
+    ratings = {i.entry.id: v for i, v in zip(images, values, strict=True) if v is not None}
     if len(ratings) < _FEWEST or len(set(ratings.values())) == 1:
         raise InputError(
             f"{table} has {len(ratings)} ratings in `{column}`, of {len(set(ratings.values()))} "

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.core.files import write_whole
+from provise.core.files import check_replaceable, write_whole
 from provise.core.samples import Benchmark
 from provise.protocols.protocol import Protocol
+from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa import agreement_tables, figures, scorers
 from provise.tools.aghi_qa.agreement import agreement, read_rated
 from provise.tools.aghi_qa.body_parts import part_figures
@@ -16,6 +18,7 @@ from provise.tools.aghi_qa.components import Portrait
 from provise.tools.aghi_qa.scatter import scatter
 from provise.verification.agreement.study import Study
 from provise.verification.agreement.tool import RatedTool
+from provise.verification.figures import Row, with_generators
 from provise.verification.inputs import InputImage
 from provise.verification.supplied import Hints, SuppliedImages, for_measuring
 from provise.verification.tool import tool
@@ -39,7 +42,6 @@ class AghiQa(RatedTool):
     no_plots = "The command provise agree aghi-qa --plot draws a scorer against your own ratings."
     columns = staticmethod(figures.columns)
     tables = staticmethod(figures.tables)
-    figures = staticmethod(figures.figures)
     agreement_tables = staticmethod(agreement_tables.tables)
 
     def __post_init__(self) -> None:
@@ -47,6 +49,8 @@ class AghiQa(RatedTool):
             raise InputError(f"--seed is {self.seed}. Give 0 or more.")
         if (plot := self.plot) and (plot.suffix.lower() != ".svg" or plot.is_dir()):
             raise InputError(f"--plot {plot}: the plot is an SVG. Give a file name ending in .svg.")
+        if plot:
+            check_replaceable(plot, 'role="img" font-family="Inter, Helvetica')
 
     def supply(self, images: Sequence[InputImage]) -> SuppliedImages:
         def described(image: InputImage) -> tuple[str, Hints]:
@@ -64,6 +68,9 @@ class AghiQa(RatedTool):
                 "ratings with `provise fit aghi-qa` and pass it as --scorer FILE."
             )
         return [scorers.judged(self.crop)]
+
+    def summarise(self, rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
+        return with_generators(partial(figures.figures, scales=figures.fitted_scales(folder)), rows)
 
     def agreement(
         self, study: Study, scores: Sequence[str], human: str | None, by: str | None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from provise.core.errors import InputError
 from provise.core.tables import Row
 from provise.stats.categories import confusion, kappa, majority_floor, percent
 from provise.verification.agreement.sheet import Sheet, number_or, refusal, word
@@ -25,12 +26,12 @@ def agreement(
 ) -> dict[str, Any]:
     if not (scores and human):
         raise study.columns_needed()
-    truths = _categories(study.ratings, human, study.warnings)
+    truths = _categories(study.ratings, human)
     study.count_unrated(human, truths, scores)
     domains = study.names("by", by, SUB_DOMAIN_COLUMNS, [human, *scores]) or []
     scorers = {}
     for score in scores:
-        given = _categories(study.table, score, study.warnings)
+        given = _categories(study.table, score)
         pairs = {row: (t, given[row]) for row, t in enumerate(truths) if t is not None}
         parts: dict[str, list[Pair]] = {}
         for row in pairs if domains else ():
@@ -55,13 +56,13 @@ def _score(row: Row, column: str) -> float | None:
     return score
 
 
-def _categories(sheet: Sheet, column: str, warnings: list[str]) -> list[int | None]:
+def _categories(sheet: Sheet, column: str) -> list[int | None]:
     scores = sheet.column(column, _score)
     if 0 < (highest := max(filter(None, scores), default=0)) <= _SMALL_SCALE:
         scale = "a 0–1 scale" if highest <= 1 else "a smaller scale"
-        warnings.append(
-            f"`{column}` is never above {highest:g}, so it seems to be on {scale}. It was read as "
-            "0–100, where only 100 is Correct. Rescale it, or write the categories' names."
+        raise InputError(
+            f"{sheet.path}: `{column}` is never above {highest:g}, so it seems to be on {scale}. "
+            "Rescale it to 0–100, where only 100 is Correct, or write the categories' names."
         )
     return [None if score is None else (score > 0) + (score == _FULL) for score in scores]
 

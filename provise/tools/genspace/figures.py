@@ -28,7 +28,7 @@ def columns(sample: Sample, result: Result) -> Row:
 
 
 def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
-    groups, repeats = groups_of(folder.benchmark()), folder.record().repeats
+    groups = groups_of(folder.benchmark())
 
     def of(part: Sequence[Row]) -> dict[str, Any]:
         scored = [row for row in part if row["score"] is not None]
@@ -37,7 +37,7 @@ def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
         unscored = Counter(row["reason"] for row in part if row["outcome"] == "unscored")
         return {
             "scored": len(scored),
-            **rate("no_answer_rate", missed, repeats),
+            **rate("no_answer_rate", missed),
             "out_of_frame": sum("out_of_frame" in row for row in scored),
             "categories": {name: categories[name] for name in _CATEGORIES},
             "unscored_reasons": dict(unscored.most_common()),

@@ -4,7 +4,7 @@ import logging
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -110,21 +110,19 @@ def _with_lacks(samples: Sequence[Sample], scenes: Sequence[Hints]) -> Iterator[
         yield hints | ({"scenes_lack": lack} if lack else {})
 
 
-def _warn_of_gaps(images: Sequence[Path]) -> None:
-    stems = {path.with_suffix("") for path in images}
-    folders = {path.parent for path in images}
-    lists = (file for folder in folders for file in folder.glob("*.[tT][xX][tT]"))
-    gaps = sorted(
-        file
-        for file in lists
-        if (stem := file.with_suffix("")) not in stems and not any(named(stem, PICTURE_SUFFIXES))
-    )
-    if gaps:
-        log.warning(
-            "%d lists of objects have no image, such as %s. They are in no score: if the generator "
-            "failed there, add blank images.",
-            *(len(gaps), gaps[0]),
-        )
+def _absent(images: Sequence[InputImage]) -> Iterator[InputImage]:
+    """One for each list of objects that has no image. Left out, it would flatter the generator."""
+    stems = {given.entry.path.with_suffix("") for given in images}
+    for folder, beside in {given.entry.path.parent: given for given in images}.items():
+        for file in sorted(folder.glob("*.[tT][xX][tT]")):
+            stem, path = file.with_suffix(""), file.with_suffix(".png")
+            if (
+                stem not in stems
+                and not any(named(stem, PICTURE_SUFFIXES))
+                and "<" in read_text(file)
+            ):
+                name = Path(beside.entry.id).with_name(path.name).as_posix()
+                yield replace(beside, entry=Entry(name, path, str(path)))
 
 
 def supply(images: Sequence[InputImage]) -> SuppliedImages:
@@ -151,10 +149,10 @@ def supply(images: Sequence[InputImage]) -> SuppliedImages:
     ]
     if not edited:
         raise InputError("these are only originals. Name the folder that holds their edits too.")
+    edited += _absent([given for given in edited if not given.entry.cells])
     samples, scenes = zip(*parallel_map(read, edited), strict=True)
     ids = [sample.question.id for sample in samples]
     hints = dict(zip(ids, _with_lacks(samples, scenes), strict=True))
-    _warn_of_gaps([given.entry.path for given in edited if not given.entry.cells])
     names = {name for own in hints.values() for name in own}
     return SuppliedImages(benchmark_of(samples), by_id(edited, ids), hints.__getitem__, names)
 

@@ -1,7 +1,7 @@
 """How far prompts move the composition, and whether subjects shy away from the frame's edge."""
 
 from collections.abc import Mapping, Sequence
-from math import dist
+from math import dist, inf
 from typing import Any
 
 from provise.tools.vtl.benchmark import BASELINE
@@ -17,9 +17,11 @@ def _against(rows: Sequence[Row], plain: Mapping[Any, Row]) -> dict[str, Any]:
     pairs = [(row, plain[_twin(row)]) for row in rows if _twin(row) in plain]
     moves = [(a["subject"], dist([a[k] for k in _MAP], [b[k] for k in _MAP])) for a, b in pairs]
     sided = [(row["subject"], averse(row["delta_x"], row["side"])) for row in rows if row["side"]]
-    figures = {"pairs": len(pairs), **mean("drift", moves), **rate("boundary_aversion", sided)}
-    if ends := figures["drift_interval"]:
-        ends[0] = max(ends[0], 0.0)
+    figures = {
+        "pairs": len(pairs),
+        **mean("drift", moves, (0, inf)),
+        **rate("boundary_aversion", sided),
+    }
     changes: dict[str, Any] = {}
     for name in VALUES:
         changes |= mean(name, [(a["subject"], a[name] - b[name]) for a, b in pairs])

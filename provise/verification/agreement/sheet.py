@@ -8,12 +8,12 @@ from unicodedata import normalize
 
 from provise.core.errors import InputError, unknown, within
 from provise.core.tables import Row, folded, read_table
+from provise.verification.agreement.totals import refuse_labelled_totals
 
 T = TypeVar("T")
 Reader = Callable[[Row, str], T | None]
 
 RUN_SCORES = "scores.jsonl"
-_SUMMARIES = {"total", "grand_total", "sum", "mean", "average"}  # A spreadsheet's last row.
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,7 @@ class Sheet:
         rows = [_without_images(row) for row in read_table(path)]
         if not rows:
             raise InputError(f"{path} has no rows. Give a header, and a row for each image.")
-        if folded(str(first := next(iter(rows[-1].values.values()), None))) in _SUMMARIES:
-            raise InputError(f"{rows[-1].place}: {first!r} sums up the other rows. Remove it.")
+        refuse_labelled_totals(rows)
         return cls(path, rows, Row({name: None for row in rows for name in row.values}, str(path)))
 
     def only(self, numbers: Iterable[int]) -> "Sheet":

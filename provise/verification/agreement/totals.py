@@ -3,6 +3,8 @@
 Its label may be in any language, or missing, so it is known by its arithmetic.
 """
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -12,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from provise.core.errors import InputError
-from provise.core.tables import Row
+from provise.core.tables import Row, folded
 
 _LAST_ROWS = 5  # As many as a total, a mean, a deviation, a minimum and a maximum take.
 _FEWEST_ABOVE = 3  # Of two rows, a third is too easily the sum or the mean by chance.
@@ -22,7 +24,26 @@ _AGGREGATES: dict[str, Callable[[list[float]], Any]] = {
     "standard deviation": partial(np.std, ddof=1),
     "population's standard deviation": np.std,
     "variance": partial(np.var, ddof=1),
+    "count": len,
+    "minimum": min,
+    "maximum": max,
+    "median": np.median,
 }
+_LABEL = re.compile(
+    r"(grand_)?total|sum|mean|average|avg|median|min(imum)?|max(imum)?|count|std|st_?dev|variance"
+)
+
+
+def refuse_labelled_totals(rows: Sequence[Row]) -> None:
+    """Wherever it stands. A word that several rows begin with is a category, and no total."""
+    labels = [folded(str(next(iter(row.values.values()), ""))).rstrip(":.") for row in rows]
+    counts = Counter(labels)
+    for row, label in zip(rows, labels, strict=True):
+        if counts[label] == 1 and _LABEL.fullmatch(label):
+            raise InputError(
+                f"{row.place}: {next(iter(row.values.values()))!r} sums up the other rows. Remove "
+                "it; or, if it is an image, give it another name."
+            )
 
 
 def refuse_totals(rows: Sequence[Row]) -> None:
@@ -42,7 +63,7 @@ def _aggregate(row: Row, above: Sequence[Row]) -> str | None:
         if (value := _number(row, name)) is not None
         and (others := [n for other in above if (n := _number(other, name)) is not None])[1:]
     ]
-    if all(value in others for value, others in columns):
+    if all({value} == set(others) for value, others in columns):
         return None
     label = next(iter(row.values))
     unlike = _form(row, label) not in {_form(other, label) for other in above}

@@ -72,7 +72,7 @@ def test_a_rendered_scene_gets_the_right_verdict(key):
 def test_from_straight_ahead_the_length_is_unseen_and_the_position_is_the_front_face():
     (box,) = lifted(seen([standing("wardrobe", 0, 4, 0, (1, 2, 0.8))], Camera()), 320).objects
     assert (box.size.width, box.size.height) == pytest.approx((1, 2), rel=0.05)
-    assert box.size.length < 0.01
+    assert (box.size.length < 0.01, box.unseen) == (True, ("length",))
     assert box.position == pytest.approx((0, 0.5, 3.6), abs=0.02)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.core.errors import Unscored
-from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
+from provise.tools.genspace.geometry.scene import Camera, SceneObject, TypedScene
 
 Vector = NDArray[np.float64]
 Side = Literal["front", "back", "left", "right"]
@@ -69,11 +69,14 @@ class Body:
             (x, y, z) if self.scene.metric else (x / z, y / z, 1)
         )
 
-    @property
-    def size(self) -> Size:
+    def extent(self, dimension: str) -> float:
         if self.given.size is None:
             raise Unscored(f"{self.place} gives no size for {self.given.name!r}")
-        return self.given.size
+        if dimension in (self.given.unseen or ()):
+            raise Unscored(
+                f"{self.place} shows {self.given.name!r} end on, so its {dimension} is hidden"
+            )
+        return float(getattr(self.given.size, dimension))
 
     def normal(self, side: Side) -> Vector:
         """The way that one of the object's own sides looks."""

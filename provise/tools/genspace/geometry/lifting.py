@@ -25,6 +25,8 @@ _GROUND_GRID = 64
 # The share of points left off each end of an extent: enough to shed strays, and not thin legs.
 _TRIM = 0.003
 # A flat face has no extent along its normal, and a size must be positive.
+# Within 10° of the line of sight, an axis runs straight away from us, and its far end is hidden.
+_END_ON = math.cos(math.radians(10))
 _THINNEST_M = 1e-3
 
 
@@ -114,7 +116,7 @@ def _points(sighting: Sighting, mask: Mask, depth: Depth | None, camera: Camera)
 
 def _described(sighting: Sighting, points: Vector, camera: Camera, *, sized: bool) -> SceneObject:
     position, level = points.mean(axis=0), levelling(camera)
-    facing = size = None
+    facing = size = unseen = None
     if sighting.facing is not None:
         # A crop is seen along the line of sight to it, which is turned from the camera's heading.
         x, _, z = level @ position
@@ -124,10 +126,14 @@ def _described(sighting: Sighting, points: Vector, camera: Camera, *, sized: boo
         low, high = np.quantile(along, [_TRIM, 1 - _TRIM], axis=1)
         width, height, length = np.maximum(high - low, _THINNEST_M)
         size = Size(width=width, height=height, length=length)
+        sight = own_axes(facing or 0) @ level @ position / np.linalg.norm(position)
+        end_on = zip(Size.model_fields, np.abs(sight) > _END_ON, strict=True)
+        unseen = tuple(name for name, hidden in end_on if hidden) or None
     return SceneObject(
         name=sighting.name,
         position=tuple(position),
         size=size,
+        unseen=unseen,
         facing=facing,
         box=_corners(sighting.box),
     )

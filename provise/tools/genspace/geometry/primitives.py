@@ -90,7 +90,7 @@ def _range(body: Body) -> float:
 
 
 def _volume(body: Body) -> float:
-    return body.size.width * body.size.height * body.size.length
+    return math.prod(map(body.extent, ("width", "height", "length")))
 
 
 def anchor_of(count: int) -> int:
@@ -207,7 +207,7 @@ def volumes_differ(share: float) -> Check:
 
 def sizes_differ(dimension: Dimension, metres: float) -> Check:
     def read(named: Named) -> float:
-        one, other = (float(getattr(body.size, dimension)) for body in named.now)
+        one, other = (body.extent(dimension) for body in named.now)
         return abs(one - other)
 
     return Check(
@@ -235,7 +235,7 @@ def volume_grows(share: float) -> Check:
 
 def size_grows(dimension: Dimension, metres: float) -> Check:
     def read(named: Named) -> float:
-        now, before = (float(getattr(bodies[A].size, dimension)) for bodies in named)
+        now, before = (bodies[A].extent(dimension) for bodies in named)
         return now - before
 
     return Check(

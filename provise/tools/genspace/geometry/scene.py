@@ -1,6 +1,6 @@
 """A scene as a camera saw it: objects with a position, a size and a facing."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
@@ -27,12 +27,14 @@ class SceneObject(Record):
 
     `facing` is an azimuth in degrees about the true vertical (0 faces the camera, 90 faces
     image-left), or the direction of the object's front in the camera's frame. `box` is
-    (x1, y1, x2, y2) in 0-1 in the image, and is only for display.
+    (x1, y1, x2, y2) in 0-1 in the image, and is only for display. `unseen` names the sizes that
+    the view does not show.
     """
 
     name: str
     position: Triple
     size: Size | None = None
+    unseen: tuple[Literal["width", "height", "length"], ...] | None = None
     facing: float | Triple | None = None
     box: tuple[float, float, float, float] | None = None
 
