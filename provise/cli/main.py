@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 from typer import Exit, Option, Typer
@@ -70,6 +71,8 @@ def _top(
 
 def main() -> None:
     atexit.register(gc.freeze)  # A last sweep of the SDKs' many objects would take half a second.
+    if isinstance(sys.stdout, TextIOWrapper):  # Not every terminal has our tables' characters.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="provise")
     except SystemExit as stop:

@@ -33,13 +33,6 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-class _UniqueKeys(dict[str, Any]):
-    def __setitem__(self, key: str, value: Any) -> None:
-        if key in self:
-            raise InputError(f"this is not JSON (the key {key!r} is given twice). Correct it.")
-        super().__setitem__(key, value)
-
-
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique)
 
 
@@ -143,12 +136,30 @@ def _types(value: Any) -> set[type]:
     return set(map(type, value)) if isinstance(value, list) else set()
 
 
+def _with_unique_keys(
+    events: Iterator[tuple[str, str, Any]], path: Path
+) -> Iterator[tuple[str, str, Any]]:
+    opened: list[set[str]] = []
+    for key_path, event, value in events:
+        if event == "start_map":
+            opened.append(set())
+        elif event == "end_map":
+            opened.pop()
+        elif event == "map_key":
+            if value in opened[-1]:
+                raise InputError(f"{path}: the key {value!r} is given twice. Correct it.")
+            opened[-1].add(value)
+        yield key_path, event, value
+
+
 def _streamed(path: Path, member: str | None) -> Iterator[Any]:
     """A first pass finds the lists of records, and shows that ijson can read the file."""
     keys, lists = {"item"}, dict[str, str]()
     with path.open("rb") as file:
         try:
-            for key_path, event, value in ijson.parse(file, use_float=True):
+            for key_path, event, value in _with_unique_keys(
+                ijson.parse(file, use_float=True), path
+            ):
                 if event == "map_key" and not key_path:
                     keys.discard("item")  # The file is no list.
                     keys.add(f"{value}.item")
@@ -160,8 +171,6 @@ def _streamed(path: Path, member: str | None) -> Iterator[Any]:
             lists.clear()
         file.seek(0)
         if member in lists or (lists and not member):
-            prefix = lists[member or _only(lists, path)]
-            with within(path):
-                yield from ijson.items(file, prefix, use_float=True, map_type=_UniqueKeys)
+            yield from ijson.items(file, lists[member or _only(lists, path)], use_float=True)
         else:
             yield from _loaded(path, member)

@@ -88,8 +88,8 @@ def workbook_records(path: Path) -> Records:
     for other in tables[1:]:
         if _columns(tables[0], path) & _columns(other, path):
             raise InputError(
-                f"{path} has records in the sheets {tables[0].name!r} and {other.name!r}. Copy them "
-                "into one sheet; or, to read only one, hide the other."
+                f"{path} has records in the sheets {tables[0].name!r} and {other.name!r}. Copy "
+                "them into one sheet; or, to read only one, hide the other."
             )
         log.warning("Of the sheets of %s, only %r is read.", path, tables[0].name)
     return _sheet_records(tables[0], path) if tables else iter(())

@@ -121,11 +121,10 @@ class Caller:
         """From a model that costs nothing. `folder_for` has checked what the store holds."""
         if (reply := store.usable(name)) is None:
             reply = self.model.send(request)
-            if (flawed := store.get(name)) and flawed.image != reply.image:
+            if (flawed := store.get(name)) and flawed != reply:
                 store.discard(name, flawed)
             reply = store.put(name, reply)
         if reply.unreadable or reply.image_link:
-            store.forget(name)  # It is a copy, and its own run may yet get the answer.
             raise ProviderError("the stored reply holds no answer to read.", "this_request")
         return reply
 

@@ -145,12 +145,17 @@ def join(file: Path, rows: Sequence[Entry], benchmark: Benchmark) -> dict[str, s
         if not (problem := next(filter(None, (evidence.conflict(*pair) for pair in pairs)), None)):
             return {sample.question.id: row.id for row, sample in pairs}
     try:
-        return _without_ids(rows, benchmark.samples, evidence)
+        joined = _without_ids(rows, benchmark.samples, evidence)
     except InputError as error:
         ids = (
             f"{file} has none of the benchmark's ids, such as {next(iter(samples))!r}, and {error}"
         )
         raise InputError(f"{problem or ids}. Give each row the `id` of its sample.") from None
+    if problem and all(
+        ours == theirs for ours, theirs in joined.items()
+    ):  # The ids are ours, then.
+        raise InputError(f"{problem}. Correct or remove that row.")
+    return joined
 
 
 def _refuse_questions_as_replies(file: Path, rows: Sequence[Entry], benchmark: Benchmark) -> None:

@@ -218,12 +218,15 @@ def _of_lmms_eval(row: Row) -> Entry:
         raise InputError("it holds likelihoods or several replies. Use a `generate_until` task.")
     doc = row.values.get("doc")
     record = Row(doc if isinstance(doc, dict) else {}, row.place)
+    prompt = row.values.get("input")  # Where a task has no prompt, it holds the settings.
     own, question = _first(record, _IDS), _first(record, _QUESTIONS)
     return Entry(
         id=_words(record[own] if own else row["doc_id"]),
         text=text or "",
         place=row.place,
-        asked=_words(row.values.get("input") or (question and record[question])),
+        asked=prompt
+        if prompt and isinstance(prompt, str)
+        else _words(question and record[question]),
         choices=_choices(record),
         target=_words(row.values.get("target")),
         failure="its reply is null" if text is None else _failure(Row({}, row.place), text),

@@ -2,6 +2,7 @@
 
 import base64
 import math
+import os
 import re
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -10,13 +11,14 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from provise.core.errors import InputError
 from provise.core.replies import Reply
-from provise.core.secrets import known_secrets, variable
+from provise.core.secrets import variable
 from provise.models.base import Attachment, Medium, Model, ProviderError, Request
 from provise.models.specs import public_address
 from provise.vision.images import decode, encode, is_plain, shrink, suffix_of
 
 # Room for a reasoning model to think, and under the size at which Anthropic's SDK must stream.
 MAX_TOKENS = 16_000
+_SDKS = ("OPENAI_", "ANTHROPIC_")  # Each sends what its variable CUSTOM_HEADERS holds.
 _TYPICAL_TEXT_TOKENS = 500
 _MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp"}
 # The ratios that Gemini's image models all take. OpenRouter takes the same.
@@ -66,8 +68,7 @@ class HostedModel(Model):
         if not _is_address(self.address):
             raise InputError("its address is not a URL. Write it as http://HOST:PORT/v1.")
         homes = [_origin(url) for url in (own, self.default_address) if _is_address(url)]
-        self._at_home = _origin(self.address) in homes
-        self._sends_key = key_variable or self._at_home
+        self._sends_key = key_variable or _origin(self.address) in homes
         self.context = {"base_url": public_address(self.address)}
 
     def connect(self) -> None:
@@ -94,13 +95,18 @@ class HostedModel(Model):
     def _withhold_secrets(self, request: Any) -> None:
         """The SDKs add headers from the environment, and most keep their key after a redirect."""
         redirected = _origin(str(request.url)) != _origin(self.address)
-        if self._at_home and not redirected:
-            return
-        withheld = set(known_secrets()).difference(() if redirected else self.secrets)
-        custom = variable(self.address_variable.replace("BASE_URL", "CUSTOM_HEADERS")) or ""
+        own = (
+            self.address_variable.removesuffix("BASE_URL")
+            if self._sends_key and not redirected
+            else None
+        )
+        custom = "\n".join(
+            os.environ.get(f"{sdk}CUSTOM_HEADERS", "") for sdk in _SDKS if sdk != own
+        )
+        withheld = {line.partition(":")[0].strip().lower() for line in custom.splitlines()}
         for name, value in list(request.headers.items()):
-            ours = not redirected and self._key in value
-            if not ours and (f"{name}:" in custom.lower() or any(s in value for s in withheld)):
+            is_key = self._key in value and name.lower().endswith(("authorization", "key"))
+            if redirected if is_key else name.lower() in withheld:
                 del request.headers[name]
 
     @abstractmethod

@@ -44,10 +44,11 @@ class ReplyStore:
         (self.folder / f"{name}.json").unlink(missing_ok=True)
 
     def usable(self, name: str) -> Reply | None:
-        """As `get`, but also None for an image that cannot be decoded."""
+        """None also if it holds no answer, or an image that cannot be decoded."""
         reply = self.get(name)
-        flawed = reply and reply.image is not None and flaw_in(reply.image, decoding=True)
-        return None if flawed else reply
+        if reply is None or reply.unreadable or reply.image_link:
+            return None
+        return None if reply.image is not None and flaw_in(reply.image, decoding=True) else reply
 
     def get(self, name: str) -> Reply | None:
         """None if the reply is absent or damaged."""

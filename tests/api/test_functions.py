@@ -2,7 +2,11 @@
 
 import asyncio
 import inspect
+import os
+import subprocess
+import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -86,6 +90,66 @@ def test_a_function_is_cached_only_under_a_name():
     assert (provise.run(bench, counted, name="a", out="elsewhere").overall, len(calls)) == (100, 4)
 
 
+def telling(words):
+    return lambda prompt, images: words
+
+
+class Teller:
+    def __init__(self, words):
+        self.words, self.calls = words, 0
+
+    def __call__(self, prompt, images):
+        self.calls += 1
+        return self.words
+
+
+PAIRS = {
+    "code": (lambda p, i: "3", lambda p, i: "4"),
+    "closure": (telling("3"), telling("4")),
+    "partial": tuple(partial(lambda n, p, i: n, n) for n in "34"),
+    "table": tuple((lambda t: lambda p, i: t["n"])({"n": n}) for n in "34"),
+    "helper": tuple((lambda f: lambda p, i: f(p, i))(telling(n)) for n in "34"),
+    "object": (Teller("3"), Teller("4")),
+    "method": (Teller("3").__call__, Teller("4").__call__),
+}
+
+
+@pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)
+@pytest.mark.parametrize("name", [None, "baseline"])
+def test_two_functions_share_neither_replies_nor_a_folder(pair, name):
+    run = partial(provise.run, counting_package(size=1), answer="text", name=name)
+    assert [run(function).overall for function in pair] == [100, 0]
+    assert run(pair[0], out="run").overall == run(pair[0], out="run").overall == 100
+    with pytest.raises(provise.InputError, match="another model"):
+        run(pair[1], out="run")
+    assert provise.Run("run").overall == 100
+
+
+def test_a_function_is_the_same_in_another_process():
+    program = (
+        "from provise.models.fingerprints import fingerprint\n"
+        "WORDS = {'a', 'b', 'c'}\n"
+        "print(fingerprint(lambda p, i: [p in WORDS, p in {'x', 'y', 'z'}, lambda: object()]))"
+    )
+    seen = {
+        subprocess.check_output(
+            [sys.executable, "-c", "\n" * n + program], env=os.environ | {"PYTHONHASHSEED": str(n)}
+        )
+        for n in (1, 2)
+    }
+    assert len(seen) == 1
+
+
+@pytest.mark.parametrize("out", [None, "new"])
+def test_a_run_and_a_cache_that_knew_a_function_by_name_alone_still_serve(monkeypatch, out):
+    teller, run = Teller("3"), partial(provise.run, counting_package(), answer="text", name="mine")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("provise.engine.models._CIRCUMSTANCES", ("code",))
+        begun = run(teller)
+    again = run(teller, out=out)
+    assert (again.overall, teller.calls, again.path == begun.path) == (100, 3, out is None)
+
+
 def test_two_functions_with_no_name_keep_their_own_runs():
     bench = counting_package(size=1)
     runs = [provise.run(bench, lambda p, i, n=n: f"Answer: {n}", answer="text") for n in (3, 4)]
@@ -104,7 +168,19 @@ def test_an_exception_is_an_error_with_its_traceback(name):
         assert words in str(run)
 
 
-@pytest.mark.parametrize("given", [None, 3, np.zeros((3, 8, 8)), np.full((8, 8, 3), 7.0), b"words"])
+@pytest.mark.parametrize(
+    "given",
+    [
+        None,
+        3,
+        np.zeros((3, 8, 8)),
+        np.full((8, 8, 3), 7.0),
+        b"words",
+        "out/q0.png",
+        "my drawing.png",
+        "https://host/q0",
+    ],
+)
 def test_what_is_no_image_is_an_error_and_never_a_score(given):
     run = provise.run(counting_package(size=1), lambda prompt, images: given)
     assert (run.overall, run.results[0]["outcome"]) == (None, "error")

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import provise
 from provise.benchmarks.package import read_package
@@ -179,3 +180,12 @@ def test_a_task_out_of_reach_is_named_and_stops_a_run(fields, reason):
     with pytest.raises(InputError, match=f"task 'far': .*line 2: .*{reason}"):
         provise.run(bench, "control:oracle")
     assert provise.run(bench, "control:oracle", tasks="counting").overall == 100
+
+
+def test_a_mask_of_another_shape_than_its_photo_is_refused():
+    evaluation = {"metric": "point_in_mask", "mask_path": "assets/mask.png"}
+    bench = write_package("bench", [record(answer=None, evaluation=evaluation)])
+    mask = Image.open(bench / "assets/mask.png")
+    mask.transpose(Image.Transpose.ROTATE_90).save(bench / "assets/mask.png")
+    with pytest.raises(InputError, match="the mask is 240×320"):
+        read_package(bench)

@@ -142,6 +142,7 @@ def test_an_edited_file_is_refused_until_it_is_frozen_again():
     assert (refused.status, "provise freeze" in refused.err) == (2, True)
     frozen = cli("freeze", file, "--bench", bench, "--samples", 1, "--json").json
     assert before != frozen["digest"] == cli(*run).json["tasks"]["counting"]["digest"]
+    file.write_text(f"# Mine again.\n{file.read_text()}")
     assert provise.freeze(file, bench=bench, samples=1)["original"].endswith(".orig1")
     assert Path("built/counting.yaml.orig").read_text() == edited
 

@@ -169,3 +169,15 @@ def test_a_stored_tuning_opens_and_its_protocol_runs():
     assert stored.model_dump(mode="json") == json.loads(Path("tuned/tune.json").read_text())
     run = provise.run(bench(size=1), "control:oracle", protocols="tuned")
     assert (run.overall, run.results[0]["prompt"].endswith("boldly.")) == (100, True)
+
+
+def test_another_number_of_rounds_loses_no_tuned_protocol(server):
+    stand_ins(server, BOLD, NEAT)
+    bench()
+    file = Path("tuned/counting.yaml")
+    assert tune("--model", PICKIER, "--rounds", 1).json["prompt"] == BOLD
+    first = file.read_text()
+    assert tune("--model", PICKIER, "--rounds", 2).json["prompt"] == NEAT
+    second = file.read_text()
+    assert tune("--model", PICKIER, "--rounds", 1).json["prompt"] == NEAT
+    assert (Path(f"{file}.orig").read_text(), file.read_text()) == (first, second)

@@ -108,7 +108,7 @@ def test_generator_and_judge_at_different_addresses(server):
     bench = write_package("bench", [record(), record("q2", **fits)])
     with StandIn() as second:
         second.script = [verdict(False)]
-        judge = f"{JUDGE},base_url={second.url}"
+        judge = f"{JUDGE},base_url={second.url},api_key_env=OPENAI_API_KEY"
         done = cli(
             "run", bench, "--model", "openai:gpt-image-2.6-flare", "--judge", judge, "--out", "r"
         )

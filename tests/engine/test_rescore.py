@@ -76,7 +76,7 @@ def test_an_export_for_text_keeps_its_scale():
     Path("q1.txt").write_text("(160, 120)")
     assert provise.run(bench, "folder:.", answer="text", protocols="out/protocols").overall == 100
     Path("q1.txt").unlink()
-    failed = provise.run(bench, "folder:.", answer="text", protocols="out/protocols")
+    failed = provise.run(bench, "folder:.", answer="text", protocols="out/protocols", out="failed")
     assert not provise.rescore(failed, out="again").complete
 
 

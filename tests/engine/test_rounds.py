@@ -235,3 +235,17 @@ def test_what_cannot_be_a_system_is_refused(options, words):
     provise.run(bench := counting_package(size=1), "control:oracle", out="single")
     with pytest.raises(provise.InputError, match=words):
         provise.run(bench, **{"model": "control:oracle"} | options)
+
+
+@pytest.mark.parametrize("answer", ["", "  ", None])
+def test_a_planners_empty_answer_is_an_error_and_no_zero(server, answer):
+    server.respond = planning(json.dumps({"action": "answer", "answer": answer}))
+    run = provise.run(counting_package(size=1), MODEL, planner=f"{PLANNER},tries=2")
+    assert (run.overall, run.results[0]["stage"]) == (None, "planner")
+
+
+def test_a_planner_that_is_always_filtered_is_counted_and_said(server):
+    server.respond = lambda call: None if call.draws else failure(400, code="content_filter")
+    done = cli("run", counting_package(), "--model", MODEL, "--planner", PLANNER, "--out", "run")
+    assert provise.Run("run").summary["system"]["planner_declined"] == 3
+    assert "declined 3 of its 3 requests" in " ".join(done.out.split())

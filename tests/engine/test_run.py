@@ -93,8 +93,9 @@ def test_results_do_not_depend_on_concurrency():
 
 def test_a_folder_of_drawings_is_read_afresh():
     bench = counting_package(size=1)
-    assert provise.run(bench, drawings(q0=2), out="run").overall == 0
-    assert provise.run(bench, drawings(q0=3), out="run").overall == 100
+    first, second = (provise.run(bench, drawings(q0=stars)) for stars in (2, 3))
+    assert (first.overall, second.overall) == (0, 100)
+    assert provise.run(bench, drawings(q0=3)).path == second.path
 
 
 @pytest.mark.parametrize(

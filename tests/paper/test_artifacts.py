@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import provise
 from provise.core.errors import InputError
 from provise.core.samples import Question
+from provise.core.yaml_files import read_yaml, yaml_text
 from provise.paper.task import Task
 from provise.paper.templates import translate_template
 from provise.protocols.prompts import Prompt
@@ -27,7 +28,7 @@ from tests.support.artifacts import (
     task,
     write_artifact,
 )
-from tests.support.packages import cli, lettered, record, write_package
+from tests.support.packages import cli, counting_package, lettered, record, write_package
 from tests.support.servers import verdict
 
 COUNT = "instance_marker_count"
@@ -232,3 +233,22 @@ def test_a_translation_that_an_earlier_release_froze_still_runs(reading):
     drawn_package(CASES["count"])
     run = provise.run("bench", "folder:drawn", protocols=STORED, reading=reading)
     assert (run.overall, run.summary["tasks"]["counting"]["reading"]) == (100, reading or "paper")
+
+
+def test_an_edited_shared_prompt_is_noticed(shared, caplog):
+    clone = Path(
+        shutil.copytree(shared / "data/authors/configs", "configs", copy_function=shutil.copyfile)
+    )
+    options = {"protocols": clone / "protocols/spatialgen_bench", "dry_run": True}
+    bench = counting_package(size=1)
+    before = provise.run(bench, "control:copy", **options)["tasks"]["counting"]["protocol"]
+    assert "edited" not in before + caplog.text
+    spec = read_yaml(file := clone / "protocol_specs/instance_marker_count.yaml")
+    for variant in spec["prompts"].values():
+        variant["template"] += " Think first."
+    file.write_text(yaml_text(spec))
+    assert (
+        provise.run(bench, "control:copy", **options)["tasks"]["counting"]["protocol"]
+        == f"{before}.edited"
+    )
+    assert "not ranked with the paper's rows" in caplog.text

@@ -121,11 +121,11 @@ def test_the_artifacts_metric_wins_and_a_faint_mask_counts():
     entry = GRAPHS["point"] | {"metric_config": {"aggregation": "mean", "correct_threshold": 0.5}}
     evaluation = {"metric": "mask_iou", "metric_config": {"x": 1}, "mask_path": "faint.png"}
     Path("bench").mkdir()
-    Image.fromarray(np.array([[0, 3, 255]], np.uint8)).save("bench/faint.png")
+    Image.fromarray(np.array([[0, 3, 255, 0]] * 3, np.uint8)).save("bench/faint.png")
     (sample,) = loaded([record(answer=None, evaluation=evaluation)], {"counting": entry})
     assert sample.target.metric == "paper_point_in_mask"
     assert sample.target.settings == {"aggregation": "mean", "threshold": 0.5}
-    assert sample.target.answer.pixels().tolist() == [[False, True, True]]
+    assert sample.target.answer.pixels().tolist() == [[False, True, True, False]] * 3
 
 
 VIEWS = [

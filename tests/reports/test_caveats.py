@@ -30,9 +30,10 @@ def test_an_audit_stands_beside_the_parsers_score_and_a_models_labels_are_marked
 
 
 def test_an_audit_of_other_results_is_left_out(caplog):
-    run = scored_run("run", {"task": "+?"})
+    run = scored_run("run", {"task": "+?!"})
     provise.audit(run, labels=write_labels("ada.jsonl", [{"id": "q1", "drawn": 2}]))
-    Path("run-replies/q1.txt").write_text("Answer: 2")
+    Path("ada.jsonl").unlink()
+    Path("run-replies/q2.txt").write_text("Answer: 2")
     provise.run("bench", "folder:run-replies", answer="text", out="run", progress=False)
     assert "corrected <b>" not in provise.report(run, out="out").read_text()
     assert "Run `provise audit` again" in caplog.text

@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,9 @@ import pytest
 import provise
 from provise.core.answers import Mask
 from provise.reviews.answers import same
+from provise.reviews.kept_audit import latest_audit
 from provise.vision.images import load_mask
-from tests.support.packages import cli
+from tests.support.packages import cli, counting_package
 from tests.support.reviewing import PATH, ask, drawn_run, serving, write_labels
 from tests.support.scored import scored_run
 
@@ -62,7 +64,7 @@ def test_a_reply_with_nothing_to_read_is_not_corrected():
     run = scored_run("run", {"task": "????"})
     for name in ("q2", "q3"):
         Path(f"run-replies/{name}.txt").write_text("")
-    run = provise.run("bench", "folder:run-replies", answer="text", out="run", progress=False)
+    run = provise.run("bench", "folder:run-replies", answer="text", progress=False)
     assert audited(run, truths(run, [0]))["corrected_overall"] == 50
 
 
@@ -113,7 +115,7 @@ def test_a_table_as_a_spreadsheet_saves_it(drawn):
         "compass": "Front left",
         "angle": "44,5",
         "points": "[[80, 48], [224, 216]]",
-        "box": "",
+        "box": "no_answer",
     }
     text = "ID;Drawn\r\n" + "".join(f"secret-id-{kind};{cell}\r\n" for kind, cell in rows.items())
     Path("mine.csv").write_text(text, encoding="utf-16")
@@ -185,15 +187,16 @@ def test_bad_labels_are_named(drawn, labels, message):
         audited(drawn, labels)
 
 
-def test_a_drawing_that_was_replaced_is_asked_again():
+def test_a_label_of_another_drawing_is_asked_again():
     scored_run("run", {"task": "++"})
     with serving("run") as server:
         for number in range(2):
             ask(server.url, f"cards/{number}", {"drawn": 1})
     Path("run-replies/q1.txt").write_text("Answer: 7")
-    provise.run("bench", "folder:run-replies", answer="text", out="run", progress=False)
-    assert provise.audit("run")["n"] == 1
-    with serving("run") as server:
+    provise.run("bench", "folder:run-replies", answer="text", out="later", progress=False)
+    shutil.copytree("run/labels", "later/labels")
+    assert provise.audit("later")["n"] == 1
+    with serving("later") as server:
         assert ask(server.url, "state").json["card"]["text"] == "Answer: 7"
 
 
@@ -201,3 +204,42 @@ def test_a_run_without_labels_says_how_to_get_some(drawn):
     refused = cli("audit", drawn.path, "--json")
     assert refused.status == 2
     assert "provise review" in json.dumps(refused.json)
+
+
+def test_an_empty_cell_is_no_label():
+    run = scored_run("run", {"task": "+" * 20})
+    filled = {label["id"]: label["drawn"] for label in truths(run, range(0, 20, 4))}
+    rows = [f"q{n},{filled.get(f'q{n}', ('', 'NA', ' ')[n % 3])}" for n in range(20)]
+    Path("sheet.csv").write_text("\n".join(["id,drawn", *rows]))
+    found = provise.audit(run, labels="sheet.csv")
+    assert (found["n"], found["agreement"]) == (5, 100)
+
+
+def test_the_report_keeps_an_audit_of_a_file_and_follows_its_corrections():
+    run = scored_run("run", {"task": "++++"})
+    file = write_labels("ada.jsonl", [*truths(run, [0, 1, 2]), {"id": "q3", "drawn": 9}])
+    provise.audit(run, labels=file)
+    with serving("run", pick=["q0"]) as server:
+        ask(server.url, "cards/0", {"drawn": 7})
+    shown = latest_audit(run.path)
+    assert (shown["n"], shown["agreement"], len(shown["picked"])) == (4, 75, 1)
+    write_labels(file, truths(run, range(4)))
+    assert latest_audit(run.path)["agreement"] == 100
+    provise.audit(run, labels=file)
+    Path(file).unlink()
+    assert latest_audit(run.path)["agreement"] == 100
+    assert "corrected <b>" in provise.report(run, out="out").read_text()
+
+
+def test_every_drawing_of_a_vote_is_offered_and_the_vote_is_taken_again():
+    """The parser reads one wrong answer, and misses two right ones."""
+    replies = cycle(["III", "Answer: 9", "iii"])
+    bench = counting_package(size=2)
+    run = provise.run(bench, lambda prompt, images: next(replies), answer="text", vote=3)
+    with serving(run.path) as server:
+        for number in range(server.total):
+            text = ask(server.url, "state").json["card"]["text"]
+            ask(server.url, f"cards/{number}", {"drawn": 9 if "9" in text else 3})
+    found = provise.audit(run)
+    assert (found["n"], found["kinds"]["missed"]) == (6, 4)
+    assert (found["overall"], found["corrected_overall"]) == (0, 100)

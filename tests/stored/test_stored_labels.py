@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.reviews.audit import latest_audit
+from provise.reviews.kept_audit import latest_audit
 from tests.support.reviewing import serving
 
 HERE = Path(__file__).parent

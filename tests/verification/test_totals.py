@@ -28,6 +28,10 @@ def agree(*lines, header="image,score,human", tool="aghi-qa", **options):
         ["Stdev,1.4142135623731,0.943398113205660"],
         ["平均,3,2.9"],
         ["Summe,,29"],
+        ["Min,1,1", "Max,5,4", "Median,3,3", "Count,10,10"],
+        ["Median,3,3"],
+        ["Höchstwert,5,4"],
+        ["Anzahl,10,10"],
         ["Ø,3,2.9", "SD,1.5,1.0", "Max,5,4"],
     ],
     ids=str,
@@ -70,3 +74,14 @@ def test_ordinary_ratings_are_never_taken_for_totals():
         name = rng.choice(["{}", "img_{}.png", "Sample {}"]).format
         lines = [f"{name(n)},{rng.randint(0, 2) * 50},{rng.choice((0, 100))}" for n in range(8)]
         assert agree(*lines, tool="genspace")["n"] == 8
+
+
+@pytest.mark.parametrize("code", [-999, -99, -1, 99, 9999, 888])
+def test_a_code_for_a_missing_rating_is_refused(code):
+    with pytest.raises(InputError, match=f"line 4: `human` is {code}"):
+        agree(*ROWS[:2], f"k.png,3,{code}", *ROWS[2:])
+
+
+def test_the_ends_of_a_real_scale_are_no_codes():
+    for ratings in ((-1, 0, 1, 1, 0), (99, 40, 75, 12, 100), (-2.5, -1, 0.3, 4, 2)):
+        assert agree(*(f"{n}.png,{n},{rating}" for n, rating in enumerate(ratings)))["n"] == 5

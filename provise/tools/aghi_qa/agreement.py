@@ -62,7 +62,7 @@ def read_rated(
     columns = [study.table.column(score, Row.number) for score in scores]
     refuse_codes(study.ratings.rows, human, ratings)
     for score, values in zip(scores, columns, strict=True):
-        refuse_codes(study.table.rows, score, values)
+        refuse_codes(study.table.rows, score, values, on_a_scale=False)
     given = np.array(columns, np.float64)
     generators = study.names("by", by, GENERATOR_COLUMNS, [human, *scores])
     prompts = study.names("prompt", prompt, PROMPT_COLUMNS, [human, *scores])

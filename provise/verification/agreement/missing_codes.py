@@ -14,11 +14,15 @@ _CODE_GAP, _ANY_GAP = 2, 20
 _FEWEST_OTHERS = 3  # Different values. Fewer do not show the scale.
 
 
-def refuse_codes(rows: Sequence[Row], column: str, values: Sequence[float | None]) -> None:
+def refuse_codes(
+    rows: Sequence[Row], column: str, values: Sequence[float | None], *, on_a_scale: bool = True
+) -> None:
+    """Ratings are `on_a_scale`. A scorer's values may have a long tail, so fewer are doubted."""
     distinct = sorted({value for value in values if value is not None})
     for code in (*distinct[:1], *distinct[-1:]):
         rest = [v for v in distinct if v != code and not (_is_usual(v) and abs(v) >= 999)]
-        if len(rest) > 1 and _stands_apart(code, rest):
+        doubted = on_a_scale or (_is_usual(code) and not 0 < code < 999)
+        if doubted and len(rest) > 1 and _stands_apart(code, rest):
             raise InputError(
                 f"{rows[values.index(code)].place}: `{column}` is {code:g}, and the other rows "
                 f"have {rest[0]:g} to {rest[-1]:g}. If it stands for a missing value, leave the "

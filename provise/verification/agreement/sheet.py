@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from provise.core.errors import InputError, unknown, within
 from provise.core.tables import Row, folded, read_table
-from provise.verification.agreement.totals import refuse_labelled_totals
+from provise.verification.agreement.totals import refuse_totals
 
 T = TypeVar("T")
 Reader = Callable[[Row, str], T | None]
@@ -37,7 +37,7 @@ class Sheet:
         rows = [_without_images(row) for row in read_table(path)]
         if not rows:
             raise InputError(f"{path} has no rows. Give a header, and a row for each image.")
-        refuse_labelled_totals(rows)
+        refuse_totals(rows)
         return cls(path, rows, Row({name: None for row in rows for name in row.values}, str(path)))
 
     def only(self, numbers: Iterable[int]) -> "Sheet":

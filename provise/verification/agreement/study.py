@@ -11,7 +11,6 @@ from provise.core.errors import InputError
 from provise.core.tables import folded
 from provise.verification.agreement.join import ID_COLUMNS, id_columns, ids, matches
 from provise.verification.agreement.sheet import Sheet, text
-from provise.verification.agreement.totals import refuse_totals
 
 UNNAMED = "(none)"
 _EXAMPLES = 3
@@ -27,11 +26,6 @@ class Study:
     unmatched: dict[str, int] | None = None
     warnings: list[str] = field(default_factory=list)
     unrated: int = 0
-
-    def __post_init__(self) -> None:
-        refuse_totals(self.table.rows)
-        if self.ratings is not self.table:
-            refuse_totals(self.ratings.rows)
 
     @classmethod
     def read(cls, table: Path, ratings: Path | None, id_column: str | None) -> "Study":

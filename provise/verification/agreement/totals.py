@@ -34,7 +34,7 @@ _LABEL = re.compile(
 )
 
 
-def refuse_labelled_totals(rows: Sequence[Row]) -> None:
+def _refuse_labelled(rows: Sequence[Row]) -> None:
     """Wherever it stands. A word that several rows begin with is a category, and no total."""
     labels = [folded(str(next(iter(row.values.values()), ""))).rstrip(":.") for row in rows]
     counts = Counter(labels)
@@ -53,6 +53,7 @@ def refuse_totals(rows: Sequence[Row]) -> None:
                 f"{rows[number].place}: its numbers are the {aggregate} of the rows above, so it "
                 "sums them up. Remove it; or, if it is an image, name it as the others are named."
             )
+    _refuse_labelled(rows)
 
 
 def _aggregate(row: Row, above: Sequence[Row]) -> str | None:

@@ -167,7 +167,7 @@ def test_unrated_and_blank_images_are_counted(rated):
         ({}, {"human": "mos"}, "unknown column 'mos'"),
         ({}, {"features": "learned"}, "`local` extra"),
         ({}, {"correspondence": "mos_quality"}, "--judge"),
-        ({}, {"out": "t.jsonl"}, "not a fitted scorer"),
+        ({}, {"out": "t.jsonl"}, "not made by this command"),
     ],
 )
 def test_a_fit_that_cannot_work_is_refused_before_any_image_is_measured(
@@ -196,3 +196,10 @@ def test_one_missing_prompt_does_not_take_a_feature_from_the_whole_fit(rated, se
     with pytest.raises(provise.InputError, match="line 4 has no `prompt`"):
         provise.fit("aghi-qa", write_rows("t.jsonl", rated), out="s.yaml", judge=JUDGE)
     assert not server.calls
+
+
+def test_the_interval_of_a_mean_stays_within_the_scale(server):
+    for n in range(3):
+        save(f"in/{n}.png", scene(n))
+    server.script = [verdict(person(quality)) for quality in (2, 40, 98)]
+    assert provise.verify("aghi-qa", "in", judge=JUDGE).summary["quality_interval"] == [0, 5]

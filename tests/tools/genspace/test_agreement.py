@@ -62,9 +62,9 @@ def test_scorers_stand_side_by_side_in_each_sub_domain():
         (("100,2", "0,0"), "`human` is never above 2"),
     ],
 )
-def test_a_column_on_another_scale_gets_a_warning(lines, words):
-    (warning,) = agree(*lines)["warnings"]
-    assert words in warning
+def test_a_column_on_another_scale_is_refused(lines, words):
+    with pytest.raises(provise.InputError, match=words):
+        agree(*lines)
 
 
 @pytest.mark.parametrize("line", ["100.5,0", "-1,0", "0,Right", "true,0", "inf,0"])

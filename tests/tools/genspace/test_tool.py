@@ -331,13 +331,14 @@ def test_an_object_that_left_the_frame_is_counted_and_a_blank_never_passes_for_o
     assert "1 score 100 because the object is gone" in done.out
 
 
-def test_a_limit_takes_from_every_rule_and_a_list_with_no_image_is_mentioned(caplog):
+def test_a_limit_takes_from_every_rule_and_a_list_with_no_image_is_an_error():
     for key in ("t2i/16", "t2i/17", LEFT, RIGHT):
         for number in range(2):
             lay_out("set", key, obeyed(key) if key == "t2i/16" else broken(key), number, side=16)
     Path("set/t2i/19/1.png").unlink()
     assert provise.verify("genspace", "set", limit=4).overall == 25
-    assert "1 lists of objects have no image" in caplog.text
+    (lost,) = (r for r in provise.verify("genspace", "set").results if r["outcome"] == "error")
+    assert (lost["id"], "does not exist" in lost["reason"]) == ("t2i/19/1", True)
 
 
 def test_the_generators_of_one_table_are_shown_apart(caplog):
