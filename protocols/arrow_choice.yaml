@@ -1,10 +1,11 @@
 name: arrow_choice
 description: One magenta arrow on the scene, read as the nearest of the directions that are offered.
 suits: heading_in_picture
+hints: {meaning: optional}
 marks: {arrow: "#FF00FF"}
 prompt: |
   Question: {{ question }}
-  {% for choice in choices %}
+  {% for choice in choices if not lettered %}
   - {{ choice.text }}
   {% endfor %}
 

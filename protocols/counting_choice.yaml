@@ -7,6 +7,6 @@ prompt: |
 
   Answer by editing the image, and not in words.
   {{ convention }}
-  Add no text.
+  Where things overlap or lie inside each other, mark a part that belongs to each alone. Add no text.
 parser: marker_count_choice
 painter: {use: stars_for_choice, params: {colour: $marker, zero: $zero}}

@@ -1,5 +1,6 @@
 name: counting_hidden
 description: A green star on each instance, seen or hidden, or a magenta ring for none.
+suits: how_many
 marks: {marker: "#00FF00", zero: "#FF00FF"}
 prompt: |
   Question: {{ question }}

@@ -1,5 +1,6 @@
 name: depth
 description: A grey depth map, read at two given points; the brighter is nearer.
+suits: nearest
 tasks: [depth]
 hints: {coordinates: required}
 prompt: |

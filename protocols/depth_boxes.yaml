@@ -1,6 +1,7 @@
 name: depth_boxes
 description: A grey depth map, read in each choice's known box; the nearest or the farthest wins.
-hints: {option_places: required, compare: optional}
+suits: depth
+hints: {meaning: optional, option_places: required, compare: optional}
 prompt: |
   Question: {{ question }}
 

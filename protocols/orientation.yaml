@@ -1,5 +1,6 @@
 name: orientation
 description: The cell of a 3×3 grid that an object faces, filled blue.
+suits: heading_in_picture
 tasks: [orientation]
 marks: {cell: "#0000FF"}
 prompt: |

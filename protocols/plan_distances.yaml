@@ -1,5 +1,7 @@
 name: plan_distances
 description: A plan from above with a dot for each thing, read as the nearest or the farthest.
+suits: [depth, distance]
+hints: {meaning: optional}
 marks:
   thing1: "#FF0000"
   thing2: "#FF00FF"

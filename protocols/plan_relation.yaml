@@ -1,6 +1,7 @@
 name: plan_relation
 description: A plan from above, read as whether one thing is in front of another, or behind it.
-hints: {caption: optional}
+suits: claim
+hints: {meaning: optional, caption: optional}
 marks: {subject: "#FF00FF", reference: "#00FFFF", viewer: "#00FF00"}
 prompt: |
   {% if views | length > 1 %}
@@ -8,8 +9,10 @@ prompt: |
   {% endif %}
   Question: {{ question }}
 
-  Do not say yes or no. Show where the two things really are: the first that is named is the one
-  whose position is asked for.
+  Do not say yes or no. Show where the two things really are.
+  {% if hints.meaning is not defined %}
+  The first that is named is the one whose position is asked for.
+  {% endif %}
   {{ convention }}
   Use no other colour, and add no text.
 parser: plan_claim

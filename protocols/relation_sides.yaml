@@ -1,10 +1,11 @@
 name: relation_sides
 description: As relation_choice, for choices that also offer blocking, or outside beside a side.
 suits: place_in_picture
+hints: {meaning: optional}
 marks: {subject: "#FF00FF", object: "#00FFFF"}
 prompt: |
   Question: {{ question }}
-  {% for choice in choices %}
+  {% for choice in choices if not lettered %}
   - {{ choice.text }}
   {% endfor %}
 

@@ -1,7 +1,7 @@
 name: size_bars
 description: One bar for each choice, all to one scale of real size.
-suits: which_thing
-hints: {compare: optional}
+suits: size
+hints: {meaning: optional, compare: optional}
 marks:
   bar1: "#FF0000"
   bar2: "#00FF00"

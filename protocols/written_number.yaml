@@ -1,8 +1,7 @@
 name: written_number
 description: A number with any unit, written on a label with a magenta frame, and read by OCR.
-suits: no_length
 shows: code
-metrics: [qspatial_ratio, smape, mra, numeric_relative_error, numeric_absolute_error]
+metrics: [exact_count, accuracy, exact_match, qspatial_ratio, smape, mra, numeric_relative_error, numeric_absolute_error]
 marks: {frame: "#FF00FF"}
 prompt: |
   Question: {{ question }}

@@ -26,7 +26,7 @@ from provise.core.samples import Benchmark
 from provise.core.schema import validated
 from provise.core.text_files import read_text
 from provise.core.yaml_files import yaml_text
-from provise.engine.models import open_card_agent
+from provise.engine.models import open_agent
 from provise.protocols.routes import route_tasks
 
 IN_MEMORY = "dataset"  # The name of a benchmark that came with none.
@@ -96,7 +96,7 @@ def _imported(
         done = _write(raw, chosen, folder, progress)
     else:
         inventory = Inventory.of(raw)
-        roles = agent and ask_roles(open_card_agent(agent).ask, inventory)
+        roles = agent and ask_roles(open_agent(agent).ask, inventory)
         draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
         draft["name"] = name
         with _left_to_edit(draft, folder, inventory):

@@ -1,6 +1,7 @@
 """From the arguments that say how to ask and read, to a plan."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from provise.api.arguments import (
     Place,
@@ -8,13 +9,17 @@ from provise.api.arguments import (
 )
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
+from provise.engine.calls import Caller
+from provise.engine.meanings import plan_with_agent
 from provise.engine.plan import Plan, make_plan, make_text_plan
+from provise.engine.resume import with_meanings_of
 from provise.paper.protocols import open_protocols
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Routes
 from provise.protocols.sources import warn_if_unusable
 from provise.protocols.text import TextProtocol
+from provise.store.run_folder import RunFolder
 from provise.verification.runs import warn_if_unscorable
 
 
@@ -26,10 +31,13 @@ def plan_for(
     own: OwnProtocols,
     judge: str | None,
     perceiving: Sequence[Protocol] = (),
+    agent: Caller | None = None,
 ) -> Plan:
     if answer == "text":
-        if routes:
-            raise InputError("--route chooses a drawing, so it is not for --answer text.")
+        if routes or agent:
+            raise InputError(
+                "--route and --agent choose drawings, so they are not for --answer text."
+            )
         scale = {"coordinates": coordinates} if coordinates else {}
         protocol = TextProtocol.load(own.text, **scale).with_extractor(judge)
         return make_text_plan(benchmark, protocol)
@@ -41,7 +49,21 @@ def plan_for(
     own.require_built(benchmark.by_task().keys() - (routes or {}).keys())
     if perceiving and own.protocols:
         raise InputError("--perception and --protocols both say how to score. Give one.")
-    plan = make_plan(benchmark, routes, perceiving or own.protocols, judge)
+    places: Mapping[str, int] = {}
+    if own.folder and (origin := RunFolder(own.folder.parent)).path.joinpath("run.json").is_file():
+        if agent:
+            raise InputError(
+                f"{own.folder} is a run's, and brings its meanings. Leave out --agent."
+            )
+        benchmark, places = (
+            with_meanings_of(origin, benchmark),
+            {} if routes else origin.record().places,
+        )
+    planned = partial(
+        make_plan, routes=routes, own=perceiving or own.protocols, judge=judge, places=places
+    )
+    given = {*(routes or {}), *(task for protocol in own.protocols for task in protocol.spec.tasks)}
+    plan = plan_with_agent(benchmark, planned, agent, given) if agent else planned(benchmark)
     warn_if_unscorable(plan)
     warn_if_unusable(plan.items)
     own.warn_if_unused(plan.tasks, (item.protocol.name for item in plan.items.values()))

@@ -27,6 +27,7 @@ from provise.engine.folders import default_folder, earlier_folders, unused_folde
 from provise.engine.models import (
     frozen_judge,
     judge_name,
+    open_agent,
     open_judge,
     open_model,
     served,
@@ -54,6 +55,7 @@ class _RunOptions(TypedDict, total=False):
     protocols: Place | None
     reading: str | None
     routes: RouteChoices | None
+    agent: str | None
     answer: str
     coordinates: str | None
     judge: str | None
@@ -106,6 +108,7 @@ def run(
     protocols: Place | None = None,
     reading: str | None = None,
     routes: RouteChoices | None = None,
+    agent: str | None = None,
     answer: str = "image",
     coordinates: str | None = None,
     judge: str | None = None,
@@ -138,7 +141,8 @@ def run(
             that name and its code: give another when its weights change.
         protocols: A folder of your own protocols, or an artifact of the paper's authors.
         reading: For such an artifact, whose rules read the drawings: `paper` or `ours`.
-        routes: For a task, the protocol to use, or a list to try in order.
+        routes: For a task or a group, the protocol to use, or a list to try in order.
+        agent: A language model that says what the questions mean, for the router.
         answer: `image` to have the model draw, or `text` to have it write.
         coordinates: For answers in text, the scale on which the model gives places.
         judge: The VLM for protocols that need one.
@@ -180,13 +184,15 @@ def run(
     judge = reading_model(answer, judge or frozen_judge(own.protocols), extractor)
     judging = open_judge(judge, concurrency, spending) if judge else None
     planning = Planner(open_judge(planner, concurrency, spending)) if planner else None
+    reader = open_agent(agent, concurrency, spending) if agent else None
     with opened(bench, tasks, limit, allow_outside, own.reader) as benchmark:
         table = optional_path(semantic)
         options = checked_options(benchmark.tool, perception=perception, semantic=table)
         tool = open_tool(benchmark.tool, **options) if benchmark.tool else None
         local = tool.protocols(benchmark, (), judged=bool(judge)) if tool and perception else ()
         named = judge_name(judging.record) if judging else None
-        plan = plan_for(benchmark, answer, coordinates, route_names(routes), own, named, local)
+        chosen = route_names(routes) or {}
+        plan = plan_for(benchmark, answer, coordinates, chosen, own, named, local, reader)
         if not tool:
             warn_of_doubts(benchmark.samples)
         if tool and tool.no_scorer and plan.judged_tasks and not judge:
@@ -197,7 +203,15 @@ def run(
 
         def settled(plan: Plan) -> tuple[Plan, Caller, RunRecord]:
             plan, able = without_impossible_tasks(plan, caller)
-            around = {"system": system.record(plan, able, judging)}
+            around = {
+                "system": system.record(plan, able, judging),
+                "agent": reader and reader.record,
+                "groups": {
+                    k: [v] if isinstance(v, str) else list(v)
+                    for k, v in chosen.items()
+                    if k not in plan.tasks
+                },
+            }
             plan = shards.take_shard(plan, shard) if shard else plan
             return plan, able, describe(plan, able, judging, times).model_copy(update=around)
 
@@ -228,6 +242,7 @@ def export(
     protocols: Place | None = None,
     reading: str | None = None,
     routes: RouteChoices | None = None,
+    agent: str | None = None,
     answer: str = "image",
     coordinates: str | None = None,
     tasks: Names = (),
@@ -241,7 +256,8 @@ def export(
         out: A new folder, for `requests.jsonl` and the images.
         protocols: A folder of your own protocols, or an artifact of the paper's authors.
         reading: For such an artifact: `paper` or `ours`.
-        routes: For a task, the protocol to use, or a list to try in order.
+        routes: For a task or a group, the protocol to use, or a list to try in order.
+        agent: A language model that says what the questions mean, for the router.
         answer: `image` or `text`.
         coordinates: For answers in text, the scale on which the model gives places.
         tasks: Only these tasks.
@@ -256,7 +272,9 @@ def export(
         provise.export("synth", out="requests", tasks="counting", limit=2)
         ```
     """
-    own = own_protocols(protocols, reading, answer)
+    own, reader = own_protocols(protocols, reading, answer), open_agent(agent) if agent else None
     with opened(bench, tasks, limit, allow_outside, own.reader) as benchmark:
-        plan = plan_for(benchmark, answer, coordinates, route_names(routes), own, None)
+        plan = plan_for(
+            benchmark, answer, coordinates, route_names(routes), own, None, agent=reader
+        )
         return export_plan(plan, Path(out).expanduser())

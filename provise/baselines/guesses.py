@@ -19,8 +19,8 @@ from provise.core.answers import (
     Quantity,
     Score,
 )
-from provise.core.measures import other_unit
 from provise.core.samples import Question
+from provise.language.measures import other_unit
 from provise.vision.boxes import corners
 
 LARGEST_COUNT = 9

@@ -14,12 +14,12 @@ from pydantic import Field
 
 from provise.baselines import phrases
 from provise.core.answers import Answer, Boolean, Box, Choice, Count, Mask, Points
-from provise.core.comparatives import wants_largest
 from provise.core.errors import InputError, unknown, within
 from provise.core.hashing import digest
-from provise.core.options import can_answer
 from provise.core.replies import Reply
 from provise.core.samples import Question
+from provise.language.comparatives import wants_largest
+from provise.language.options import can_answer
 from provise.models.base import Model, Request, provider
 from provise.models.local import perception
 from provise.models.local.perception import DepthModel, Detector, Segmenter

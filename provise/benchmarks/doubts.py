@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from provise.benchmarks.withheld import is_placeholder
 from provise.core.answers import Answer, Mask, Quantity
-from provise.core.equal_options import alike_in
 from provise.core.hashing import digest
 from provise.core.samples import Sample
+from provise.language.equal_options import alike_in
 
 log = logging.getLogger(__name__)
 _FEWEST_ALIKE = 20  # So many yes-or-no answers agree by chance twice in a million times.

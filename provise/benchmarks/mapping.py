@@ -18,10 +18,10 @@ from provise.benchmarks.truth import OVERHANG, kind_named
 from provise.benchmarks.values import Values, is_empty, shown, unpacked, words
 from provise.benchmarks.withheld import withheld_kind
 from provise.core.answers import Kind
-from provise.core.equal_options import first_alike
 from provise.core.errors import InputError, within
-from provise.core.options import find_option
 from provise.core.samples import ImageFile, Option
+from provise.language.equal_options import first_alike
+from provise.language.options import find_option
 from provise.vision.images import load
 
 Json = dict[str, Any]

@@ -10,8 +10,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from provise.core.choice_words import own_words
 from provise.core.samples import Option
+from provise.language.choice_words import own_words
 from provise.vision.arrays import Array, closed, size_of
 from provise.vision.images import RGB
 

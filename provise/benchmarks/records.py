@@ -16,8 +16,11 @@ from provise.benchmarks.walls import with_walls
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.json_records import shallow
+from provise.core.meanings import HINT, Meaning
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
-from provise.core.units import unit_symbol
+from provise.core.schema import validated
+from provise.language.rules import understood
+from provise.language.units import unit_symbol
 
 USUAL_METRIC: dict[Kind, str] = {
     "choice": "accuracy",
@@ -146,7 +149,17 @@ def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
         images=images,
         options=options if kind == "choice" else (),
     )
-    return Sample(question=question, target=target, metadata=metadata, hints_from_truth=borrowed)
+    # Any other `meaning` is one of the benchmark's own fields.
+    stated = isinstance(given := metadata.get(HINT), dict) and "form" in given
+    with within(f"`metadata.{HINT}`"):
+        meaning = validated(Meaning, given) if stated else understood(question)
+    return Sample(
+        question=question,
+        target=target,
+        metadata=metadata,
+        hints_from_truth=borrowed,
+        meaning=meaning,
+    )
 
 
 def require_stills(*types_and_paths: str) -> None:

@@ -23,9 +23,9 @@ from provise.core.answers import (
     Score,
 )
 from provise.core.errors import InputError, UnsupportedError
-from provise.core.measures import known_unit, unit_name
-from provise.core.options import find_option, meaning
 from provise.core.samples import Option
+from provise.language.measures import known_unit, unit_name
+from provise.language.options import find_option, meaning
 
 _ANSWER_TYPES: dict[Kind, str] = {
     "choice": "choice multiple_choice single_choice",

@@ -9,6 +9,7 @@ import numpy as np
 from provise.builder.certification.certificate import MetricUse
 from provise.builder.certification.questions import commonest_metrics
 from provise.core.hashing import digest
+from provise.core.meanings import HINT
 from provise.core.samples import Question, Sample, fields_of
 from provise.protocols.protocol import Protocol, library, tool_protocol
 
@@ -42,6 +43,7 @@ class Brief:
 
     def digest(self) -> str:
         paths: Any = {"images": {"__all__": {"path"}}, "options": {"__all__": {"image": {"path"}}}}
+        paths["hints"] = {HINT}  # It follows from the rest.
         questions = [q.model_dump(mode="json", exclude=paths) for q in self.questions]
         metrics = [metric.model_dump() for metric in self.metrics]
         return digest([self.task, self.description, self.route, questions, metrics])

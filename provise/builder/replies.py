@@ -3,20 +3,19 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from provise.core.errors import IncompleteError, InputError
 from provise.core.replies import json_in
-from provise.core.schema import validated
+from provise.core.schema import strict_schema, validated
 from provise.engine.calls import Caller
 from provise.models.base import Attachment, Request
 from provise.store.replies import ReplyStore
 from provise.vision.images import RGB
 
 M = TypeVar("M", bound=BaseModel)
-_NOT_EVERYWHERE = ("default", "pattern", "maxItems")  # Some providers refuse these keywords.
 
 
 class GaveUpError(IncompleteError):
@@ -25,17 +24,6 @@ class GaveUpError(IncompleteError):
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
-
-
-def strict_schema(form: type[Strict]) -> dict[str, Any]:
-    """In the strict form that providers ask for: every field required, and no defaults."""
-    schema = form.model_json_schema()
-    for model in (schema, *schema.get("$defs", {}).values()):
-        model["required"] = list(model["properties"])
-        for field in model["properties"].values():
-            for keyword in _NOT_EVERYWHERE:
-                field.pop(keyword, None)
-    return schema
 
 
 def read_reply(form: type[M], text: str) -> M:

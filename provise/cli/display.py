@@ -177,6 +177,7 @@ def show_estimate(estimate: Mapping[str, Any]) -> None:
             if task["route"]:
                 say(f"  {part['samples']} by {part['protocol']}, which shows a {part['shows']}:")
             say(textwrap.indent(part["prompt"] or "", "    ") + "\n")
+    _show_groups(estimate["groups"])
     for name, fault in estimate["unusable"].items():
         say(f"Sample {name} will not be asked: {fault}")
     if estimate["state_share"] is not None:
@@ -193,7 +194,25 @@ def show_estimate(estimate: Mapping[str, Any]) -> None:
     else:
         typical, worst = dollars(estimate["estimated_cost"]), dollars(estimate["worst_case_cost"])
         say(f"Estimated cost: {typical}, and {worst} at worst.")
-    say("Nothing was sent.")
+    say(
+        f"Only the agent {agent} was asked."
+        if (agent := estimate["agent"])
+        else "Nothing was sent."
+    )
+
+
+def _show_groups(groups: Sequence[Mapping[str, Any]]) -> None:
+    if not groups:
+        return
+    say("How the questions were understood, and what will be drawn:", "bold")
+    for group in groups:
+        template = " ".join(group["template"].split())
+        say(
+            f'{group["group"]} {group["samples"]:>4} × {group["task"]}: "{template}" → '
+            f"{group['understood']} → {group['protocol']} "
+            f"({group['shows']}, by {group['routed_by']})"
+        )
+    say(f"To send a group elsewhere: --route {groups[0]['group']}=PROTOCOL\n")
 
 
 def show_reading(reading: Mapping[str, Any]) -> None:

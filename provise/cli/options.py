@@ -73,3 +73,8 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
         if "=" not in pair:
             raise InputError(f"{flag} {pair} has no `=`. Write it as {flag} KEY=VALUE.")
     return dict(pair.split("=", 1) for pair in given or ())
+
+
+MeaningAgent = Annotated[
+    str | None, Option(metavar="SPEC", help="A language model that says what the questions mean.")
+]

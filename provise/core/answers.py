@@ -50,7 +50,7 @@ class Count(Record):
 
 
 class Quantity(Record):
-    """A number, and its unit as `provise.core.measures` names it."""
+    """A number, and its unit as `provise.language.measures` names it."""
 
     kind: Literal["quantity"] = "quantity"
     value: float

@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue
 
 from provise.core.answers import Kind, Mask, TaggedAnswer
 from provise.core.hashing import digest
+from provise.core.meanings import HINT, Meaning, RoutedBy
 from provise.core.schema import Record
 
 
@@ -75,6 +76,8 @@ class Sample(Record):
     target: Target
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     hints_from_truth: tuple[str, ...] = ()
+    meaning: Meaning | None = None
+    routed_by: RoutedBy | None = Field(None, description="Who chose its protocol, in a run.")
 
     def asked(self, hints: Iterable[str], enclosed: Mapping[str, JsonValue] = {}) -> Question:
         """The question, with the named hints and nothing else of the metadata.
@@ -82,6 +85,7 @@ class Sample(Record):
         `enclosed` holds further hints, which came with a reply.
         """
         known = {**self.metadata, **enclosed}
+        known[HINT] = self.meaning.model_dump(exclude_defaults=True) if self.meaning else None
         given = {name: known[f] for name, f in fields_of(hints).items() if known.get(f) is not None}
         return self.question.model_copy(update={"hints": given})
 

@@ -1,6 +1,6 @@
 """The base of every validated record, and validation errors in plain words."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -35,3 +35,15 @@ def validated(model: type[M], data: object) -> M:
             else:
                 problems.append(message)
         raise InputError("; ".join(problems).rstrip(".") + ".") from None
+
+
+def strict_schema(form: type[BaseModel]) -> dict[str, Any]:
+    """In the strict form that providers ask for: every field required, and no defaults."""
+    schema = form.model_json_schema()
+    for model in (schema, *schema.get("$defs", {}).values()):
+        model["additionalProperties"] = False
+        model["required"] = list(model["properties"])
+        for field in model["properties"].values():
+            for keyword in ("default", "pattern", "maxItems"):  # Some providers refuse these.
+                field.pop(keyword, None)
+    return schema

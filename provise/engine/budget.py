@@ -24,12 +24,17 @@ class Budget:
         self._spent = 0.0
         self._held: list[float] = []
         self._set_aside: dict[object, float] = {}
-        self._note: Callable[[Charge], None] = lambda charge: None
+        self._unnoted: list[Charge] = []  # Such as the agent's, from before the run had a folder.
+        self._note: Callable[[Charge], None] = self._unnoted.append
         self._changed = Condition()
 
     def resume(self, earlier: Iterable[Charge], note: Callable[[Charge], None]) -> None:
         """Count what the run has spent so far, and pass each new charge to `note`."""
-        self._spent, self._note = sum(charge.counted for charge in earlier), note
+        latest = {charge.id: charge for charge in self._unnoted}.values()
+        self._spent, self._note = sum(charge.counted for charge in (*earlier, *latest)), note
+        for charge in latest:
+            note(charge)
+        self._unnoted = []
 
     @contextmanager
     def holding(self, worst: float) -> Iterator[None]:

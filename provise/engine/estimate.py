@@ -12,6 +12,8 @@ from provise.engine.plan import Plan
 from provise.engine.rounds import Turn, stored_name
 from provise.engine.summary import total_cost
 from provise.engine.system import System
+from provise.language.forms import group_of, in_words, template_of
+from provise.protocols.protocol import Protocol
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
@@ -62,6 +64,8 @@ def estimate(
         "cached": first_round - requests.total(),
         "unusable": unusable,
         "state_share": plan.state_share(),
+        "agent": record.agent and record.agent.spec,
+        "groups": _groups(plan),
         "judge_requests": further[judge],
         "later_requests": further[caller],
         "planner_requests": further[system.planning],
@@ -82,3 +86,26 @@ def estimate(
             for name, task in plan.tasks.items()
         },
     }
+
+
+def _groups(plan: Plan) -> list[dict[str, Any]]:
+    """The questions of each template: how they were understood, and what will be drawn."""
+    groups: dict[tuple[str, str, str], dict[str, Any]] = {}
+    for item in plan.items.values():
+        question, meaning = item.sample.question, item.sample.meaning
+        if isinstance(protocol := item.protocol, Protocol):
+            name, understood = group_of(question, meaning), in_words(meaning)
+            described = {
+                "group": name,
+                "task": question.task,
+                "template": template_of(question, meaning),
+                "example": question.text,
+                "samples": 0,
+                "understood": understood,
+                "protocol": protocol.name,
+                "shows": protocol.spec.shows,
+                "drawing": protocol.spec.description,
+                "routed_by": item.sample.routed_by,
+            }
+            groups.setdefault((name, understood, protocol.name), described)["samples"] += 1
+    return sorted(groups.values(), key=lambda group: -group["samples"])

@@ -21,7 +21,8 @@ def default_folder(record: RunRecord) -> Path:
     """The same command always names the same folder, so that it resumes."""
     protocols = {name: task.digest for name, task in record.tasks.items()}
     system = [record.system.model_dump(exclude={"checks"})] if record.system else []
-    identity = digest([record.model.model_dump(), record.data_digest, protocols, *system])
+    routing = filter(None, (record.agent and record.agent.model_dump(), record.groups))
+    identity = digest([record.model.model_dump(), record.data_digest, protocols, *system, *routing])
     words = (record.benchmark[:40], record.model.spec[-40:], identity[:8])
     return Path("runs", re.sub(r"\W+", "-", "-".join(words)).strip("-"))
 

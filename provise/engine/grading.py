@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.core.answers import Answer, Mask
-from provise.core.equal_options import as_in_key
 from provise.core.errors import InputError, ProviseError
 from provise.core.replies import Reply
 from provise.core.samples import Question
 from provise.engine.budget import OverBudgetError
 from provise.engine.judging import JudgeError
+from provise.language.equal_options import as_in_key
 from provise.metrics.base import score
 from provise.parsers.base import Judge
 from provise.parsers.graph import Reading
 from provise.protocols.item import Item
 from provise.protocols.protocol import source_of
+from provise.protocols.routes import routed_by
 from provise.protocols.text import TextProtocol
 from provise.store.records import Result, Stage, TaskRecord
 from provise.vision.images import RGB, decode
@@ -122,6 +123,7 @@ def result_of(item: Item, repeat: int, task: TaskRecord, fields: Fields) -> Resu
         protocol=task.protocol,
         protocol_digest=task.digest,
         shows=task.shows,
+        routed_by=item.sample.routed_by or (routed_by(task.reason, None) if task.shows else None),
         generation=task.generation,
         prompt_check=task.prompt_check,
         hints_from_truth=tuple(

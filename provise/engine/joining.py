@@ -13,10 +13,10 @@ from pathlib import Path
 from string import ascii_uppercase
 from unicodedata import normalize
 
-from provise.core.choice_words import own_words
-from provise.core.equal_options import as_in_key
 from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Benchmark, Option, Sample
+from provise.language.choice_words import own_words
+from provise.language.equal_options import as_in_key
 from provise.models.harness_files import Entry
 from provise.parsers.text import extract
 

@@ -100,10 +100,10 @@ def open_judge(text: str, concurrency: int | None = None, budget: Budget | None 
     return judge
 
 
-def open_card_agent(text: str) -> Caller:
-    agent = open_caller(text)
+def open_agent(text: str, concurrency: int | None = None, budget: Budget | None = None) -> Caller:
+    agent = open_caller(text, concurrency, budget)
     if not agent.model.takes_any_prompt:
-        raise InputError(f"{agent.spec} cannot propose a card. Give --agent a language model.")
+        raise InputError(f"{agent.spec} cannot be an agent. Give --agent a language model.")
     return agent
 
 

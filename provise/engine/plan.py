@@ -9,6 +9,7 @@ from provise.core.errors import InputError, unknown
 from provise.core.hashing import digest
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Question, Sample, fields_of
+from provise.language.forms import group_of
 from provise.metrics.base import METRICS, check_targets
 from provise.models.base import Medium
 from provise.protocols.freezing import corrections, frozen_data
@@ -86,14 +87,27 @@ def make_plan(
     own: Sequence[Protocol] = (),
     judge: str | None = None,
     places: Mapping[str, int] = {},
+    *,
+    stored: bool = False,
 ) -> Plan:
-    """A plan for answers that are drawn. `judge` is the spec to freeze judged protocols with."""
+    """A plan for answers that are drawn. `judge` is the spec to freeze judged protocols with.
+
+    If the samples are those of a `stored` run, they already say who routed them.
+    """
     by_task = _checked_tasks(benchmark)
     for task in (routes or {}).keys() - by_task.keys():
-        raise unknown("task in --route", task, by_task)
+        if not any(task == group_of(s.question, s.meaning) for s in benchmark.samples):
+            raise unknown("task or group in --route", task, by_task)
     chosen = route_tasks(benchmark, routes or {}, own, places, judged=judge is not None)
     methods = {task: _methods(task, chosen[task], by_task[task], judge) for task in by_task}
-    return _plan(benchmark, "image", methods, [i for route in chosen.values() for i in route.items])
+    items = [item for route in chosen.values() for item in route.items]
+    if not stored:
+        labels = ({"routed_by": item.routed_by} for item in items)
+        items = [
+            replace(i, sample=i.sample.model_copy(update=new))
+            for i, new in zip(items, labels, strict=True)
+        ]
+    return _plan(benchmark, "image", methods, items)
 
 
 def _methods(
@@ -185,6 +199,7 @@ def _plan(
         tasks[task] = joined(parts)
     by_id = {item.sample.question.id: item for item in items}
     ordered = {s.question.id: by_id[s.question.id] for s in benchmark.samples}
+    benchmark = benchmark.model_copy(update={"samples": tuple(i.sample for i in ordered.values())})
     return Plan(benchmark, answer, ordered, tasks, files)
 
 

@@ -81,10 +81,14 @@ def rescore(
     _require_same_questions(folder, old, plan)
     caller = _stand_in(_StoredReplies(folder), old.model, budget)
     plan = replace(plan, left_out=old.left_out, shard=old.shard)
-    origin = digest(old.model_dump(mode="json", exclude_unset=True, exclude={"name"}))
+    origin = digest(
+        old.model_dump(mode="json", exclude_unset=True, exclude={"name", "agent", "groups"})
+    )
     carried = {
         "rescored_from": origin,
         "name": old.name,
+        "agent": old.agent,
+        "groups": old.groups,
         "system": _system_record(old, plan, judge),
     }
     record = describe(plan, caller, judge, old.repeats).model_copy(update=carried)
@@ -169,7 +173,7 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
         protocols += as_route(name, route)
         if not replaced:
             kept[name] = task
-    plan = make_plan(benchmark, own=protocols, judge=judge, places=old.places)
+    plan = make_plan(benchmark, own=protocols, judge=judge, places=old.places, stored=True)
     tasks = {name: with_reasons_of(task, plan.tasks[name]) for name, task in kept.items()}
     return replace(plan, tasks=plan.tasks | tasks)
 

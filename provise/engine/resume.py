@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from provise.core.errors import InputError
+from provise.core.samples import Benchmark, Sample
 from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
 from provise.protocols.protocol import Protocol, library, load_protocol
 from provise.protocols.routes import GIVEN, as_route
@@ -28,7 +29,8 @@ def with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> P
         for task in plan.tasks.keys() & old.tasks.keys()
         if (route := _stored(plan, task, routes[task], old.tasks[task], folder))
     }
-    if not stored:
+    benchmark = with_meanings_of(folder, plan.benchmark)
+    if not stored and benchmark == plan.benchmark:
         return plan
     try:
         own = [p for task, route in (routes | stored).items() for p in as_route(task, route)]
@@ -37,11 +39,30 @@ def with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> P
             for name, item in plan.items.items()
             if name in old.places and item.sample.question.task in stored
         }
-        resumed = make_plan(plan.benchmark, own=own, judge=judge, places=places)
+        resumed = make_plan(benchmark, own=own, judge=judge, places=places, stored=True)
         tasks = {task: with_reasons_of(old.tasks[task], resumed.tasks[task]) for task in stored}
     except (InputError, ValueError):  # They were frozen for other questions, or another judge.
         return plan
     return replace(resumed, tasks=plan.tasks | tasks)
+
+
+def with_meanings_of(folder: RunFolder, benchmark: Benchmark) -> Benchmark:
+    """Each question that a run holds, as that run understood and routed it."""
+
+    def asked(sample: Sample) -> object:
+        question = sample.question
+        return question.id, question.text, [option.text for option in question.options]
+
+    if not (folder.path / "samples.jsonl").is_file():
+        return benchmark
+    frozen = {sample.question.id: sample for sample in folder.samples()}
+    samples = (
+        s.model_copy(update={"meaning": old.meaning, "routed_by": old.routed_by})
+        if (old := frozen.get(s.question.id)) and asked(old) == asked(s)
+        else s
+        for s in benchmark.samples
+    )
+    return benchmark.model_copy(update={"samples": tuple(samples)})
 
 
 def _in_text(plan: Plan, folder: RunFolder) -> Plan:
@@ -79,7 +100,7 @@ def _stored(
         return []
     stored, shipped = list(map(load_protocol, files)), [p.spec for p in library()]
     ours = all(protocol.spec in shipped for protocol in route)
-    routed = not any(record.reason.startswith(GIVEN) for record in (now, old))
+    routed = not any(part.reason.startswith(GIVEN) for part in (*now.parts, *old.parts))
     same = [
         _meaning(p.spec.model_dump(mode="json", exclude_none=True), checked) for p in stored
     ] == [_meaning(plan.protocol_files[part.file], checked) for part in now.parts]

@@ -88,8 +88,14 @@ def execute(
     if system.planning:
         system.planning.connect(EXAMPLE_VERDICT_REQUEST)
     folder = folder_for(plan, record, caller, out)
-    if not record.name and (folder.path / "run.json").is_file():  # A resumed run keeps its name.
-        record = record.model_copy(update={"name": folder.record().name})
+    if (
+        folder.path / "run.json"
+    ).is_file():  # A resumed run keeps these, though they are not given.
+        begun = folder.record()
+        kept = {
+            key: getattr(record, key) or getattr(begun, key) for key in ("name", "agent", "groups")
+        }
+        record = record.model_copy(update=kept)
     with folder.claim(record), _resumable(folder):
         folder.write_inputs(plan.benchmark.samples, plan.protocol_files)
         caller.budget.resume(folder.charges(), folder.note_charge)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from provise.core.answers import Answer, Box, Count, Direction, Mask, Points, Polyline, Quantity
-from provise.core.units import METRES
+from provise.language.units import METRES
 from provise.metrics.places import bbox_iou, dfd, mask_iou, point_distance
 
 # How far apart two answers may be and still agree. They are fixed, since a metric's own limits

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from provise.core.answers import Answer, Choice, Kind, Quantity, kinds_in
 from provise.core.errors import InputError, within
-from provise.core.measures import converted
 from provise.core.registry import Registry
 from provise.core.samples import Benchmark, Target
+from provise.language.measures import converted
 
 METRICS = Registry("metric", "provise.metrics")
 metric = METRICS.register
@@ -95,6 +95,8 @@ def score(prediction: Answer, target: Target) -> Verdict | None:
         return None
     if isinstance(target.answer, Choice) and not isinstance(prediction, Choice):
         return Verdict.of(False)  # A clear drawing of something that is not among the options.
+    if prediction.kind == "quantity" and target.metric == "exact_count":
+        return Verdict.of(False)  # A number that is not whole.
     unit = getattr(target.answer, "unit", None)
     # Lending a bare number the truth's unit would be half the answer.
     if isinstance(prediction, Quantity) and unit and converted(0, prediction.unit, unit) is None:

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from provise.core.answers import Boolean, Boxes, Choice, Count, Points, Polyline
-from provise.core.comparatives import wants_largest
-from provise.core.count_ranges import count_ranges
 from provise.core.errors import InputError
+from provise.language.comparatives import wants_largest
+from provise.language.count_ranges import count_ranges
 from provise.painters.base import Canvas, painter
 from provise.painters.sheets import RIM, WHITE, hinted, option_index, sheet, stamp, trace
 from provise.vision import drawing

@@ -7,7 +7,7 @@ import numpy as np
 
 from provise.core.answers import Choice, Mask
 from provise.core.errors import InputError
-from provise.core.nearness import wants_farthest
+from provise.language.nearness import wants_farthest
 from provise.painters.base import Canvas, painter
 from provise.painters.sheets import hinted, option_index, sheet
 from provise.vision.arrays import Array, Bits, size_of, with_area

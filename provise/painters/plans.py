@@ -3,13 +3,16 @@
 import numpy as np
 from numpy.random import Generator
 
-from provise.core.answers import Boolean, Choice, Direction
-from provise.core.bearings import FRONT, RIGHT, UP, Bearings, bearings
-from provise.core.claims import claim_in
-from provise.core.distances import compared_distances
+from provise.core.answers import Boolean, Choice, Direction, Points
 from provise.core.errors import InputError
+from provise.language.bearings import FRONT, RIGHT, UP, Bearings, bearings, picture_parts
+from provise.language.claims import claim_in
+from provise.language.comparatives import wants_largest
+from provise.language.distances import compared_distances
+from provise.language.forms import faces_the_camera, is_own_view
 from provise.painters.arrows import arrow
 from provise.painters.base import Canvas, painter
+from provise.painters.marks import dots
 from provise.painters.regions import OUTLINE
 from provise.painters.sheets import option_index, sheet, trace
 from provise.vision import drawing, relations
@@ -78,6 +81,8 @@ def plan_of_places(
     way = way / (np.hypot(*way[:UP]) or 1)  # So that the dot lies past the arrow's head.
     frame, split = _frame(rng), 0.6 if offered.uses(UP) else 1
     own = offered.system == "sides" and rng.random() < 0.5
+    if (known := is_own_view(canvas.question)) is not None:
+        own = known and offered.system == "sides"
     front = way[FRONT] if own or offered.system != "sides" else -way[FRONT]
     # A thing straight above another is drawn just behind it, so that neither hides the other.
     place = np.array([way[RIGHT], front] if way[:UP].any() else [0, -0.2]) @ frame
@@ -98,7 +103,9 @@ def plan_of_places(
 @painter(version=1)
 def plan_of_heading(canvas: Canvas, answer: Choice, *, viewer: Colour, heading: Colour) -> RGB:
     """A plan with an arrow for the front, and one that is turned from it as the choice says."""
-    image, frame, (way, _) = _plan(canvas), _frame(canvas.rng), _way(canvas, answer)
+    image, frame, (way, offered) = _plan(canvas), _frame(canvas.rng), _way(canvas, answer)
+    if offered.system == "sides" and faces_the_camera(canvas.question):
+        way[FRONT] *= -1
     arrows = [_arrow(-2.4 * frame[FRONT], frame[FRONT]), _arrow(np.zeros(2), way[:UP] @ frame)]
     for shape, colour in zip(_fitted(image, arrows), (viewer, heading), strict=True):
         drawing.fill(image, shape, colour)
@@ -165,4 +172,35 @@ def boxes_in_layout(canvas: Canvas, answer: Choice, *, first: Colour, second: Co
     centre = rng.uniform(0.45, 0.55, 2)
     for sign, half, colour in zip((1, -1), halves, (first, second), strict=True):
         trace(image, drawing.box(centre + sign * offset, half), colour, OUTLINE, close=True)
+    return image
+
+
+@painter(version=1)
+def dot_in_part(canvas: Canvas, answer: Choice, *, colour: Colour) -> RGB:
+    """A dot in the part of the picture that the choice names."""
+    way = np.array(picture_parts(canvas.question.options).ways.get(answer.label, (0, 0)))
+    x, y = 0.5 + 0.35 * way + canvas.rng.uniform(-0.03, 0.03, 2)
+    return dots(canvas, Points(points=((x, y),)), colour=colour)
+
+
+@painter(version=1)
+def plan_of_side(canvas: Canvas, answer: Choice, *, front: Colour, other: Colour) -> RGB:
+    """A plan with an arrow for a thing's front, and a dot on the side that the choice names."""
+    image, frame, (way, _) = _plan(canvas), _frame(canvas.rng), _way(canvas, answer)
+    shapes = [_arrow(np.zeros(2), frame[FRONT]), (1.9 * way[:UP] @ frame)[None]]
+    pointer, place = _fitted(image, shapes)
+    drawing.fill(image, pointer, front)
+    _dot(image, place[0], other)
+    return image
+
+
+@painter(version=1)
+def dots_at_heights(canvas: Canvas, answer: Choice, *, colours: list[Colour]) -> RGB:
+    """A view from the side, in which the choice's dot is clearly the highest or the lowest."""
+    image, count = np.full_like(sheet(canvas), 255), len(canvas.question.options)
+    drawing.stroke(image, np.array([(0.03, 0.9), (0.97, 0.9)]), GREY, 0.004)
+    rows = canvas.rng.uniform(0.4, 0.6, count)
+    rows[option_index(canvas, answer)] = 0.2 if wants_largest(canvas.question) else 0.8
+    for x, y, colour in zip(np.linspace(0.2, 0.8, count), rows, colours, strict=False):
+        _dot(image, np.array([x, y]), colour)
     return image

@@ -4,8 +4,8 @@ import numpy as np
 
 from provise.core.answers import Choice
 from provise.core.errors import InputError
-from provise.core.moves import STEPS, Leg, cell_width, listed_moves, revisits
-from provise.core.orders import WAYS, listed_orders, order_way
+from provise.language.moves import STEPS, Leg, cell_width, listed_moves, revisits
+from provise.language.orders import WAYS, listed_orders, order_way
 from provise.painters.base import Canvas, painter
 from provise.painters.marks import LINE_WIDTH
 from provise.painters.regions import DOT

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from provise.benchmarks.records import PackageRecord, metadata_of
-from provise.core.options import meaning
+from provise.language.options import meaning
 from provise.paper.task import Task
 
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from provise.core.answers import Kind
 from provise.core.errors import InputError, unknown
-from provise.core.options import can_answer
 from provise.core.samples import Question
+from provise.language.options import can_answer
 from provise.paper.graphs import step, translate_graph
 from provise.paper.task import JUDGED, Task
 from provise.paper.templates import Hints, refuse_truth

@@ -20,9 +20,9 @@ from provise.benchmarks.records import (
 from provise.benchmarks.spellings import our_metric
 from provise.core.answers import Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError
-from provise.core.options import as_asked, can_answer
 from provise.core.samples import Option, Sample, Target
 from provise.core.schema import validated
+from provise.language.options import as_asked, can_answer
 from provise.paper.components.pictures import file_grey
 from provise.paper.matching import known_as, task_name
 from provise.paper.task import JUDGED, Task, merged

@@ -1,8 +1,9 @@
 """Read a yes or no from where things are drawn: in an area, or within a free space."""
 
 from provise.core.answers import Boolean
-from provise.core.claims import Claim, claim_in
 from provise.core.samples import Question
+from provise.language.claims import Claim, claim_in
+from provise.language.forms import named
 from provise.parsers.base import component
 from provise.parsers.conventions import states
 from provise.parsers.marks import Patch
@@ -46,10 +47,11 @@ def fits_within(piece: Patch, space: Patch) -> Boolean:
 
 
 @states(fits_within)
-def _fit_words(piece: str, space: str) -> str:
+def _fit_words(question: Question, piece: str, space: str) -> str:
+    thing = named(question, "subject", "the thing")
     return (
         f"Draw exactly two marks:\n- one {space} around the free space, in the place that the "
-        f"question names\n- one {piece} that shows the thing tried in that space, at the size that "
+        f"question names\n- one {piece} that shows {thing} tried in that space, at the size that "
         "it would really have there. Never shrink it: if it does not fit, let it reach well over "
         "the edge of the space"
     )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from provise.core.answers import Choice, Count
-from provise.core.choice_words import any_other, unlisted
-from provise.core.count_ranges import CountRange, count_ranges
 from provise.core.samples import Question
+from provise.language.choice_words import any_other, unlisted
+from provise.language.count_ranges import CountRange, count_ranges
 from provise.parsers.base import component
 from provise.parsers.conventions import states
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from provise.core.answers import Choice
 from provise.core.errors import NoAnswer
-from provise.core.nearness import wants_farthest
 from provise.core.samples import Question
+from provise.language.nearness import wants_farthest
 from provise.parsers.base import component
 from provise.parsers.conventions import states
 from provise.parsers.maps import EQUAL_DEPTH, DepthMap, nearness

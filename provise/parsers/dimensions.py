@@ -8,9 +8,9 @@ import numpy as np
 
 from provise.core.answers import Quantity
 from provise.core.errors import InputError, NoAnswer
-from provise.core.measures import other_unit
 from provise.core.samples import Question
-from provise.core.units import METRES, unit_symbol
+from provise.language.measures import other_unit
+from provise.language.units import METRES, unit_symbol
 from provise.parsers.base import Picture, component
 from provise.parsers.lines import Line
 from provise.vision.arrays import Array, Bits, closed, grown, side_of, size_of, with_area

@@ -9,8 +9,8 @@ import numpy as np
 
 from provise.core.answers import Box, Boxes, Mask, Points, Polyline, Quantity
 from provise.core.errors import NoAnswer
-from provise.core.measures import unit_name
 from provise.core.samples import Question
+from provise.language.measures import unit_name
 from provise.parsers.alignment import Scene
 from provise.parsers.base import Judge, Picture, component
 from provise.parsers.conventions import states

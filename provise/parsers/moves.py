@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from provise.core.answers import Choice
-from provise.core.choice_words import any_other, unlisted
 from provise.core.errors import NoAnswer
-from provise.core.moves import Leg, cell_width, drawable_moves
 from provise.core.samples import Question
+from provise.language.choice_words import any_other, unlisted
+from provise.language.moves import Leg, cell_width, drawable_moves
 from provise.parsers.base import component
 from provise.parsers.conventions import states
 from provise.parsers.lines import Line, follow_line

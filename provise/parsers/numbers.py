@@ -8,8 +8,8 @@ import numpy as np
 
 from provise.core.answers import Quantity
 from provise.core.errors import NoAnswer
-from provise.core.measures import asked_unit, converted, known_unit, unit_name
 from provise.core.samples import Question
+from provise.language.measures import asked_unit, converted, known_unit, unit_name
 from provise.parsers.base import Picture, component
 from provise.parsers.conventions import states
 from provise.parsers.dimensions import NUMBER, Ocr, number_value

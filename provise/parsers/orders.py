@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from provise.core.answers import Choice
-from provise.core.choice_words import any_other, unlisted
 from provise.core.errors import InputError, NoAnswer
-from provise.core.orders import WAYS, listed_orders, order_way
 from provise.core.samples import Question
+from provise.language.choice_words import any_other, unlisted
+from provise.language.orders import WAYS, listed_orders, order_way
 from provise.parsers.alignment import Scene
 from provise.parsers.base import component
 from provise.parsers.conventions import colour_words, states

@@ -10,12 +10,14 @@ import numpy as np
 from pydantic import Field
 
 from provise.core.answers import Boolean, Choice
-from provise.core.bearings import FRONT, UP, Bearings, bearings, described
-from provise.core.choice_words import unlisted
-from provise.core.claims import claim_in
-from provise.core.distances import Distances, compared_distances
 from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
+from provise.language.bearings import FRONT, UP, Bearings, bearings, described
+from provise.language.choice_words import unlisted
+from provise.language.claims import claim_in
+from provise.language.distances import Distances, compared_distances
+from provise.language.forms import faces_the_camera, is_own_view, meaning_of, named
+from provise.language.names import with_article
 from provise.parsers.alignment import Scene, align
 from provise.parsers.base import Picture, component
 from provise.parsers.conventions import colour_words, states
@@ -82,7 +84,7 @@ def option_bearings(question: Question, *, axes: Annotated[int, Field(ge=2, le=3
     found = bearings(question.options)
     if axes < 3 and found.uses(FRONT) and found.uses(UP):
         raise InputError("one arrow cannot show both front or back, and up or down")
-    return found
+    return replace(found, own=is_own_view(question))
 
 
 @component(version=1)
@@ -90,6 +92,9 @@ def level_bearings(question: Question) -> Bearings:
     """As `option_bearings`, for directions that are neither up nor down."""
     if (found := bearings(question.options)).uses(UP):
         raise InputError("an arrow on a plan cannot point up or down")
+    if faces_the_camera(question) and found.system == "sides":
+        # The front is then against the camera's arrow, though left and right are still its own.
+        return replace(found, ways={label: (x, -y, z) for label, (x, y, z) in found.ways.items()})
     return found
 
 
@@ -99,7 +104,7 @@ def claimed_bearing(question: Question) -> Bearings:
     if (claim := claim_in(question)).sort != "depth":
         raise InputError("it needs a claim that one thing is in front of another, or behind it")
     behind = "behind" in claim.relation or "back" in claim.relation
-    return Bearings({"claim": (0, -1 if behind else 1, 0)})
+    return Bearings({"claim": (0, -1 if behind else 1, 0)}, own=is_own_view(question))
 
 
 @component(version=1)
@@ -159,7 +164,8 @@ def plan_offset(viewer: Line, reference: Markers, subject: Markers, bearings: Be
     if views == 2 and max(starts[0, 0], ends[0, 0]) >= min(starts[1, 0], ends[1, 0]):
         raise NoAnswer("the plan and the view from the side are not side by side")
     right, ahead = _seen_along(viewer, ends[0] - starts[0])
-    faces_us = bearings.system == "sides" and not _is_viewer(starts[0], viewer)
+    own = _is_viewer(starts[0], viewer) if bearings.own is None else bearings.own
+    faces_us = bearings.system == "sides" and not own
     way = np.array([right, -ahead if faces_us else ahead, (starts - ends)[1:, 1].sum()])
     if np.linalg.norm(way) < SAME_PLACE * side_of(viewer.marks.bits):
         raise NoAnswer("the two dots are in the same place")
@@ -167,7 +173,18 @@ def plan_offset(viewer: Line, reference: Markers, subject: Markers, bearings: Be
 
 
 @states(plan_offset)
-def _offset_words(viewer: str, reference: str, subject: str, bearings: Bearings) -> str:
+def _offset_words(
+    question: Question, viewer: str, reference: str, subject: str, bearings: Bearings
+) -> str:
+    asked = named(question, "subject", "the thing whose position is asked for")
+    looker = named(question, "viewer", "the camera")
+    target = named(question, "facing", "")
+    way = f"straight towards {target}" if target else f"the way that {looker} faces"
+    origin = named(
+        question,
+        "reference",
+        looker if bearings.own else "the thing or person that its position is measured from",
+    )
     pointing = {
         "sides": "for the viewer whose point of view the question takes, which is the camera if it "
         "names none. It starts where the viewer stands, and points the way that they face. If the "
@@ -176,6 +193,9 @@ def _offset_words(viewer: str, reference: str, subject: str, bearings: Bearings)
         "compass": "that points north, clear of the dots",
         "clock": "that points to 12 o'clock, the way that the viewer faces",
     }[bearings.system]
+    if bearings.own is not None and bearings.system == "sides":
+        start = "beside that dot" if bearings.own else f"where {looker} is, clear of both dots"
+        pointing = f"that starts {start}, and points {way}"
     heights = (
         " Keep this plan to the left half of the picture. In the right half draw the same scene "
         "from the side, to the same scale, with the same two dots side by side at their heights, "
@@ -183,8 +203,8 @@ def _offset_words(viewer: str, reference: str, subject: str, bearings: Bearings)
     )
     return (
         f"{_SHEET} Mark on it, each where it really is:\n"
-        f"- one {subject} on the thing whose position is asked for\n"
-        f"- one {reference} on the thing or person that its position is measured from\n"
+        f"- one {subject} on {asked}\n"
+        f"- one {reference} on {origin}\n"
         f"- one {viewer} {pointing}\n"
         "If one dot would hide the other, let them just touch."
         f"{heights if bearings.uses(UP) else ''}"
@@ -205,12 +225,23 @@ def _heading_words(question: Question, viewer: str, heading: str) -> str:
         "whose view it takes is turned, before any move",
         "compass": "north",
         "clock": "to 12 o'clock, the way that the viewer faces",
-    }[bearings(question.options).system]
+    }[system := bearings(question.options).system]
+    mover, asked = (
+        "the person or thing in question",
+        "that is asked for: the way that it looks, faces or moves",
+    )
+    if (meaning := meaning_of(question)) and meaning.subject:
+        mover, asked = with_article(meaning.subject), "that it faces or moves"
+        if meaning.viewer == meaning.subject:
+            asked = "that its head and eyes are turned"
+        if system == "sides" and meaning.viewer:
+            front = f"the way that the body of {with_article(meaning.viewer)} is turned"
+        elif system == "sides":
+            front = "the way that the camera looks"
     return (
         f"{_SHEET} Draw two arrows on it that do not touch:\n"
         f"- one {viewer} that points {front}\n"
-        f"- one {heading} from the person or thing in question, that points the way that is asked "
-        "for: the way that it looks, faces or moves"
+        f"- one {heading} from {mover}, that points the way {asked}"
     )
 
 
@@ -228,16 +259,38 @@ def arrow_offset(line: Line, bearings: Bearings) -> Offset:
 
 
 @states(arrow_offset)
-def _arrow_words(line: str, bearings: Bearings) -> str:
+def _arrow_words(question: Question, line: str, bearings: Bearings) -> str:
     depth = {
         "sides": " Towards the camera is straight down, and away from it is straight up.",
         "compass": " North is straight up.",
         "clock": " 12 o'clock is straight up.",
     }[bearings.system]
     return (
-        f"Draw exactly one {line} about a third of the image's height long, on the thing in "
-        "question. Point it the way that the thing faces, points or moves, as that runs across "
+        f"Draw exactly one {line} about a third of the image's height long, on "
+        f"{named(question, 'subject', 'the thing in question')}. Point it the way that the thing "
+        "faces, points or moves, as that runs across "
         f"the picture.{'' if bearings.uses(UP) else depth}"
+    )
+
+
+@component(version=1)
+def side_offset(front: Line, other: Markers) -> Offset:
+    """Where a dot lies for a thing that is drawn as an arrow from its centre, by its own sides."""
+    way = _seen_along(front, _centres(other, 1)[0] - front.pixels[0])
+    if np.hypot(*way) < SAME_PLACE * side_of(front.marks.bits):
+        raise NoAnswer("the dot is where the arrow starts")
+    return Offset(np.r_[way, 0])
+
+
+@states(side_offset)
+def _side_words(question: Question, front: str, other: str) -> str:
+    thing = named(question, "subject", "the thing whose side is asked for")
+    return (
+        f"{_SHEET} Mark on it, each where it really is:\n"
+        f"- one short {front} that starts at the centre of {thing}, and points the way that its "
+        "own front faces\n"
+        f"- one {other} on {named(question, 'reference', 'what that side is turned to')}, clear of "
+        "the arrow"
     )
 
 
@@ -288,9 +341,13 @@ def option_distances(question: Question, *, most_things: int = 6) -> Distances:
 @component(version=1)
 def place_things(sheet: Sheet, distances: Distances, *, colours: list[Colour]) -> Dots:
     """One dot for each of the things, in the colours' order."""
-    if len(colours) < len(distances.things):
-        raise InputError(f"give a colour for each of the {len(distances.things)} things")
-    marks = [plan_marks(sheet, colour=colour) for colour in colours[: len(distances.things)]]
+    return dots_in(sheet, colours, len(distances.things))
+
+
+def dots_in(sheet: Sheet, colours: list[str], count: int) -> Dots:
+    if len(colours) < count:
+        raise InputError(f"give a colour for each of the {count} things")
+    marks = [plan_marks(sheet, colour=colour) for colour in colours[:count]]
     pixels = np.vstack([_centres(find_markers(each), 1) for each in marks])
     return Dots(sheet.scene, np.any([each.bits for each in marks], axis=0), pixels)
 

@@ -6,10 +6,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from provise.core.comparatives import wants_largest
 from provise.core.errors import InputError
-from provise.core.options import meaning
 from provise.core.samples import Option, Question
+from provise.language.comparatives import wants_largest
+from provise.language.options import meaning
 from provise.parsers.base import component
 from provise.vision.arrays import Array
 

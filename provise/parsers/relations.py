@@ -7,6 +7,8 @@ import numpy as np
 from provise.core.answers import Boolean, Choice
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
+from provise.language.choice_words import unlisted
+from provise.language.forms import meaning_of, named
 from provise.parsers.base import component
 from provise.parsers.conventions import states
 from provise.parsers.marks import Patch
@@ -18,6 +20,7 @@ from provise.vision.shapes import union
 LEVEL = 0.02  # Of the image's side: centres that differ by less are level.
 WITHIN = 0.9  # The share of a region that must lie in another, as outlines are drawn loosely.
 COVERED = 0.5  # The share of the second region that the first must lie over, to block it.
+_HINTS = {"subject": "subj", "reference": "obj"}
 TIE = 0.03  # Sides whose cosines with the offset differ by less fit equally well.
 
 
@@ -43,9 +46,14 @@ class Claim:
 @dataclass(frozen=True)
 class Claims:
     by_label: dict[str, Relation]
+    by_signs: bool = False
 
     def __str__(self) -> str:
         return ", ".join(f"{k} {' '.join(sorted(names))}" for k, names in self.by_label.items())
+
+
+def _by_signs(question: Question) -> bool:
+    return bool((meaning := meaning_of(question)) and meaning.by_signs)
 
 
 @component(version=1)
@@ -53,7 +61,7 @@ def option_relations(question: Question) -> Claims:
     """The relation that each option words: left, right, above, below, a corner such as upper left,
     inside, around, overlapping or apart. Any other option makes the question unfit.
     """
-    return Claims(relations.offered(question))
+    return Claims(relations.offered(question), _by_signs(question))
 
 
 @component(version=1)
@@ -108,14 +116,17 @@ def option_layouts(question: Question) -> Claims:
     """As `option_relations`, but an option may also say blocking, and outside may stand beside a
     side.
     """
-    return Claims(relations.worded(question))
+    return Claims(relations.worded(question), _by_signs(question))
 
 
 @component(version=1)
 def layout_choice(first: Patch, second: Patch, claims: Claims) -> Choice:
     """As `relation_choice`. Blocking holds if the first patch lies over half of the second, and
-    outside is chosen only where no other option holds.
+    outside is chosen only where no other option holds. Where the question's meaning goes by signs,
+    a side counts once the two are clear of each other that way, whatever the angle.
     """
+    if claims.by_signs:
+        return _signed_choice(first, second, claims)
     layout, drawn = relate(first, second), first.marks.scene.drawn
     shared = (union([first.blob], drawn) & union([second.blob], drawn)).sum()
     holding = {label: each for label, each in claims.by_label.items() if each <= layout.holding}
@@ -127,12 +138,28 @@ def layout_choice(first: Patch, second: Patch, claims: Claims) -> Choice:
     return relation_choice(layout, Claims(closer or holding))
 
 
+def _signed_choice(first: Patch, second: Patch, claims: Claims) -> Choice:
+    one, other = (p.marks.scene.in_source(p.blob.points()) for p in (first, second))
+    centres = [(points.min(axis=0) + points.max(axis=0)) / 2 for points in (one, other)]
+    # Things in one row of a grid are level to within half their size, and the next row is not.
+    level = (np.ptp(one, axis=0) + np.ptp(other, axis=0)) / 4
+    steps = (centres[0] - centres[1]) / level
+    sides = frozenset(name for name, way in relations.SIDES.items() if steps @ way > 1)
+    label = next((label for label, each in claims.by_label.items() if each == sides), None)
+    if not (label or sides):
+        raise NoAnswer("the two outlines are in the same place")
+    return Choice(label=label) if label else unlisted(" and ".join(sorted(sides)), None)
+
+
 @states(layout_choice)
-def _layout_words(first: str, second: str) -> str:
+def _layout_words(question: Question, first: str, second: str) -> str:
+    given = {role: f"the {question.hints[h]}" for role, h in _HINTS.items() if h in question.hints}
+    subject = "the thing whose position is in question, which is the first if a choice names two"
+    subject = given.get("subject") or named(question, "subject", subject)
+    other = given.get("reference") or named(question, "reference", "the other thing")
     return (
         f"Draw exactly two marks, each tightly around a thing where it really is:\n- one {first} "
-        "around the thing whose position is in question, which is the first if a choice names two\n"
-        f"- one {second} around the other thing"
+        f"around {subject}\n- one {second} around {other}"
     )
 
 

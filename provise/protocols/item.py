@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from provise.core.meanings import RoutedBy
 from provise.core.samples import Question, Sample
 from provise.models.base import Request
 from provise.protocols.protocol import Protocol
@@ -16,6 +17,7 @@ class Item:
     protocol: Protocol | TextProtocol
     place: int = 0  # Of the protocol, in the task's route.
     unusable: str | None = None  # Why the source cannot be used. Nothing is then asked.
+    routed_by: RoutedBy | None = None
 
     @property
     def question(self) -> Question:

@@ -13,13 +13,14 @@ from jinja2.visitor import NodeTransformer
 
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
+from provise.language.questions import lettered_choices
 from provise.parsers.conventions import colour_words
 
 # Jinja's sandbox limits neither time nor memory. A step is a character made or a loop's turn.
 MAX_STEPS = 1_000_000  # The shipped prompts take a few thousand.
 _STEPS_PER_OPERATION = 10
 _steps_left: ContextVar[int] = ContextVar("steps_left")
-_NAMES = ("question", "kind", "choices", "views", "size", "hints", "marks")
+_NAMES = ("question", "kind", "choices", "lettered", "views", "size", "hints", "marks")
 
 
 def _size(value: Any) -> int:
@@ -118,6 +119,7 @@ class Prompt:
                     SimpleNamespace(label=o.label, text=o.text, pictured=o.image is not None)
                     for o in question.options
                 ],
+                lettered=bool(lettered_choices(question.text)[1]),
                 size=next(((image.width, image.height) for image in question.images), None),
                 views=[image.label for image in question.images],
                 hints=SimpleNamespace(**question.hints),

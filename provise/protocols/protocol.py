@@ -8,11 +8,11 @@ from typing import Any
 
 from provise.core.answers import Answer, Kind, kinds_in
 from provise.core.errors import InputError, unknown, within
-from provise.core.options import as_asked, as_drawn, can_answer
 from provise.core.paths import library_folder
 from provise.core.samples import Question, fields_of
 from provise.core.schema import validated
 from provise.core.yaml_files import read_yaml
+from provise.language.options import as_asked, as_drawn, can_answer
 from provise.models.base import Attachment, Request
 from provise.painters.base import PAINTERS, Canvas
 from provise.parsers.base import Judge

@@ -5,23 +5,33 @@ from dataclasses import dataclass
 from functools import cache
 
 from provise.core.answers import Kind
-from provise.core.forms import FORMS
-from provise.core.samples import Question, Sample
+from provise.core.samples import Sample
+from provise.language.forms import has_form
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import Protocol, library
 
 BY_NAME = "the default for a task of this name"
-BY_WORDING = "by the words of the question and its choices"
+BY_MEANING = "by what the question means"
+AS_A_CODE = "no drawing is known to show what the question means"
 # Drawings of a state, for what would otherwise be ticked in a slot. Those that are tied to the
 # source's own pixels come before a plan, and one that needs a judge comes last.
 _DRAWN = (
-    *("counting_choice", "ordering", "grid_moves"),
+    *("counting_choice", "ordering", "grid_moves", "position"),
     *("depth_points", "depth_boxes", "depth_circled", "marked_object"),
-    *("arrow_choice", "plan_heading", "relation_choice", "relation_sides", "plan_view"),
-    *("plan_distances", "size_bars", "fit_in_space", "plan_relation", "relation_zone"),
+    *(
+        "arrow_choice",
+        "plan_heading",
+        "relation_choice",
+        "relation_sides",
+        "plan_view",
+        "plan_side",
+    ),
+    *("plan_distances", "heights", "size_bars", "fit_in_space", "plan_relation", "relation_zone"),
     "named_object",
 )
-_FOR_KIND = {"points": ("points",), "quantity": ("written_number",)}
+# A count and a quantity are one here, since only the truth's spelling may tell them apart.
+NUMBERS: tuple[Kind, ...] = ("count", "quantity")
+_FOR_KIND = {"points": ("points",)} | dict.fromkeys(NUMBERS, ("counting", "dimension_line"))
 _BY_LABEL = {"accuracy", "exact_match", "exact_count", UNVERIFIED}
 
 
@@ -36,8 +46,14 @@ def library_name(task: str) -> str:
     return "_".join(task.lower().replace("-", " ").split())
 
 
-def suits(protocol: Protocol, question: Question) -> bool:
-    return protocol.spec.suits is None or FORMS[protocol.spec.suits](question)
+def suits(protocol: Protocol, sample: Sample) -> bool:
+    """Whether it draws what the question is known to mean. One that names no form draws any."""
+    forms, views = protocol.spec.suits, len(sample.question.images)
+    return forms is None or bool(sample.meaning and has_form(sample.meaning, views, forms))
+
+
+def _shipped(*names: str) -> list[Protocol]:
+    return [next(protocol for protocol in library() if protocol.name == name) for name in names]
 
 
 def _by_name(task: str) -> list[Candidate]:
@@ -57,11 +73,10 @@ def _by_kind(kinds: set[Kind], metrics: set[str], protocols: Sequence[Protocol])
 
 
 @cache
-def by_wording(kind: Kind, metric: str) -> list[Candidate]:
+def by_meaning(kind: Kind, metric: str) -> list[Candidate]:
     labelled = kind in ("choice", "boolean") and metric in _BY_LABEL
     names = _DRAWN if labelled else _FOR_KIND.get(kind, ())
-    shipped = {protocol.name: protocol for protocol in library()}
-    return [Candidate(shipped[n], BY_WORDING) for n in names]
+    return [Candidate(protocol, BY_MEANING) for protocol in _shipped(*names)]
 
 
 def candidates(
@@ -73,20 +88,25 @@ def candidates(
 
 
 def candidates_for(task: str, kind: Kind, metric: str, own: Sequence[Protocol]) -> list[Candidate]:
-    """As `candidates`, with the drawings that may suit a question's words before the library's
-    protocols for any question, of which slots are the last.
-    """
-    return [
-        *_by_name(task),
-        *_by_kind({kind}, {metric}, own),
-        *by_wording(kind, metric),
-        *_by_kind({kind}, {metric}, library()),
-    ]
+    """The default for the task's name, the user's own, the drawings that may show a question's
+    meaning, and then the library's protocols for any question, such as slots."""
+    kinds = NUMBERS if kind in NUMBERS else (kind,)
+    if kind in NUMBERS:
+        last = [Candidate(protocol, AS_A_CODE) for protocol in _shipped("written_number")]
+    else:
+        general = _by_kind({kind}, {metric}, library())
+        last = [
+            Candidate(c.protocol, AS_A_CODE) if c.protocol.spec.shows == "code" else c
+            for c in general
+        ]
+    own_kinds = (each for one in kinds for each in _by_kind({one}, {metric}, own))
+    return [*_by_name(task), *own_kinds, *by_meaning(kind, metric), *last]
 
 
 def is_for(candidate: Candidate, sample: Sample) -> bool:
-    """Only a candidate by wording must suit the question. A pictured choice is more than words."""
-    if candidate.reason != BY_WORDING:
-        return True
-    protocol, pictured = candidate.protocol, any(option.image for option in sample.question.options)
-    return not pictured and suits(protocol, sample.asked(protocol.spec.hints))
+    """A task's name gives way to a meaning that is known to be another. A pictured choice is more
+    than words."""
+    if candidate.reason == BY_NAME:
+        return sample.meaning is None or suits(candidate.protocol, sample)
+    pictured = any(option.image for option in sample.question.options)
+    return candidate.reason != BY_MEANING or (not pictured and suits(candidate.protocol, sample))

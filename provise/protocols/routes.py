@@ -11,11 +11,21 @@ from functools import cache, partial
 from pathlib import Path
 
 from provise.core.errors import InputError, within
+from provise.core.meanings import Meaning, RoutedBy
 from provise.core.samples import Benchmark, Sample
+from provise.language.forms import group_of
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, load_protocol
-from provise.protocols.router import BY_NAME, BY_WORDING, Candidate, candidates_for, is_for, suits
+from provise.protocols.router import (
+    AS_A_CODE,
+    BY_MEANING,
+    BY_NAME,
+    Candidate,
+    candidates_for,
+    is_for,
+    suits,
+)
 from provise.protocols.sources import source_fault
 
 log = logging.getLogger(__name__)
@@ -23,6 +33,7 @@ log = logging.getLogger(__name__)
 BY_COMMAND = "explicit route: given with the command"
 BY_FOLDER = "explicit route: a protocol in the given folder names this task"
 GIVEN = BY_COMMAND, BY_FOLDER
+BY_CARD = "explicit route: the benchmark names this protocol"
 Routes = Mapping[str, str | Sequence[str]]
 
 
@@ -49,12 +60,15 @@ def route_tasks(
     for task, samples in benchmark.by_task().items():
         try:
             with within(f"task {task!r}"):
-                explicit = _explicit(task, routes, own, benchmark)
-                chosen[task] = (
-                    _followed(_readable(explicit, judged), samples, places)
-                    if explicit
-                    else _search(samples, own, judged)
-                )
+                parts = []
+                for name, own_samples in _by_route(task, samples, routes).items():
+                    explicit = _explicit(name, routes, own, benchmark)
+                    parts.append(
+                        _followed(_readable(explicit, judged), own_samples, places)
+                        if explicit
+                        else _search(own_samples, own, judged)
+                    )
+                chosen[task] = _together(parts)
         except InputError as error:
             problems.append(str(error))
     if problems:
@@ -64,6 +78,42 @@ def route_tasks(
             "--protocols, or select the other tasks with --task."
         )
     return chosen
+
+
+def _by_route(task: str, samples: Sequence[Sample], routes: Routes) -> dict[str, list[Sample]]:
+    """A group of questions that has a route of its own stands apart from its task."""
+    parts: dict[str, list[Sample]] = {}
+    by_group = any(name.startswith("@") for name in routes)
+    for sample in samples:
+        group = by_group and group_of(sample.question, sample.meaning)
+        parts.setdefault(group if group and group in routes else task, []).append(sample)
+    return parts
+
+
+def _together(routes: Sequence[Route]) -> Route:
+    if len(routes) == 1:
+        return routes[0]
+    parts = [part for route in routes for part in route.parts]
+    firsts = {part.protocol.name: part for part in reversed(parts)}
+    items = [replace(i, protocol=firsts[i.protocol.name].protocol) for r in routes for i in r.items]
+    kept = [firsts[name] for name in dict.fromkeys(part.protocol.name for part in parts)]
+    return _route(sorted(kept, key=lambda part: part.protocol.spec.shows == "code"), items)
+
+
+def routed_by(reason: str, meaning: Meaning | None) -> RoutedBy:
+    """Who chose a sample's protocol, from the reason for it."""
+    if reason.startswith((*GIVEN, BY_CARD)):
+        by_agent = meaning and meaning.by == "agent" and reason.startswith(BY_CARD)
+        return "agent" if by_agent else "card" if reason.startswith(BY_CARD) else "user"
+    if meaning and meaning.by == "agent" and reason.startswith(BY_NAME):
+        return "agent"
+    if meaning and reason.startswith((BY_MEANING, AS_A_CODE)):
+        return "default" if meaning.by == "rules" and reason.startswith(AS_A_CODE) else meaning.by
+    return "default"
+
+
+def _labelled(item: Item, reason: str) -> Item:
+    return replace(item, routed_by=routed_by(reason, item.sample.meaning))
 
 
 def as_route(task: str, protocols: Sequence[Protocol]) -> list[Protocol]:
@@ -97,8 +147,7 @@ def _explicit(
         return [Candidate(p, BY_FOLDER) for p in sorted(claims, key=lambda p: p.spec.order or 0)]
     if task in benchmark.routes:
         names = benchmark.routes[task], *benchmark.fallbacks.get(task, ())
-        reason = "explicit route: the benchmark names this protocol"
-        return [Candidate(named(name), reason) for name in names]
+        return [Candidate(named(name), BY_CARD) for name in names]
     return []
 
 
@@ -167,10 +216,10 @@ def _followed(
     parts = list({part.protocol: part for part in parts}.values())
     protocols, items = [part.protocol for part in parts], []
     for sample in samples:
-        tried = [p for p in protocols if p is protocols[-1] or suits(p, sample.asked(p.spec.hints))]
+        tried = [p for p in protocols if p is protocols[-1] or suits(p, sample)]
         with suppress(KeyError, IndexError):
             tried = [protocols[places[sample.question.id]]]
-        items.append(_first_fit(tried, sample, {}))
+        items.append(_labelled(_first_fit(tried, sample, {}), parts[0].reason))
     return _route(parts, items, whole=any(sample.question.id in places for sample in samples))
 
 
@@ -185,13 +234,14 @@ def _search(samples: Sequence[Sample], own: Sequence[Protocol], judged: bool) ->
         tried = {part.protocol: part for part in reversed(every) if is_for(part, sample)}
         order = [part.protocol for part in every if tried.get(part.protocol) is part]
         try:
-            items.append(item := _first_fit(order, sample, misfits))
+            item = _first_fit(order, sample, misfits)
         except InputError:
-            meant = [p.name for p in order if tried[p].reason != BY_WORDING]
+            meant = [p.name for p in order if tried[p].reason != BY_MEANING]
             answers = f"no protocol fits its {kind} answers, scored by {metric}."
             raise InputError(" ".join([answers, *(misfits[name] for name in meant)])) from None
         parts = {part.protocol: part for part in every} | parts
         assert isinstance(item.protocol, Protocol)
+        items.append(_labelled(item, tried[item.protocol].reason))
         parts[item.protocol] = tried[item.protocol]
     route = _route(list(parts.values()), items)
     return _explained(task, route, found(kind, metric), misfits)
@@ -201,7 +251,7 @@ def _explained(
     task: str, route: Route, every: Sequence[Candidate], misfits: Mapping[str, str]
 ) -> Route:
     """Say aloud why a protocol that is meant for the task was passed over."""
-    meant = [part.protocol.name for part in every if part.reason != BY_WORDING]
+    meant = [part.protocol.name for part in every if part.reason != BY_MEANING]
     if not (reasons := [misfits[name] for name in dict.fromkeys(meant) if name in misfits]):
         return route
     *earlier, last = route.parts

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue
 
-from provise.core.forms import known_form
 from provise.core.samples import HintField
 from provise.core.schema import Record
+from provise.language.forms import known_forms
 from provise.parsers.checking import Check
 from provise.parsers.graph import MAX_STEPS, Graph
 from provise.vision.colour import Colour
@@ -52,8 +52,8 @@ class ProtocolSpec(Record):
     metrics: tuple[str, ...] = Field(
         (), description="Metrics for which the router may pick this by answer kind alone."
     )
-    suits: Annotated[str, AfterValidator(known_form)] | None = Field(
-        None, description="Among several protocols, it takes only questions of this form."
+    suits: Annotated[str | tuple[str, ...], AfterValidator(known_forms)] | None = Field(
+        None, description="The forms of question whose meaning it draws. None stands for any."
     )
     order: int | None = Field(None, description="Its turn among the protocols that name a task.")
     hints: dict[str, Literal["required", "optional"] | HintField] = Field(default_factory=dict)

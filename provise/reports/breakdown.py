@@ -18,6 +18,7 @@ from provise.stats.grouped import GroupedScores, equally
 from provise.store.records import Result
 
 MOST_VALUES = 60  # Beyond this a field names samples, and no longer groups them.
+_OF_RESULTS = ("shows", "protocol", "routed_by")
 _NOT_GIVEN = "(not given)"
 
 
@@ -121,7 +122,26 @@ def _floor(benchmark: Benchmark, samples: Sequence[Sample]) -> float | None:
     return sum(floors) / len(floors) if len(floors) == len(part.by_task()) else None
 
 
+def _by_results(board: Board, benchmark: Benchmark, field: str) -> Breakdown:
+    """Runs may have asked a sample in different ways, so each is split by its own results."""
+    samples, groups = {s.question.id: s for s in benchmark.samples}, groups_of(benchmark)
+    split: dict[str, dict[str, list[Result]]] = {run.key: defaultdict(list) for run in board.runs}
+    members: defaultdict[str, dict[str, Sample]] = defaultdict(dict)
+    for run in board.runs:
+        for result in (each for each in run.results if each.id in samples):
+            split[run.key][value := getattr(result, field) or _NOT_GIVEN].append(result)
+            members[value][result.id] = samples[result.id]
+    floors = {v: _floor(benchmark, list(members[v].values())) for v in sorted(members, key=_order)}
+    rows = {
+        run.key: [_row(run, v, split[run.key][v], groups, floor) for v, floor in floors.items()]
+        for run in board.runs
+    }
+    return Breakdown(field, {value: len(members[value]) for value in floors}, rows)
+
+
 def _breakdown(board: Board, benchmark: Benchmark, field: str) -> Breakdown:
+    if field in _OF_RESULTS:
+        return _by_results(board, benchmark, field)
     members, groups = _members(benchmark, field), groups_of(benchmark)
     floors = {value: _floor(benchmark, samples) for value, samples in members.items()}
     rows: dict[str, list[Row]] = {run.key: [] for run in board.runs}
@@ -146,7 +166,9 @@ def breakdowns(boards: Sequence[Board], fields: Sequence[str]) -> list[list[Brea
     parts = list(map(_scored_part, boards))
     if not any(part.samples for part in parts):
         raise InputError("these runs have no scored task, so leave out --by.")
-    known = [{name for s in part.samples for name in _fields(s, part)} for part in parts]
+    known = [
+        {name for s in part.samples for name in (*_fields(s, part), *_OF_RESULTS)} for part in parts
+    ]
     every = set[str]().union(*known)
     names = dict.fromkeys(f if f in every else f.removeprefix("metadata.") for f in fields)
     for name in names:

@@ -19,8 +19,8 @@ from provise.core.answers import (
     run_length_pixels,
 )
 from provise.core.errors import InputError
-from provise.core.options import as_asked
 from provise.core.samples import Question
+from provise.language.options import as_asked
 from provise.metrics.numbers import numeric_relative_error
 from provise.metrics.places import dfd, mask_iou, point_distance
 from provise.vision.drawing import region

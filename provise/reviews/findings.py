@@ -8,9 +8,9 @@ from typing import Any
 
 from provise.benchmarks.values import is_empty, words
 from provise.core.errors import InputError, within
-from provise.core.options import find_option
 from provise.core.schema import validated
 from provise.core.tables import Row, folded, read_table
+from provise.language.options import find_option
 from provise.metrics.base import score
 from provise.reviews.answers import read_drawn, same
 from provise.reviews.drawings import Drawing, ReviewedRun

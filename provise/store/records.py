@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
+from provise.core.meanings import RoutedBy
 from provise.core.samples import Official
 from provise.core.schema import Record
 from provise.core.secrets import known_secrets, redacted
@@ -94,6 +95,8 @@ class RunRecord(Record):
     name: str | None = Field(None, description="What tables and plots call it, if not its spec.")
     answer: Literal["image", "text"] = "image"
     judge: ModelRecord | None = None
+    agent: ModelRecord | None = Field(None, description="The model that said what questions mean.")
+    groups: dict[str, list[str]] = Field({}, description="The routes given to groups of questions.")
     tasks: dict[str, TaskRecord]
     places: dict[str, int] = Field(
         default_factory=dict, description="Sample → its protocol's place in a `route`."
@@ -177,6 +180,7 @@ class Result(Record):
     protocol: str
     protocol_digest: str
     shows: str | None = Field(None, description="`state`, or `code` for a drawing that is a tick.")
+    routed_by: RoutedBy | None = Field(None, description="Who chose the protocol. None in text.")
     generation: str | None = Field(None, description="Whether a built protocol met a generator.")
     prompt_check: str | None = Field(None, description="How its prompt was held to its parser.")
     prompt: str

@@ -198,6 +198,8 @@ def _differences(old: RunRecord, new: RunRecord) -> list[str]:
         f"other data ({old.samples} samples of {old.benchmark})": not same_data,
         "other protocols or another judge": same_data
         and (digests(old), old.places) != (digests(new), new.places),
+        "another --agent": new.agent not in (None, old.agent),
+        "other routes for its groups": new.groups not in ({}, old.groups),
         "other rounds, checks, vote or planner": old.system != new.system,
         "replies from another run": old.rescored_from != new.rescored_from,
         f"more repeats ({old.repeats})": old.repeats > new.repeats,

@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from provise.core.moves import STEPS, Leg
+from provise.language.moves import STEPS, Leg
 from provise.vision.arrays import Array
 from provise.vision.line_pieces import evenly, length
 

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from provise.core.choice_words import own_words
 from provise.core.errors import InputError
 from provise.core.samples import Question
+from provise.language.choice_words import own_words
 from provise.vision.arrays import Array
 
 Relation = frozenset[str]  # One of the names below, or two sides such as above and left.

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from provise.core.answers import Boolean, Choice, Count, Direction, Mask
-from provise.core.options import as_asked, as_drawn, can_answer, find_option, meaning
 from provise.core.samples import Option, Question
+from provise.language.options import as_asked, as_drawn, can_answer, find_option, meaning
 
 
 def choice_of(*texts):

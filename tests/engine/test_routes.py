@@ -6,9 +6,10 @@ import pytest
 
 import provise
 from provise.core.errors import InputError
-from provise.core.forms import FORMS
+from provise.core.meanings import Meaning
 from tests.support.packages import cli, lettered, record, write_package
 
+RULES = "provise.protocols.routes.understood"
 ROUTES = {"mixed": ["arrow_compass", "choice_slots"]}
 SHOWS = ["state", "code", "state", "state"]
 
@@ -60,10 +61,11 @@ def test_a_run_keeps_its_samples_where_a_later_release_would_move_them(bench, mo
         "parser: arrow_compass\npainter: {use: arrow, params: {colour: $arrow}}"
     )
     options = {"routes": {"mixed": "arrow.yaml,choice_slots"}, "out": "run"}
-    monkeypatch.setitem(FORMS, "how_many", lambda question: question.id != "q0")
+    count = Meaning(form="how_many", by="rules")
+    monkeypatch.setattr(RULES, lambda question: None if question.id == "q0" else count)
     first = provise.run(bench, "control:oracle", **options).results
     assert [result["shows"] for result in first] == ["code", *SHOWS[1:]]
-    monkeypatch.setitem(FORMS, "how_many", lambda question: True)
+    monkeypatch.setattr(RULES, lambda question: count)
     assert provise.run(bench, "control:oracle", **options).results == first
     assert provise.rescore("run", out="again").results == first
     with pytest.raises(InputError, match="other protocols"):

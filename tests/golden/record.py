@@ -105,7 +105,11 @@ def record(folder, protocols):
     """Bring a folder's records up to date, or change nothing and return the reasons why not."""
     cases, updated, refusals = golden.recorded_cases(folder), {}, []
     for name, case in cases.items():
-        found = golden.fingerprints(case, folder)
+        try:
+            found = golden.fingerprints(case, folder)
+        except golden.MissingExtraError as error:
+            print(f"{name} was left as it is: {error}")
+            continue
         refusals += [f"{name}: {change}" for change in golden.unversioned_changes(case, found)]
         if golden.moved_versions(case):
             updated[name] = _with_outputs(case, found, folder)

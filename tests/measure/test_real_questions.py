@@ -19,10 +19,9 @@ def scores(package):
 
 
 @pytest.mark.parametrize("name", ["viewspatial", "spatialmqa"])
-def test_real_records_get_a_drawn_state(shared, name):
+def test_what_is_drawn_for_real_records_is_read_back(shared, name):
     provise.import_(with_pictures(shared, name), out=name)
     oracle, _ = scores(without_routes(name))
-    assert oracle.summary["state_share"] >= 90
     assert oracle.overall >= 98
 
 

@@ -19,8 +19,11 @@ RECORDED = dict(re.findall(r"=== (\w+)\n(.*?)\n\n", SNAPSHOT.read_text("utf-8"),
 
 @pytest.mark.parametrize("name", RECORDED)
 def test_the_words_of_a_graph_never_change(name):
+    protocol = load_protocol(name)
+    if name == "relation_choice":  # The graph of this name, which the protocol does not use.
+        protocol = protocol.changed(parser=name)
     try:
-        assert convention(load_protocol(name).parser, ASKED[name]) == RECORDED[name]
+        assert convention(protocol.parser, ASKED[name]) == RECORDED[name]
     except InputError as error:
         if "extra" not in str(error):
             raise

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from provise.core.answers import Choice, Count
-from provise.core.count_ranges import count_ranges
 from provise.core.errors import InputError
 from provise.core.samples import Option, Target
+from provise.language.count_ranges import count_ranges
 from provise.metrics.base import score
 from tests.parsers.pictures import answer, paint, photo, question, read
 from tests.support.drawings import asking, round_trip, seeds

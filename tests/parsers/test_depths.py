@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from provise.core.answers import Choice
 from provise.core.errors import InputError
-from provise.core.nearness import wants_farthest
+from provise.language.nearness import wants_farthest
 from provise.painters.base import Canvas
 from provise.painters.pictures import nearness_map
 from tests.parsers.pictures import answer, photo, protocol, refusal

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from provise.core.answers import Choice
 from provise.core.errors import InputError
-from provise.core.moves import drawable_moves
+from provise.language.moves import drawable_moves
 from tests.support.drawings import CYAN, MAGENTA, asking, read_sketch, round_trip, seeds
 
 ROUTES = asking("choice", "RRDR", "RDRR", "DRRR", "RRRD")

@@ -6,7 +6,7 @@ from PIL import ImageFont
 import provise
 from provise.core.answers import Quantity
 from provise.core.errors import InputError, NoAnswer
-from provise.core.measures import asked_unit, may_ask_length
+from provise.language.measures import asked_unit, may_ask_length
 from provise.parsers.numbers import number_in
 from provise.protocols.protocol import load_protocol
 from tests.parsers.test_dimensions import needs_ocr

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from provise.core.answers import Choice
 from provise.core.errors import InputError
-from provise.core.orders import listed_orders, order_way
+from provise.language.orders import listed_orders, order_way
 from provise.protocols.protocol import load_protocol
 from tests.support.drawings import CYAN, MAGENTA, asking, read_sketch, round_trip, seeds
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from num2words import num2words
 
-from provise.core.units import METRES
+from provise.language.units import METRES
 from tests.support.text_replies import THINGS, read
 
 CASES, LEAST_READ = 1000, 0.98

@@ -33,9 +33,9 @@ from provise.builder.certification.trials import (
 from provise.core.answers import Answer, Count, Mask, Points, Polyline, Quantity
 from provise.core.errors import InputError, within
 from provise.core.hashing import stable_seed
-from provise.core.options import as_drawn
 from provise.core.samples import Question
 from provise.core.workers import parallel_map
+from provise.language.options import as_drawn
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol

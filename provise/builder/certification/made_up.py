@@ -11,6 +11,7 @@ from numpy.random import Generator
 from provise.builder.certification.trials import AnswerRange, TrialPainter
 from provise.core.errors import InputError, MissingExtraError
 from provise.core.hashing import stable_seed
+from provise.core.meanings import HINT
 from provise.core.samples import Option, Question
 from provise.protocols.protocol import Protocol
 from provise.vision.arrays import Array
@@ -98,7 +99,7 @@ def _forms(protocol: Protocol, scene: Question, turn: int) -> Iterator[Question]
 
 
 def _hinted(protocol: Protocol, form: Question, rng: Generator) -> Iterator[Question]:
-    names, count = protocol.spec.hints, max(2, len(form.options))
+    names, count = [n for n in protocol.spec.hints if n != HINT], max(2, len(form.options))
     values = [[np.asarray(make(count, rng)).tolist() for make in _HINTS] for _ in names]
     for chosen in islice(product(*values), MOST_HINT_SETS):
         hints = {name: v for name, v in zip(names, chosen, strict=True) if v is not None}

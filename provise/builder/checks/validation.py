@@ -1,5 +1,6 @@
 """The gates that a protocol passes before it is frozen, cheapest first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,9 +17,10 @@ from provise.core.hashing import digest
 from provise.core.samples import Question
 from provise.engine.judging import ModelJudge
 from provise.engine.models import judge_name
+from provise.language.forms import has_form, in_words, meaning_of
 from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
-from provise.protocols.protocol import Protocol
+from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import UNTESTED, Mode
 from provise.protocols.wording import FOLLOWED, UNCHECKED, colour_fault, prompt_check
 from provise.vision.images import RGB
@@ -95,6 +97,7 @@ class Validator:
         for question in self.brief.asked_by(protocol):
             with within(f"it does not fit sample {question.id!r}"):
                 protocol.check(question)
+        _require_its_meaning(protocol, self.brief.questions)
         if protocol.parser.needs_judge and self.judge is None:
             raise InputError("a VLM reads it, and no --judge was given.")
         if not (protocol.parser.needs_judge or protocol.measures):
@@ -185,6 +188,23 @@ class Validator:
             "certificate": validation.certificate,
         }
         return sealed(data | {"frozen": findings})
+
+
+def _require_its_meaning(protocol: Protocol, questions: Sequence[Question]) -> None:
+    """Painted answers cannot show this fault, since they start from the label."""
+    # A protocol that names no form draws what the library's with the same last step do.
+    last = protocol.parser.steps[-1].component
+    alike = [p.spec.suits for p in library() if p.parser.steps[-1].component is last]
+    known = [protocol.spec.suits] if protocol.spec.suits else alike
+    for question in questions if known and None not in known else ():
+        meaning, views = meaning_of(question), len(question.images)
+        if meaning and not any(has_form(meaning, views, forms) for forms in filter(None, known)):
+            raise InputError(
+                f"it does not draw what {question.text!r:.160} means, which is {in_words(meaning)}"
+                f"{f', in {views} views' * (views > 1)}. Choose another protocol; or, if the "
+                "meaning is "
+                "wrong, give the records a `meaning`."
+            )
 
 
 def for_one_task(protocol: Protocol, **changes: Any) -> Protocol:

@@ -9,8 +9,16 @@ from provise.builder.checks.validation import ChosenProtocol, Validation, Valida
 from provise.builder.search.assembly import assembled
 from provise.builder.search.palette import COMMON, colour_shares, rare_marks
 from provise.core.errors import InputError, ProviseError
+from provise.language.forms import has_form, meaning_of
 from provise.protocols.protocol import Protocol, load_protocol
-from provise.protocols.router import BY_NAME, Candidate, by_wording, candidates, suits
+from provise.protocols.router import (
+    BY_NAME,
+    NUMBERS,
+    Candidate,
+    by_meaning,
+    candidates,
+    candidates_for,
+)
 from provise.protocols.schema import Mode, ProtocolSpec
 from provise.vision.colour import colour_name
 
@@ -51,13 +59,12 @@ def _with_rare_colours(
     yield _Candidate(for_one_task(protocol), "reuse", f"{protocol.name}: {reason}.")
 
 
-def _suiting_every_question(brief: Brief) -> list[Candidate]:
-    return [
-        each
-        for each in by_wording(brief.questions[0].kind, brief.metrics[0].name)
-        if not each.protocol.parser.needs_judge
-        if all(suits(each.protocol, question) for question in brief.asked_by(each.protocol))
-    ]
+def _draws_every_question(protocol: Protocol, brief: Brief) -> bool:
+    forms = protocol.spec.suits
+    return forms is None or all(
+        (meaning := meaning_of(question)) and has_form(meaning, len(question.images), forms)
+        for question in brief.questions
+    )
 
 
 def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Candidate]]:
@@ -71,9 +78,19 @@ def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Can
     metrics = {metric.name for metric in brief.metrics}
     general = list(candidates(brief.task, kinds, metrics, own))
     found += [(r.protocol, r.reason) for r in general if r.reason == BY_NAME]
-    found += [(r.protocol, r.reason) for r in _suiting_every_question(brief)]
-    found += [(r.protocol, r.reason) for r in general]
-    found += [(r.protocol, "by answer kind") for r in candidates(brief.task, kinds, set(), own)]
+    kind, metric = brief.questions[0].kind, brief.metrics[0].name
+    drawn = [r for r in by_meaning(kind, metric) if not r.protocol.parser.needs_judge]
+    others = [*drawn, *general, *candidates_for(brief.task, kind, metric, own)]
+    others += [
+        Candidate(r.protocol, "by answer kind") for r in candidates(brief.task, kinds, set(), own)
+    ]
+    found += [
+        (r.protocol, r.reason)
+        for r in others
+        if r.protocol in own
+        or _draws_every_question(r.protocol, brief)
+        or (r not in drawn and kind not in NUMBERS)
+    ]
     first_reasons = dict(reversed(found))
     # The second time, even a little scenery of a mark's colour is suspected of the failure.
     for common, reason in product((COMMON, 0), dict.fromkeys(reason for _, reason in found)):

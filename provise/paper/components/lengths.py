@@ -11,7 +11,7 @@ from pydantic import AfterValidator, NonNegativeFloat, NonNegativeInt
 from provise.core.answers import Quantity
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
-from provise.core.units import METRES, unit_symbol
+from provise.language.units import METRES, unit_symbol
 from provise.paper.components.blobs import Blob, grown_box
 from provise.parsers.base import Picture, component
 from provise.parsers.dimensions import Ocr, lengths_in

@@ -8,8 +8,8 @@ from pydantic import NonNegativeInt
 
 from provise.core.answers import Boolean, Choice, Count, Direction
 from provise.core.errors import InputError, NoAnswer
-from provise.core.options import find_option
 from provise.core.samples import Question
+from provise.language.options import find_option
 from provise.paper.components.masks import Pixels
 from provise.parsers.base import component
 from provise.parsers.marks import Share

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from provise.core.answers import Boolean, Choice, Count, Direction, Kind
-from provise.core.equal_options import first_alike
 from provise.core.errors import NoAnswer
-from provise.core.options import find_option, meaning
 from provise.core.samples import Option, Question
+from provise.language.equal_options import first_alike
+from provise.language.options import find_option, meaning
 from provise.parsers.text.markup import FORMULA, plain
 from provise.parsers.text.mentions import Mention, affirmed
 from provise.parsers.text.numbers import whole_numbers

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import partial
 
 from provise.core.answers import Count, Quantity, Score
-from provise.core.measures import asked_unit, converted, known_unit, may_ask_length, unit_name
 from provise.core.samples import Question
-from provise.core.units import METRES, unit_symbol
+from provise.language.measures import asked_unit, converted, known_unit, may_ask_length, unit_name
+from provise.language.units import METRES, unit_symbol
 from provise.parsers.text.mentions import Mention, affirmed
 from provise.parsers.text.numerals import DEGREES, PERCENT, Numeral, numerals
 from provise.parsers.text.passages import Passage

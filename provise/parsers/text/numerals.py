@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from text_to_num import text2num
 
-from provise.core.options import NUMBER_WORDS
-from provise.core.units import METRES, SYMBOLS, unit_symbol
+from provise.language.options import NUMBER_WORDS
+from provise.language.units import METRES, SYMBOLS, unit_symbol
 
 DEGREES, PERCENT = "°", "%"
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from provise.core.choice_words import own_words
 from provise.core.errors import InputError
 from provise.core.samples import Option
+from provise.language.choice_words import own_words
 
 Way = tuple[float, float, float]  # To the right, to the front and up. Its length is 1.
 RIGHT, FRONT, UP = range(3)
@@ -27,6 +27,8 @@ _FILLER = {"to", "the", "in", "on", "at", "and", "of", "my", "your", "its", "his
 _FILLER |= {"me", "you", "it", "him", "them", "is", "are", "side", "hand", "located", "directly"}
 _FILLER |= {"diagonally", "straight", "towards", "toward"}
 _MOTION = re.compile(r"(mov|turn|rotat|fac|go|head|look|point|walk)(e|es|s|ed|ing)?")
+_MIDDLE = re.compile(r"(in |at )?(the )?(middle|cent(re|er))")
+_RELATES = re.compile(r"\b(under|beneath|underneath|over|of)\b|^on$")  # To another thing.
 _CLOCK = re.compile(r"(?:at |the |your )*(1[0-2]|[1-9]) o'?clock(?: direction| position)?")
 
 
@@ -35,12 +37,14 @@ class Bearings:
     """Each label's direction.
 
     `system` is `sides`, or else `compass` or `clock`, whose north and 12 are the front. `moving`
-    says that the options word a movement or a heading, and not a place.
+    says that the options word a movement or a heading, and not a place. `own` says that they are
+    those of the thing that is measured from, where that is known.
     """
 
     ways: dict[str, Way]
     system: str = "sides"
     moving: bool = False
+    own: bool | None = None
 
     def uses(self, axis: int) -> bool:
         return any(abs(way[axis]) > 1e-9 for way in self.ways.values())
@@ -109,3 +113,26 @@ def bearings(options: Sequence[Option]) -> Bearings:
         raise InputError("two choices mean the same direction")
     moving = all(any(map(_MOTION.fullmatch, words)) for words in sentences)
     return Bearings(found, system, moving)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Each label's (x, y) way from the picture's centre, of length 1, and the middle's label."""
+
+    ways: dict[str, tuple[float, float]]
+    middle: str | None
+
+    def __str__(self) -> str:
+        return f"{len(self.ways) + bool(self.middle)} parts of the picture"
+
+
+def picture_parts(options: Sequence[Option]) -> Parts:
+    """Raises `InputError` unless each option is a side, a corner or the middle of a picture."""
+    middle = [option for option in options if _MIDDLE.fullmatch(own_words(option))][:1]
+    sides = [option for option in options if option not in middle]
+    offered = bearings(sides)
+    related = any(_RELATES.search(own_words(option)) for option in sides)
+    if offered.uses(FRONT) or offered.system != "sides" or offered.moving or related:
+        raise InputError("each choice must be a side, a corner or the middle of the picture")
+    ways = {label: (way[RIGHT], -way[UP]) for label, way in offered.ways.items()}
+    return Parts(ways, middle[0].label if middle else None)

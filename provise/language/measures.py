@@ -4,7 +4,7 @@ import math
 import re
 from unicodedata import normalize
 
-from provise.core.units import METRES, unit_symbol
+from provise.language.units import METRES, unit_symbol
 
 # For each measure: symbol → (its size in the first unit, other spellings).
 _MEASURES: dict[str, dict[str, tuple[float, str]]] = {

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from provise.core.choice_words import own_words
 from provise.core.errors import InputError
 from provise.core.samples import Question
+from provise.language.choice_words import own_words
+from provise.language.forms import meaning_of, named
 
 ORIGIN = "the camera, or the thing that the question measures from if it names one"
 _NEAR = re.compile(r"\b((clos|near)(er|est)|(short|small)(er|est) distance|least distant)\b")
@@ -40,15 +41,25 @@ def compared_distances(question: Question) -> Distances:
     """Raises `InputError` unless the options name things, or pairs, and the wording is plain."""
     text, names = question.text.lower(), {o.label: own_words(o) for o in question.options}
     near, far = bool(_NEAR.search(text)), bool(_FAR.search(text))
-    if near == far or _TWIST.search(text):
+    origin = ORIGIN
+    if (
+        (meaning := meaning_of(question))
+        and meaning.form in ("depth", "distance")
+        and meaning.extreme
+    ):
+        far = meaning.extreme == "most"
+        origin = "the camera" if meaning.form == "depth" else named(question, "reference", ORIGIN)
+    elif near == far or _TWIST.search(text):
         raise InputError("it needs a question that plainly asks for the nearest or the farthest")
     for name in filter(_NO_THING.search, names.values()):
         raise InputError(f"each choice must name a thing, but one is {name!r:.80}")
     ends = {label: re.sub(r"\bthe ", "", name).split(" and ") for label, name in names.items()}
-    if any(len(pair) != 2 for pair in ends.values()):
-        if re.search(r"\b(pair|two|together|apart|each other)\b(?! (point|object|thing))", text):
+    if origin != ORIGIN or any(len(pair) != 2 for pair in ends.values()):
+        if origin == ORIGIN and re.search(
+            r"\b(pair|two|together|apart|each other)\b(?! (point|object|thing))", text
+        ):
             raise InputError('each choice must name two things, as in "cup and jug"')
-        ends = {label: [ORIGIN, name] for label, name in names.items()}
+        ends = {label: [origin, name] for label, name in names.items()}
     if len({frozenset(pair) for pair in ends.values() if pair[0] != pair[1]}) < max(2, len(ends)):
         raise InputError("it needs at least 2 choices, each a distance of its own")
     things = tuple(dict.fromkeys(thing for pair in ends.values() for thing in pair))

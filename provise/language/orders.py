@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from provise.core.choice_words import stated_options
 from provise.core.errors import InputError
 from provise.core.samples import Option, Question
+from provise.language.choice_words import stated_options
 
 # Each way through the image, as (x, y).
 WAYS = {

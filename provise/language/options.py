@@ -1,10 +1,12 @@
 """What an option's words mean, so that a drawn count, direction or verdict can answer a choice."""
 
+import math
 import re
 
-from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Direction, Kind
-from provise.core.choice_words import own_words
+from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Direction, Kind, Quantity
 from provise.core.samples import Option, Question
+from provise.language.choice_words import own_words
+from provise.language.measures import asked_unit, converted
 
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 NUMBER_WORDS = (
@@ -54,7 +56,7 @@ def can_answer(kind: Kind, question: Question) -> bool:
     if question.kind == "choice" and kind != "choice":
         meanings = list(_meanings(question.options, kind).values())
         return None not in meanings and len(set(meanings)) == len(meanings)
-    return kind == question.kind
+    return kind == question.kind or {kind, question.kind} == {"count", "quantity"}
 
 
 def as_asked(answer: Answer, question: Question) -> Answer:
@@ -63,6 +65,14 @@ def as_asked(answer: Answer, question: Question) -> Answer:
         for label, meant in _meanings(question.options, answer.kind).items():
             if meant is not None and meant.plain() == answer.plain():
                 return Choice(label=label)
+    if question.kind == "quantity" and isinstance(answer, Count):
+        return Quantity(value=answer.value)
+    if question.kind == "count" and isinstance(answer, Quantity):
+        unit = answer.unit and asked_unit(question.text)
+        value = converted(answer.value, answer.unit, unit) if unit else answer.value
+        if value is not None and value >= 0 and math.isclose(value, round(value)):
+            return Count(value=round(value))
+        return answer if value is None else Quantity(value=value, unit=unit or answer.unit)
     return answer
 
 
@@ -70,6 +80,15 @@ def as_drawn(answer: Answer, question: Question, kind: Kind) -> Answer:
     """The inverse of `as_asked`: a choice as the kind of answer that a protocol draws."""
     if isinstance(answer, Choice):
         return _meanings(question.options, kind).get(answer.label) or answer
+    if kind == "quantity" and isinstance(answer, Count):
+        answer = Quantity(value=answer.value)
+    if isinstance(answer, Quantity):
+        unit = answer.unit or asked_unit(question.text)
+        return (
+            Count(value=round(answer.value))
+            if kind == "count"
+            else Quantity(value=answer.value, unit=unit)
+        )
     return answer
 
 

@@ -4,6 +4,7 @@ import re
 
 from provise.core.errors import InputError
 from provise.core.samples import Question
+from provise.language.forms import meaning_of
 
 _MOST = re.compile(r"\b(larg|bigg|tall|long|wid|high|great)(er|est)\b")
 _LEAST = re.compile(r"\b(small|short|narrow|tini|thinn|low)(er|est)\b")
@@ -22,6 +23,8 @@ def wants_largest(question: Question) -> bool:
         if given not in ("largest", "smallest"):
             raise InputError(f"the hint `compare` must be largest or smallest, not {given!r:.80}")
         return given == "largest"
+    if (meaning := meaning_of(question)) and meaning.form in ("size", "height") and meaning.extreme:
+        return meaning.extreme == "most"
     text = question.text.lower()
     most, least = bool(_MOST.search(text)), bool(_LEAST.search(text))
     if most == least or _TWIST.search(text):

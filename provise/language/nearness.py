@@ -2,9 +2,10 @@
 
 import re
 
-from provise.core.choice_words import own_words
 from provise.core.errors import InputError
 from provise.core.samples import Question
+from provise.language.choice_words import own_words
+from provise.language.forms import meaning_of
 
 _NEAR = r"clos(?:er|est)|near(?:er|est)|frontmost|foremost|shallow(?:er|est)"
 _FAR = r"f[au]rth(?:er|est)|(?:more|most) distant|deep(?:er|est)|rearmost|backmost"
@@ -30,6 +31,8 @@ def wants_farthest(question: Question) -> bool:
         if given not in ("nearest", "farthest"):
             raise InputError(f"the hint `compare` must be nearest or farthest, not {given!r:.80}")
         return given == "farthest"
+    if (meaning := meaning_of(question)) and meaning.form in ("depth",) and meaning.extreme:
+        return meaning.extreme == "most"
     text = ". ".join([question.text.lower(), *options])
     near, far = (bool(re.search(rf"\b(?:{words})\b", text)) for words in (_NEAR, _FAR))
     if near == far or _TWIST.search(text) or _OTHER_THING.search(text):

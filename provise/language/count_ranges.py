@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
-from provise.core.choice_words import stated_options
 from provise.core.errors import InputError
-from provise.core.measures import known_unit
 from provise.core.samples import Option
+from provise.language.choice_words import stated_options
+from provise.language.measures import known_unit
 
 _IDIOMS = {
     r"\bhalf a dozen\b": "6",

@@ -6,6 +6,8 @@ from typing import Literal
 
 from provise.core.errors import InputError
 from provise.core.samples import Question
+from provise.language.forms import meaning_of
+from provise.language.names import with_article
 
 Sort = Literal["depth", "place", "contact", "part", "whole", "facing"]
 _SIDE = r"(?:(?:to|on|at) the )?(?:left|right)(?:[- ]hand)?(?: side)? of"
@@ -64,7 +66,13 @@ def _is_plain(claim: Claim, sentence: str) -> bool:
 
 
 def claim_in(question: Question) -> Claim:
-    """From the hint `caption`, or else the question. Raises `InputError` unless there is one."""
+    """From its meaning, the hint `caption` or the question. With none, raises `InputError`."""
+    if (meant := meaning_of(question)) and meant.subject and meant.relation and meant.reference:
+        for sort, words in (*_PHRASES.items(), *_WEAK.items()):
+            if re.fullmatch(words, relation := meant.relation.lower()):
+                return Claim(
+                    with_article(meant.subject), relation, with_article(meant.reference), sort
+                )
     text = " ".join(str(question.hints.get("caption", question.text)).lower().split())
     claims = []
     for whole in re.split(r"[.?!:\"]+ ?", _ASIDE.sub("", text)):

@@ -1,0 +1,1 @@
+"""English: what a question asks, and what its choices, units and directions mean."""
