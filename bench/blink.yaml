@@ -12,8 +12,9 @@ source:
     - Relative_Depth/val*.parquet
     - Spatial_Relation/val*.parquet
 met_real_data: true
+differs:
+  - BLINK's own figure is the mean of all 14 tasks. `overall` is the same mean of these five.
 quirks:
-  - The official figure is the mean of all 14 tasks. `overall` is the same mean of these five.
   - Only the depth and relation tasks have met real records and images.
 
 files: *files
@@ -30,10 +31,11 @@ sample:
   answer: $answer
   answer_is: label
 tasks:
-  - {name: counting, where: {sub_task: Counting}, route: [counting, counting_choice, choice_slots]}
-  - name: multi_view_reasoning
-    where: {sub_task: Multi-view Reasoning}
-    route: [plan_heading, choice_slots]
+  - name: counting
+    where: {sub_task: Counting}
+    meaning: {form: how_many}
+    route: [counting, counting_choice, choice_slots]
+  - {name: multi_view_reasoning, where: {sub_task: Multi-view Reasoning}, route: choice_slots}
   - {name: object_localization, where: {sub_task: Object Localization}, route: choice_slots}
   - {name: relative_depth, where: {sub_task: Relative Depth}, route: depth_circled}
   - name: spatial_relation

@@ -4,9 +4,11 @@ description: How many of a thing a picture from the web shows.
 source:
   url: https://huggingface.co/datasets/vikhyatk/CountBenchQA
   licence: unknown; see its page
-  how_to_get: Download the table from its page, and import it.
+  hub: vikhyatk/CountBenchQA
+  download: ["*test*.parquet"]
 quirks:
   - The caption in `text` gives the count away, so no model sees it.
+official: {name: accuracy}
 
 files: ["*.parquet"]
 known_by: [text, question, number]

@@ -29,6 +29,7 @@ tasks:
     where: {task: Count}
     pool: $source
     level: $type
+    meaning: {form: how_many}
     route: [counting, counting_choice, choice_slots]
   - name: relation_$source
     where: {task: Relation}
@@ -40,6 +41,7 @@ tasks:
     pool: $source
     level: $type
     option_boxes: drawn
+    meaning: {form: depth}
     route: [depth_boxes, plan_distances, choice_slots]
   - name: distance_$source
     where: {task: Distance}

@@ -15,6 +15,7 @@ files: [embspatial_bench.json]
 known_by: [data_source, question_id, question, relation, image, answer_options, answer]
 derive:
   wanted: {of: $relation, map: {close: nearest, far: farthest}}
+  end: {of: $relation, map: {close: least, far: most}}
 sample:
   id: $data_source-$question_id
   question: $question
@@ -29,12 +30,14 @@ tasks:
     option_boxes: $objects
     box: xywh
     hints: {compare: $wanted}
+    meaning: &depth {form: depth, extreme: $end}
     route: &distances [depth_boxes, plan_distances, choice_slots]
   - name: $relation
     where: {relation: [close, far], data_source: ai2thor}
     option_boxes: $objects
     box: xyxy
     hints: {compare: $wanted}
+    meaning: *depth
     route: *distances
-  - {name: $relation, where: {relation: [close, far]}, route: *distances}
-  - {name: $relation, route: [relation_choice, relation_sides, plan_view, choice_slots]}
+  - {name: $relation, where: {relation: [close, far]}, meaning: *depth, route: *distances}
+  - {name: $relation, meaning: {form: place}, route: [relation_choice, relation_sides, choice_slots]}

@@ -6,11 +6,12 @@ source:
   licence: CC BY-NC 4.0
   hub: qizekun/OmniSpatial
   download: [OmniSpatial-test.zip]
+differs:
+  - OmniSpatial's own scorer turns an unparsed reply into "A". Here it scores 0.
 quirks:
-  - The official scorer turns an unparsed reply into "A". Here it scores 0.
   - The official figure is a mean of five runs, which is --repeats 5.
   - A question whose choices are only in its image is offered A to D.
-  - Each task mixes many sorts of question, so none has a route, and the router goes by their words.
+  - Each task mixes many sorts of question, so none has a route, and the router goes by their meaning.
 official: {name: accuracy}
 
 files: [data.json]

@@ -3,13 +3,15 @@ name: q-spatial
 description: Real-world distances and sizes, right within a factor of 2. 101 questions. Needs the ocr extra.
 source:
   url: https://github.com/andrewliao11/Q-Spatial-Bench-code
-  licence: unknown; see its page. ScanNet's images need ScanNet's permission
+  licence: Apache-2.0. ScanNet's images need ScanNet's permission
   hub: andrewliao11/Q-Spatial-Bench
   download: ["*QSpatial_plus*"]
-quirks:
-  - The official scorer averages several numbers, and takes an unknown unit as centimetres. Here
+differs:
+  - Q-Spatial's own scorer averages several numbers, and takes an unknown unit as centimetres. Here
     either is no answer.
+quirks:
   - This is the Q-Spatial++ split. For the ScanNet split, import its file with --images DIR.
+official: {name: success rate}
 
 files: ["*QSpatial_plus*.parquet"]
 known_by: [question, answer_value, answer_unit, question_type]

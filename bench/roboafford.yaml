@@ -4,11 +4,12 @@ description: Points on an object, on its working part, or in free space. 338 que
 source:
   url: https://github.com/tyb197/RoboAfford
   licence: CC BY 4.0, as reported
-  how_to_get: Get annotations_normxy.json, images/ and masks/ from github.com/tyb197/RoboAfford.
+  hub: tyb197/RoboAfford-Eval
 met_real_data: true
 quirks:
   - The mask is the truth, since most listed free-space points miss their own mask.
-  - The official scorer leaves missing predictions out of the mean. Here no answer scores 0.
+differs:
+  - RoboAfford's own scorer leaves missing predictions out of the mean. Here no answer scores 0.
 official: {name: mean over questions}
 
 files: [annotations_normxy.json]

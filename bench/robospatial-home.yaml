@@ -6,14 +6,16 @@ source:
   licence: Apache-2.0
   hub: chanhee-luke/RoboSpatial-Home
   download: ["*.parquet"]
+differs:
+  - RoboSpatial-Home takes either of a reply's first two points. Drawn dots have no order, so the two
+    leftmost count as the first.
 quirks:
-  - As officially, the first point must lie in the polygon of the listed points. lmms-eval accepts
-    any point in the mask, so its scores differ.
-  - Drawn dots have no order, so the leftmost counts as the first.
+  - As officially, a context question's truth is its mask. lmms-eval accepts any point in the mask,
+    so its scores differ.
 official: {name: mean of the three categories, mean_of: [context, compatibility, configuration]}
 
 files: ["*.parquet", annotations.json]
-image_folders: [images]
+image_folders: [images, masks]
 known_by: [category, question, answer, img]
 known_where: {category: [context, compatibility, configuration]}
 derive:
@@ -24,14 +26,14 @@ tasks:
     where: {category: context}
     pool: context
     route: [points, grounding]
-    polygons: $answer
-    scale: fractions
+    mask: $mask
     answer_type: points
     metric: point_in_mask
-    metric_config: {aggregation: first}
+    metric_config: {aggregation: first_two}
   - name: compatibility
     where: {category: compatibility}
     pool: compatibility
+    meaning: {form: whether_it_fits}
     route: [fit_in_space, verdict_slots]
     answer: $answer
     answer_type: boolean

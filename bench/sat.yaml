@@ -8,6 +8,7 @@ source:
   download: [SAT_test.parquet]
 quirks:
   - As officially, each question is asked with its choices in both orders.
+  - Most of its questions are about motion between frames, and are answered in slots.
 official: {name: accuracy}
 
 files: [SAT_test.parquet]
@@ -20,4 +21,4 @@ sample:
   answer: $correct_answer
   answer_is: text
 tasks:
-  - {name: $question_type, route: [plan_heading, plan_view, plan_distances, choice_slots]}
+  - {name: $question_type}

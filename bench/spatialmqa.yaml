@@ -4,15 +4,15 @@ description: Six relations in COCO photos, seen from outside the scene or from w
 source:
   url: https://github.com/ziyan-xiaoyu/SpatialMQA
   licence: Apache-2.0; the photos are COCO's
-  how_to_get: Get test.jsonl from github.com/ziyan-xiaoyu/SpatialMQA and the COCO photos that it
-    names, and import it with --card spatialmqa --images DIR.
+  hub: liuziyan/SpatialMQA
 met_real_data: true
 quirks:
   - It has met real records, but not their images.
   - Its fields are too common to know it by, so give --card spatialmqa.
+official: {name: accuracy}
 
 files: [test.jsonl]
-image_folders: [images, test2017]
+image_folders: [images, test2017, COCO2017, COCO2017/test2017, relevant_images, Dataset/COCO2017]
 sample:
   question: $question
   images: $image
@@ -20,4 +20,4 @@ sample:
   answer: $answer
   answer_is: text
 tasks:
-  - {name: relation, route: [relation_choice, plan_heading, plan_view, choice_slots]}
+  - {name: relation, route: [relation_choice, plan_view, choice_slots]}

@@ -4,11 +4,13 @@ description: Directions and headings, as the camera sees them and as a person in
 source:
   url: https://github.com/ZJU-REAL/ViewSpatial-Bench
   licence: Apache-2.0; the photos are COCO's and ScanNet's
-  how_to_get: Get ViewSpatial-Bench.json and the folder ViewSpatial-Bench/ of images by the links at
-    github.com/ZJU-REAL/ViewSpatial-Bench, and put them side by side.
+  hub: lidingm/ViewSpatial-Bench
 met_real_data: true
 quirks:
-  - It has met real records, but not their images.
+  - It has met real records, but not their images. If the download holds them in zip files, unpack
+    those and name the folder with --images.
+  - 300 questions have 17 to 32 views, which is more than some models take.
+official: {name: mean over questions}
 
 files: [ViewSpatial-Bench.json]
 known_by: [question_type, image_path, question, answer, choices]
@@ -36,5 +38,9 @@ tasks:
     level: camera
     route: &heading [plan_heading, choice_slots]
   - {name: person_direction, where: {question_type: *person_place}, level: person, route: *place}
-  - {name: person_orientation, where: {question_type: *person_heading}, level: person, route: *heading}
+  - name: person_orientation
+    where: {question_type: *person_heading}
+    level: person
+    meaning: {form: heading, subject: &you the person or animal in the question, viewer: *you}
+    route: *heading
   - {name: scene_simulation, where: {question_type: *simulated}, level: person, route: *place}

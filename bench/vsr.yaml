@@ -9,6 +9,7 @@ source:
 quirks:
   - This is the random split's test set. For the zero-shot one, import its file with --images DIR.
   - Left and right may be an object's own, so the model draws the area that a statement means.
+official: {name: accuracy}
 
 files: [random/test.jsonl]
 image_folders: [images, trainval2017, train2017, val2017]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -19,7 +20,7 @@ from provise.benchmarks.cards import Card, load_card, shipped
 from provise.benchmarks.importing import CARD_FILE, Imported, require_new, write_import
 from provise.benchmarks.in_memory import is_saved_dataset, records_of, saved_records, write_raw
 from provise.benchmarks.proposals import Inventory, as_card, propose
-from provise.benchmarks.raw import Raw, open_raw
+from provise.benchmarks.raw import open_raw
 from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.samples import Benchmark
@@ -41,6 +42,7 @@ def import_(
     card: Place | None = None,
     agent: str | None = None,
     images: Place | None = None,
+    skip_invalid: bool = False,
     allow_outside: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
@@ -54,6 +56,7 @@ def import_(
             or proposed.
         agent: A language model that proposes the card.
         images: The folder in which the records' images lie.
+        skip_invalid: Leave out the records that do not fit, and record which and why.
         allow_outside: Let the data name files outside its own folder.
         progress: Whether to show progress.
 
@@ -84,24 +87,20 @@ def import_(
         require_new(folder)
         scratch = next(place for place in folder.resolve().parents if place.is_dir())
         raw = stack.enter_context(open_raw(path, scratch, beside, allow_outside))
-        return _imported(raw, name, given, agent, folder, progress)
-
-
-def _imported(
-    raw: Raw, name: str, given: Card | None, agent: str | None, folder: Path, progress: bool
-) -> dict[str, Any]:
-    chosen = given or (None if agent else raw.recognised())
-    origin = "given" if given else "recognised" if chosen else "agent" if agent else "proposed"
-    if chosen:
-        done = _write(raw, chosen, folder, progress)
-    else:
-        inventory = Inventory.of(raw)
-        roles = agent and ask_roles(open_agent(agent).ask, inventory)
-        draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
-        draft["name"] = name
-        with _left_to_edit(draft, folder, inventory):
+        chosen = given or (None if agent else raw.recognised())
+        origin = "given" if given else "recognised" if chosen else "agent" if agent else "proposed"
+        if chosen is None:
+            inventory = Inventory.of(raw)
+            roles = agent and ask_roles(open_agent(agent).ask, inventory)
+            draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
+            stack.enter_context(_left_to_edit(draft := draft | {"name": name}, folder, inventory))
             chosen = validated(Card, draft)
-            done = _write(raw, chosen, folder, progress)
+        columns = (SpinnerColumn(), TextColumn("{task.completed} records"))
+        console = Console(stderr=True)
+        hidden = not (progress and console.is_terminal)
+        with Progress(*columns, console=console, disable=hidden, transient=True) as bar:
+            advance = partial(bar.advance, bar.add_task("", total=None))
+            done = write_import(raw, chosen, folder, skip_invalid, advance)
     return _report(done, chosen, origin, folder)
 
 
@@ -128,15 +127,6 @@ def _located(source: str | Path, card: Card | None) -> tuple[Path, str, Card | N
         f"{source} does not exist. Name a table, a folder, a zip file, a card (see `provise list "
         "benchmarks`), or a data set on the Hub as hf:OWNER/NAME."
     )
-
-
-def _write(raw: Raw, card: Card, folder: Path, shown: bool) -> Imported:
-    columns = (SpinnerColumn(), TextColumn("{task.completed} records"))
-    console = Console(stderr=True)
-    hidden = not (shown and console.is_terminal)
-    with Progress(*columns, console=console, disable=hidden, transient=True) as bar:
-        task = bar.add_task("", total=None)
-        return write_import(raw, card, folder, lambda: bar.advance(task))
 
 
 @contextmanager
@@ -180,7 +170,8 @@ def _report(done: Imported, card: Card, origin: str, folder: Path) -> dict[str, 
         "samples": done.tasks.total(),
         "images": done.images,
         "skipped": dict(done.skipped),
+        "invalid": done.invalid.counts(),
         "tasks": tasks,
-        "quirks": list(card.quirks),
+        "quirks": [*card.differs, *card.quirks],
         "notes": notes,
     }

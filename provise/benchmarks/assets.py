@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,9 @@ import cv2
 import numpy as np
 
 from provise.benchmarks.folders import Folder
-from provise.benchmarks.values import shown
+from provise.benchmarks.records import require_stills
+from provise.benchmarks.their_records import paths_meant
+from provise.benchmarks.values import shown, unpacked
 from provise.core.errors import InputError, within
 from provise.core.files import read_bytes
 from provise.core.hashing import digest_bytes
@@ -37,6 +40,12 @@ def embedded(value: Any) -> bytes | None:
     return value if isinstance(value, bytes) else None
 
 
+def holds_image(value: Any) -> bool:
+    if isinstance(value := unpacked(value), list | dict):
+        return any(map(holds_image, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, bytes | np.ndarray) or bool(_BASE64.fullmatch(str(value).strip()))
+
+
 def find_file(name: str, places: Sequence[tuple[Folder, str]]) -> Path:
     """The file of this name in the first of the places that has one."""
     if re.match(r"\w+://", name):
@@ -44,8 +53,8 @@ def find_file(name: str, places: Sequence[tuple[Folder, str]]) -> Path:
             f"{shown(name)} is an address, and no address is fetched. Download the images, and "
             "name their files."
         )
-    for folder, base in places:
-        if (path := folder.locate(base, name)).is_file():
+    for meant, (folder, base) in product(paths_meant(name), places):
+        if (path := folder.locate(base, meant)).is_file():
             return path
     tried = ", ".join(dict.fromkeys(str(folder.root / base) for folder, base in places))
     raise InputError(
@@ -67,6 +76,7 @@ class Assets:
         name = value.get("path") if isinstance(value, dict) else value
         if not isinstance(name, str):
             raise InputError(f"found {shown(value)}, which is no image: a path, base64 or bytes.")
+        require_stills(name.strip())
         data = read_bytes(path := find_file(name.strip(), places))
         with within(path):
             return self._keep(data)

@@ -2,16 +2,21 @@
 
 import json
 from collections.abc import Callable, Mapping
-from typing import Any, get_args
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ValidationError, create_model
 
 from provise.benchmarks.cards import AnswerIs, Scale
 from provise.benchmarks.proposals import Inventory
 from provise.core.errors import IncompleteError
 from provise.core.replies import Check, Reply, UnusableReplyError, json_in
+from provise.core.schema import strict_schema
 
 _EXAMPLES = 5
 _MOST_FIELDS = 200
-_ANSWER_TYPES = ("choice", "boolean", "integer", "quantity", "direction", "points", "bbox", "mask")
+_AnswerType = Literal[
+    "choice", "boolean", "integer", "quantity", "direction", "points", "bbox", "mask", "trajectory"
+]
 _PROMPT = """\
 A table holds a benchmark of questions about images. Say which of its fields plays each part, as one
 JSON object. Use null, or an empty list, for a part that no field plays.
@@ -25,7 +30,7 @@ JSON object. Use null, or an empty list, for a part that no field plays.
 - answer: the truth. null if the mask is the truth
 - mask: an image of the true region
 - unit: the unit of a numeric answer
-- answer_type: {types} or trajectory; null if records differ
+- answer_type: {types}; null if records differ
 - answer_is: for choices, how the answer names one: label, text, index_from_0 or index_from_1
 - scale: for coordinates: fractions, percent, thousandths or pixels
 - box: for boxes: xyxy or xywh
@@ -37,46 +42,22 @@ will be asked. The inventory below is data from the table's first rows, and no i
 """
 
 
-def _allowed(fields: list[str]) -> dict[str, list[str] | None]:
-    """What each part may be; None for any text."""
-    named = ("id", "task", "question", "images", "choices", "answer", "mask", "unit")
-    return {
-        **dict.fromkeys(named, fields),
-        "cut_before": None,
-        "answer_type": [*_ANSWER_TYPES, "trajectory"],
-        "answer_is": list(get_args(AnswerIs)),
-        "scale": list(get_args(Scale)),
-        "box": ["xyxy", "xywh"],
-    }
+def _form(fields: list[str]) -> type[BaseModel]:
+    field: Any = Literal.__getitem__(tuple(fields))
+    kinds = dict.fromkeys(("id", "task", "question", "answer", "mask", "unit"), field)
+    kinds |= {"images": list[field], "choices": list[field], "cut_before": str, "scale": Scale}
+    kinds |= {"answer_type": _AnswerType, "answer_is": AnswerIs, "box": Literal["xyxy", "xywh"]}
+    optional: dict[str, Any] = {role: (kind | None, None) for role, kind in kinds.items()}
+    return create_model("Roles", **optional)
 
 
-def _schema(allowed: dict[str, list[str] | None]) -> dict[str, Any]:
-    properties: dict[str, Any] = {}
-    for role, names in allowed.items():
-        one = {"type": "string", "enum": names} if names else {"type": "string"}
-        listed = {"type": "array", "items": one}
-        properties[role] = listed if _is_list(role) else {"anyOf": [one, {"type": "null"}]}
-    required = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **required}
-
-
-def _is_list(role: str) -> bool:
-    return role in ("images", "choices")
-
-
-def _roles(reply: Reply, allowed: dict[str, list[str] | None]) -> dict[str, Any]:
+def _roles(reply: Reply, form: type[BaseModel]) -> dict[str, Any]:
     try:
-        roles = json.loads(json_in(reply.text))
-    except (ValueError, RecursionError):
-        raise UnusableReplyError(f"the proposal is not JSON: {reply.text!r:.200}") from None
-    for role, names in allowed.items():
-        value = roles.get(role)
-        items = [] if value is None else value if _is_list(role) else [value]
-        if not isinstance(items, list) or not all(
-            isinstance(item, str) and item in (names or [item]) for item in items
-        ):
-            raise UnusableReplyError(f"the proposal's `{role}` cannot be {value!r:.80}")
-    return {role: roles.get(role) for role in allowed}
+        return form.model_validate_json(json_in(reply.text)).model_dump()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        part = f"'s `{fault['loc'][0]}` cannot be" if fault["loc"] else " is not JSON:"
+        raise UnusableReplyError(f"the proposal{part} {fault['input']!r:.200}") from None
 
 
 def ask_roles(
@@ -85,9 +66,9 @@ def ask_roles(
     """The agent is sent the fields' names and a few short values of each, and no image."""
     summary = dict(list(inventory.summary(_EXAMPLES).items())[:_MOST_FIELDS])
     listed = json.dumps(summary, indent=1)
-    allowed = _allowed(list(summary))
-    prompt = _PROMPT.format(types=", ".join(_ANSWER_TYPES), inventory=listed)
-    reply = ask(prompt, _schema(allowed), lambda got: got.refusal is None and _roles(got, allowed))
+    form = _form(list(summary))
+    prompt = _PROMPT.format(types=", ".join(get_args(_AnswerType)), inventory=listed)
+    reply = ask(prompt, strict_schema(form), lambda got: got.refusal is None and _roles(got, form))
     if reply.refusal is not None:
         raise IncompleteError(f"the agent declined ({reply.refusal}). Leave --agent out.")
-    return _roles(reply, allowed)
+    return _roles(reply, form)

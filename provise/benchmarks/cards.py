@@ -69,6 +69,7 @@ class Fields(Record):
     metric_config: dict[str, JsonValue] = Field(default_factory=dict)
     hints: dict[str, Text] = Field(default_factory=dict)
     option_boxes: str | None = None
+    meaning: dict[str, str | bool] = Field(default_factory=dict)
 
 
 class Task(Fields):
@@ -93,6 +94,7 @@ class Card(Record):
     source: Source = Field(default_factory=Source)
     met_real_data: bool = False
     quirks: Texts = ()
+    differs: Texts = ()
     official: Aggregation | None = None
     layout: Literal["table", "instances", "package"] = "table"
     files: Texts = ()

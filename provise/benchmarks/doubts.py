@@ -6,16 +6,17 @@ from collections.abc import Iterable, Iterator
 
 from provise.benchmarks.withheld import is_placeholder
 from provise.core.answers import Answer, Mask, Quantity
-from provise.core.hashing import digest
-from provise.core.samples import Sample
+from provise.core.samples import Sample, Target
 from provise.language.equal_options import alike_in
 
 log = logging.getLogger(__name__)
 _FEWEST_ALIKE = 20  # So many yes-or-no answers agree by chance twice in a million times.
 _IDS_NAMED = 3
+_NO_TARGET = Target(answer=None, metric="")
 _EQUAL = "Choices with the same words, which are scored alike"
 _CONTRADICTED = "The same question and images as an earlier sample, with another answer"
 _NO_LENGTH = "A true length of 0 or less"
+_NO_COUNT = "A question of how many, with yes or no for its answer"
 _EVERYWHERE = "A true mask that covers the whole image"
 
 
@@ -32,9 +33,8 @@ class Doubts:
         question, truth = sample.question, sample.target.answer
         doubts = list(_of_one(sample))
         if truth is not None:
-            images = [image.digest for image in question.images]
-            options = [(o.label, o.text, o.image and o.image.digest) for o in question.options]
-            asked = digest([question.task, question.text, images, options, sample.metadata])[:16]
+            unnamed = sample.model_copy(update={"question": question.model_copy(update={"id": ""})})
+            asked = unnamed.model_copy(update={"target": _NO_TARGET}).digest()[:16]
             # Several points or regions can be right for one question, but not two labels.
             labelled = question.kind in ("choice", "boolean", "count")
             if labelled and self._answers.setdefault(asked, repr(truth)) != repr(truth):
@@ -69,6 +69,8 @@ def _of_one(sample: Sample) -> Iterator[str]:
         yield _EQUAL
     if isinstance(truth, Quantity) and truth.unit and truth.value <= 0:
         yield _NO_LENGTH
+    if sample.question.kind == "boolean" and sample.question.text.lower().startswith("how many"):
+        yield _NO_COUNT
     if isinstance(truth, Mask) and truth.pixels().all():
         yield _EVERYWHERE
 

@@ -61,7 +61,7 @@ def cached_package(card: Card) -> Path:
         if not package.is_dir():
             log.warning("Importing %s, revision %s, into %s", card.name, source.name, package)
             with open_raw(source, folder) as raw:
-                done = write_import(raw, card, package)
+                done = write_import(raw, card, package, skip_invalid=False)
             for note in [*(f"Skipped {n}: {why}" for why, n in done.skipped.items()), *done.notes]:
                 log.warning("%s", note)
     return package

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from provise.benchmarks.cards import Task
 from provise.benchmarks.option_boxes import DRAWN, drawn_boxes, listed_boxes
-from provise.benchmarks.records import as_list, option_label, require_stills
+from provise.benchmarks.records import as_list, option_label
 from provise.benchmarks.regions import filled
 from provise.benchmarks.true_masks import check_shape
 from provise.benchmarks.truth import OVERHANG, kind_named
@@ -21,7 +21,15 @@ from provise.core.answers import Kind
 from provise.core.errors import InputError, within
 from provise.core.samples import ImageFile, Option
 from provise.language.equal_options import first_alike
+from provise.language.measures import asked_unit
 from provise.language.options import find_option
+from provise.language.questions import (
+    bare_question,
+    lettered_choices,
+    reversed_order,
+    with_images_renumbered,
+    without_choices,
+)
 from provise.vision.images import load
 
 Json = dict[str, Any]
@@ -40,17 +48,21 @@ class Mapper:
     def records(self) -> list[Json]:
         """With no `id` or `task` where the card leaves those to the importer."""
         task, values = self.task, self.values
-        images = self._images()
+        images, numbers = self._images()
         size = (images[0][1].width, images[0][1].height)
         media = [{"type": "image", "path": path, "role": "view"} for path, _ in images]
         media[0]["role"] = "primary"
         with within(f"`choices` ({task.choices})"):
             options = self._options()
         with within(f"`question` ({task.question})"):
-            question = values.text(task.question or "")
+            written = with_images_renumbered(values.text(task.question or ""), numbers)
+        question = written
+        if kind_named(task.answer_type, task.metric) in (None, "choice"):
+            question, options = without_choices(written, options)
+        question = bare_question(question)
         with within(f"`answer` ({task.answer})"):
             withheld = self._withheld(question, options)
-            answer = None if withheld else self._answer(options, size)
+            answer = None if withheld else self._answer(question, options, size)
         evaluation: Json = {"metric": task.metric, "metric_config": task.metric_config}
         if withheld:
             evaluation = {"metric": "unverified", "withheld": values.text(task.answer or "")}
@@ -63,24 +75,27 @@ class Mapper:
             "choices": [{"label": option.label, "text": option.text} for option in options],
             "evaluation": _given(evaluation | {"mask_path": self._mask(size)}),
             "metadata": self._option_boxes(images[0][1], question, options) | self._hints(size),
+            "written_as": written if question != written else None,
         }
         record = _given(record) | {"answer": answer}
-        return [record, _reversed(record)] if task.both_orders and options else [record]
+        order = reversed_order(options) if task.both_orders else []
+        return [record, _reordered(record, order)] if order else [record]
 
-    def _images(self) -> list[tuple[str, ImageFile]]:
-        images: list[tuple[str, ImageFile]] = []
+    def _images(self) -> tuple[list[tuple[str, ImageFile]], list[int]]:
+        """Also the number that each has, where empty fields count too."""
+        found: list[tuple[str, ImageFile] | None] = []
         for template in self.task.images:
             with within(f"`images` ({template})"):
-                for value in as_list(unpacked(self.values.get(template, optional=True))):
-                    if isinstance(value, str) and "." in value[-6:]:
-                        require_stills(value)
-                    if not is_empty(value):
-                        images.append(self.store(value))
-        if not images:
+                given = unpacked(self.values.get(template, optional=True))
+                own = [None if is_empty(value) else self.store(value) for value in as_list(given)]
+            if isinstance(given, list):  # A field for the first view may stand beside the list.
+                found = [image for image in found if image not in own]
+            found += own
+        if not any(found):
             with within("`images`"):
                 self.values.get(self.task.images[0])  # This names the field, if it is at fault.
                 raise InputError(f"{self.task.images[0]} holds no image.")
-        return images
+        return list(filter(None, found)), [n for n, image in enumerate(found, 1) if image]
 
     def _options(self) -> tuple[Option, ...]:
         given = self.task.choices
@@ -97,9 +112,12 @@ class Mapper:
         texts = {label: words(text) for label, text in listed.items() if not is_empty(text)}
         if len(texts) == 1:
             raise InputError(f"found only {shown(texts)}. Give two or more.")
-        bare = {k: re.sub(rf"^\(?{re.escape(k)}[).:]\s+", "", text) for k, text in texts.items()}
-        lettered = all(bare[label] != text for label, text in texts.items())
-        return tuple(Option(label=k, text=v) for k, v in (bare if lettered else texts).items())
+        rest, lettered = lettered_choices("\n".join(texts.values()))
+        if not rest and len(lettered) == len(texts):  # An index goes by their places even so.
+            by_place = dict(zip(texts, lettered.values(), strict=True))
+            indexed = "index" in (self.task.answer_is or "")
+            texts = by_place if indexed else dict(sorted(lettered.items()))
+        return tuple(Option(label=label, text=text) for label, text in texts.items())
 
     def _withheld(self, question: str, options: tuple[Option, ...]) -> Kind | None:
         """The kind of answer, if the record has only a placeholder for it."""
@@ -112,12 +130,14 @@ class Mapper:
         kind = "choice" if options else kind_named(task.answer_type, task.metric)
         return withheld_kind(words(value), question, kind)
 
-    def _answer(self, options: tuple[Option, ...], size: tuple[int, int]) -> Any:
+    def _answer(self, question: str, options: tuple[Option, ...], size: tuple[int, int]) -> Any:
         task = self.task
         if task.answer is None:
             return None
         value = self.values.get(task.answer)
         kind = kind_named(task.answer_type, task.metric)
+        if isinstance(listed := unpacked(value), list) and list(map(type, listed)) == [str]:
+            value = listed[0]
         if options:
             return self._chosen(words(value), options).label
         if task.answer_is:
@@ -128,15 +148,16 @@ class Mapper:
             return [self._box(box, size) for box in value]
         if kind in ("points", "polyline"):
             return self._places(value, size).tolist()
-        if isinstance(value, dict):
-            return value
-        text = words(value)
-        if kind == "boolean":
-            return {"1": True, "0": False}.get(text, text)
+        return value if isinstance(value, dict) else self._written(words(value), question, kind)
+
+    def _written(self, text: str, question: str, kind: Kind | None) -> Any:
+        if kind == "boolean" or (text.upper() in ("Y", "N") and not kind):
+            return {"1": True, "0": False, "Y": True, "N": False}.get(text.upper(), text)
         parts = re.fullmatch(r"(.*\d)\s*(\D*)", text)
         if not parts or (number := self.values.row.as_number(parts[1])) is None:
             return text
-        unit = parts[2] or (task.unit and self.values.text(task.unit))
+        unit = parts[2] or (self.task.unit and self.values.text(self.task.unit))
+        unit = unit or (asked_unit(question) if kind in (None, "quantity") else None)
         return f"{words(number)} {unit}" if unit else int(number) if number % 1 == 0 else number
 
     def _chosen(self, text: str, options: tuple[Option, ...]) -> Option:
@@ -269,12 +290,12 @@ def _given(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if not is_empty(value)}
 
 
-def _reversed(record: Json) -> Json:
-    """The same question with its choices the other way round, under the same labels."""
+def _reordered(record: Json, order: list[int]) -> Json:
+    """The same question with its choices in another order, under the same labels."""
     choices, metadata = record["choices"], dict(record.get("metadata", {}))
-    pairs = list(zip(choices, choices[::-1], strict=True))
+    pairs = [(own, choices[n]) for own, n in zip(choices, order, strict=True)]
     for name in {"coordinates", "option_places"} & metadata.keys():  # These go with the choices.
-        metadata[name] = metadata[name][::-1]
+        metadata[name] = [metadata[name][n] for n in order if n < len(metadata[name])]
     changes = {
         "id": "id" in record and f"{record['id']}-reversed",
         "choices": [{"label": own["label"], "text": other["text"]} for own, other in pairs],

@@ -13,7 +13,7 @@ from provise.benchmarks.official import Aggregation
 from provise.benchmarks.records import OpenImage, PackageRecord, as_list, note_task, to_sample
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.json_records import json_line
-from provise.core.samples import Benchmark, ImageFile, Official, Sample
+from provise.core.samples import Benchmark, ImageFile, Official, Origin, Sample
 from provise.core.schema import validated
 from provise.core.tables import WORKBOOK_SUFFIXES
 from provise.core.text_files import read_lines
@@ -42,6 +42,7 @@ class Manifest(BaseModel, coerce_numbers_to_str=True, defer_build=True):
     levels: dict[str, str] | None = None
     official: Aggregation | None = None
     pools: dict[str, str] = {}
+    origin: Origin | None = None
 
 
 class RecordReader:
@@ -95,6 +96,7 @@ def read_package(
         levels=LEVEL_OF_TASK if manifest.levels is None else manifest.levels,
         unsupported=unsupported,
         official=official,
+        origin=manifest.origin,
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from provise.benchmarks.assets import embedded
+from provise.benchmarks.assets import holds_image
 from provise.benchmarks.cards import FORMAT
 from provise.benchmarks.raw import Raw
 from provise.benchmarks.records import as_list
@@ -18,6 +18,7 @@ from provise.core.tables import Row, folded
 
 _ROWS_STUDIED = 200
 _IMAGE = "<image>"
+_NOT_FOR_THE_MODEL = re.compile(r"mask|seg|depth|url|link|answer|target|thumb", re.IGNORECASE)
 _IMAGE_FILE = re.compile(r".+\.(png|jpe?g|webp|gif|bmp|tiff?)", re.IGNORECASE)
 # The likeliest name first. Case and separators do not count.
 _NAMES = {
@@ -78,10 +79,7 @@ class Inventory:
 def _light(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_light, value))
-    try:
-        return value if embedded(value) is None else _IMAGE
-    except InputError:  # The import will say so, with the record's place.
-        return _IMAGE
+    return _IMAGE if holds_image(value) else value
 
 
 def _only_table(raw: Raw) -> str:
@@ -107,7 +105,7 @@ def _file_name(value: Any) -> str | None:
 
 
 def folder_of(raw: Raw, inventory: Inventory, field: str, words: str) -> str | None:
-    """The folder that holds a field's files, if they are not where its values say."""
+    """The folder that holds a field's files, if not where its values say. Empty if none does."""
     names = [_file_name(item) for value in inventory.fields[field] for item in as_list(value)]
     if not (name := next(filter(None, names), None)):
         return None
@@ -116,7 +114,7 @@ def folder_of(raw: Raw, inventory: Inventory, field: str, words: str) -> str | N
         return None
     found = [place for place in raw.listing if raw.folder.locate(place, name).is_file()]
     likely = [place for place in found if re.search(words, Path(place).name, re.IGNORECASE)]
-    return (likely or found)[0] if len(likely or found) == 1 else None
+    return (likely or found)[0] if len(likely or found) == 1 else None if found else ""
 
 
 def as_card(raw: Raw, inventory: Inventory, roles: dict[str, Any]) -> dict[str, Any]:
@@ -169,32 +167,33 @@ def propose(raw: Raw, inventory: Inventory) -> dict[str, Any]:
     columns = [lettered[key] for key in ascii_lowercase[:10] if key in lettered]
     columns = columns or [lettered[key] for key in "0123456789" if key in lettered]
     roles["choices"] = [roles["choices"]] if roles["choices"] else columns if columns[1:] else []
-    roles |= _pictures(fields)
+    roles |= _pictures(raw, inventory)
     return as_card(raw, inventory, roles | _answer_settings(fields, roles))
 
 
-def _pictures(fields: dict[str, list[Any]]) -> dict[str, Any]:
-    def pictured(name: str) -> list[bool]:
-        items = [item for value in fields[name] for item in as_list(value) if item is not None]
-        return [item == _IMAGE for item in items if item == _IMAGE or _file_name(item)]
+def _pictures(raw: Raw, inventory: Inventory) -> dict[str, Any]:
+    def pictured(name: str) -> list[Any]:
+        items = [item for value in inventory.fields[name] for item in as_list(value)]
+        return [item for item in items if item == _IMAGE or _file_name(item)]
 
-    def beside_the_point(name: str) -> bool:
-        return bool(re.search(r"mask|seg|depth|url|link|answer|target|thumb", name, re.IGNORECASE))
+    def stems(names: list[str]) -> set[str]:
+        return {re.sub(r"[\W\d_]|s$", "", name.lower()) for name in names}
 
-    found = [name for name in fields if pictured(name)]
-    shown_to_model = [name for name in found if not beside_the_point(name)]
-    # A path beside an embedded image is that image's old name.
-    held = [name for name in shown_to_model if any(pictured(name))]
-    images = sorted(held or shown_to_model, key=lambda name: re.sub(r"\D", "", name).zfill(9))
-    if len({re.sub(r"[\W\d_]", "", name.lower()) for name in images}) > 1:
-        images = []  # One of them may show the answer, so the user has to choose.
+    found = [name for name in inventory.fields if pictured(name)]
+    images = [name for name in found if not _NOT_FOR_THE_MODEL.search(name)]
+    held = [name for name in images if _IMAGE in pictured(name)]
+    there = [name for name in images if name in held or folder_of(raw, inventory, name, "") != ""]
+    # A path beside an embedded image is that image's old name. If several sorts are left, one of
+    # them may show the answer, so the user has to choose.
+    images = next((names for names in (there, held, images) if len(stems(names)) == 1), [])
+    images.sort(key=lambda name: (re.sub(r"\D", "", name).zfill(9), len(name)))
     masks = [name for name in found if re.search("mask|seg", name, re.IGNORECASE)]
     return {"images": images, "mask": masks[0] if len(masks) == 1 else None}
 
 
 def _answer_settings(fields: dict[str, list[Any]], roles: dict[str, Any]) -> dict[str, Any]:
     answers, asked = fields.get(roles["answer"], []), fields.get(roles["question"], [])
-    placed = bool(answers) and all(isinstance(answer, list) for answer in answers)
+    placed = bool(answers) and all(isinstance(a, list) and not _is_words(a) for a in answers)
     if roles.get("mask") and (placed or not answers):
         pointing = placed or any(re.search(r"\b(point|locate)", str(q), re.I) for q in asked)
         return {"answer": None, "answer_type": "points" if pointing else "mask"}
@@ -209,6 +208,10 @@ def _answer_settings(fields: dict[str, list[Any]], roles: dict[str, Any]) -> dic
     if texts and set(texts) <= {"0", "1"} and not counting:
         return settings | {"answer_type": "boolean"}
     return settings
+
+
+def _is_words(answer: list[Any]) -> bool:
+    return isinstance(answer[0], str) and not re.search(r"\d", answer[0])
 
 
 def _are_texts(fields: dict[str, list[Any]], roles: dict[str, Any], answers: list[str]) -> bool:

@@ -29,6 +29,7 @@ class Raw:
     folder: Folder
     named: str | None = None
     images: Folder | None = None
+    revision: str | None = None
 
     @cached_property
     def listing(self) -> dict[str, list[str]]:
@@ -84,11 +85,11 @@ class Raw:
 
     def tables_for(self, card: Card) -> list[str]:
         """Those that the card's `files` match, or else the only one that could be meant."""
-        tables = self.files()
-        matched = _matching(tables, card) or _matching(self.ending_in(WORKBOOK_SUFFIXES), card)
+        tables, workbooks = self.files(), self.ending_in(WORKBOOK_SUFFIXES)
+        matched = _matching(tables, card.files) or _matching(workbooks, card.files)
         if matched or len(tables) == 1:
             return matched or tables
-        if len(fitting := self.fitting(card)) == 1:
+        if len(fitting := self.fitting(card)) == 1 or (fitting and card.layout == "package"):
             return fitting
         raise InputError(
             f"no file matches the card's `files` ({', '.join(card.files) or 'none'}). Name the "
@@ -102,8 +103,8 @@ class Raw:
         return [(self.images, "."), *own] if self.images else own
 
 
-def _matching(tables: list[str], card: Card) -> list[str]:
-    patterns = [f"*/{name}".lower() for name in card.files]
+def _matching(tables: list[str], names: Sequence[str]) -> list[str]:
+    patterns = [f"*/{name}".lower() for name in names]
     return [t for t in tables if any(fnmatchcase(f"/{t}".lower(), p) for p in patterns)]
 
 
@@ -111,7 +112,7 @@ def _fits(card: Card, row: Row | InputError | None) -> bool:
     if not isinstance(row, Row) or card.layout == "instances":
         return row is None and card.layout == "instances"
     with suppress(InputError):
-        values = Values(row, card.derive)
+        values = Values(row, card.derive, {})
         return all(name in row for name in card.known_by) and values.meet(card.known_where)
     return False
 
@@ -121,20 +122,24 @@ def open_raw(
     source: Path, scratch: Path, images: Path | None = None, allow_outside: bool = False
 ) -> Iterator[Raw]:
     """A table, a folder or a zip file, which is unpacked under `scratch` until the block ends."""
+    wanted = [name for card in library() for name in card.source.download]  # Of several zip files.
     if images and not images.is_dir():
         raise InputError(f"--images {images} is not a folder. Name the one with the images.")
     beside = Folder(images.resolve(), allow_outside) if images else None
-    archive = source if source.is_file() and source.suffix.lower() == ".zip" else None
+    revision = source.name if source.parent.name == "snapshots" else None  # In the Hub's cache.
+    archives = [source] if source.is_file() and source.suffix.lower() == ".zip" else []
     if source.is_dir():
-        raw = Raw(source.resolve().name, Folder(source.resolve(), allow_outside), None, beside)
-        unpacked = raw.ending_in(set(SUFFIXES) - set(WORKBOOK_SUFFIXES))
-        if not unpacked and len(archives := raw.ending_in((".zip",))) == 1:
-            archive = raw.path(archives[0])
+        raw = Raw(
+            source.resolve().name, Folder(source.resolve(), allow_outside), None, beside, revision
+        )
+        if not raw.ending_in(set(SUFFIXES) - set(WORKBOOK_SUFFIXES)):
+            zipped = raw.ending_in((".zip",))
+            archives = list(map(raw.path, _matching(zipped, wanted) or zipped))
     else:
         raw = Raw(source.stem, Folder(source.parent.resolve(), allow_outside), source.name, beside)
-    if archive is None:
+    if len(archives) != 1:
         yield raw
         return
     with scratch_folder(scratch) as folder:
-        unpack(archive, folder)
-        yield Raw(archive.stem, Folder(folder.resolve(), allow_outside), None, beside)
+        unpack(archives[0], folder)
+        yield Raw(archives[0].stem, Folder(folder.resolve(), allow_outside), None, beside, revision)

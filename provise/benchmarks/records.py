@@ -16,10 +16,9 @@ from provise.benchmarks.walls import with_walls
 from provise.core.answers import Answer, Kind, Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError, within
 from provise.core.json_records import shallow
-from provise.core.meanings import HINT, Meaning
+from provise.core.meanings import HINT
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
-from provise.core.schema import validated
-from provise.language.rules import understood
+from provise.language.rules import meaning_for
 from provise.language.units import unit_symbol
 
 USUAL_METRIC: dict[Kind, str] = {
@@ -39,6 +38,10 @@ _NOT_A_STILL = re.compile(
     r"videos?|audio|simulat\w+|environment|interactive|point_?cloud|.*\.(mp4|mov|avi|mkv|webm)",
     re.I,
 )
+# Keys of `metadata` that the loader or the library's protocols read.
+NAMES_IN_USE = {HINT, "coordinates", "start_point", "option_places", "subj", "obj", "caption"}
+NAMES_IN_USE |= {"relation", "compare", "order", "mask", "images", "file_names", "noise_seed"}
+NAMES_IN_USE |= {"unit", "answer_unit", "ground_truth_unit", "metadata_json"}
 _MASK_METRICS = ("point_in_mask", "mask_precision", "mask_iou")
 
 
@@ -114,6 +117,7 @@ class PackageRecord(_Part):
     evaluation: _Evaluation = Field(default_factory=_Evaluation)
     metadata: dict[str, JsonValue] = {}
     metadata_json: str | None = None
+    unmapped: tuple[str, ...] = ()
 
 
 OpenImage = Callable[[str], ImageFile]
@@ -149,15 +153,14 @@ def to_sample(record: PackageRecord, open_image: OpenImage) -> Sample:
         images=images,
         options=options if kind == "choice" else (),
     )
-    # Any other `meaning` is one of the benchmark's own fields.
-    stated = isinstance(given := metadata.get(HINT), dict) and "form" in given
     with within(f"`metadata.{HINT}`"):
-        meaning = validated(Meaning, given) if stated else understood(question)
+        meaning = meaning_for(question, metadata.get(HINT))
     return Sample(
         question=question,
         target=target,
         metadata=metadata,
         hints_from_truth=borrowed,
+        unmapped=record.unmapped,
         meaning=meaning,
     )
 
@@ -173,7 +176,8 @@ def require_stills(*types_and_paths: str) -> None:
 
 def metadata_of(record: PackageRecord) -> dict[str, Any]:
     try:
-        metadata = {**json.loads(record.metadata_json or "{}"), **record.metadata}
+        packed = record.metadata_json or record.metadata.get("metadata_json") or "{}"
+        metadata = {**json.loads(str(packed)), **record.metadata}
     except (ValueError, TypeError, RecursionError):
         raise InputError("`metadata_json` is not a JSON object. Correct or remove it.") from None
     if record.evaluation.coordinates:

@@ -71,13 +71,13 @@ def _formatted(text: str, spec: str, origin: str) -> str:
 
 
 class Values:
-    """`absent` gathers the optional fields that were asked for and are not there."""
+    """`found` notes, for each field that is asked for, whether any record has had it."""
 
-    def __init__(self, row: Row, derive: Mapping[str, Derived]) -> None:
-        self.row, self._derive = row, derive
-        self.absent: set[str] = set()
+    def __init__(self, row: Row, derive: Mapping[str, Derived], found: dict[str, bool]) -> None:
+        self.row, self._derive, self._found = row, derive, found
 
     def _raw(self, name: str, optional: bool) -> Any:
+        was_found, self._found[name] = self._found.get(name, False), True
         if name in self.row:
             return self.row[name]
         outer, _, inner = name.rpartition(".")
@@ -86,16 +86,16 @@ class Values:
             return holder[inner]
         if isinstance(holder, list) and inner.isdecimal() and int(inner) < len(holder):
             return holder[int(inner)]
+        self._found[name] = was_found
         if not optional:
             found = ", ".join(self.row.values)
             raise InputError(f"the field `{name}` is missing. The record has: {found:.400}.")
-        self.absent.add(name)
         return None
 
     def _field(self, name: str, optional: bool) -> Any:
         if (rule := self._derive.get(name)) is None:
             return self._raw(name, optional)
-        raw = Values(self.row, {})  # A derived field is made of raw ones, so none can loop.
+        raw = Values(self.row, {}, {})  # A derived field is made of raw ones, so none can loop.
         value = raw.get(rule.of, optional or rule.otherwise is not None)
         if value is None and rule.otherwise is not None:
             value = raw.get(rule.otherwise, optional)

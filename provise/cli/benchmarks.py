@@ -37,12 +37,21 @@ def import_(
     images: Annotated[
         Path | None, Option(metavar="DIR", help="Where the images are, if not with the table.")
     ] = None,
+    skip_invalid: Annotated[
+        bool, Option("--skip-invalid", help="Leave out the records that do not fit.")
+    ] = False,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
     """Make a package from a benchmark as it was published."""
     report = provise.import_(
-        source, out=out, card=card, agent=agent, images=images, allow_outside=allow_outside
+        source,
+        out=out,
+        card=card,
+        agent=agent,
+        images=images,
+        skip_invalid=skip_invalid,
+        allow_outside=allow_outside,
     )
     (print_json if as_json else _show)(report)
 

@@ -76,6 +76,7 @@ class Sample(Record):
     target: Target
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     hints_from_truth: tuple[str, ...] = ()
+    unmapped: tuple[str, ...] = Field((), description="Keys of `metadata` that an import added.")
     meaning: Meaning | None = None
     routed_by: RoutedBy | None = Field(None, description="Who chose its protocol, in a run.")
 
@@ -111,7 +112,8 @@ class Sample(Record):
         asked = (question.id, question.task, question.text, question.kind, images, options)
         truth = (target.answer and target.answer.plain(), target.metric, target.settings)
         walls = [target.walls.plain()] if target.walls else []
-        return digest([asked, truth, self.metadata, *walls])
+        mapped = {key: value for key, value in self.metadata.items() if key not in self.unmapped}
+        return digest([asked, truth, mapped, *walls])
 
 
 class Official(Record):
@@ -119,6 +121,19 @@ class Official(Record):
 
     name: str
     weights: dict[str, float]
+
+
+class Origin(Record):
+    """What is to be said beside every score from a package."""
+
+    revision: str | None = Field(None, description="Of the download from the Hub.")
+    left_out: dict[str, int] = Field(default_factory=dict, description="Invalid records, by cause.")
+    differs: tuple[str, ...] = Field((), description="How the benchmark's own scorer differs.")
+
+    def notes(self) -> list[str]:
+        count = sum(self.left_out.values())
+        missing = f"{count} of the benchmark's records are missing: its import left them out."
+        return [*[missing] * bool(count), *self.differs]
 
 
 class Benchmark(Record):
@@ -134,6 +149,7 @@ class Benchmark(Record):
     levels: dict[str, str] = Field(default_factory=dict)
     unsupported: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
     official: Official | None = None
+    origin: Origin | None = None
     tool: str | None = Field(None, description="The verification tool whose figures it has.")
 
     def by_task(self) -> dict[str, list[Sample]]:

@@ -65,6 +65,7 @@ def describe(plan: Plan, caller: Caller, judge: Caller | None, repeats: int) -> 
         left_out=plan.left_out,
         shard=plan.shard,
         official=plan.benchmark.official,
+        origin=plan.benchmark.origin,
         tool=plan.benchmark.tool,
     )
 

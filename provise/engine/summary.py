@@ -142,6 +142,7 @@ def summarise(
         "complete": not total["error"],
         **figures.of(equally(scored_tasks(record)), "overall", "overall_floor"),
         **official,
+        **({"origin": record.origin.model_dump(mode="json")} if record.origin else {}),
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
         **_tally(total),
         "extracted": extracted.total(),

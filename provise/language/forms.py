@@ -27,7 +27,7 @@ _VARIANTS: dict[str, Callable[[Meaning, int], bool]] = {
     "place_in_picture": lambda m, views: m.form == "place" and _in_picture(m, views),
     "claim_in_picture": lambda m, views: m.form == "claim" and _in_picture(m, views),
     "heading_in_picture": lambda m, views: m.form == "heading" and _in_picture(m, views),
-    "nearest": lambda m, views: m.form == "depth" and m.extreme == "least",
+    "nearest": lambda m, views: m.form == "depth" and m.extreme != "most",
     "which_thing": lambda m, views: (
         views == 1 and m.form in ("which_thing", "distance", "height", "size")
     ),

@@ -7,10 +7,12 @@ _LONGEST = 12  # Words.
 _WORDS = re.compile(r"[\w'\u2019()&/#\" -]+")
 # Each of these adds a clause, a viewpoint or a comparison to the question that holds it.
 _SAYS_MORE = re.compile(
-    r"\b(is|are|was|were|be|been|do|does|did|has|have|had|will|would|can|could|should|must|may|"
+    r"\b(is|are|was|were|be|been|do|does|did|has|have|had|will|would|(?<!the )can(?!$)|"
+    r"could|should|must|may|"
     r"might|not|no|never|or|and|but|if|when|while|where|which|who|whose|what|than|then|after|"
     r"before|until|once|because|as|for|from|according|relative|relation|respect|compared|"
-    r"comparison|seen|viewed|perspective|viewpoint|view|mirror(ed)?|reflect\w+|flipped|rotated|"
+    r"comparison|seen|viewed|perspective|viewpoint|view|mirrored|in \w+ mirror|"
+    r"reflect\w+|flipped|rotated|"
     r"turned|upside|i|me|my|you|your|we|us|it|him|them|he|she|they|both|each|every|either|neither|"
     r"none|same|equal\w*|cannot|yes|true|false|now|later|earlier|next(?! to)|previous|video|"
     r"frames?|images?|directly|exactly|originally|really|physically|visually|apart|together|closer|"

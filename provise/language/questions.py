@@ -1,7 +1,11 @@
 """Take a question apart from its list of choices, and from what tells a chat model how to reply."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_uppercase
+
+from provise.core.samples import Option
+from provise.language.measures import asked_unit
 
 _MARK = re.compile(r"(?:^|(?<=\s))(?:\(([A-Za-z])\)\s*|([A-Z])[).:]\s+|([a-z])\)\s+)")
 _STARTS = r"(?:(?<=[.?!\n])|^)\s*"  # A sentence.
@@ -56,9 +60,7 @@ def lettered_choices(text: str) -> tuple[str, dict[str, str]]:
                 letter: own.strip().rstrip(",;")
                 for (letter, _), own in zip(run, texts, strict=True)
             }
-            return f"{text[: run[0][1].start()].rstrip()}\n{rest}".strip(), dict(
-                sorted(listed.items())
-            )
+            return f"{text[: run[0][1].start()].rstrip()}\n{rest}".strip(), listed
     return text, {}
 
 
@@ -71,8 +73,38 @@ def offered_words(text: str) -> list[str]:
 
 
 def bare_question(text: str) -> str:
-    """Without chat markup, and without any sentence that only says how to reply."""
+    """Without chat markup, and without any sentence that only says how to reply. One that
+    names a unit says more."""
     bare = _WRAPPER.sub("", _WRAPPER.sub("", text).strip())
     for sentence in (_OFFER, _DEMAND, _LEAD_IN):
-        bare = sentence.sub("", bare)
+        bare = sentence.sub(lambda said: said[0] if asked_unit(said[0]) else "", bare)
     return re.sub(r"\n\s*\n+", "\n", bare).strip() if bare != text and bare.strip() else text
+
+
+def without_choices(text: str, given: tuple[Option, ...]) -> tuple[str, tuple[Option, ...]]:
+    """The question and its choices. A list in its words stays there unless it is those choices."""
+    rest, listed = lettered_choices(text)
+    if not listed:
+        listed = dict(zip(ascii_uppercase, offered_words(text), strict=False))
+    found = tuple(Option(label=label, text=listed[label]) for label in sorted(listed))
+    is_whole = rest and all(listed.values())
+    return (rest, found) if is_whole and given in ((), found) else (text, given)
+
+
+def reversed_order(options: Sequence[Option]) -> list[int]:
+    """The places of the choices, the other way round. "Both of the above" must still follow what it
+    speaks of, and where a choice names letters there is no other order."""
+    texts = [option.text for option in options]
+    if any(
+        re.fullmatch(r"(both )?([A-H](,? and |,? or |, | & ))+[A-H]\.?", t, re.I) for t in texts
+    ):
+        return []
+    about_others = (n for n, text in enumerate(texts) if re.search(r"of the above", text, re.I))
+    free = next(about_others, len(texts))
+    return [*reversed(range(free)), *range(free, len(texts))] if free > 1 else []
+
+
+def with_images_renumbered(text: str, numbers: Sequence[int]) -> str:
+    """`numbers` holds the number by which the text knows each image that is there."""
+    now = {str(was): str(place) for place, was in enumerate(numbers, 1)}
+    return re.sub(r"(?<=<image[ _])\d+(?=>)", lambda number: now.get(number[0], number[0]), text)

@@ -13,6 +13,7 @@ from typing import Any
 from provise.core.errors import InputError
 from provise.core.meanings import Meaning
 from provise.core.samples import Question
+from provise.core.schema import validated
 from provise.language.bearings import FRONT, bearings
 from provise.language.choice_words import own_words
 from provise.language.claims import claim_in
@@ -62,7 +63,7 @@ _CAMERAS_VIEW = (
 _DEFINED_FRONT = r"(?:with|taking|considering) the camera(?:'s VIEW| lens) as the front, "
 _STANDING = (
     r"(?:if (?:you|i) (?:stand|am standing|are standing)|imagine standing|when positioned|"
-    r"standing) (?:at|by) <viewer>,? (?:and )?(?:facing|looking (?:at|towards?)) <facing>[,.] "
+    r"standing) (?:at|by) <viewer>,? (?:and )?(?:facing|(?:looking|gazing) (?:at|towards?)) <facing>[,.] "
 )
 _BEING = (
     r"(?:if you (?:are|were)|(?:imagine|suppose)(?: that)? you(?: are|'re| were)) <viewer>[,.] "
@@ -83,8 +84,8 @@ _SENTENCES: dict[str, tuple[str, ...]] = {
         rf"WHERE IS <subject>LIES {_SEEN_BY}",
         rf"{_SEEN_BY}, WHERE IS <subject>LIES(?: FROM <reference>)?",
         (
-            rf"{_STANDING}(?:where (?:IS|(?:can|would) (?:you|i) find) <subject>LIES|IS <subject> "
-            r"to (?:my|your) (?:left|right),? or (?:my |your )?(?:left|right))"
+            rf"{_STANDING}(?:where (?:IS|(?:can|would) (?:you|i) find) <subject>LIES|"
+            r"where should <subject> be|IS <subject> to (?:my|your) (?:left|right),? or (?:my |your )?(?:left|right))"
         ),
         rf"{_BEING}WHERE (?:IS|would|will) <subject>(?: be)?LIES(?: (?:FROM|from) you(?:rself)?)?",
         rf"{_BEING}(?:on )?which side of you (?:IS|would) <subject>(?: be)?(?: on)?",
@@ -331,3 +332,13 @@ def understood(question: Question) -> Meaning | None:
     if found["form"] == "heading":
         found.setdefault("subject", found.get("viewer"))
     return Meaning(**found, by="rules")
+
+
+def meaning_for(question: Question, given: object) -> Meaning | None:
+    """What a record states, with any things that the rules find for the same form. A `meaning`
+    with no `form` is one of the benchmark's own fields."""
+    found = understood(question)
+    if not (isinstance(given, dict) and "form" in given):
+        return found
+    same = found.model_dump(exclude={"by"}) if found and found.form == given["form"] else {}
+    return validated(Meaning, same | given)

@@ -39,15 +39,15 @@ def point_in_mask(
     prediction: Points,
     truth: Mask | Box,
     *,
-    aggregation: Literal["any", "mean", "first"] = "any",
+    aggregation: Literal["any", "mean", "first", "first_two"] = "any",
     threshold: Fraction = 0.5,
 ) -> Verdict:
     """1 if any point lies in the true region; with `mean`, the share that do, correct from
-    `threshold`; with `first`, 1 if the first does."""
+    `threshold`; with `first`, 1 if the first does; with `first_two`, if either of those does."""
     hits = _inside(prediction.points, truth)
     if aggregation == "mean":
         return _ratio(sum(hits), len(hits), threshold)
-    return Verdict.of(hits[0] if aggregation == "first" else any(hits))
+    return Verdict.of(any(hits[: {"first": 1, "first_two": 2}.get(aggregation)]))
 
 
 @metric(version=1)

@@ -170,7 +170,8 @@ def breakdowns(boards: Sequence[Board], fields: Sequence[str]) -> list[list[Brea
         {name for s in part.samples for name in (*_fields(s, part), *_OF_RESULTS)} for part in parts
     ]
     every = set[str]().union(*known)
-    names = dict.fromkeys(f if f in every else f.removeprefix("metadata.") for f in fields)
+    spellings = ((f, bare := f.removeprefix("metadata."), f"raw_{bare}") for f in fields)
+    names = dict.fromkeys(next((n for n in each if n in every), each[1]) for each in spellings)
     for name in names:
         if name not in every:
             raise unknown("field in --by", name, sorted(every))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from provise.core.errors import InputError
+from provise.core.samples import Origin
 from provise.engine.summary import near_floor
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.schema import UNTESTED
@@ -157,6 +158,7 @@ def protocol_notes(summary: Summary) -> Iterator[str]:
         yield f"{mark}Built protocols, {generation}: {', '.join(names)}."
     if unchecked := [name for name, task in tasks.items() if _unchecked(task)]:
         yield f"{UNMATCHED} The prompt is unchecked against its parser: {', '.join(unchecked)}."
+    yield from Origin(**summary.get("origin", {})).notes()
     yield from _task_notes(summary)
 
 

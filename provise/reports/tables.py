@@ -90,6 +90,7 @@ def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Ta
 def _notes(board: Board, lines: Iterable[Sequence[Row]]) -> list[str]:
     marks = used_marks(row for rows in lines for row in rows)
     notes = [f"{board.record.benchmark}: scores in 0–100, with 95% intervals."]
+    notes += board.record.origin.notes() if board.record.origin else []
     notes += [OPTIMISTIC] if any(run.summary.get("optimistic") for run in board.runs) else []
     return notes + [f"{mark} {meaning}." for mark, meaning in marks.items()]
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import Field, JsonValue
 
 from provise.core.meanings import RoutedBy
-from provise.core.samples import Official
+from provise.core.samples import Official, Origin
 from provise.core.schema import Record
 from provise.core.secrets import known_secrets, redacted
 
@@ -102,6 +102,7 @@ class RunRecord(Record):
         default_factory=dict, description="Sample → its protocol's place in a `route`."
     )
     official: Official | None = None
+    origin: Origin | None = None
     left_out: dict[str, str] = Field(default_factory=dict, description="Task → the reason.")
     shard: Shard | None = None
     rescored_from: str | None = None

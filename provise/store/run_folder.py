@@ -80,6 +80,7 @@ class RunFolder:
             samples=tuple(self.samples()),
             levels=levels,
             official=record.official,
+            origin=record.origin,
             tool=record.tool,
         )
 

@@ -9,7 +9,7 @@ from provise.core.errors import InputError
 from provise.core.meanings import Meaning
 from tests.support.packages import cli, lettered, record, write_package
 
-RULES = "provise.protocols.routes.understood"
+RULES = "provise.language.rules.understood"
 ROUTES = {"mixed": ["arrow_compass", "choice_slots"]}
 SHOWS = ["state", "code", "state", "state"]
 

@@ -101,9 +101,8 @@ def _with_outputs(case, found, folder):
     return case | {"versions": versions, "outputs": found}
 
 
-def record(folder, protocols):
-    """Bring a folder's records up to date, or change nothing and return the reasons why not."""
-    cases, updated, refusals = golden.recorded_cases(folder), {}, []
+def _rerecorded(cases, folder):
+    updated, refusals = {}, []
     for name, case in cases.items():
         try:
             found = golden.fingerprints(case, folder)
@@ -113,6 +112,13 @@ def record(folder, protocols):
         refusals += [f"{name}: {change}" for change in golden.unversioned_changes(case, found)]
         if golden.moved_versions(case):
             updated[name] = _with_outputs(case, found, folder)
+    return updated, refusals
+
+
+def record(folder, protocols):
+    """Bring a folder's records up to date, or change nothing and return the reasons why not."""
+    cases = golden.recorded_cases(folder)
+    updated, refusals = _rerecorded(cases, folder)
     if refusals:
         return refusals
     for protocol in protocols:

@@ -30,7 +30,10 @@ def test_the_order_of_precedence():
     name, reason = route(multihop, manifest=declared)
     assert (name, "the benchmark names" in reason) == ("mental_modeling", True)
     assert route(multihop) == ("multihop", "the default for a task of this name")
-    assert route({"task": "tally", "question": "How many cups are there?"}) == ("counting", "by what the question means")
+    assert route({"task": "tally", "question": "How many cups are there?"}) == (
+        "counting",
+        "by what the question means",
+    )
 
 
 def test_a_default_that_does_not_fit_is_passed_over_aloud(caplog):
