@@ -74,9 +74,12 @@ def opened(
     limit: int | None = None,
     allow_outside: bool = False,
     reader: ReaderFor = RecordReader,
+    max_views: int | None = None,
 ) -> Iterator[Benchmark]:
+    if max_views is not None and max_views < 1:
+        raise InputError("--max-views must be at least 1. Leave it out to send every view.")
     with (
         packaged(bench) as place,
         open_benchmark(place, listed(tasks), limit, allow_outside, reader) as benchmark,
     ):
-        yield benchmark
+        yield benchmark.with_views(max_views) if max_views else benchmark

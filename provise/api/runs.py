@@ -62,6 +62,7 @@ class _RunOptions(TypedDict, total=False):
     extractor: str | None
     tasks: Names
     limit: int | None
+    max_views: int | None
     repeats: int | None
     rounds: int
     vote: int
@@ -115,6 +116,7 @@ def run(
     extractor: str | None = None,
     tasks: Names = (),
     limit: int | None = None,
+    max_views: int | None = None,
     repeats: int | None = None,
     rounds: int = 1,
     vote: int = 1,
@@ -149,6 +151,7 @@ def run(
         extractor: A model that reads the answers in text that the rules cannot.
         tasks: Only these tasks.
         limit: Only so many samples of each task.
+        max_views: Send at most so many views of each question, at even steps.
         repeats: How many times to ask each question. Each is scored. By default once, or as
             often as a file of replies has it.
         rounds: The most attempts at a drawing that is unreadable or fails a check.
@@ -185,7 +188,7 @@ def run(
     judging = open_judge(judge, concurrency, spending) if judge else None
     planning = Planner(open_judge(planner, concurrency, spending)) if planner else None
     reader = open_agent(agent, concurrency, spending) if agent else None
-    with opened(bench, tasks, limit, allow_outside, own.reader) as benchmark:
+    with opened(bench, tasks, limit, allow_outside, own.reader, max_views) as benchmark:
         table = optional_path(semantic)
         options = checked_options(benchmark.tool, perception=perception, semantic=table)
         tool = open_tool(benchmark.tool, **options) if benchmark.tool else None
@@ -247,6 +250,7 @@ def export(
     coordinates: str | None = None,
     tasks: Names = (),
     limit: int | None = None,
+    max_views: int | None = None,
     allow_outside: bool = False,
 ) -> dict[str, Any]:
     """Write each sample's prompt and input images, to generate elsewhere.
@@ -262,6 +266,7 @@ def export(
         coordinates: For answers in text, the scale on which the model gives places.
         tasks: Only these tasks.
         limit: Only so many samples of each task.
+        max_views: Send at most so many views of each question, at even steps.
         allow_outside: Let the package name files outside its own folder.
 
     Returns:
@@ -273,7 +278,7 @@ def export(
         ```
     """
     own, reader = own_protocols(protocols, reading, answer), open_agent(agent) if agent else None
-    with opened(bench, tasks, limit, allow_outside, own.reader) as benchmark:
+    with opened(bench, tasks, limit, allow_outside, own.reader, max_views) as benchmark:
         plan = plan_for(
             benchmark, answer, coordinates, route_names(routes), own, None, agent=reader
         )

@@ -229,7 +229,7 @@ class _Writer:
         try:
             record = our_record(brought(record), stored)
         except (TypeError, ValueError, AttributeError):
-            raise InputError("`input`, `metadata` or `metadata_json` is no JSON object.") from None
+            raise InputError("`input`, `metadata` or `target` is no JSON object.") from None
         to_sample(validated(PackageRecord, record), lambda name: self.assets.stored[stored(name)])
         return dict(brought(record))
 

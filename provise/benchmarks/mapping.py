@@ -81,21 +81,21 @@ class Mapper:
         order = reversed_order(options) if task.both_orders else []
         return [record, _reordered(record, order)] if order else [record]
 
-    def _images(self) -> tuple[list[tuple[str, ImageFile]], list[int]]:
-        """Also the number that each has, where empty fields count too."""
-        found: list[tuple[str, ImageFile] | None] = []
+    def _images(self) -> tuple[list[tuple[str, ImageFile]], list[str]]:
+        """Also the number in the name of each one's field, as in `image_3`."""
+        found: list[tuple[tuple[str, ImageFile], str]] = []
         for template in self.task.images:
             with within(f"`images` ({template})"):
                 given = unpacked(self.values.get(template, optional=True))
-                own = [None if is_empty(value) else self.store(value) for value in as_list(given)]
+                own = [self.store(value) for value in as_list(given) if not is_empty(value)]
             if isinstance(given, list):  # A field for the first view may stand beside the list.
-                found = [image for image in found if image not in own]
-            found += own
-        if not any(found):
+                found = [pair for pair in found if pair[0] not in own]
+            found += [(image, re.sub(r"\D", "", template)) for image in own]
+        if not found:
             with within("`images`"):
                 self.values.get(self.task.images[0])  # This names the field, if it is at fault.
                 raise InputError(f"{self.task.images[0]} holds no image.")
-        return list(filter(None, found)), [n for n, image in enumerate(found, 1) if image]
+        return [image for image, _ in found], [number for _, number in found]
 
     def _options(self) -> tuple[Option, ...]:
         given = self.task.choices

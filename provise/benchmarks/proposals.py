@@ -186,6 +186,10 @@ def _pictures(raw: Raw, inventory: Inventory) -> dict[str, Any]:
     # A path beside an embedded image is that image's old name. If several sorts are left, one of
     # them may show the answer, so the user has to choose.
     images = next((names for names in (there, held, images) if len(stems(names)) == 1), [])
+    # A view that the first rows lack may be there in a later one.
+    images += [
+        n for n, values in inventory.fields.items() if not values and stems([n]) == stems(images)
+    ]
     images.sort(key=lambda name: (re.sub(r"\D", "", name).zfill(9), len(name)))
     masks = [name for name in found if re.search("mask|seg", name, re.IGNORECASE)]
     return {"images": images, "mask": masks[0] if len(masks) == 1 else None}

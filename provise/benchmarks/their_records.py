@@ -25,7 +25,8 @@ def our_record(given: dict[str, Any], store: Callable[[Any], str]) -> dict[str, 
     record = {k: v for k, v in given.items() if k in PackageRecord.model_fields or k == "benchmark"}
     flat = {name: value for name, value in given.items() if name not in record}
     own, inputs = dict(record.get("metadata", {})), dict(record.get("input", {}))
-    packed = [unpacked(place.pop("metadata_json", {})) for place in (record, own)]
+    readable = [at for at in (record, own) if isinstance(unpacked(at.get("metadata_json")), dict)]
+    packed = [unpacked(at.pop("metadata_json")) for at in readable]
     metadata = dict(ChainMap(own, *packed, flat))
     scoring = {k: v for k, v in (flat.get("target", {}) | flat).items() if k in _SCORING}
     first = flat.get("image") or record.get("image_path")

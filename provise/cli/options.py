@@ -78,3 +78,6 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
 MeaningAgent = Annotated[
     str | None, Option(metavar="SPEC", help="A language model that says what the questions mean.")
 ]
+MaxViews = Annotated[
+    int | None, Option(metavar="N", help="Send at most so many views of each question.")
+]

@@ -88,6 +88,7 @@ def run(
     semantic: shared.Semantic = None,
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
+    max_views: shared.MaxViews = None,
     repeats: Annotated[int | None, Option(metavar="K", help="Ask each question K times.")] = None,
     rounds: Annotated[
         int,
@@ -132,6 +133,7 @@ def run(
         "semantic": semantic,
         "tasks": tasks or (),
         "limit": limit,
+        "max_views": max_views,
         "repeats": repeats,
         "rounds": rounds,
         "vote": vote,
@@ -198,6 +200,7 @@ def export(
     coordinates: shared.Coordinates = None,
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
+    max_views: shared.MaxViews = None,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
@@ -213,6 +216,7 @@ def export(
         coordinates=coordinates,
         tasks=tasks or (),
         limit=limit,
+        max_views=max_views,
         allow_outside=allow_outside,
     )
     if as_json:

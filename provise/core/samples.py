@@ -152,6 +152,24 @@ class Benchmark(Record):
     origin: Origin | None = None
     tool: str | None = Field(None, description="The verification tool whose figures it has.")
 
+    def with_views(self, most: int) -> "Benchmark":
+        """With at most so many views in each question: its first, and others at even steps."""
+
+        def thinned(sample: Sample) -> Sample:
+            views = sample.question.images
+            kept = tuple(views[round(n * (len(views) - 1) / max(most - 1, 1))] for n in range(most))
+            return sample.model_copy(
+                update={"question": sample.question.model_copy(update={"images": kept})}
+            )
+
+        if not (over := {s.question.id for s in self.samples if len(s.question.images) > most}):
+            return self
+        origin = self.origin or Origin()
+        note = f"Of {len(over)} questions' views, only {most} each were sent (--max-views)."
+        samples = tuple(thinned(s) if s.question.id in over else s for s in self.samples)
+        origin = origin.model_copy(update={"differs": (*origin.differs, note)})
+        return self.model_copy(update={"samples": samples, "origin": origin})
+
     def by_task(self) -> dict[str, list[Sample]]:
         tasks: dict[str, list[Sample]] = {}
         for sample in self.samples:

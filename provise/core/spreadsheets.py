@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile
 
 from provise.core.errors import InputError
 from provise.core.text_files import MAX_LINE, read_lines
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 _Rows = Iterator[tuple[int, list[str]]]
 Records = Iterator[tuple[int, dict[str, str | None]]]
+Shown = dict[tuple[str, int, int], str]  # By sheet, row and column.
+MAX_CELLS = 10_000_000  # Each takes about 32 bytes, even if it is empty.
 _SEPARATORS = [",", "\t", ";", "|"]
 _BLANK: tuple[list[str], ...] = ([], ["```"])  # The second ends a table copied from a chat.
 _ROWS_STUDIED = 60
@@ -74,6 +77,7 @@ def workbook_records(path: Path) -> Records:
     """From the first visible sheet that holds a table, with its cells as CSV would have them."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    percentages = _percentages(path)
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -92,19 +96,44 @@ def workbook_records(path: Path) -> Records:
                 "them into one sheet; or, to read only one, hide the other."
             )
         log.warning("Of the sheets of %s, only %r is read.", path, tables[0].name)
-    return _sheet_records(tables[0], path) if tables else iter(())
+    return _sheet_records(tables[0], path, percentages) if tables else iter(())
 
 
-def _sheet_records(sheet: "CalamineSheet", path: Path) -> Records:
-    rows = sheet.to_python(skip_empty_area=False)
-    texts = ([f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows)
+def _percentages(path: Path) -> Shown:
+    """The cells of an .xlsx file that show a number as a percentage. It also refuses a sheet that
+    is too large, before room is made for every cell of it."""
+    from openpyxl import load_workbook
+
+    shown: Shown = {}
+    # Any other sort of workbook, or a damaged one, is left to the reader proper.
+    with suppress(BadZipFile, KeyError, OSError, SyntaxError), path.open("rb") as file:
+        for sheet in load_workbook(file, read_only=True, data_only=True):
+            if (sheet.max_row or 0) * (sheet.max_column or 0) > MAX_CELLS:
+                raise InputError(
+                    f"{path}: the sheet {sheet.title!r} spans {sheet.calculate_dimension()}, which "
+                    f"is over {MAX_CELLS:,} cells. Delete any stray cell, or save it as CSV."
+                )
+            for cell in (cell for row in sheet.iter_rows() for cell in row):
+                if isinstance(cell.value, int | float) and cell.number_format.endswith("0%"):
+                    digits = len(cell.number_format.partition(".")[2][:-1])
+                    shown[sheet.title, cell.row, cell.column] = f"{cell.value:.{digits}%}"
+    return shown
+
+
+def _sheet_records(sheet: "CalamineSheet", path: Path, shown: Shown) -> Records:
+    def text(cell: object, row: int, column: int) -> str:
+        plain = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+        return shown.get((sheet.name, row, column), plain)
+
+    rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
+    texts = ([text(cell, n, m) for m, cell in enumerate(row, 1)] for n, row in rows)
     return _records(enumerate(texts, 1), f"{path}, row", "Give each column a name.")
 
 
 def _columns(sheet: "CalamineSheet", path: Path) -> set[str]:
     """Empty for a sheet of notes, which has no header."""
     with suppress(InputError):
-        for _, record in _sheet_records(sheet, path):
+        for _, record in _sheet_records(sheet, path, {}):
             return {name.casefold() for name in record if not name.startswith("column ")}
     return set()
 

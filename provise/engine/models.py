@@ -17,12 +17,14 @@ from provise.models.cluster import on_ray
 from provise.models.function import Function, FunctionModel
 from provise.models.specs import ModelSpec
 from provise.protocols.protocol import Protocol
+from provise.protocols.sources import warn_if_unusable
 from provise.store.records import ModelRecord
 
 log = logging.getLogger(__name__)
 # Where and how fast a model runs is no part of what it is, so shards and resumes may differ in it.
-# Nor is `max_tokens`, since a reply that it cuts off is never kept.
-_CIRCUMSTANCES = ("api_key_env", "device", "offload", "batch_size", "max_tokens")
+# Nor is `max_tokens`, since a reply that it cuts off is never kept; nor `recommended`, since
+# the settings that it adds are recorded themselves.
+_CIRCUMSTANCES = ("api_key_env", "device", "offload", "batch_size", "max_tokens", "recommended")
 
 
 def _caller(
@@ -55,11 +57,28 @@ def open_model(
     return _caller(spec, FunctionModel(model, named=bool(name)), concurrency, budget)
 
 
+def _within_its_views(plan: Plan, caller: Caller) -> Plan:
+    """A sample with more images than the model takes is not asked."""
+    if (most := caller.spec.terms.most_views or caller.model.most_views(plan.answer)) is None:
+        return plan
+    over = {
+        name: replace(
+            item,
+            unusable=f"it has {count} images, and {caller.spec} takes {most}. To send fewer, pass "
+            f"--max-views {most}.",
+        )
+        for name, item in plan.items.items()
+        if not item.unusable and (count := len(item.request(0).images)) > most
+    }
+    warn_if_unusable(plan.items | over if over else {})
+    return replace(plan, items=plan.items | over)
+
+
 def without_impossible_tasks(plan: Plan, caller: Caller) -> tuple[Plan, Caller]:
     """Leave out the tasks that a specialist cannot do. Its record then names its models."""
     caller.require(plan.answer)
     if not isinstance(model := caller.model, Specialist):
-        return plan, caller
+        return _within_its_views(plan, caller), caller
     left_out = {}
     for task, samples in plan.benchmark.by_task().items():
         items = [plan.items[sample.question.id] for sample in samples]

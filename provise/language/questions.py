@@ -104,7 +104,7 @@ def reversed_order(options: Sequence[Option]) -> list[int]:
     return [*reversed(range(free)), *range(free, len(texts))] if free > 1 else []
 
 
-def with_images_renumbered(text: str, numbers: Sequence[int]) -> str:
+def with_images_renumbered(text: str, numbers: Sequence[str]) -> str:
     """`numbers` holds the number by which the text knows each image that is there."""
-    now = {str(was): str(place) for place, was in enumerate(numbers, 1)}
+    now = {was: str(place) for place, was in enumerate(numbers, 1)}
     return re.sub(r"(?<=<image[ _])\d+(?=>)", lambda number: now.get(number[0], number[0]), text)

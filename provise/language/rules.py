@@ -63,7 +63,8 @@ _CAMERAS_VIEW = (
 _DEFINED_FRONT = r"(?:with|taking|considering) the camera(?:'s VIEW| lens) as the front, "
 _STANDING = (
     r"(?:if (?:you|i) (?:stand|am standing|are standing)|imagine standing|when positioned|"
-    r"standing) (?:at|by) <viewer>,? (?:and )?(?:facing|(?:looking|gazing) (?:at|towards?)) <facing>[,.] "
+    r"standing) (?:at|by) <viewer>,? (?:and )?"
+    r"(?:facing|(?:looking|gazing) (?:at|towards?)) <facing>[,.] "
 )
 _BEING = (
     r"(?:if you (?:are|were)|(?:imagine|suppose)(?: that)? you(?: are|'re| were)) <viewer>[,.] "
@@ -85,7 +86,8 @@ _SENTENCES: dict[str, tuple[str, ...]] = {
         rf"{_SEEN_BY}, WHERE IS <subject>LIES(?: FROM <reference>)?",
         (
             rf"{_STANDING}(?:where (?:IS|(?:can|would) (?:you|i) find) <subject>LIES|"
-            r"where should <subject> be|IS <subject> to (?:my|your) (?:left|right),? or (?:my |your )?(?:left|right))"
+            r"where should <subject> be|"
+            r"IS <subject> to (?:my|your) (?:left|right),? or (?:my |your )?(?:left|right))"
         ),
         rf"{_BEING}WHERE (?:IS|would|will) <subject>(?: be)?LIES(?: (?:FROM|from) you(?:rself)?)?",
         rf"{_BEING}(?:on )?which side of you (?:IS|would) <subject>(?: be)?(?: on)?",
@@ -285,7 +287,10 @@ def _claim(sentence: str, question: Question) -> dict[str, Any] | None:
         claim = claim_in(question.model_copy(update={"text": sentence, "hints": {}}))
         parts = (re.escape(part) for part in (claim.subject, claim.relation, claim.object))
         whole = "(?:(?:is|are) )?{} (?:(?:is|are) )?(?:(?:located|positioned|placed) )?{} {}"
-        plain = is_name(claim.subject) and is_name(claim.object)
+        acts = re.search(
+            r"\w \w+ing (the|an?|his|her) ", claim.subject
+        )  # That may be what is asked.
+        plain = is_name(claim.subject) and is_name(claim.object) and not acts
         if plain and re.fullmatch(whole.format(*parts), sentence, re.IGNORECASE):
             things = {"subject": claim.subject, "reference": claim.object}
             template = f"Is <subject> {claim.relation} <reference>"

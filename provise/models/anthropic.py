@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import PositiveInt
 
 from provise.core.replies import Reply
-from provise.models.base import Attachment, Model, ProviderError, Request, provider
+from provise.models.base import Attachment, Medium, Model, ProviderError, Request, provider
 from provise.models.failures import connection_failure, http_failure, stopped_with
 from provise.models.hosted import MAX_TOKENS, HostedModel, tokens, upload
 
@@ -35,6 +35,9 @@ class AnthropicModel(HostedModel):
         client = Anthropic(api_key=key, base_url=self.address, max_retries=0, http_client=http)
         self._messages = client.messages
 
+    def most_views(self, wants: Medium) -> int | None:
+        return 600  # Some of its models take only 100.
+
     def exchange(self, request: Request) -> Reply:
         import anthropic
 
@@ -50,6 +53,7 @@ class AnthropicModel(HostedModel):
                 messages=[{"role": "user", "content": content}],
                 output_config=config or anthropic.omit,
                 timeout=request.timeout,
+                extra_body=dict(self.passed_on) or None,
             )
         except anthropic.APIStatusError as error:
             raise http_failure(error.status_code, error.body, error.response.headers) from None

@@ -116,6 +116,8 @@ class Model(ABC):
     context: Mapping[str, JsonValue] = MappingProxyType({})
     # Text that must never be shown or stored.
     secrets: tuple[str, ...] = ()
+    # Settings that we do not know, to be sent as they are. None if it has nowhere to send them.
+    passed_on: Mapping[str, JsonValue] | None = None
 
     # These four follow `cached`, unless a subclass sets them.
     @cached_property
@@ -148,6 +150,10 @@ class Model(ABC):
 
     def variant(self, request: Request) -> str | None:
         """Anything more about a request that changes the reply, for the cache's key."""
+        return None
+
+    def most_views(self, wants: Medium) -> int | None:
+        """How many images one request may hold, if that is known."""
         return None
 
     def price_list(self, wants: Medium) -> str | None:

@@ -4,6 +4,7 @@ import io
 import logging
 from collections.abc import Mapping
 from threading import Lock
+from types import MappingProxyType
 from typing import Annotated, Any
 
 from PIL import Image
@@ -11,9 +12,9 @@ from pydantic import Field, PositiveInt
 
 from provise.core.hashing import digest, stable_seed
 from provise.core.replies import Reply
-from provise.models.base import Model, Request, provider
+from provise.models.base import Medium, Model, Request, provider
 from provise.models.hf import Precision
-from provise.models.local.pipelines import PipelineCall, recommended
+from provise.models.local.pipelines import PipelineCall, recommended, takes_views
 from provise.models.local.weights import (
     Weights,
     loaded_once,
@@ -49,12 +50,14 @@ class Diffusion(Model):
     gives = ("image",)
     free = True
     concurrency = 1
+    passed_on: Mapping[str, Any] = MappingProxyType({})
 
     def __init__(self, weights: Weights, settings: Mapping[str, Any]) -> None:
         self._weights, self._settings = weights, settings
         self._options = {name: settings[name] for name in _PASSED_ON if settings[name] is not None}
         index = weights.read_json(_INDEX)
-        added = recommended(str(index.get("_class_name")), index, self._options)
+        self._kind = str(index.get("_class_name"))
+        added = recommended(self._kind, index, self._options)
         # As text, so that the run is the same one if the user spells these settings out.
         self.context = {"revision": weights.revision} | {k: str(v) for k, v in added.items()}
         self._warned = False
@@ -64,7 +67,12 @@ class Diffusion(Model):
         self._pipeline, self._lock = loaded_once(
             _load, self._weights, device, settings["dtype"], settings["offload"]
         )
-        self._call = PipelineCall(self._pipeline, self._options, settings["side"])
+        self._call = PipelineCall(
+            self._pipeline, {**self._options, **self.passed_on}, settings["side"]
+        )
+
+    def most_views(self, wants: Medium) -> int | None:
+        return None if takes_views(self._kind) else 1
 
     def variant(self, request: Request) -> str | None:
         return None if request.seed is None else digest(request.seed)
@@ -83,7 +91,9 @@ class Diffusion(Model):
             output = self._pipeline(generator=torch.Generator().manual_seed(seed), **arguments)
         if any(getattr(output, "nsfw_content_detected", None) or ()):
             return Reply(refusal="The pipeline's safety checker blanked the image.")
-        output.images[0].save(file := io.BytesIO(), "PNG", compress_level=1)  # With any alpha.
+        # ChronoEdit makes a short video, which ends on the edit.
+        drawn = output.frames[0][-1] if hasattr(output, "frames") else output.images[0]
+        drawn.save(file := io.BytesIO(), "PNG", compress_level=1)  # With any alpha.
         return Reply(image=file.getvalue(), details=details)
 
     def _cuts(self, prompt: str) -> bool:

@@ -44,8 +44,9 @@ class GeminiModel(HostedModel):
         return image if wants == "image" else super().output_tokens(wants)
 
     def _config(self, request: Request) -> Any:
+        extra = {"generationConfig": dict(self.passed_on)} if self.passed_on else None
         config = self.sampling(request, "seed", "temperature") | {
-            "http_options": {"timeout": round(request.timeout * 1000)},
+            "http_options": {"timeout": round(request.timeout * 1000), "extra_body": extra},
             "automatic_function_calling": {"disable": True},
         }
         if request.wants == "image":

@@ -5,7 +5,8 @@ import math
 import os
 import re
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -21,8 +22,8 @@ MAX_TOKENS = 16_000
 _SDKS = ("OPENAI_", "ANTHROPIC_")  # Each sends what its variable CUSTOM_HEADERS holds.
 _TYPICAL_TEXT_TOKENS = 500
 _MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".webp": "image/webp"}
-# The ratios that Gemini's image models all take. OpenRouter takes the same.
-_ASPECT_RATIOS = ("1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9")
+# The ratios that Gemini's image models all take.
+ASPECT_RATIOS = ("1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9")
 
 
 def _is_address(url: str) -> bool:
@@ -49,6 +50,7 @@ class HostedModel(Model):
     address_variable: str
     default_address: str
     listed_as: str
+    passed_on: Mapping[str, Any] = MappingProxyType({})
 
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         """`settings` are a provider's own. Those that are not None remain in `options`."""
@@ -174,14 +176,14 @@ def data_url(image: Attachment, exact: bool) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
-def nearest_ratio(request: Request) -> str:
+def nearest_ratio(request: Request, ratios: Sequence[str] = ASPECT_RATIOS) -> str:
     aspect = request.images[0].width / request.images[0].height if request.images else 1
 
     def distance(ratio: str) -> float:
-        across, down = map(int, ratio.split(":"))
+        across, down = map(float, ratio.split(":"))
         return abs(math.log(across / down / aspect))
 
-    return min(_ASPECT_RATIOS, key=distance)
+    return min(ratios, key=distance)
 
 
 def tokens(**counts: object) -> dict[str, int]:

@@ -18,6 +18,7 @@ from provise.models.failures import (
     is_refusal,
 )
 from provise.models.hosted import MAX_TOKENS, HostedModel, data_url, upload
+from provise.models.local.pipelines import recommended_for_name
 from provise.models.openai_replies import chat_reply, images_reply
 
 Json = dict[str, Any]
@@ -28,6 +29,7 @@ _IMAGE_TOKENS = {"low": (300, 8_000), "medium": (1_800, 8_000), "high": (7_000, 
 _IMAGE_TOKENS |= {"xhigh": (14_000, 16_000), "max": (28_000, 32_000), "auto": (4_000, 16_000)}
 # These see an image unscaled if asked to. Older models reject the word.
 _TAKES_ORIGINAL_DETAIL = re.compile(r"gpt-(5\.[4-9]|[6-9])")
+_MOST_EDITED = 16  # Images in one request to a GPT image model.
 _DIFFUSION = ("seed", "num_inference_steps", "guidance_scale", "true_cfg_scale", "negative_prompt")
 
 
@@ -66,6 +68,9 @@ class OpenAIModel(HostedModel):
         typical, most = _IMAGE_TOKENS.get(self.options.get("quality", ""), _IMAGE_TOKENS["auto"])
         return round(typical * scale), round(most * scale)
 
+    def most_views(self, wants: Medium) -> int | None:
+        return _MOST_EDITED if wants == "image" and "gpt-image" in self.name else None
+
     def exchange(self, request: Request) -> Reply:
         try:
             return self.draw(request) if request.wants == "image" else self.chat(request)
@@ -97,7 +102,7 @@ class OpenAIModel(HostedModel):
             "size": nearest_size(*shape),
             "background": "opaque",
             "output_format": "png",
-            "extra_body": self.sampling(request, *_DIFFUSION, "moderation"),
+            "extra_body": self.sampling(request, *_DIFFUSION, "moderation") | dict(self.passed_on),
             **self.sampling(request, "size", "quality"),
         }
         # The name is always the same, because a benchmark's file names can give answers away.
@@ -121,7 +126,7 @@ class OpenAIModel(HostedModel):
             "model": self.name,
             "timeout": request.timeout,
             "messages": [{"role": "user", "content": content}],
-            "extra_body": extra,
+            "extra_body": extra | dict(self.passed_on),
         }
         if request.schema:
             schema = {"name": "reply", "schema": request.schema, "strict": True}
@@ -167,10 +172,16 @@ def openai(
     guidance_scale: float | None = None,
     true_cfg_scale: float | None = None,
     negative_prompt: str | None = None,
+    recommended: bool = True,
     temperature: float | None = None,
     reasoning_effort: str | None = None,
     max_tokens: PositiveInt = MAX_TOKENS,
 ) -> Model:
     """Images and text from OpenAI, as `openai:gpt-image-2.6-flare`, or from a compatible server,
     as `openai:NAME,base_url=http://localhost:8000/v1`."""
-    return OpenAIModel(name, locals())
+    model = OpenAIModel(name, locals())
+    if model.options.pop("recommended"):
+        added = recommended_for_name(name, model.options)
+        model.options |= added
+        model.context = {**model.context, **{key: str(value) for key, value in added.items()}}
+    return model

@@ -1,14 +1,15 @@
 """OpenRouter, which serves older image models through its chat API, and newer ones at /images."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import PositiveInt
 
 from provise.core.replies import Reply
-from provise.models.base import Medium, Model, Request, provider
+from provise.models.base import Medium, Model, ProviderError, Request, provider
 from provise.models.failures import WrongEndpointError
-from provise.models.hosted import MAX_TOKENS, data_url, nearest_ratio
+from provise.models.hosted import ASPECT_RATIOS, MAX_TOKENS, data_url, nearest_ratio
 from provise.models.openai import OpenAIModel
 from provise.models.openai_replies import images_reply
 
@@ -21,6 +22,7 @@ class OpenRouterModel(OpenAIModel):
     address_variable = "OPENROUTER_BASE_URL"
     default_address = "https://openrouter.ai/api/v1"
     listed_as = "openrouter"
+    _ratios: Sequence[str] = ASPECT_RATIOS
 
     def connect(self) -> None:
         super().connect()
@@ -32,6 +34,18 @@ class OpenRouterModel(OpenAIModel):
         return None if wants == "image" else self.listed_as
 
     def draw(self, request: Request) -> Reply:
+        """Each model has ratios of its own, which a refusal lists. That refusal is free."""
+        try:
+            return self._draw_either_way(request)
+        except ProviderError as error:
+            listed = re.search(r"aspect_ratio.*accepted(.*)", str(error), re.IGNORECASE | re.DOTALL)
+            ratios = re.findall(r"[\d.]*\d:\d+(?:\.\d+)?", listed[1]) if listed else []
+            if not ratios or "aspect_ratio" in self.options:
+                raise
+        self._ratios = ratios
+        return self._draw_either_way(request)
+
+    def _draw_either_way(self, request: Request) -> Reply:
         first, second = self._ways
         try:
             return first(request)
@@ -50,7 +64,7 @@ class OpenRouterModel(OpenAIModel):
         if "x" in (size := self.options.get("image_size", "")):  # Pixels exclude a ratio.
             shape["size"] = size
         else:
-            shape.setdefault("aspect_ratio", nearest_ratio(request))
+            shape.setdefault("aspect_ratio", nearest_ratio(request, self._ratios))
             shape |= {"resolution": size} if size else {}
         fields: dict[str, Any] = {"model": self.name, "prompt": request.prompt, **shape}
         if request.images:
@@ -61,14 +75,14 @@ class OpenRouterModel(OpenAIModel):
         body = self.post(
             self._client.post,
             path="/images",
-            body=fields | self.sampling(request, "seed", "quality"),
+            body=fields | self.sampling(request, "seed", "quality") | dict(self.passed_on),
             cast_to=httpx2.Response,
             options={"timeout": request.timeout},
         )
         return images_reply(body, self.address)
 
     def _draw_in_chat(self, request: Request) -> Reply:
-        shape = {"aspect_ratio": nearest_ratio(request)}
+        shape = {"aspect_ratio": nearest_ratio(request, self._ratios)}
         return self.chat(
             request,
             modalities=["image"] if self.options["image_only"] else ["image", "text"],

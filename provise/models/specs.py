@@ -1,14 +1,19 @@
 """`provider:name,key=value,…`: how a model is named."""
 
+import json
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from urllib.parse import urlsplit
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, JsonValue, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from provise.core.errors import InputError, within
 from provise.core.schema import Record, validated
 from provise.core.specs import split_settings
 from provise.models.base import DEFAULT_TIMEOUT, PROVIDERS, Model
+
+_ALIKE = 0.8  # One slip in a name of five letters.
+_AS_IT_IS = "extra_"  # Before a name that is to be passed on, however like one of ours it is.
 
 
 class Terms(Record):
@@ -19,6 +24,7 @@ class Terms(Record):
     output_price: NonNegativeFloat | None = Field(None, description="For a million tokens.")
     timeout: PositiveFloat = DEFAULT_TIMEOUT
     tries: PositiveInt = 6
+    most_views: PositiveInt | None = Field(None, description="The images that it takes at once.")
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,31 @@ class ModelSpec:
 
     def open(self) -> Model:
         with within(f"model {str(self)!r}"):
-            model: Model = PROVIDERS[self.provider].bind(self.settings)(self.name)
+            provider = PROVIDERS[self.provider]
+            known = provider.params.model_fields.keys() | Terms.model_fields.keys()
+            # A name that is nearly one of ours is a slip, which a server might ignore in silence.
+            others = [
+                key
+                for key in self.settings
+                if key.startswith(_AS_IT_IS) or not get_close_matches(key, known, 1, _ALIKE)
+            ]
+            own = {key: value for key, value in self.settings.items() if key not in others}
+            model: Model = provider.bind(own)(self.name)
+            if others and model.passed_on is None:
+                provider.bind(self.settings)  # This names them, and the settings that it takes.
+            if others:
+                model.passed_on = {
+                    k.removeprefix(_AS_IT_IS): _typed(self.settings[k]) for k in others
+                }
         return model
+
+
+def _typed(text: str) -> JsonValue:
+    try:
+        value: JsonValue = json.loads(text)
+    except ValueError:
+        return text
+    return value
 
 
 def public_address(url: str) -> str:

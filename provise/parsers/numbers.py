@@ -17,10 +17,12 @@ from provise.parsers.marks import Patch
 from provise.vision.arrays import size_of
 from provise.vision.images import RGB, resize
 from provise.vision.outlines import bounds
-from provise.vision.writing import ocr_weights, read_text
+from provise.vision.writing import Text, ocr_weights, read_line, read_text
 
 LABEL_HEIGHT, LONGEST_LABEL = 96, 960  # Pixels at which a label is read.
 SURE = 0.8  # OCR's confidence in clean type is over 0.9.
+INK = 80  # Levels by which type differs from its label, even when thin and blurred.
+SHORT_LINE = 2  # Characters. OCR's search for text misses or splits so few.
 _WRITTEN = re.compile(
     rf"[^\d.,-]*?(?P<sign>-?) ?(?P<number>(?!0\d)(?:{NUMBER}))(?:/(?P<parts>[1-9]\d*))?"
     r"(?P<space> ?)(?P<unit>[^\d\s.,/:-](?:[^\d]*[^\d\s])?[23]?)?\.?"
@@ -58,25 +60,48 @@ def in_asked_unit(number: Quantity, question: Question) -> Quantity:
 
 
 def _label(patch: Patch, drawn: RGB) -> RGB:
-    """What a frame holds, at full resolution, with a margin of the label's own colour."""
+    """What a frame holds, at full resolution."""
     corners = bounds(patch.blob, patch.marks.bits) / size_of(patch.marks.bits) * size_of(drawn)
     (left, top), (right, bottom) = np.floor(corners[0]).astype(int), np.ceil(corners[1]).astype(int)
     label = drawn[max(top, 0) : bottom, max(left, 0) : right]
     scale = min(LABEL_HEIGHT / label.shape[0], LONGEST_LABEL / label.shape[1])
-    label = resize(label, *np.ceil(size_of(label) * scale).astype(int).tolist())
-    ground = np.median(label, axis=(0, 1)).tolist()
-    rim = LABEL_HEIGHT // 2
+    return resize(label, *np.ceil(size_of(label) * scale).astype(int).tolist())
+
+
+def _with_margin(label: RGB, rim: int) -> RGB:
+    ground = np.median(label.reshape(-1, 3), axis=0).tolist()
     return np.asarray(
         cv2.copyMakeBorder(label, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=ground)
     )
 
 
-@component(version=1, method="learned")
+def _short_line(label: RGB) -> list[Text]:
+    """What a label says, if that is surely one line of a few characters."""
+    from skimage.segmentation import clear_border
+
+    light = label.max(axis=2).astype(int)  # In this a vivid frame is as light as white.
+    left, top, width, height = cv2.boundingRect(
+        clear_border(abs(light - np.median(light)) > INK).view(np.uint8)
+    )
+    if not height or width > SHORT_LINE * height:
+        return []
+    rim = height // 4 + 1
+    line = read_line(
+        label[max(top - rim, 0) : top + height + rim, max(left - rim, 0) : left + width + rim]
+    )
+    return [line] if line.confidence >= SURE and line.words.isdecimal() else []
+
+
+@component(version=2, method="learned")
 def written_number(patch: Patch, drawn: Picture, question: Question, ocr: Ocr) -> Quantity:
     """The number that is written inside a frame, read by OCR, with whatever unit follows it. Where
     the question names a unit, it is given in that. Two numbers or a range are no answer.
     """
-    texts = sorted(read_text(_label(patch, drawn.rgb)), key=lambda text: text.centre.sum())
+    label = _label(patch, drawn.rgb)
+    texts = read_text(_with_margin(label, LABEL_HEIGHT // 2))
+    texts = sorted(texts, key=lambda text: text.centre.sum())
+    if sum(len(text.words) for text in texts) <= SHORT_LINE:
+        texts = _short_line(label) or texts
     if not texts:
         raise NoAnswer(f"nothing is written in the {patch.marks.colour} frame")
     words = " ".join(text.words for text in texts)

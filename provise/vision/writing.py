@@ -70,7 +70,7 @@ def read_text(rgb: RGB, *, upwards: bool = False) -> list[Text]:
     """The text that runs across a picture or down it; with `upwards`, the text that runs up."""
     turned = np.rot90(rgb, -1) if upwards else rgb
     with _ONE_AT_A_TIME:
-        found = _engine()(np.ascontiguousarray(turned[..., ::-1]))
+        found = _engine()(np.ascontiguousarray(turned[..., ::-1]), use_det=True)
     if not getattr(found, "txts", None):
         return []
     corners = found.boxes / size_of(turned)
@@ -78,3 +78,11 @@ def read_text(rgb: RGB, *, upwards: bool = False) -> list[Text]:
         corners = np.stack([corners[..., 1], 1 - corners[..., 0]], axis=-1)
     lines = zip(found.txts, corners, found.scores, strict=True)
     return [Text(words, box, float(score)) for words, box, score in lines]
+
+
+def read_line(rgb: RGB) -> Text:
+    """A picture that is cut close to one line. The search for text misses a lone digit."""
+    with _ONE_AT_A_TIME:
+        found = _engine()(np.ascontiguousarray(rgb[..., ::-1]), use_det=False)
+    words, score = (found.txts[0], found.scores[0]) if getattr(found, "txts", None) else ("", 0)
+    return Text(words, np.array([[0, 0], [1, 0], [1, 1], [0, 1]]), float(score))

@@ -154,16 +154,17 @@ def test_coco_annotations_with_no_outlines_give_counts_and_boxes():
     assert [result["prediction"] for result in run.results] == [1, [0.1, 0.1, 0.3, 0.3], 2]
 
 
-def test_robospatial_tests_the_first_point_and_averages_its_three_categories():
-    square = "[(0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6)]"
+def test_robospatial_tests_two_points_on_its_mask_and_averages_its_three_categories():
+    square = "[(0.1, 0.1), (0.2, 0.1), (0.1, 0.2)]"
     asked = [("context", square)] * 2 + [("compatibility", "Yes")] + [("configuration", "No")] * 3
     rows = [
-        {"category": kind, "question": f"Q{n}?", "answer": answer, "img": "a.png"}
+        {"category": kind, "question": f"Q{n}?", "answer": answer, "img": "a.png", "mask": "m.png"}
         for n, (kind, answer) in enumerate(asked)
     ]
     table(rows, "annotations.json")
+    Path(write_package("masks", []), "assets/mask.png").rename("raw/m.png")
     provise.import_("raw", out="out")
-    run = told("[(0.1, 0.1), (0.9, 0.9), (0.5, 0.5)]", "[(0.5, 0.5), (0.1, 0.1)]", *["Yes"] * 4)
+    run = told("[(0.1, 0.1), (0.9, 0.9), (0.5, 0.5)]", "[(0.1, 0.1), (0.5, 0.5)]", *["Yes"] * 4)
     scores = {result["id"]: result["score"] for result in run.results}
     assert (scores["context-1"], scores["context-2"]) == (0, 1)
     assert run.summary["official"] == pytest.approx((50 + 100 + 0) / 3)

@@ -143,8 +143,12 @@ def test_real_records_are_imported_with_no_flags(shared, name):
 
 def test_listed_points_become_a_polygon():
     corners = "[(0.25, 0.25), (0.75, 0.25), (0.75, 0.75), (0.25, 0.75)]"
-    save("a.parquet", [{"category": "context", "question": "Q?", "answer": corners, "img": HELD}])
-    assert imported()[1].samples[0].target.answer.pixels().mean() == pytest.approx(0.25, abs=0.01)
+    save("a.parquet", [{"answer": corners, "img": HELD}])
+    sample = {"question": "Q?", "images": "$img", "polygons": "$answer", "scale": "fractions"}
+    card = {"schema_version": "provise.card.v1", "name": "a", "sample": sample}
+    Path("card.yaml").write_text(json.dumps(card | {"sample": sample | {"answer_type": "points"}}))
+    truth = imported(card="card.yaml")[1].samples[0].target.answer
+    assert truth.pixels().mean() == pytest.approx(0.25, abs=0.01)
 
 
 def test_run_lengths_go_down_the_columns():

@@ -27,7 +27,7 @@ MODEL = "openai:gpt-image-2.6-flare"
 QUICK = {"samples": 1, "progress": False}
 MASK = {"mask_path": "assets/mask.png"}
 KINDS = {
-    "tally": {"answer": 4},
+    "tally": {"answer": 4, "question": "How many cups are there?"},
     "spot": {"answer": None, "evaluation": {"metric": "point_in_mask", **MASK}},
     "spots": {"answer": [[0.2, 0.3], [0.7, 0.4], [0.5, 0.8]], "answer_type": "points"},
     "frame": {"answer": [0.2, 0.2, 0.7, 0.6], "answer_type": "bbox"},
@@ -108,7 +108,9 @@ def test_a_video_task_is_unsupported_and_the_rest_is_built():
 
 
 def test_an_interrupted_build_cannot_pass_for_whole_and_resumes(monkeypatch):
-    bench = write_package("bench", [record("a", task="first"), record("b", task="second")])
+    bench = write_package(
+        "bench", [record(t, task=t, **KINDS["tally"]) for t in ("first", "second")]
+    )
     search, searched = building.search, []
 
     def once(validator, own):

@@ -131,7 +131,7 @@ def test_the_other_judged_protocols(server, bench, protocol):
 def test_a_frozen_protocol_keeps_its_judge(server, bench):
     server.respond = lambda call: verdict("B")
     first = judged(out="first")
-    assert judged(None, protocols="first/protocols") == first
+    assert judged(None, protocols="first/protocols") == first | {"routed_by": "user"}
     with pytest.raises(provise.InputError, match=f"frozen with the judge {JUDGE}"):
         judged("openai:other", protocols="first/protocols")
     with pytest.raises(provise.InputError, match="another judge"):

@@ -26,7 +26,9 @@ def files(folder):
 
 
 def test_each_outcome_and_what_it_counts_for():
-    unverified = record("u", task="other", evaluation={"metric": "unverified"})
+    unverified = record(
+        "u", task="other", question="How many cups?", evaluation={"metric": "unverified"}
+    )
     bench = write_package("bench", [*(record(f"q{n}") for n in range(5)), unverified])
     model = drawings(q0=3, q1=2, q2=None, u=5)
     Path("drawn/q3.png").write_bytes(Path("drawn/q0.png").read_bytes()[:500])

@@ -85,3 +85,14 @@ def test_a_true_unit_that_the_model_could_not_know_is_refused():
     odd = record(task="gauge", question="What does it read?", answer="4 zorks")
     with pytest.raises(InputError, match="name it in the question"):
         provise.run(write_package("bench", [odd | {"answer_type": "quantity"}]), "control:oracle")
+
+
+@needs_ocr
+def test_a_lone_digit_is_read():
+    asked = {"task": "score", "question": "What is the score?"}
+    bench = write_package("bench", [record(f"q{n}", answer=n, **asked) for n in range(13)])
+    run = provise.run(bench, "control:oracle")
+    assert ({result["protocol"] for result in run.results}, run.overall) == (
+        {"written_number"},
+        100,
+    )

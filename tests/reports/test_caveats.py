@@ -44,7 +44,9 @@ def test_the_drawn_and_registered_shares_are_in_the_tables_with_every_protocol_o
     write_package(
         "bench",
         [
-            record(f"q{n}", task="mixed", answer="B", choices=lettered(*own))
+            record(
+                f"q{n}", task="mixed", question="How many cups?", answer="B", choices=lettered(*own)
+            )
             for n, own in enumerate(choices)
         ],
     )

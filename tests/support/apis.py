@@ -10,6 +10,7 @@ from email.parser import BytesParser
 from PIL import Image
 
 DIFFUSION = {"seed", "num_inference_steps", "guidance_scale", "true_cfg_scale", "negative_prompt"}
+DIFFUSION |= {"watermark"}  # A host's own.
 IMAGE_FIELDS = {"model", "prompt", "size", "quality", "background", "output_format", "moderation"}
 CHAT_FIELDS = {"model", "messages", "max_completion_tokens", "response_format", "temperature"}
 CHAT_FIELDS |= {"seed", "reasoning_effort", "modalities", "image_config"}

@@ -202,8 +202,7 @@ def _require_its_meaning(protocol: Protocol, questions: Sequence[Question]) -> N
             raise InputError(
                 f"it does not draw what {question.text!r:.160} means, which is {in_words(meaning)}"
                 f"{f', in {views} views' * (views > 1)}. Choose another protocol; or, if the "
-                "meaning is "
-                "wrong, give the records a `meaning`."
+                "meaning is wrong, give the records a `meaning`."
             )
 
 

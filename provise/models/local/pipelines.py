@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,7 +16,15 @@ _EDGE_STEP = 32  # A multiple of every common autoencoder's stride, times its pa
 _USUAL_SIDE = 1024
 _IMAGE_PARAMETERS = ("image", "images", "input_images")
 # These take a list of images as several views. To the others, a list is a batch.
-_TAKES_VIEWS = ("EditPlus", "Flux2", "OmniGen", "QwenImage21")
+_TAKES_VIEWS: tuple[str, ...] = (
+    "EditPlus",
+    "Flux2",
+    "OmniGen",
+    "QwenImage21",
+    "GlmImage",
+    "ZImageOmni",
+)
+_TAKES_VIEWS += ("BriaFiboEdit",)
 _OTHER_NAMES = {"image_guidance_scale": "img_guidance_scale"}  # OmniGen's.
 
 
@@ -31,6 +40,19 @@ def recommended(kind: str, config: Mapping[str, Any], given: Mapping[str, Any]) 
     if guided_by_default if scale is None else scale > 1:
         settings["negative_prompt"] = " "  # Without one, `true_cfg_scale` has no effect.
     return {name: value for name, value in settings.items() if name not in given}
+
+
+def recommended_for_name(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The same for a server, which is told only the model's name on the Hub."""
+    if not (found := re.search(r"Qwen-Image-Edit(-\d{4})?$", name)):
+        return {}
+    kind = "QwenImageEditPlusPipeline" if found[1] else "QwenImageEditPipeline"
+    scale = {} if "true_cfg_scale" in given else {"true_cfg_scale": 4.0}  # The pipeline's default.
+    return scale | recommended(kind, {}, given)
+
+
+def takes_views(kind: str) -> bool:
+    return any(word in kind for word in _TAKES_VIEWS)
 
 
 class PipelineCall:
@@ -58,6 +80,8 @@ class PipelineCall:
         arguments = {"prompt": prompt, **self._options}
         if size and "width" in self._takes:
             arguments["width"], arguments["height"] = size
+        if "ChronoEdit" in self.kind:
+            arguments["output_type"] = "pil"
         if self._side and "output_resolution" in self._takes:  # The size of the inputs too.
             arguments["output_resolution"] = self._side
         if not (images and size):
@@ -66,7 +90,7 @@ class PipelineCall:
         if not (name := next((name for name in _IMAGE_PARAMETERS if name in self._takes), None)):
             problem = f"{self.kind} takes no input image. Name an editing pipeline."
             raise ProviderError(problem, "every_request")
-        if len(images) > 1 and not any(word in self.kind for word in _TAKES_VIEWS):
+        if len(images) > 1 and not takes_views(self.kind):
             problem = f"{self.kind} takes one image, and the question has several. Use --task."
             raise ProviderError(problem, "this_request")
         if "OmniGen" in self.kind:
@@ -76,7 +100,8 @@ class PipelineCall:
         sizes = [self._bucket(images[0].size) or size]
         sizes += [self._bucket(view.size) or view.size for view in images[1:]]
         views = [v.resize(s, Image.Resampling.LANCZOS) for v, s in zip(images, sizes, strict=True)]
-        return arguments | {name: views[0] if name == "image" and len(views) == 1 else views}
+        alone = name == "image" and len(views) == 1 and "GlmImage" not in self.kind
+        return arguments | {name: views[0] if alone else views}
 
     def _size(self, source: Size | None) -> Size | None:
         """The source's aspect, at the area that `side` sets or that the network was made for."""
