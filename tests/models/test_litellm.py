@@ -40,7 +40,9 @@ def proxy(server, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = ["litellm", "--config", "proxy.yaml", "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(command, env=os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}) as own:
+    with subprocess.Popen(
+        command, env=os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    ) as own:
         while own.poll() is None:
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                 break

@@ -1,5 +1,6 @@
 """Components state what they read. Frozen prompts hold those words, so a snapshot pins them."""
 
+import json
 import re
 from pathlib import Path
 
@@ -17,11 +18,17 @@ SNAPSHOT = Path(__file__).with_name("conventions.txt")
 RECORDED = dict(re.findall(r"=== (\w+)\n(.*?)\n\n", SNAPSHOT.read_text("utf-8"), re.DOTALL))
 
 
+def _with_graph(protocol, graph):
+    fields = {"name": "own", "prompt": "Draw.", "marks": protocol.spec.marks, "parser": graph}
+    (path := Path("own.yaml")).write_text(json.dumps(fields))
+    return path
+
+
 @pytest.mark.parametrize("name", RECORDED)
 def test_the_words_of_a_graph_never_change(name):
     protocol = load_protocol(name)
     if name == "relation_choice":  # The graph of this name, which the protocol does not use.
-        protocol = protocol.changed(parser=name)
+        protocol = load_protocol(str(_with_graph(protocol, name)))
     try:
         assert convention(protocol.parser, ASKED[name]) == RECORDED[name]
     except InputError as error:
