@@ -339,6 +339,14 @@ def understood(question: Question) -> Meaning | None:
     return Meaning(**found, by="rules")
 
 
+def _things_in_choices(question: Question) -> dict[str, str]:
+    """Where every choice is a sentence about the same two things, in the same order."""
+    sentence = re.compile(r"(the .+?) (?:is|are) .+ (the .+?)\.?", re.IGNORECASE)
+    pairs = {(said := sentence.fullmatch(o.text)) and said.groups() for o in question.options}
+    names = pairs.pop() if len(pairs) == 1 else None
+    return dict(zip(("subject", "reference"), names, strict=True)) if names else {}
+
+
 def meaning_for(question: Question, given: object) -> Meaning | None:
     """What a record states, with any things that the rules find for the same form. A `meaning`
     with no `form` is one of the benchmark's own fields."""
@@ -346,4 +354,5 @@ def meaning_for(question: Question, given: object) -> Meaning | None:
     if not (isinstance(given, dict) and "form" in given):
         return found
     same = found.model_dump(exclude={"by"}) if found and found.form == given["form"] else {}
-    return validated(Meaning, same | given)
+    named = _things_in_choices(question) if given["form"] == "place" else {}
+    return validated(Meaning, named | same | given)

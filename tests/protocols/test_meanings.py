@@ -86,6 +86,13 @@ def test_a_record_may_state_its_meaning():
     assert "centre of the kite" in items(bench)["q"].request(0).prompt
 
 
+def test_choices_that_are_sentences_name_the_things():
+    choices = [f"The tap is {place} the red pan." for place in ("above", "at the left side of")]
+    stated = asked("q", "How do they lie?", choices, metadata={"meaning": {"form": "place"}})
+    prompt = items(write_package("bench", [stated]))["q"].request(0).prompt
+    assert ("around the tap\n" in prompt, "around the red pan\n" in prompt) == (True, True)
+
+
 def test_a_dry_run_groups_the_questions_and_a_group_can_be_sent_elsewhere():
     records = [asked(t, f"Where is the {t} in the photo?", SIDES) for t in ("cup", "red jug")]
     bench = write_package("bench", [*records, asked("hand", *LOOK_ALIKES[0])])
