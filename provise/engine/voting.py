@@ -10,9 +10,19 @@ from math import fsum
 import cv2
 import numpy as np
 
-from provise.core.answers import Answer, Box, Count, Direction, Mask, Points, Polyline, Quantity
+from provise.core.answers import (
+    Answer,
+    Box,
+    Boxes,
+    Count,
+    Direction,
+    Mask,
+    Points,
+    Polyline,
+    Quantity,
+)
 from provise.language.units import METRES
-from provise.metrics.places import bbox_iou, dfd, mask_iou, point_distance
+from provise.metrics.places import bbox_iou, box_f1, dfd, mask_iou, point_distance
 
 # How far apart two answers may be and still agree. They are fixed, since a metric's own limits
 # come with the truth.
@@ -39,6 +49,8 @@ def _apart(first: Answer, second: Answer) -> tuple[float, float]:
             return dfd(first, second).details["distance"], SAME_PATH
         case Box(), Box():
             return 1 - bbox_iou(first, second).score, SAME_REGION
+        case Boxes(), Boxes():
+            return 1 - box_f1(first, second, threshold=1 - SAME_REGION).score, 0
         case Mask(), Mask():
             return 1 - mask_iou(first, second).score, SAME_REGION
     return 0 if first == second else _INCOMPARABLE, 0

@@ -83,6 +83,11 @@ def _same_box(first: Any, second: Any) -> bool:
     return bool(np.linalg.norm(np.subtract(first, second).reshape(2, 2), axis=1).max() <= NEAR)
 
 
+def _same_boxes(first: Any, second: Any) -> bool:
+    near = np.array([[_same_box(one, other) for one in first] for other in second])
+    return len(first) == len(second) and bool(near.any(axis=0).all() and near.any(axis=1).all())
+
+
 def _same_path(first: Any, second: Any) -> bool:
     return dfd(Polyline(points=first), Polyline(points=second), threshold=NEAR_PATH).passed
 
@@ -112,6 +117,7 @@ def _same_number(first: Any, second: Any) -> bool:
 _SAME: dict[Kind, Callable[[Any, Any], bool]] = {
     "points": _same_points,
     "box": _same_box,
+    "boxes": _same_boxes,
     "polyline": _same_path,
     "mask": _same_mask,
     "direction": _same_direction,

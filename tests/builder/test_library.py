@@ -16,7 +16,7 @@ def test_library_protocol(name):
     try:
         certificate = provise.certify(name, samples=SAMPLES, seed=zlib.crc32(name.encode()))
     except provise.InputError as error:
-        if "extra" not in str(error):
+        if "` extra. In a clone" not in str(error):
             raise
         pytest.skip(str(error))
     read, false = certificate["read_by_condition"], certificate["false_answers_by_condition"]

@@ -78,7 +78,7 @@ def test_the_librarys_prompts_name_the_colours_that_are_read(name):
     try:
         assert colour_fault(load_protocol(name), [ASKED[name]]) is None
     except provise.InputError as error:
-        if "extra" not in str(error):
+        if "` extra. In a clone" not in str(error):
             raise
         pytest.skip(str(error))
 

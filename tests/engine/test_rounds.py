@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 import provise
-from provise.core.answers import Choice, Count, Mask, Points, Polyline
+from provise.core.answers import Box, Boxes, Choice, Count, Mask, Points, Polyline
 from provise.engine.voting import agreement, combined, most_central
 from provise.vision.images import decode, encode, resize
 from tests.support.apis import b64
@@ -249,3 +249,12 @@ def test_a_planner_that_is_always_filtered_is_counted_and_said(server):
     done = cli("run", counting_package(), "--model", MODEL, "--planner", PLANNER, "--out", "run")
     assert provise.Run("run").summary["system"]["planner_declined"] == 3
     assert "declined 3 of its 3 requests" in " ".join(done.out.split())
+
+
+def test_sets_of_boxes_that_are_nearly_alike_outvote_another():
+    def boxes(*lefts):
+        return Boxes(boxes=tuple(Box(x1=x, y1=0.1, x2=x + 0.2, y2=0.4) for x in lefts))
+
+    votes = [boxes(0.4), boxes(0.1, 0.7), boxes(0.71, 0.11)]
+    assert most_central(votes) == 1
+    assert agreement(votes[1], votes) == pytest.approx(2 / 3)

@@ -121,7 +121,7 @@ def fingerprints(case, folder, disturb=lambda image: image):
     try:
         parser.check(question)
     except InputError as error:
-        if "extra" in str(error):
+        if "` extra. In a clone" in str(error):
             raise MissingExtraError(str(error)) from None
         raise
     source, drawings = pictures(case, folder)

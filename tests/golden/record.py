@@ -127,7 +127,7 @@ def record(folder, protocols):
             try:
                 case, name = new_case(protocol, folder), protocol.name
             except InputError as error:
-                if "extra" not in str(error):
+                if "` extra. In a clone" not in str(error):
                     raise
                 print(f"{protocol.name} was not recorded: {error}")
                 continue

@@ -14,7 +14,7 @@ def test_certificate(name):
     try:
         certificate = provise.certify(name, samples=SAMPLES)
     except provise.InputError as error:
-        if "extra" not in str(error):
+        if "` extra. In a clone" not in str(error):
             raise
         pytest.skip(str(error))
     read, false = (

@@ -32,7 +32,7 @@ def test_the_words_of_a_graph_never_change(name):
     try:
         assert convention(protocol.parser, ASKED[name]) == RECORDED[name]
     except InputError as error:
-        if "extra" not in str(error):
+        if "` extra. In a clone" not in str(error):
             raise
         pytest.skip(str(error))
 

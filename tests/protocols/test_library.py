@@ -62,7 +62,7 @@ def test_a_protocol_is_named_as_its_file_and_fits_its_kind_of_question(name):
     try:
         protocol(name).check(ASKED[name])
     except InputError as error:
-        if "extra" not in str(error):
+        if "` extra. In a clone" not in str(error):
             raise
         pytest.skip(str(error))
 

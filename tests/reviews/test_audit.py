@@ -157,6 +157,7 @@ def test_a_rejected_overlay_may_hide_any_score(drawn, original):
     [
         ("points", [[0.2, 0.2], [0.7, 0.7]], [[0.71, 0.69], [0.2, 0.22]], [[0.2, 0.2]]),
         ("polyline", PATH, [[0.2, 0.8], [0.45, 0.35], [0.55, 0.35], [0.8, 0.6]], PATH[::-1]),
+        ("boxes", [[0, 0, 0.2, 0.2], [0.5, 0.5, 1, 1]], [[0.5, 0.51, 1, 1], [0, 0, 0.2, 0.21]], []),
         ("direction", "right", 355.0, "back-right"),
         ("quantity", {"value": 1, "unit": "ft"}, {"value": 30.5, "unit": "cm"}, 1),
         ("count", 0, 0, None),
