@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+TUTORIAL := tests/docs/test_tutorial.py
 INSTALL ?= $(BIN)/python -m pip install --quiet
 
-.PHONY: setup setup-local demo demo-local test test-local lint measure docs
+.PHONY: setup setup-local demo demo-local test test-tutorial test-local lint measure docs
 
 setup: $(VENV)/.installed
 
@@ -17,7 +18,10 @@ demo: setup
 
 # With a process on every core, OpenBLAS's own threads only spin, and slow some tests tenfold.
 test: setup
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal --quiet
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal --quiet --ignore $(TUTORIAL)
+
+test-tutorial: setup
+	$(BIN)/pytest $(TUTORIAL) --quiet
 
 # torch goes first, so that pip keeps the build that is asked for here or is already installed.
 TORCH ?= torch torchvision

@@ -35,7 +35,9 @@ _PARTS = {
     "WHERE": r"(?:where|in which direction|on which side)",
     "WAY": r"(?:in )?(?:which|what) (?:direction|way)",
     "TURNED": r"(?:facing|looking|pointing|heading)(?: (?:at|to|towards?))?",
-    "WHICH": r"(?:which|what)(?: \w+| of (?:these|the following|the listed)(?: \w+)?| of the two)?",
+    "WHICH": (
+        r"(?:which|what)(?: of (?:these|the following|the listed|the two))?(?: (?P<sort>\w+))?"
+    ),
     "NEAR": (
         r"(?:the )?(?:(?P<least>closer|closest|nearer|nearest)|"
         r"(?P<most>f[au]rth(?:er|est))(?: away)?)"
@@ -51,7 +53,7 @@ _ASIDES = (
     ),
     r"^estimate the real-world distances between objects in PICTURE\.",
     r"^considering the relative positions of (?:(?!\bfrom\b|VIEW)[^,])+,",
-    r"^(?:allowing for their distance from the camera|in (?:the )?real (?:life|world)),",
+    r"^allowing for their distance from the camera,| ?\bin (?:the )?real (?:life|world)\b,?",
     r" ?\((?:highlighted|annotated|marked) by (?:the|an?) \w+ box\)| ?\(\w+ box\)",
     r"\nthe coordinates of bounding boxes are: .*",
     r" ?,? ?\b(?:with)?in PICTURE\b",
@@ -80,7 +82,6 @@ _SENTENCES: dict[str, tuple[str, ...]] = {
             r"(?:(?:determine|describe|what is)|(?:can|could) you (?:describe|tell me)) the "
             r"POSITION of <subject> FROM <reference>"
         ),
-        r"(?:on )?which side of <reference> IS <subject>(?: on)?",
         r"IS <subject>LIES SIDES or SIDES <reference>",
         rf"WHERE IS <subject>LIES {_SEEN_BY}",
         rf"{_SEEN_BY}, WHERE IS <subject>LIES(?: FROM <reference>)?",
@@ -185,12 +186,15 @@ _SENTENCES: dict[str, tuple[str, ...]] = {
     ),
 }  # fmt: skip
 _CHOSEN_THINGS = ("distance", "height", "size", "which_thing")
+_ANY_THING = re.compile(r"(object|thing|item|one|point|person|animal)s?", re.IGNORECASE)
+_NOT_ON_A_PLAN = re.compile(r"\b(ground|floor|ceiling|sky|horizon)$", re.IGNORECASE)
 _GAP = re.compile(r"<(subject|reference|viewer|facing|choices)>")
 # What follows "how many" and is no set of things that could each bear a mark.
 _NOT_COUNTED = re.compile(
     r"\b(degrees|times|steps|turns|moves|seconds|minutes|hours|days|years|percent|pixels|kinds|"
     r"types|sorts|colou?rs|shapes|categories|classes|ways|pairs|groups|rows|columns|layers|more|"
-    r"fewer|less|different|distinct|unique|hidden|missing|invisible|total|square|cubic)\b",
+    r"fewer|less|different|distinct|unique|hidden|missing|invisible|total|square|cubic|"
+    r"calories|dollars|euros|cents|goals|points)\b",
     re.IGNORECASE,
 )
 _MEASURES = re.compile(
@@ -241,6 +245,7 @@ def _matches(sentence: str) -> Iterator[dict[str, Any]]:
                 template = template[: found.start(name)] + gap + template[found.end(name) :]
             extreme = next((end for end in ("most", "least") if end in groups), None)
             front = "away" if "away" in groups else "towards"
+            names |= {"sort": groups["sort"]} if "sort" in groups else {}
             yield names | {"form": form, "extreme": extreme, "front": front, "template": template}
 
 
@@ -261,15 +266,30 @@ def _is_complete(found: dict[str, Any], question: Question, from_camera: bool) -
         return False
     if "choices" in found and not _lists_the_choices(found.pop("choices"), question):
         return False
+    sort = found.pop("sort", "thing")
     if form in _CHOSEN_THINGS:
-        things = (name for option in question.options for name in own_words(option).split(" and "))
-        return bool(question.options) and all(map(is_name, things))
+        return _chooses_a_thing(found, sort, question)
+    if form == "position":
+        # "Where is the man's watch?" may ask for his own left, unless it names the picture.
+        in_picture = from_camera or re.search(_PARTS["PICTURE"], question.text, re.IGNORECASE)
+        return bool(in_picture or not re.search(r"'s | (on|in|of) ", found["subject"]))
     if form == "heading":
         return _has_one_front(question, from_camera)
     if form == "how_many":
         counted = plain_name(found["subject"])
         return not (_NOT_COUNTED.search(counted) or known_unit(counted.split()[0]))
     return form != "length" or not question.options
+
+
+def _chooses_a_thing(found: dict[str, Any], sort: str, question: Question) -> bool:
+    """A question of "which cone" chooses among cones, and one of "which word" chooses no thing."""
+    things = [name for option in question.options for name in own_words(option).split(" and ")]
+    of_that_sort = _ANY_THING.fullmatch(sort) or any(sort.lower().rstrip("s") in t for t in things)
+    apparent = re.search(_expanded(r"(?:er|est) in PICTURE"), question.text, re.IGNORECASE)
+    unplaced = found["form"] == "distance" and _NOT_ON_A_PLAN.search(found.get("reference", ""))
+    return bool(things and of_that_sort and all(map(is_name, things))) and not (
+        (apparent and found["form"] == "size") or unplaced
+    )
 
 
 def _has_one_front(question: Question, from_camera: bool) -> bool:
@@ -290,7 +310,10 @@ def _claim(sentence: str, question: Question) -> dict[str, Any] | None:
         acts = re.search(
             r"\w \w+ing (the|an?|his|her) ", claim.subject
         )  # That may be what is asked.
-        plain = is_name(claim.subject) and is_name(claim.object) and not acts
+        figurative = re.match(
+            r"(in|on|at|by|off) an? |.* of \d", f"{claim.relation} {claim.object}"
+        )
+        plain = is_name(claim.subject) and is_name(claim.object) and not (acts or figurative)
         if plain and re.fullmatch(whole.format(*parts), sentence, re.IGNORECASE):
             things = {"subject": claim.subject, "reference": claim.object}
             template = f"Is <subject> {claim.relation} <reference>"

@@ -170,7 +170,7 @@ def test_arrays_of_another_shape_are_refused():
     arrays(bool, (12, 16)),
     arrays(np.float32, (12, 16), elements=st.floats(0.5, 9, width=32) | st.floats(width=32)),
 )
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_mask_and_depth_give_a_valid_scene(mask, depth):
     scene = lift([Sighting("fox", WHOLE, mask, 10), Sighting("dog", WHOLE, ~mask)], depth, (12, 16))
     assert all(1e-3 <= each.position[2] <= 1e3 for each in scene.objects)

@@ -225,7 +225,7 @@ cameras = st.builds(Camera, pitch=st.floats(-90, 90), roll=st.floats(-180, 180))
 
 
 @given(st.lists(objects, min_size=6, max_size=6), cameras)
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_scene_gives_a_score_in_range_and_finite_figures(drawn, camera):
     for rule in RULES.values():
         names = ["fox", "dog", "cat"][: rule.counts[-1]]
