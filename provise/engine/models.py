@@ -61,11 +61,11 @@ def _within_its_views(plan: Plan, caller: Caller) -> Plan:
     """A sample with more images than the model takes is not asked."""
     if (most := caller.spec.terms.most_views or caller.model.most_views(plan.answer)) is None:
         return plan
+    takes = f"{caller.spec} takes {most if most > 1 else 'one image'}"
     over = {
         name: replace(
             item,
-            unusable=f"it has {count} images, and {caller.spec} takes {most}. To send fewer, pass "
-            f"--max-views {most}.",
+            unusable=f"it has {count} images, and {takes}. To send fewer, pass --max-views {most}.",
         )
         for name, item in plan.items.items()
         if not item.unusable and (count := len(item.request(0).images)) > most

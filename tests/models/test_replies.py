@@ -9,6 +9,7 @@ import pandas
 import pytest
 
 import provise
+from provise.core.text_files import MAX_LINE
 from provise.models.harness_files import zipfile
 from tests.models.harnesses import write as written
 from tests.support.packages import cli, counting_package, lettered, record, write_package
@@ -117,6 +118,7 @@ def test_epochs_are_repeats(bench):
             lambda: lines("a.jsonl", [{"id": 7, "text": QUESTIONS[0], "said": "3"}]),
             "our questions in place",
         ),
+        (lambda: inspect_eval(" " * (MAX_LINE + 1)), "--no-log-images"),
         (lambda: inspect_eval("[" * 100_000), "nested over"),
         (lambda: inspect_eval('{"id": 7, "epoch": 1, "output": {"choices": 3}}'), "choices"),
         (lambda: lines("a.jsonl", [{"id": "x", "reply": "3"}]), "none of the benchmark's ids"),
