@@ -19,14 +19,13 @@ from provise.core.answers import (
 from provise.core.errors import NoAnswer
 from provise.core.replies import Reply
 from provise.core.samples import Question
+from provise.drawings.alignment import Scene, align
+from provise.drawings.base import Canvas, Informative, Judge, Picture, component, painter
+from provise.drawings.conventions import states
+from provise.drawings.marks import Marks, find_marks
 from provise.metrics.base import Verdict, metric
 from provise.models.base import Model, ProviderError, Request, provider
 from provise.models.hosted import HostedModel, data_url, upload
-from provise.painters.base import Canvas, painter
-from provise.parsers.alignment import Scene, align
-from provise.parsers.base import Informative, Judge, Picture, component
-from provise.parsers.conventions import states
-from provise.parsers.marks import Marks, find_marks
 from provise.tools.genspace.sightings import Sightings
 from provise.verification.figures import ToolTable
 from provise.verification.tool import Tool, tool

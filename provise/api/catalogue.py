@@ -7,11 +7,10 @@ from provise.benchmarks import cards
 from provise.benchmarks.records import as_list
 from provise.benchmarks.sources import PROMPT_SETS, SynthSettings
 from provise.core.registry import Definition, type_name
+from provise.drawings.base import COMPONENTS, PAINTERS
 from provise.metrics.base import METRICS
 from provise.models.base import PROVIDERS
 from provise.models.specs import Terms
-from provise.painters.base import PAINTERS
-from provise.parsers.base import COMPONENTS
 from provise.protocols.protocol import library
 
 Entry = dict[str, Any]

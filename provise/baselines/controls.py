@@ -14,8 +14,8 @@ from provise.core.errors import InputError, unknown
 from provise.core.hashing import stable_seed
 from provise.core.replies import Reply
 from provise.core.samples import Question, Target
+from provise.drawings.base import Canvas
 from provise.models.base import Model, Request, provider
-from provise.painters.base import Canvas
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
 from provise.vision import damage

@@ -18,16 +18,16 @@ from provise.core.errors import InputError, unknown, within
 from provise.core.hashing import digest
 from provise.core.replies import Reply
 from provise.core.samples import Question
+from provise.drawings.base import Canvas
+from provise.language import relations
 from provise.language.comparatives import wants_largest
 from provise.language.options import can_answer
 from provise.models.base import Model, Request, provider
 from provise.models.local import perception
 from provise.models.local.perception import DepthModel, Detector, Segmenter
 from provise.models.local.weights import Weights, loaded_once, require_local
-from provise.painters.base import Canvas
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import ProtocolSpec
-from provise.vision import relations
 from provise.vision.images import RGB, decode, encode, shrink
 
 VERSION = 1  # Of the skills below. It is part of the cache's key.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from provise.core.registry import Definition
 
 # Our other packages hold parts that are made for one purpose, such as a published method's readers.
-_GENERAL = ("provise.parsers.", "provise.painters.")
+_GENERAL = ("provise.drawings.",)
 _MEASURING = "provise.tools."
 
 

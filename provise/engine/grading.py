@@ -9,12 +9,12 @@ from provise.core.answers import Answer, Mask
 from provise.core.errors import InputError, ProviseError
 from provise.core.replies import Reply
 from provise.core.samples import Question
+from provise.drawings.base import Judge
+from provise.drawings.graph import Reading
 from provise.engine.budget import OverBudgetError
 from provise.engine.judging import JudgeError
 from provise.language.equal_options import as_in_key
 from provise.metrics.base import score
-from provise.parsers.base import Judge
-from provise.parsers.graph import Reading
 from provise.protocols.item import Item
 from provise.protocols.protocol import source_of
 from provise.protocols.routes import routed_by

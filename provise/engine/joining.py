@@ -17,8 +17,8 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Benchmark, Option, Sample
 from provise.language.choice_words import own_words
 from provise.language.equal_options import as_in_key
+from provise.language.replies import extract
 from provise.models.harness_files import Entry
-from provise.parsers.text import extract
 
 _LETTERED = re.compile(r"(?:^|(?<=\s))\(?([A-Z])[).:]\s+")
 _COMPARABLE = ("choice", "boolean", "count", "direction")  # Other truths have many spellings.

@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 from provise.core.errors import IncompleteError, NoAnswer, ProviseError
 from provise.core.replies import Reply, UnusableReplyError, json_in
 from provise.core.samples import Option
+from provise.drawings.base import Judge
 from provise.engine.budget import OverBudgetError
 from provise.engine.calls import Caller
 from provise.language.options import find_option
 from provise.models.base import Attachment, Request
-from provise.parsers.base import Judge
 from provise.store.replies import ReplyStore
 from provise.vision.images import RGB
 

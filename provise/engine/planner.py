@@ -13,12 +13,12 @@ from provise.core.answers import Answer, Choice
 from provise.core.errors import ProviseError
 from provise.core.replies import Reply, UnusableReplyError, json_in
 from provise.core.samples import Question
+from provise.drawings.judged import JUDGED_SIDE
 from provise.engine.calls import Caller
 from provise.engine.grading import Read, failure
 from provise.engine.rounds import LONGEST_FEEDBACK, Rounds, elected, shortened
 from provise.engine.voting import agreement
 from provise.models.base import Attachment, Request
-from provise.parsers.judged import JUDGED_SIDE
 from provise.protocols.item import Item
 from provise.protocols.text import TextProtocol
 from provise.store.records import Decision

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
 from provise.core.samples import Question
+from provise.drawings.graph import Reading
 from provise.engine.calls import Caller
 from provise.engine.grading import Inspect
 from provise.engine.judging import EXAMPLE_VERDICT_REQUEST, ModelJudge
@@ -15,7 +16,6 @@ from provise.engine.plan import Plan
 from provise.engine.planner import Planner
 from provise.engine.rounds import LONGEST_FEEDBACK, Recorded, Turn
 from provise.models.base import Request
-from provise.parsers.graph import Reading
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, source_of
 from provise.store.records import SystemRecord

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from provise.core.errors import InputError, within
 from provise.core.schema import validated
-from provise.parsers.base import COMPONENTS
-from provise.parsers.graph import GRAPH_INPUTS, MAX_STEPS, Step
+from provise.drawings.base import COMPONENTS
+from provise.drawings.graph import GRAPH_INPUTS, MAX_STEPS, Step
 
 # An operator takes the inputs of its component, in order, less those that every graph is given.
 _COMPONENTS = {

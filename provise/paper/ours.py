@@ -4,9 +4,9 @@ import colorsys
 from typing import Any
 
 from provise.core.errors import InputError
+from provise.drawings.graph import Step
 from provise.paper.graphs import leading_to, step
 from provise.paper.readers import Reader
-from provise.parsers.graph import Step
 from provise.protocols.protocol import load_protocol
 
 # By a graph's last step: the library's protocol for that drawing, its mark, and the step's input.

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from provise.core.answers import Kind
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
+from provise.drawings.graph import Step
 from provise.language.options import can_answer
 from provise.paper.graphs import step, translate_graph
 from provise.paper.task import JUDGED, Task
 from provise.paper.templates import Hints, refuse_truth
-from provise.parsers.graph import Step
 
 _GRID = ["back-left", "back", "back-right", "left", "right", "front-left", "front", "front-right"]
 _TWELVE = tuple(str(number) for number in range(1, 13))

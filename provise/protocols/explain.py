@@ -12,7 +12,7 @@ from provise.core.answers import Answer
 from provise.core.errors import InputError, unknown, within
 from provise.core.files import check_replaceable, writing_whole
 from provise.core.samples import Option, Question
-from provise.parsers.base import Viewable
+from provise.drawings.base import Viewable
 from provise.protocols.protocol import Protocol
 from provise.vision.images import IMAGE_SUFFIXES, RGB, inspect_image, load
 

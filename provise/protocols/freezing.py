@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.core.registry import Definition
+from provise.drawings.base import COMPONENTS
 from provise.metrics.base import METRICS
-from provise.parsers.base import COMPONENTS
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol
 

@@ -13,8 +13,8 @@ from jinja2.visitor import NodeTransformer
 
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
+from provise.drawings.conventions import colour_words
 from provise.language.questions import lettered_choices
-from provise.parsers.conventions import colour_words
 
 # Jinja's sandbox limits neither time nor memory. A step is a character made or a loop's turn.
 MAX_STEPS = 1_000_000  # The shipped prompts take a few thousand.

@@ -12,13 +12,12 @@ from provise.core.paths import library_folder
 from provise.core.samples import Question, fields_of
 from provise.core.schema import validated
 from provise.core.yaml_files import read_yaml
+from provise.drawings.base import PAINTERS, Canvas, Judge
+from provise.drawings.checking import Checks
+from provise.drawings.conventions import convention, reads_code
+from provise.drawings.graph import Graph, Reading, compile_graph, fill_marks
 from provise.language.options import as_asked, as_drawn, can_answer
 from provise.models.base import Attachment, Request
-from provise.painters.base import PAINTERS, Canvas
-from provise.parsers.base import Judge
-from provise.parsers.checking import Checks
-from provise.parsers.conventions import convention, reads_code
-from provise.parsers.graph import Graph, Reading, compile_graph, fill_marks
 from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec

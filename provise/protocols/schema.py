@@ -6,9 +6,9 @@ from pydantic import AfterValidator, Field, JsonValue
 
 from provise.core.samples import HintField
 from provise.core.schema import Record
+from provise.drawings.checking import Check
+from provise.drawings.graph import MAX_STEPS, Graph
 from provise.language.forms import known_forms
-from provise.parsers.checking import Check
-from provise.parsers.graph import MAX_STEPS, Graph
 from provise.vision.colour import Colour
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from provise.core.errors import InputError, NoAnswer, Unscored
 from provise.core.samples import Question
-from provise.parsers.base import Picture
-from provise.parsers.graph import BoundStep, Parser
-from provise.parsers.marks import GREY_GRAIN
+from provise.drawings.base import Picture
+from provise.drawings.graph import BoundStep, Parser
+from provise.drawings.tints import GREY_GRAIN
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, source_of
 from provise.vision.images import RGB

@@ -14,13 +14,13 @@ from provise.core.paths import library_folder
 from provise.core.samples import Question
 from provise.core.schema import Record, validated
 from provise.core.yaml_files import read_yaml
+from provise.drawings.base import Judge
+from provise.drawings.graph import Reading
+from provise.language.replies import VERSION, extract
+from provise.language.replies.passages import NoAnswerGiven
+from provise.language.replies.places import outlines
 from provise.models.base import Attachment, Request
-from provise.parsers.base import Judge
-from provise.parsers.graph import Reading
-from provise.parsers.text import VERSION, extract
-from provise.parsers.text.extractor import Extracted, ask_extractor, fits_extractor
-from provise.parsers.text.passages import NoAnswerGiven
-from provise.parsers.text.places import outlines
+from provise.protocols.extractor import Extracted, ask_extractor, fits_extractor
 from provise.protocols.prompts import Prompt
 
 Coordinates = Literal["fractions", "thousandths", "pixels"]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from itertools import product
 
+from provise.language.replies import VERSION
 from provise.metrics.base import METRICS
-from provise.parsers.text import VERSION
 from provise.protocols.freezing import Correction
 from provise.protocols.text import TextProtocol
 from provise.store.records import TaskRecord

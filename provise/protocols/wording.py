@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from provise.core.samples import Question
-from provise.parsers.conventions import convention, reading_steps, unstated
-from provise.parsers.graph import BoundStep
+from provise.drawings.conventions import convention, reading_steps, unstated
+from provise.drawings.graph import BoundStep
 from provise.protocols.protocol import Protocol
 from provise.vision.colour import colour_name
 

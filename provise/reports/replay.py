@@ -5,7 +5,7 @@ from pathlib import Path
 
 from provise.core.errors import ProviseError
 from provise.core.samples import Sample
-from provise.parsers.base import Viewable
+from provise.drawings.base import Viewable
 from provise.protocols.protocol import Protocol, load_protocol, source_of
 from provise.store.records import Result
 from provise.vision.images import RGB, load

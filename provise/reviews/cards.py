@@ -16,7 +16,7 @@ from provise.core.answers import Kind, run_length_pixels
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.core.schema import Record
-from provise.parsers.alignment import SIDE
+from provise.drawings.alignment import SIDE
 from provise.reviews.answers import PLACES, read_drawn
 from provise.reviews.drawings import Drawing
 from provise.store.labels import Key, Label, LabelFile

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 from provise.core.errors import InputError
 from provise.core.registry import Registry
 from provise.core.samples import Benchmark, Question, Sample
-from provise.parsers.graph import Reading
+from provise.drawings.graph import Reading
 from provise.protocols.protocol import Protocol, compile_protocol, load_protocol
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder

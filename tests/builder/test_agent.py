@@ -15,7 +15,7 @@ from provise.builder.agent.loop import MAX_TURNS
 from provise.builder.briefs import brief_of
 from provise.builder.checks.judged import SCRIBBLES
 from provise.core.yaml_files import read_yaml
-from provise.parsers.base import COMPONENTS
+from provise.drawings.base import COMPONENTS
 from provise.protocols.protocol import library
 from tests.support import apis
 from tests.support.follower import is_following

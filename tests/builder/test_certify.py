@@ -18,7 +18,7 @@ from provise.core.errors import NoAnswer
 from provise.core.paths import library_folder
 from provise.core.registry import Definition
 from provise.core.yaml_files import read_yaml, yaml_text
-from provise.parsers.base import COMPONENTS, Picture
+from provise.drawings.base import COMPONENTS, Picture
 from provise.protocols.protocol import load_protocol
 from tests.support.packages import cli, counting_package, record, scene, write_package
 

@@ -9,7 +9,7 @@ import pytest
 import provise
 from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
-from provise.parsers.base import COMPONENTS
+from provise.drawings.base import COMPONENTS
 from provise.plugin import Picture, Score, component
 from tests.support.packages import cli, record, write_package
 from tests.support.pictures import GENERATOR, JUDGE, disc, lay_out, person, save, shy_painter

@@ -17,7 +17,7 @@ from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.protocol import load_protocol
 from provise.protocols.wording import colour_fault
 from provise.vision.images import decode
-from tests.parsers.pictures import question
+from tests.drawings.pictures import question
 from tests.protocols.test_library import ASKED, NAMES
 from tests.support.follower import follow, is_following, shape, told
 from tests.support.packages import cli, lettered, record, scene, write_package

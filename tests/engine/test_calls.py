@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.parsers.graph import Parser
+from provise.drawings.graph import Parser
 from provise.store import replies
 from tests.support import apis
 from tests.support.packages import cli, counting_package, record, write_package

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import provise
-from provise.parsers.graph import Parser
+from provise.drawings.graph import Parser
 from provise.store.run_folder import RunFolder
 from tests.support.packages import cli, counting_package, record, scene, write_package
 from tests.support.servers import with_stars

@@ -9,7 +9,7 @@ import provise
 from provise.benchmarks.package import LEVEL_OF_TASK, read_package
 from provise.core.samples import Official
 from provise.stats.grouped import GroupedScores, equally
-from tests.parsers.pictures import other_detail
+from tests.drawings.pictures import other_detail
 from tests.support.packages import cli, counting_package, scene
 from tests.support.scored import benchmark_of, scored_run
 from tests.support.servers import with_stars

@@ -12,8 +12,8 @@ from provise.core.answers import Mask
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Question
-from provise.parsers.base import COMPONENTS, Judge
-from provise.parsers.graph import Graph, compile_graph
+from provise.drawings.base import COMPONENTS, Judge
+from provise.drawings.graph import Graph, compile_graph
 from provise.vision.images import load
 
 DATA = Path(__file__).parent / "data"

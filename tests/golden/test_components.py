@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from provise.core.answers import Points
-from provise.parsers.base import COMPONENTS
+from provise.drawings.base import COMPONENTS
 from tests.golden import fingerprints as golden
 from tests.golden.record import record
 

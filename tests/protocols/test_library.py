@@ -10,7 +10,7 @@ from provise.core.errors import InputError
 from provise.core.paths import library_folder
 from provise.core.samples import ImageFile, Option
 from provise.core.yaml_files import read_yaml
-from tests.parsers.pictures import FOUR, QUESTIONS, protocol, question
+from tests.drawings.pictures import FOUR, QUESTIONS, protocol, question
 from tests.support.drawings import asking
 
 SNAPSHOT = Path(__file__).with_name("prompts.txt")

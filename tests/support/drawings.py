@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from provise.core.samples import ImageFile, Option, Question
-from provise.painters.base import Canvas
+from provise.drawings.base import Canvas
 from provise.protocols.protocol import Protocol, load_protocol
 from tests.support.packages import scene
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from provise.core.answers import Count
 from provise.core.samples import Question
-from provise.painters.base import Canvas
+from provise.drawings.base import Canvas
 from provise.protocols.protocol import load_protocol
 from provise.vision.images import decode, encode, resize
 from tests.support.apis import APIS, BadRequestError

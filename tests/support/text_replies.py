@@ -4,7 +4,7 @@ from pathlib import Path
 
 from provise.core.errors import NoAnswer
 from provise.core.samples import ImageFile, Option, Question
-from provise.parsers.text import extract
+from provise.language.replies import extract
 
 THINGS = ("the red cup", "a lamp", "the sofa", "the door")
 SOURCE = ImageFile(path=Path("source.png"), digest="", width=640, height=480)

@@ -14,10 +14,9 @@ from provise.builder.search.palette import colour_shares
 from provise.core.errors import InputError
 from provise.core.registry import Definition, type_name
 from provise.core.samples import ImageFile, Question
+from provise.drawings.base import COMPONENTS, PAINTERS
+from provise.drawings.conventions import is_code, is_stated
 from provise.metrics.base import METRICS, UNVERIFIED
-from provise.painters.base import PAINTERS
-from provise.parsers.base import COMPONENTS
-from provise.parsers.conventions import is_code, is_stated
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.vision.colour import colour_name
 

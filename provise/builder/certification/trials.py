@@ -12,7 +12,7 @@ from provise.builder.certification.sameness import same_answer
 from provise.core.answers import Answer
 from provise.core.errors import InputError
 from provise.core.samples import Question
-from provise.painters.base import Canvas
+from provise.drawings.base import Canvas
 from provise.protocols.protocol import Protocol
 from provise.vision import damage, redrawing
 from provise.vision.arrays import Array, with_area

@@ -21,8 +21,8 @@ from provise.core.answers import Answer, Boolean, Choice, Direction, Mask, Quant
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.core.workers import parallel_map
+from provise.drawings.conventions import reading_steps, unstated
 from provise.engine.judging import ModelJudge
-from provise.parsers.conventions import reading_steps, unstated
 from provise.protocols.protocol import Protocol
 from provise.protocols.wording import colours_set_in, includes_convention
 from provise.vision.images import RGB, load, shrink

@@ -14,10 +14,10 @@ from provise.builder.certification.trials import AnswerRange, hinted_places
 from provise.core.answers import Answer, Count
 from provise.core.samples import Question
 from provise.core.workers import parallel_map
+from provise.drawings.base import Picture
+from provise.drawings.graph import BoundStep, Reading
 from provise.engine.judging import ModelJudge
 from provise.metrics.base import UNVERIFIED
-from provise.parsers.base import Picture
-from provise.parsers.graph import BoundStep, Reading
 from provise.protocols.protocol import Protocol
 from provise.protocols.wording import colour_fault, prompt_check
 from provise.vision.images import RGB, load

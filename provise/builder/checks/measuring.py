@@ -18,9 +18,9 @@ from provise.core.answers import Score
 from provise.core.errors import InputError, MissingExtraError, ProviseError
 from provise.core.samples import Question, Target
 from provise.core.workers import parallel_map
+from provise.drawings.graph import Reading
 from provise.engine.judging import ModelJudge
 from provise.metrics.base import MEASURING_METRICS, score
-from provise.parsers.graph import Reading
 from provise.protocols.protocol import Protocol, source_of
 from provise.verification.tool import all_tools
 from provise.vision.images import RGB, load

@@ -8,10 +8,9 @@ from provise.builder.offered import is_plug_in, offered
 from provise.core.answers import Kind, kinds_in
 from provise.core.registry import Definition
 from provise.core.samples import Question
-from provise.painters.base import PAINTERS
-from provise.parsers.base import COMPONENTS, Picture
-from provise.parsers.conventions import unstated
-from provise.parsers.graph import Graph, Step
+from provise.drawings.base import COMPONENTS, PAINTERS, Picture
+from provise.drawings.conventions import unstated
+from provise.drawings.graph import Graph, Step
 from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import PainterUse, ProtocolSpec
 

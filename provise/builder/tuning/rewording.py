@@ -13,7 +13,7 @@ from provise.builder.replies import Asker, Strict, read_reply
 from provise.builder.tuning.readability import Readability
 from provise.core.errors import InputError
 from provise.core.samples import Question
-from provise.parsers.conventions import convention, unstated
+from provise.drawings.conventions import convention, unstated
 from provise.protocols.protocol import Protocol
 from provise.protocols.wording import colour_fault, includes_convention
 from provise.vision.images import RGB, shrink

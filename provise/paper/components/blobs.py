@@ -12,9 +12,9 @@ from pydantic import NonNegativeFloat, NonNegativeInt
 
 from provise.core.answers import Boolean, Count, Points
 from provise.core.errors import NoAnswer
+from provise.drawings.base import Picture, component
+from provise.drawings.marks import Share, spotlight
 from provise.paper.components.masks import Pixels
-from provise.parsers.base import Picture, component
-from provise.parsers.marks import Share, spotlight
 from provise.vision.arrays import Bits, size_of
 from provise.vision.images import RGB
 

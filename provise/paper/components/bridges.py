@@ -5,9 +5,9 @@ import numpy as np
 
 from provise.core.answers import Boolean, Mask
 from provise.core.errors import NoAnswer
+from provise.drawings.base import Picture, component
+from provise.drawings.marks import Patch, Tint
 from provise.paper.components.masks import Pixels
-from provise.parsers.base import Picture, component
-from provise.parsers.marks import Patch, Tint
 from provise.vision.arrays import grown, side_of, size_of
 from provise.vision.images import resize
 from provise.vision.shapes import union

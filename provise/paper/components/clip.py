@@ -11,10 +11,10 @@ from PIL import Image
 from provise.core.answers import Choice
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
+from provise.drawings.base import Picture, component
+from provise.drawings.questions import Options
+from provise.drawings.views import Features
 from provise.models.local.weights import Weights, loaded_once, pick_device, require_local
-from provise.parsers.base import Picture, component
-from provise.parsers.learned import Features
-from provise.parsers.questions import Options
 from provise.vision.arrays import Array
 from provise.vision.images import RGB, load
 

@@ -5,9 +5,9 @@ from pydantic import NonNegativeFloat, PositiveInt
 
 from provise.core.answers import Choice
 from provise.core.errors import NoAnswer
+from provise.drawings.base import Picture, component
+from provise.drawings.questions import Options, Places
 from provise.paper.components.pictures import file_grey
-from provise.parsers.base import Picture, component
-from provise.parsers.questions import Options, Places
 from provise.vision.arrays import size_of
 
 

@@ -11,11 +11,11 @@ from pydantic import AfterValidator, NonNegativeFloat, NonNegativeInt
 from provise.core.answers import Quantity
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
+from provise.drawings.base import Picture, component
+from provise.drawings.lengths import Ocr, lengths_in
+from provise.drawings.marks import Share
 from provise.language.units import METRES, unit_symbol
 from provise.paper.components.blobs import Blob, grown_box
-from provise.parsers.base import Picture, component
-from provise.parsers.dimensions import Ocr, lengths_in
-from provise.parsers.marks import Share
 from provise.vision.arrays import with_area
 from provise.vision.writing import ocr_weights, read_text
 

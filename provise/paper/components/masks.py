@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from provise.core.answers import Boolean, Mask
+from provise.drawings.base import Picture, component
+from provise.drawings.marks import Share, spotlight
 from provise.paper.components.pictures import file_grey
-from provise.parsers.base import Picture, component
-from provise.parsers.marks import Share, spotlight
 from provise.vision.arrays import Bits
 from provise.vision.images import RGB
 

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from provise.core.answers import Polyline
 from provise.core.errors import NoAnswer
+from provise.drawings.base import component
+from provise.drawings.questions import Places
 from provise.paper.components.blobs import Blob, Blobs
-from provise.parsers.base import component
-from provise.parsers.questions import Places
 from provise.vision.arrays import Array, Bits, size_of
 
 Pixel = tuple[int, int]  # Row and column.

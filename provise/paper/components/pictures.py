@@ -10,8 +10,8 @@ from pydantic import Field, NonNegativeInt, PositiveFloat
 
 from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
-from provise.parsers.base import Picture, component
-from provise.parsers.marks import Share
+from provise.drawings.base import Picture, component
+from provise.drawings.marks import Share
 from provise.vision.images import RGB, load
 
 _MOTIONS = {

@@ -7,10 +7,10 @@ from typing import Literal
 from provise.core.answers import Choice
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
+from provise.drawings.base import component
+from provise.drawings.marks import Share
+from provise.drawings.questions import choices
 from provise.paper.components.blobs import Blob
-from provise.parsers.base import component
-from provise.parsers.marks import Share
-from provise.parsers.questions import choices
 
 _WORDS = {
     "left": ("left",),

@@ -9,10 +9,10 @@ from pydantic import NonNegativeInt
 from provise.core.answers import Boolean, Choice, Count, Direction
 from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
+from provise.drawings.base import component
+from provise.drawings.marks import Share
 from provise.language.options import find_option
 from provise.paper.components.masks import Pixels
-from provise.parsers.base import component
-from provise.parsers.marks import Share
 
 Layout = Literal["grid8", "corners4", "hstrip", "top2"]
 Span = tuple[int, int]

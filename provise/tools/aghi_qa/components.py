@@ -8,11 +8,11 @@ from typing import Any
 from provise.core.answers import Box, Score
 from provise.core.errors import Unscored
 from provise.core.samples import Question
+from provise.drawings.base import Informative, Judge, Picture, component
+from provise.drawings.judged import JUDGED_SIDE, PERCENT, refuse_blank
+from provise.drawings.views import Features
 from provise.models.local.perception import DETECTOR, Detector, Encoder
 from provise.models.local.weights import Weights, loaded_once, require_local
-from provise.parsers.base import Informative, Judge, Picture, component
-from provise.parsers.judged import JUDGED_SIDE, PERCENT, refuse_blank
-from provise.parsers.learned import Features
 from provise.tools.aghi_qa.quality import quality_features
 from provise.tools.aghi_qa.ridge import Ridge
 from provise.vision.boxes import around

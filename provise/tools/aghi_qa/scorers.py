@@ -5,9 +5,9 @@ from typing import Any
 
 from provise.core.errors import unknown, within
 from provise.core.specs import split_settings
+from provise.drawings.graph import Graph, Step
 from provise.models.local.perception import DETECTOR, Detector
 from provise.models.local.weights import Weights, loaded_once, require_local
-from provise.parsers.graph import Graph, Step
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.schema import ProtocolSpec
 from provise.verification.detector_trial import try_detector

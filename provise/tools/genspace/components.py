@@ -9,9 +9,9 @@ from provise.core.answers import Box, Points, Score
 from provise.core.errors import InputError, Unscored, unknown, within
 from provise.core.samples import Question
 from provise.core.schema import validated
+from provise.drawings.base import Informative, Picture, component
+from provise.drawings.judged import refuse_blank
 from provise.metrics.base import Verdict, metric
-from provise.parsers.base import Informative, Picture, component
-from provise.parsers.judged import refuse_blank
 from provise.tools.genspace.geometry.frames import half_frame
 from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS, Measurement, Rule, measure
 from provise.tools.genspace.geometry.scene import Camera, TypedScene

@@ -5,8 +5,8 @@ import json
 from provise.core.answers import Score
 from provise.core.errors import Unscored
 from provise.core.samples import Question
-from provise.parsers.base import Judge, Picture, component
-from provise.parsers.judged import JUDGED_SIDE, PERCENT, refuse_blank
+from provise.drawings.base import Judge, Picture, component
+from provise.drawings.judged import JUDGED_SIDE, PERCENT, refuse_blank
 from provise.tools.genspace.components import Instruction
 from provise.vision.images import load, shrink
 

@@ -12,6 +12,8 @@ from pydantic import Field
 from provise.core.answers import COMPASS, Direction
 from provise.core.errors import InputError, NoAnswer, Unscored
 from provise.core.samples import Question
+from provise.drawings.base import Judge, Picture, component
+from provise.drawings.judged import JUDGED_SIDE, refuse_blank
 from provise.models.local.perception import (
     DETECTOR,
     METRIC_DEPTH,
@@ -22,8 +24,6 @@ from provise.models.local.perception import (
     Segmenter,
 )
 from provise.models.local.weights import Weights, loaded_once, require_local
-from provise.parsers.base import Judge, Picture, component
-from provise.parsers.judged import JUDGED_SIDE, refuse_blank
 from provise.tools.genspace.components import Instruction, Scenes
 from provise.tools.genspace.geometry.lifting import Sighting, lift
 from provise.tools.genspace.geometry.scene import TypedScene

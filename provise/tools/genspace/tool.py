@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from provise.core.answers import Score
 from provise.core.errors import InputError
 from provise.core.samples import Benchmark, Question
-from provise.parsers.graph import Reading
+from provise.drawings.graph import Reading
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.tools.genspace import agreement, figures, samples
 from provise.tools.genspace.components import Instruction, Obedience

@@ -9,7 +9,7 @@ from provise.core.answers import Mask, Points, Score
 from provise.core.errors import InputError, NoAnswer, Unscored
 from provise.core.samples import Question
 from provise.core.schema import validated
-from provise.parsers.base import Informative, Picture, component
+from provise.drawings.base import Informative, Picture, component
 from provise.tools.vtl.composition import Composition, composition
 from provise.tools.vtl.subject import MaskMethod, subject_mask
 from provise.vision.arrays import Bits

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.core.samples import Question
-from provise.parsers.base import Informative, Judge, Picture, component
-from provise.parsers.judged import JUDGED_SIDE, PERCENT
+from provise.drawings.base import Informative, Judge, Picture, component
+from provise.drawings.judged import JUDGED_SIDE, PERCENT
 from provise.tools.vtl.composition import CENTRED_OFFSET, Composition
 from provise.vision.arrays import Bits
 from provise.vision.images import shrink

@@ -9,7 +9,7 @@ import numpy as np
 from provise.core.answers import Mask
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark, Question
-from provise.parsers.graph import Reading
+from provise.drawings.graph import Reading
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.reports.tool_extras import ReportedTool
 from provise.store.run_folder import RunFolder

@@ -268,7 +268,7 @@ def test_a_vlm_gives_the_facing_and_never_sees_the_instruction(sight, server, sa
 
 
 def test_a_facing_estimator_can_be_plugged_in(sight, monkeypatch):
-    from provise.parsers.base import COMPONENTS
+    from provise.drawings.base import COMPONENTS
     from provise.plugin import Sightings, component
 
     monkeypatch.setattr(COMPONENTS, "_definitions", dict(COMPONENTS._loaded()))

@@ -1,0 +1,77 @@
+"""Tints: two things under translucent colours for true, and the scene in grey for false."""
+
+import numpy as np
+
+from provise.core.answers import Boolean
+from provise.core.errors import NoAnswer
+from provise.core.samples import Question
+from provise.drawings.base import Canvas, component, painter
+from provise.drawings.conventions import states
+from provise.drawings.marks import Tint
+from provise.drawings.painting import sheet
+from provise.drawings.zones import object_words, subject_words
+from provise.vision import drawing
+from provise.vision.arrays import Bits, grey
+from provise.vision.colour import Colour
+from provise.vision.images import RGB, resize
+from provise.vision.tone import STRONGEST_CAST, colourfulness, own_colour
+
+GREY_GRAIN = 5.0  # The chroma that noise and compression give a grey picture, beyond its cast.
+DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
+
+
+@component(version=1)
+def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
+    """True if both tints were laid on the scene, and false if its colour was drained instead."""
+    pair, frame = first.scene.pair, first.scene.placement.frame
+    window = frame.window(pair.drawn)
+    (raw, uncast), (raw_before, uncast_before) = (
+        colourfulness(image[window]) for image in (pair.drawn, pair.source)
+    )
+    drained = raw < DRAINED * raw_before or uncast < DRAINED * uncast_before
+    is_grey = raw < STRONGEST_CAST and uncast < GREY_GRAIN and drained
+    # Draining purple moves it towards green too, so a tint must also have left some colour.
+    tints = [
+        tint
+        for tint in (first, second)
+        if tint.bits.any() and not (is_grey and _is_grey(pair.drawn, tint.bits, window))
+    ]
+    if len(tints) == 2:
+        return Boolean(value=True)
+    if tints:
+        raise NoAnswer(f"only the {tints[0].colour} mask was drawn")
+    if is_grey:
+        return Boolean(value=False)
+    raise NoAnswer("no masks were drawn, and the scene was not turned grey")
+
+
+@states(tinted_or_grey)
+def _tinted_or_grey_words(question: Question, first: str, second: str) -> str:
+    return (
+        f"If the answer is yes, keep the image in colour, and cover {subject_words(question)} "
+        f"with {first} and {object_words(question)} with {second}. If it is no, turn the whole "
+        "image grey and cover nothing."
+    )
+
+
+def _is_grey(rgb: RGB, bits: Bits, window: tuple[slice, slice]) -> bool:
+    raw, uncast = own_colour(rgb[window])
+    region = resize(bits.view(np.uint8), rgb.shape[1], rgb.shape[0])[window]
+    within = resize(region * np.uint8(255), raw.shape[1], raw.shape[0]) > 0
+    # A tint on a grey picture can pass for part of its cast, but is stronger than the rest.
+    beyond = np.maximum(uncast, raw - np.percentile(raw, 90))[within]
+    return not beyond.size or bool(np.median(beyond) < 2 * GREY_GRAIN)
+
+
+@painter(version=1)
+def tints_or_grey(canvas: Canvas, answer: Boolean, *, first: Colour, second: Colour) -> RGB:
+    """For true, tints on the geometry's `subject` and `object`. For false, the scene in grey."""
+    image = sheet(canvas)
+    if not answer.value:
+        return np.dstack([grey(image)] * 3)
+    for name, colour, x in (("subject", first, 0.27), ("object", second, 0.73)):
+        invented = drawing.box(
+            np.array([x, canvas.rng.uniform(0.35, 0.65)]), np.array([0.18, 0.25])
+        )
+        drawing.fill(image, np.array(canvas.geometry.get(name, invented), float), colour, 0.6)
+    return image

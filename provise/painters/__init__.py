@@ -1,1 +1,0 @@
-"""The inverse of the parsers: drawing a given answer by a protocol's convention."""

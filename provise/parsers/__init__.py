@@ -1,1 +1,0 @@
-"""Components that read drawings, and the compiler that joins them into graphs."""
