@@ -12,7 +12,7 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.arrows import arrow
 from provise.drawings.base import Canvas, component, painter
-from provise.drawings.conventions import states
+from provise.drawings.conventions import states, wordless
 from provise.drawings.marks import Markers
 from provise.drawings.painting import option_index
 from provise.drawings.plans import PLAN_WORDS, SAME_PLACE, blank_plan, centres, plan_dot
@@ -239,6 +239,7 @@ def _angles(offset: Offset, bearings: Bearings) -> dict[str, float]:
 
 
 @component(version=1)
+@wordless
 def bearing_choice(offset: Offset, bearings: Bearings) -> Choice:
     """The option nearest in angle to what was drawn. Two that are equally near are no answer, and
     a drawing at a right angle or more to every option is a wrong one.
@@ -253,14 +254,10 @@ def bearing_choice(offset: Offset, bearings: Bearings) -> Choice:
 
 
 @component(version=1)
+@wordless
 def bearing_holds(offset: Offset, bearings: Bearings) -> Boolean:
     """Whether what was drawn lies clearly to the claimed side. Level with it is false."""
     return Boolean(value=max(_angles(offset, bearings).values()) < 90 - EQUAL_ANGLES)
-
-
-@states(bearing_choice, bearing_holds)
-def _bearing_choice_words(offset: str) -> str:
-    return offset
 
 
 def _frame(rng: Generator) -> Array:

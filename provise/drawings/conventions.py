@@ -16,7 +16,7 @@ from provise.drawings.graph import BoundStep, Parser
 from provise.drawings.questions import Options
 from provise.vision.colour import colour_name
 
-F = TypeVar("F", bound=Callable[..., str])
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,12 @@ def states(*components: Callable[..., Any], code: bool = False) -> Callable[[F],
         return words
 
     return add
+
+
+def wordless(component: F) -> F:
+    """Mark a component that asks for nothing beyond what the steps before it do."""
+    _STATEMENTS[component] = _Statement(lambda: "", (), code=False)
+    return component
 
 
 def reading_steps(parser: Parser) -> list[BoundStep]:

@@ -8,7 +8,7 @@ from provise.core.answers import Choice, Count
 from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, component, painter
-from provise.drawings.conventions import states
+from provise.drawings.conventions import states, wordless
 from provise.drawings.marks import Markers
 from provise.drawings.painting import option_index, sheet, stamp, trace
 from provise.language.choice_words import any_other, unlisted
@@ -61,17 +61,13 @@ def count_options(question: Question) -> CountOptions:
 
 
 @component(version=1)
+@wordless
 def count_choice(count: Count, options: CountOptions) -> Choice:
     """The option that allows a count. A count that none allows is a wrong answer."""
     for label, span in options.ranges.items():
         if span.holds(count.value):
             return Choice(label=label)
     return unlisted(str(count.value), options.other)
-
-
-@states(count_choice)
-def _count_choice_words(count: str) -> str:
-    return count
 
 
 def _scattered(canvas: Canvas, count: int) -> Array:

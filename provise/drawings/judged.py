@@ -14,7 +14,7 @@ from provise.core.answers import COMPASS, Boolean, Choice, Count, Direction
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Judge, Picture, component
-from provise.drawings.conventions import states
+from provise.drawings.conventions import states, wordless
 from provise.drawings.questions import Options
 from provise.vision.images import RGB, load, shrink
 
@@ -65,6 +65,7 @@ def refuse_blank(image: RGB) -> None:
 
 
 @component(version=1)
+@wordless
 def edited(drawn: Picture, question: Question) -> Picture:
     """The drawing, unless it is blank or a copy of an input, which no judge need be paid to see."""
     refuse_blank(small := _small(drawn.rgb))

@@ -11,7 +11,7 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.alignment import Scene
 from provise.drawings.base import Canvas, component, painter
-from provise.drawings.conventions import colour_words, states
+from provise.drawings.conventions import colour_words, states, wordless
 from provise.drawings.marks import find_marks, find_patch, spotlight
 from provise.drawings.painting import DOT, option_index, sheet, stamp
 from provise.drawings.points import patch_centre
@@ -104,6 +104,7 @@ def _marked_things_words(options: OrderOptions, colours: list[str]) -> str:
 
 
 @component(version=1)
+@wordless
 def order_choice(things: MarkedThings, options: OrderOptions) -> Choice:
     """The option that lists the things as their marks lie. Two marks that are level are no answer,
     and an order that is not offered is a wrong one.
@@ -118,11 +119,6 @@ def order_choice(things: MarkedThings, options: OrderOptions) -> Choice:
     if order not in labels:
         return unlisted(", ".join(order), options.other)
     return Choice(label=labels[order])
-
-
-@states(order_choice)
-def _order_choice_words(things: str) -> str:
-    return things
 
 
 def _order(canvas: Canvas, answer: Choice) -> tuple[str, ...]:

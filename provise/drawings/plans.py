@@ -12,7 +12,7 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.alignment import Scene, align
 from provise.drawings.base import Canvas, Picture, component, painter
-from provise.drawings.conventions import colour_words, states
+from provise.drawings.conventions import colour_words, states, wordless
 from provise.drawings.marks import Markers, Marks, find_markers, find_marks, spotlight
 from provise.drawings.painting import option_index, sheet
 from provise.drawings.questions import Extreme, Options
@@ -64,6 +64,7 @@ class Dots:
 
 
 @component(version=1)
+@wordless
 def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Sheet:
     """The drawing as a plan, which need not resemble the source. A blank one is no answer."""
     alone = question.model_copy(update={"images": question.images[:1]})
@@ -72,11 +73,6 @@ def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Sheet:
         return Sheet(scene)
     # A plan's white margins pass for bars, which would cut off its outermost mark.
     return Sheet(replace(scene, pair=replace(scene.pair, inside=np.ones_like(scene.pair.inside))))
-
-
-@states(plan_sheet)
-def _plan_sheet_words() -> str:
-    return ""
 
 
 @component(version=1)
@@ -145,6 +141,7 @@ def _place_things_words(distances: Distances, colours: list[str]) -> str:
 
 
 @component(version=1)
+@wordless
 def extreme_distance(dots: Dots, distances: Distances) -> Choice:
     """The option whose two dots are nearest, or farthest apart. A tie is no answer."""
     lengths = {
@@ -155,11 +152,6 @@ def extreme_distance(dots: Dots, distances: Distances) -> Choice:
     if abs(lengths[best] - lengths[second]) < EQUAL_DISTANCES * max(lengths[best], lengths[second]):
         raise NoAnswer(f"{best} and {second} are drawn equally far")
     return Choice(label=best)
-
-
-@states(extreme_distance)
-def _extreme_distance_words(dots: str) -> str:
-    return dots
 
 
 @painter(version=1)

@@ -8,7 +8,7 @@ from provise.core.answers import Choice
 from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, Picture, component, painter
-from provise.drawings.conventions import states
+from provise.drawings.conventions import states, wordless
 from provise.drawings.painting import option_index
 from provise.drawings.questions import Options
 from provise.models.local.perception import Encoder
@@ -59,6 +59,7 @@ def _likeness(view: RGB, drawn: RGB) -> float:
 
 
 @component(version=2)
+@wordless
 def compare_views(source: Picture, drawn: Picture, options: Options) -> Likenesses:
     """Compare the drawing with each option's image, by the layout of light, colour and edges. A
     blank image, or the source unchanged, is no answer.
@@ -111,6 +112,7 @@ def image_features(
 
 
 @component(version=1, method="learned")
+@wordless
 def learned_likeness(views: Likenesses, features: Features) -> Likenesses:
     """Score the same candidates again by learned features, for next views and other states."""
     drawn, *candidates = views.images
