@@ -45,6 +45,6 @@ def server(monkeypatch):
     with StandIn() as stand_in:
         for name, value in stand_in.environment.items():
             monkeypatch.setenv(name, value)
-        monkeypatch.setattr("provise.engine.sender.FIRST_WAIT", 0.002)
+        monkeypatch.setattr("provise.engine.calls.sender.FIRST_WAIT", 0.002)
         yield stand_in
         stand_in.shutdown()

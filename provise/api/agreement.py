@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Names, Place, checked, listed, optional_path
+from provise.api.arguments import FilePath, Names, checked, listed, optional_path
 from provise.core.errors import unknown
 from provise.core.tables import folded
 from provise.verification.agreement.study import Study
@@ -21,17 +21,17 @@ def rated_tool(name: str, **options: object) -> RatedTool:
 @checked
 def agree(
     benchmark: str,
-    table: Place,
+    table: FilePath,
     *,
     score: Names = (),
     human: str | None = None,
-    ratings: Place | None = None,
+    ratings: FilePath | None = None,
     id: str | None = None,
     by: str | None = None,
     prompt: str | None = None,
     keep_prompts: bool = False,
     seed: int = 0,
-    plot: Place | None = None,
+    plot: FilePath | None = None,
 ) -> dict[str, Any]:
     """Measure scorers against people's ratings, as `genspace` or `aghi-qa` does.
 

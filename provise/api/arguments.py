@@ -33,7 +33,7 @@ def _one_of(what: str, fits: Callable[[Any], bool]) -> PlainValidator:
     return PlainValidator(check)
 
 
-def is_place(value: object) -> bool:
+def is_path(value: object) -> bool:
     return isinstance(value, str | PathLike)
 
 
@@ -43,32 +43,30 @@ def _is_records(value: object) -> bool:
 
 def _as_list(given: object) -> object:
     """Such as a set, a dict's keys, or what `glob` yields."""
-    is_one = is_place(given) or is_in_memory(given)
+    is_one = is_path(given) or is_in_memory(given)
     return list(given) if isinstance(given, Iterable) and not is_one else given
 
 
-Place = Annotated[str | PathLike[str], _one_of("a path", is_place)]
-Picture = Annotated[
+FilePath = Annotated[str | PathLike[str], _one_of("a path", is_path)]
+AnyImage = Annotated[
     str | PathLike[str] | InMemory,
-    _one_of("a path, a PIL image, an array or bytes", lambda v: is_place(v) or is_in_memory(v)),
+    _one_of("a path, a PIL image, an array or bytes", lambda v: is_path(v) or is_in_memory(v)),
 ]
 Data = Annotated[
     str | PathLike[str] | Iterable[Any],
-    _one_of(
-        "a name, a path, a Dataset or a list of dicts", lambda v: is_place(v) or _is_records(v)
-    ),
+    _one_of("a name, a path, a Dataset or a list of dicts", lambda v: is_path(v) or _is_records(v)),
 ]
 Names = Annotated[str | Sequence[str] | None, BeforeValidator(_as_list)]
-Places = Annotated[Place | Sequence[Place], BeforeValidator(_as_list)]
-Pictures = Annotated[Picture | Sequence[Picture], BeforeValidator(_as_list)]
-RouteChoices = Mapping[str, Places]
+FilePaths = Annotated[FilePath | Sequence[FilePath], BeforeValidator(_as_list)]
+AnyImages = Annotated[AnyImage | Sequence[AnyImage], BeforeValidator(_as_list)]
+RouteChoices = Mapping[str, FilePaths]
 
 
-def optional_path(place: Place | None) -> Path | None:
+def optional_path(place: FilePath | None) -> Path | None:
     return None if place is None else Path(place).expanduser()
 
 
-def name_or_path(place: Place) -> str | Path:
+def name_or_path(place: FilePath) -> str | Path:
     """A string may be a built-in name; a path object is always a file."""
     return place if isinstance(place, str) else Path(place)
 
@@ -90,11 +88,11 @@ def route_names(routes: RouteChoices | None) -> dict[str, str | list[str]]:
 
 
 @contextmanager
-def as_files(given: Iterable[Picture]) -> Iterator[list[str | Path]]:
+def as_files(given: Iterable[AnyImage]) -> Iterator[list[str | Path]]:
     """Images in memory become numbered files, which last to the block's end."""
     with TemporaryDirectory(prefix="provise-images-") as folder:
 
-        def saved(number: int, image: Picture) -> str | Path:
+        def saved(number: int, image: AnyImage) -> str | Path:
             if isinstance(image, str | PathLike):
                 return name_or_path(image)
             data = as_file(image)

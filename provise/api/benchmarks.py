@@ -13,21 +13,26 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn
 
-from provise.api.arguments import Data, Place, checked, name_or_path, optional_path
+from provise.api.arguments import Data, FilePath, checked, name_or_path, optional_path
 from provise.benchmarks import hub
-from provise.benchmarks.card_agent import ask_roles
 from provise.benchmarks.cards import Card, load_card, shipped
-from provise.benchmarks.importing import CARD_FILE, Imported, require_new, write_import
-from provise.benchmarks.in_memory import is_saved_dataset, records_of, saved_records, write_raw
-from provise.benchmarks.proposals import Inventory, as_card, propose
-from provise.benchmarks.raw import open_raw
+from provise.benchmarks.importer.card_agent import ask_roles
+from provise.benchmarks.importer.datasets import (
+    is_saved_dataset,
+    records_of,
+    saved_records,
+    write_raw,
+)
+from provise.benchmarks.importer.proposals import Inventory, as_card, propose
+from provise.benchmarks.importer.raw import open_raw
+from provise.benchmarks.importer.writer import CARD_FILE, Imported, require_new, write_import
 from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.samples import Benchmark
 from provise.core.schema import validated
 from provise.core.text_files import read_text
 from provise.core.yaml_files import yaml_text
-from provise.engine.models import open_agent
+from provise.engine.calls.open_models import open_agent
 from provise.protocols.routes import route_tasks
 
 IN_MEMORY = "dataset"  # The name of a benchmark that came with none.
@@ -38,10 +43,10 @@ EDIT_THE_CARD = "If the proposed card is at fault"
 def import_(
     source: Data,
     *,
-    out: Place | None = None,
-    card: Place | None = None,
+    out: FilePath | None = None,
+    card: FilePath | None = None,
     agent: str | None = None,
-    images: Place | None = None,
+    images: FilePath | None = None,
     skip_invalid: bool = False,
     allow_outside: bool = False,
     progress: bool = True,

@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Data, Names, Place, checked, listed, optional_path
+from provise.api.arguments import Data, FilePath, Names, checked, listed, optional_path
 from provise.api.opening import opened
 from provise.builder import build as building
 from provise.builder import freeze as freezing
-from provise.builder.checks.validation import SAMPLES
 from provise.builder.settings import BuildSettings
 from provise.builder.task_file import is_task_file, read_task_file
+from provise.builder.validation.validator import SAMPLES
 from provise.core.samples import Benchmark
-from provise.engine.models import open_caller, open_judge
+from provise.engine.calls.open_models import open_caller, open_judge
 from provise.protocols.own import OwnProtocols
 
 
@@ -50,11 +50,11 @@ def _tasks(
 def build(
     bench: Data,
     *,
-    out: Place,
+    out: FilePath,
     agent: str | None = None,
     smoke_model: str | None = None,
     judge: str | None = None,
-    protocols: Place | None = None,
+    protocols: FilePath | None = None,
     tasks: Names = (),
     hints: Names = (),
     samples: int | None = None,
@@ -94,7 +94,7 @@ def build(
 
 @checked
 def freeze(
-    file: Place,
+    file: FilePath,
     *,
     bench: Data | None = None,
     agent: str | None = None,

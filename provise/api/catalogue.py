@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from provise.benchmarks import cards
-from provise.benchmarks.records import as_list
+from provise.benchmarks.package_records import as_list
 from provise.benchmarks.sources import PROMPT_SETS, SynthSettings
 from provise.core.registry import Definition, type_name
 from provise.drawings.base import COMPONENTS, PAINTERS

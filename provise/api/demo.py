@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from provise.api.arguments import Place, checked
+from provise.api.arguments import FilePath, checked
 from provise.api.finished import Run
 from provise.api.runs import run
 from provise.baselines.controls import CONTROLS
@@ -13,9 +13,9 @@ from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
-from provise.engine.models import open_caller
+from provise.engine.calls.open_models import open_caller
 from provise.engine.plan import make_plan
-from provise.engine.run import describe, execute
+from provise.engine.run.execution import describe, execute
 from provise.reports.site import check_free, write_report
 
 _BENCHMARK = "synth,per_task=8"
@@ -30,7 +30,7 @@ def _with_wall_check(folder: Path) -> Path:
 
 
 @checked
-def demo(*, out: Place = "runs/demo", progress: bool = True) -> dict[str, Run]:
+def demo(*, out: FilePath = "runs/demo", progress: bool = True) -> dict[str, Run]:
     """Run `synth` with each of the controls, which are not models, and report on them.
 
     The report also shows the noisy control as a system with rounds and a vote, and in text.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
-from provise.api.arguments import Place, checked
+from provise.api.arguments import FilePath, checked
 from provise.core.errors import missing_extra
 from provise.store.run_folder import RunFolder
 
@@ -32,7 +32,7 @@ class Run:
     path: Path
 
     @checked
-    def __init__(self, path: Place) -> None:
+    def __init__(self, path: FilePath) -> None:
         object.__setattr__(self, "path", Path(path).expanduser())
 
     def __fspath__(self) -> str:

@@ -12,10 +12,10 @@ from typing import Any, overload
 from PIL import Image
 
 from provise.api.arguments import (
+    AnyImage,
     Data,
+    FilePath,
     Names,
-    Picture,
-    Place,
     RouteChoices,
     checked,
     listed,
@@ -100,7 +100,7 @@ class Grader:
         return _Requests(self._usable, self)
 
     @checked
-    def grade(self, id: str, image: Picture) -> dict[str, Any]:
+    def grade(self, id: str, image: AnyImage) -> dict[str, Any]:
         """Read a drawing and score it, as a run would. Nothing is written.
 
         Args:
@@ -147,7 +147,7 @@ def grader(
     *,
     tasks: Names = (),
     limit: int | None = None,
-    protocols: Place | None = None,
+    protocols: FilePath | None = None,
     routes: RouteChoices | None = None,
     allow_outside: bool = False,
 ) -> Grader:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from provise.api.arguments import (
-    Picture,
-    Place,
+    AnyImage,
+    FilePath,
     as_files,
     checked,
     name_or_path,
@@ -20,14 +20,14 @@ from provise.protocols.protocol import load_protocol
 
 @checked
 def parse(
-    protocol: Place,
-    source: Picture,
-    drawn: Picture,
+    protocol: FilePath,
+    source: AnyImage,
+    drawn: AnyImage,
     *,
     question: str = "",
-    choices: Sequence[Picture] = (),
+    choices: Sequence[AnyImage] = (),
     hints: Mapping[str, Any] | None = None,
-    out: Place | None = None,
+    out: FilePath | None = None,
 ) -> dict[str, Any]:
     """Read one drawing.
 

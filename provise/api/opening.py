@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from provise.api.arguments import Data, Names, listed, name_or_path
 from provise.api.benchmarks import EDIT_THE_CARD, IN_MEMORY, import_
-from provise.benchmarks.in_memory import is_saved_dataset
+from provise.benchmarks.importer.datasets import is_saved_dataset
 from provise.benchmarks.package import ReaderFor, RecordReader
 from provise.benchmarks.sources import is_package, open_benchmark
 from provise.core.errors import InputError

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from provise.api.arguments import (
-    Place,
+    FilePath,
     optional_path,
 )
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
-from provise.engine.calls import Caller
-from provise.engine.meanings import plan_with_agent
+from provise.engine.calls.caller import Caller
 from provise.engine.plan import Plan, make_plan, make_text_plan
-from provise.engine.resume import with_meanings_of
+from provise.engine.run.meaning_agent import plan_with_agent
+from provise.engine.run.resume import with_meanings_of
 from provise.paper.protocols import open_protocols
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
@@ -71,7 +71,7 @@ def plan_for(
 
 
 def own_protocols(
-    protocols: Place | None, reading: str | None, answer: str = "image"
+    protocols: FilePath | None, reading: str | None, answer: str = "image"
 ) -> OwnProtocols:
     if reading and answer == "text":
         raise InputError("--reading is for drawings, so it is not for --answer text.")

@@ -6,11 +6,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Data, Names, Place, checked, listed, name_or_path, optional_path
+from provise.api.arguments import (
+    Data,
+    FilePath,
+    Names,
+    checked,
+    listed,
+    name_or_path,
+    optional_path,
+)
 from provise.api.opening import opened
-from provise.builder.certification import certify as certifying
-from provise.builder.certification.contact_sheet import contact_sheet
-from provise.builder.certification.questions import TrialQuestions, from_benchmark, from_synth
+from provise.builder.validation import painted_check as certifying
+from provise.builder.validation.contact_sheet import contact_sheet
+from provise.builder.validation.trial_questions import TrialQuestions, from_benchmark, from_synth
 from provise.core.errors import InputError
 from provise.core.files import check_replaceable, read_json, write_keeping, write_whole
 from provise.protocols.protocol import Protocol, load_protocol
@@ -21,13 +29,13 @@ _CERTIFICATE, _SHEET = "certificate.json", "misses.png"
 
 @checked
 def certify(
-    protocol: Place,
+    protocol: FilePath,
     *,
     bench: Data | None = None,
     tasks: Names = (),
     samples: int | None = None,
     seed: int = 0,
-    out: Place | None = None,
+    out: FilePath | None = None,
     allow_outside: bool = False,
 ) -> dict[str, Any]:
     """Measure how well a protocol is read, on random answers that are painted and damaged.

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Names, Place, Places, checked, flattened, listed
+from provise.api.arguments import FilePath, FilePaths, Names, checked, flattened, listed
 from provise.reports import compare as comparing
 from provise.reports.site import write_report
 
 
 @checked
-def report(*runs: Places, out: Place = "runs/report", by: Names = ()) -> Path:
+def report(*runs: FilePaths, out: FilePath = "runs/report", by: Names = ()) -> Path:
     """Write a static report on some runs.
 
     Args:
@@ -30,7 +30,7 @@ def report(*runs: Places, out: Place = "runs/report", by: Names = ()) -> Path:
 
 
 @checked
-def compare(a: Place, b: Place, *others: Place) -> dict[str, Any]:
+def compare(a: FilePath, b: FilePath, *others: FilePath) -> dict[str, Any]:
     """Pair the samples of runs on the same data.
 
     Args:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from provise.api.arguments import (
+    FilePath,
+    FilePaths,
     Names,
-    Place,
-    Places,
     checked,
     flattened,
     listed,
@@ -30,12 +30,12 @@ def _print_address(page: dict[str, Any]) -> None:
 
 @checked
 def review(
-    *runs: Place,
+    *runs: FilePath,
     sample: int | None = None,
     as_: str | None = None,
     pick: Names = (),
     answer: bool = False,
-    out: Place | None = None,
+    out: FilePath | None = None,
     tasks: Names = (),
     limit: int | None = None,
     allow_outside: bool = False,
@@ -95,7 +95,7 @@ def review(
 
 
 @checked
-def audit(run: Place, *, labels: Places = ()) -> dict[str, Any]:
+def audit(run: FilePath, *, labels: FilePaths = ()) -> dict[str, Any]:
     """Measure the parser against people's labels, and correct the score by them.
 
     Args:

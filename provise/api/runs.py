@@ -6,8 +6,8 @@ from typing import Any, Literal, TypedDict, Unpack, overload
 
 from provise.api.arguments import (
     Data,
+    FilePath,
     Names,
-    Place,
     RouteChoices,
     checked,
     optional_path,
@@ -16,15 +16,11 @@ from provise.api.arguments import (
 from provise.api.finished import Run
 from provise.api.opening import opened
 from provise.api.planning import own_protocols, plan_for, reading_model
-from provise.benchmarks.doubts import warn_of_doubts
+from provise.benchmarks.data_warnings import warn_of_doubts
 from provise.core.errors import InputError
-from provise.engine import shards
-from provise.engine.budget import Budget
-from provise.engine.calls import Caller
-from provise.engine.estimate import estimate
-from provise.engine.export import export_plan
-from provise.engine.folders import default_folder, earlier_folders, unused_folder
-from provise.engine.models import (
+from provise.engine.calls.budget import Budget
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.open_models import (
     frozen_judge,
     judge_name,
     open_agent,
@@ -34,10 +30,14 @@ from provise.engine.models import (
     without_impossible_tasks,
 )
 from provise.engine.plan import Plan
-from provise.engine.planner import Planner
-from provise.engine.resume import with_frozen_protocols
-from provise.engine.run import describe, execute, join_replies
-from provise.engine.system import System
+from provise.engine.rounds.planner import Planner
+from provise.engine.rounds.retry_policy import RetryPolicy
+from provise.engine.run import shards
+from provise.engine.run.estimate import estimate
+from provise.engine.run.execution import describe, execute, join_replies
+from provise.engine.run.export import export_plan
+from provise.engine.run.folder_choice import default_folder, earlier_folders, unused_folder
+from provise.engine.run.resume import with_frozen_protocols
 from provise.models.function import Function
 from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
@@ -50,9 +50,9 @@ _LONGEST_NAME = 120  # It has to fit in a table's heading.
 class _RunOptions(TypedDict, total=False):
     """The keywords of `run`, for its overloads."""
 
-    out: Place | None
+    out: FilePath | None
     name: str | None
-    protocols: Place | None
+    protocols: FilePath | None
     reading: str | None
     routes: RouteChoices | None
     agent: str | None
@@ -73,7 +73,7 @@ class _RunOptions(TypedDict, total=False):
     workers: int | None
     shard: str | None
     perception: str | None
-    semantic: Place | None
+    semantic: FilePath | None
     allow_outside: bool
     progress: bool
 
@@ -104,9 +104,9 @@ def run(
     bench: Data,
     model: str | Function,
     *,
-    out: Place | None = None,
+    out: FilePath | None = None,
     name: str | None = None,
-    protocols: Place | None = None,
+    protocols: FilePath | None = None,
     reading: str | None = None,
     routes: RouteChoices | None = None,
     agent: str | None = None,
@@ -128,7 +128,7 @@ def run(
     workers: int | None = None,
     shard: str | None = None,
     perception: str | None = None,
-    semantic: Place | None = None,
+    semantic: FilePath | None = None,
     allow_outside: bool = False,
     progress: bool = True,
 ) -> Run | dict[str, Any]:
@@ -202,7 +202,7 @@ def run(
             raise InputError(tool.no_scorer)
         usual = join_replies(caller, benchmark)
         times = usual if repeats is None else repeats
-        system = System(rounds, vote, planning, tool.feedback if tool else None)
+        system = RetryPolicy(rounds, vote, planning, tool.feedback if tool else None)
 
         def settled(plan: Plan) -> tuple[Plan, Caller, RunRecord]:
             plan, able = without_impossible_tasks(plan, caller)
@@ -241,8 +241,8 @@ def run(
 def export(
     bench: Data,
     *,
-    out: Place,
-    protocols: Place | None = None,
+    out: FilePath,
+    protocols: FilePath | None = None,
     reading: str | None = None,
     routes: RouteChoices | None = None,
     agent: str | None = None,

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
-from provise.api.arguments import Place, checked
+from provise.api.arguments import FilePath, checked
 from provise.api.finished import Run
 from provise.api.planning import own_protocols, reading_model
-from provise.engine import rescore as rescoring
-from provise.engine import shards
-from provise.engine.budget import Budget
+from provise.engine.calls.budget import Budget
+from provise.engine.run import rescore as rescoring
+from provise.engine.run import shards
 from provise.store.run_folder import RunFolder
 from provise.verification.runs import tool_figures
 from provise.verification.tool import open_tool
 
 
 @checked
-def merge(*runs: Place, out: Place) -> Run:
+def merge(*runs: FilePath, out: FilePath) -> Run:
     """Join the shards of a run.
 
     Args:
@@ -37,10 +37,10 @@ def merge(*runs: Place, out: Place) -> Run:
 
 @checked
 def rescore(
-    run: Place,
+    run: FilePath,
     *,
-    out: Place,
-    protocols: Place | None = None,
+    out: FilePath,
+    protocols: FilePath | None = None,
     reading: str | None = None,
     judge: str | None = None,
     extractor: str | None = None,

@@ -3,22 +3,22 @@
 from pathlib import Path
 from typing import Any
 
-from provise.api.arguments import Data, Names, Place, checked, listed, name_or_path
+from provise.api.arguments import Data, FilePath, Names, checked, listed, name_or_path
 from provise.api.opening import opened
 from provise.builder.tuning import tune as tuning
-from provise.engine.budget import Budget
-from provise.engine.models import open_caller, open_judge
+from provise.engine.calls.budget import Budget
+from provise.engine.calls.open_models import open_caller, open_judge
 from provise.protocols.protocol import load_protocol
 
 
 @checked
 def tune(
-    protocol: Place,
+    protocol: FilePath,
     *,
     bench: Data,
     model: Names,
     agent: str,
-    out: Place,
+    out: FilePath,
     judge: str | None = None,
     tasks: Names = (),
     samples: int | None = None,

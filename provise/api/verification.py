@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from provise.api.arguments import (
-    Pictures,
-    Place,
+    AnyImages,
+    FilePath,
     as_files,
     checked,
     flattened,
@@ -14,8 +14,8 @@ from provise.api.arguments import (
 )
 from provise.api.finished import Run
 from provise.core.errors import InputError, unknown
-from provise.engine.budget import Budget
-from provise.engine.models import frozen_judge, open_judge
+from provise.engine.calls.budget import Budget
+from provise.engine.calls.open_models import frozen_judge, open_judge
 from provise.protocols.protocol import load_protocol
 from provise.tools.aghi_qa import fitting
 from provise.tools.aghi_qa.tool import AghiQa
@@ -27,16 +27,16 @@ from provise.verification.tool import open_tool
 @checked
 def verify(
     tool: str,
-    *inputs: Pictures,
-    out: Place | None = None,
+    *inputs: AnyImages,
+    out: FilePath | None = None,
     judge: str | None = None,
     perception: str | None = None,
     crop: str | None = None,
-    scorer: Place | None = None,
+    scorer: FilePath | None = None,
     mask: str | None = None,
-    masks: Place | None = None,
-    semantic: Place | None = None,
-    images: Place | None = None,
+    masks: FilePath | None = None,
+    semantic: FilePath | None = None,
+    images: FilePath | None = None,
     limit: int | None = None,
     concurrency: int | None = None,
     budget: float | None = None,
@@ -98,9 +98,9 @@ def verify(
 @checked
 def fit(
     tool: str,
-    table: Place,
+    table: FilePath,
     *,
-    out: Place,
+    out: FilePath,
     human: str = "mos_quality",
     correspondence: str | None = None,
     features: str = "classical",
@@ -108,7 +108,7 @@ def fit(
     crop: str | None = None,
     keep_prompts: bool = False,
     seed: int = 0,
-    images: Place | None = None,
+    images: FilePath | None = None,
     concurrency: int | None = None,
     budget: float | None = None,
     progress: bool = True,

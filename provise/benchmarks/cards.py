@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
+from provise.benchmarks.importer.option_boxes import DRAWN
 from provise.benchmarks.official import ALL, Aggregation
-from provise.benchmarks.option_boxes import DRAWN
-from provise.benchmarks.records import Text, as_list
+from provise.benchmarks.package_records import Text, as_list
 from provise.core.errors import unknown, within
 from provise.core.paths import library_folder
 from provise.core.schema import Record, validated
@@ -72,7 +72,7 @@ class Fields(Record):
     meaning: dict[str, str | bool] = Field(default_factory=dict)
 
 
-class Task(Fields):
+class CardTask(Fields):
     """With no `name`, a task is called after its kind of answer."""
 
     name: Text | None = None
@@ -105,7 +105,7 @@ class Card(Record):
     skip: tuple[Skip, ...] = ()
     sample: Fields = Field(default_factory=Fields)
     match: Literal["first", "every"] = "first"
-    tasks: tuple[Task, ...] = Field(default_factory=lambda: (Task(),), min_length=1)
+    tasks: tuple[CardTask, ...] = Field(default_factory=lambda: (CardTask(),), min_length=1)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -118,7 +118,7 @@ class Card(Record):
                 raise ValueError("`option_boxes` names a field, so set `scale` and `box` too")
         return self
 
-    def full_tasks(self) -> list[Task]:
+    def full_tasks(self) -> list[CardTask]:
         """The tasks, with whatever they leave unsaid taken from `sample`."""
         shared = {name: getattr(self.sample, name) for name in Fields.model_fields}
         return [

@@ -7,8 +7,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from provise.benchmarks.cards import Card
-from provise.benchmarks.importing import write_import
-from provise.benchmarks.raw import open_raw
+from provise.benchmarks.importer.raw import open_raw
+from provise.benchmarks.importer.writer import write_import
 from provise.core.errors import IncompleteError, InputError
 from provise.core.hashing import digest
 from provise.core.paths import cache_folder

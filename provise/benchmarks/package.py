@@ -8,9 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from provise.benchmarks.folders import Folder
+from provise.benchmarks.data_folder import Folder
 from provise.benchmarks.official import Aggregation
-from provise.benchmarks.records import OpenImage, PackageRecord, as_list, note_task, to_sample
+from provise.benchmarks.package_records import (
+    OpenImage,
+    PackageRecord,
+    as_list,
+    note_task,
+    to_sample,
+)
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.json_records import json_line
 from provise.core.samples import Benchmark, ImageFile, Official, Origin, Sample

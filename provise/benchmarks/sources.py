@@ -12,10 +12,10 @@ from provise.benchmarks.cards import library, shipped
 from provise.benchmarks.hub import cached_package
 from provise.benchmarks.package import MANIFEST_NAMES, ReaderFor, RecordReader, read_package
 from provise.core.errors import InputError, unknown, within
+from provise.core.named_settings import split_settings
 from provise.core.registry import Registry
 from provise.core.samples import Benchmark
 from provise.core.schema import Record, validated
-from provise.core.specs import split_settings
 
 PACKAGE_FILES = (*MANIFEST_NAMES, "data.jsonl")
 # The verification tools' own benchmarks: functions from settings to a `Benchmark`.

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from provise.builder.certification.certificate import MetricUse
-from provise.builder.certification.questions import commonest_metrics
+from provise.builder.validation.certificate import MetricUse
+from provise.builder.validation.trial_questions import commonest_metrics
 from provise.core.hashing import digest
 from provise.core.meanings import HINT
 from provise.core.samples import Question, Sample, fields_of

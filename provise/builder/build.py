@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from provise.builder.agent.loop import Agent
+from provise.builder.asking import Asker, GaveUpError
 from provise.builder.briefs import brief_of
-from provise.builder.checks.validation import Validator
-from provise.builder.replies import Asker, GaveUpError
 from provise.builder.search.candidates import NothingPassedError, search
 from provise.builder.settings import BuildSettings
+from provise.builder.validation.validator import Validator
 from provise.core.errors import IncompleteError, InputError, UnsupportedError, unknown
 from provise.core.files import write_json, write_whole
 from provise.core.paths import file_stem
@@ -21,7 +21,7 @@ from provise.metrics.base import check_targets
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.store.builds import BuildRecord, TaskBuild
 from provise.store.locks import holding
-from provise.store.replies import ReplyStore
+from provise.store.reply_store import ReplyStore
 
 
 def build(

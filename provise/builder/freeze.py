@@ -8,19 +8,19 @@ from typing import Any
 
 from provise.builder.briefs import Brief, brief_of
 from provise.builder.build import summary_of
-from provise.builder.certification.certificate import MetricUse
-from provise.builder.certification.metric_check import default_metrics
-from provise.builder.certification.questions import from_benchmark, from_synth
-from provise.builder.checks.measuring import made_up_brief
-from provise.builder.checks.validation import ChosenProtocol
 from provise.builder.settings import BuildSettings
+from provise.builder.validation.certificate import MetricUse
+from provise.builder.validation.measuring_check import made_up_brief
+from provise.builder.validation.metric_check import default_metrics
+from provise.builder.validation.trial_questions import from_benchmark, from_synth
+from provise.builder.validation.validator import ChosenProtocol
 from provise.core.errors import InputError, within
 from provise.core.files import write_keeping
 from provise.core.samples import Benchmark, Sample, fields_of
 from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol, compile_protocol
-from provise.store.replies import ReplyStore
+from provise.store.reply_store import ReplyStore
 
 
 def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> dict[str, Any]:

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from provise.builder.asking import Asker
 from provise.builder.briefs import Brief
-from provise.builder.checks.following import Follower
-from provise.builder.checks.smoke import SmokeTest
-from provise.builder.checks.validation import SAMPLES, Validator
-from provise.builder.replies import Asker
+from provise.builder.validation.prompt_check import Follower
+from provise.builder.validation.smoke_test import SmokeTest
+from provise.builder.validation.validator import SAMPLES, Validator
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Sample
-from provise.engine.calls import Caller
-from provise.engine.judging import EXAMPLE_VERDICT_REQUEST, ModelJudge
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.judge import EXAMPLE_VERDICT_REQUEST, ModelJudge
 from provise.models.base import Request
 from provise.protocols.protocol import Protocol
-from provise.store.replies import ReplyStore
+from provise.store.reply_store import ReplyStore
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
 
-from provise.benchmarks.records import USUAL_METRIC, PackageRecord, require_stills, to_sample
+from provise.benchmarks.package_records import (
+    USUAL_METRIC,
+    PackageRecord,
+    require_stills,
+    to_sample,
+)
 from provise.benchmarks.truth import ANSWER_TYPES
-from provise.builder.certification.certificate import MetricUse
-from provise.builder.certification.metric_check import require_fit
+from provise.builder.validation.certificate import MetricUse
+from provise.builder.validation.metric_check import require_fit
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.samples import Benchmark, Sample, Target
 from provise.core.schema import Record, validated

@@ -11,8 +11,8 @@ from provise.core.replies import Reply
 from provise.core.samples import Question
 from provise.drawings.base import Judge
 from provise.drawings.graph import Reading
-from provise.engine.budget import OverBudgetError
-from provise.engine.judging import JudgeError
+from provise.engine.calls.budget import OverBudgetError
+from provise.engine.calls.judge import JudgeError
 from provise.language.equal_options import as_in_key
 from provise.metrics.base import score
 from provise.protocols.item import Item

@@ -54,7 +54,7 @@ _NEARLY_FULL_CELL = 32_750
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReplyRow:
     """`asked` is the prompt or the question. It, `choices` and `target` are empty unless the file
     has them. With `is_position`, `id` counts the rows of the other harness's data set."""
 
@@ -69,7 +69,7 @@ class Entry:
     is_position: bool = False
 
 
-def entries(path: Path) -> Iterator[Entry]:
+def entries(path: Path) -> Iterator[ReplyRow]:
     computed = cache(partial(computed_cells, path))
     for row in _rows(path):
         with within(row.place):
@@ -185,7 +185,7 @@ class _InspectSample(BaseModel, defer_build=True):
     limit: dict[str, Any] | None = Field(None, description="One of time or tokens, if it ended it.")
 
 
-def _of_inspect(row: Row) -> Entry:
+def _of_inspect(row: Row) -> ReplyRow:
     sample = validated(_InspectSample, row.values)
     output, given = sample.output, sample.input
     choice = next(iter(output.choices), None)
@@ -197,7 +197,7 @@ def _of_inspect(row: Row) -> Entry:
         sample.limit and f"it reached the limit {_words(sample.limit)}",
         _failure(stop, text) if choice else "it has no output",
     )
-    return Entry(
+    return ReplyRow(
         id=str(sample.id),
         text=text,
         place=row.place,
@@ -209,7 +209,7 @@ def _of_inspect(row: Row) -> Entry:
     )
 
 
-def _of_lmms_eval(row: Row) -> Entry:
+def _of_lmms_eval(row: Row) -> ReplyRow:
     """`resps` is the reply as it came. It is left out where no filter changed it."""
     text = row["resps" if "resps" in row else "filtered_resps"]
     while isinstance(text, list) and len(text) == 1:
@@ -220,7 +220,7 @@ def _of_lmms_eval(row: Row) -> Entry:
     record = Row(doc if isinstance(doc, dict) else {}, row.place)
     prompt = row.values.get("input")  # Where a task has no prompt, it holds the settings.
     own, question = _first(record, _IDS), _first(record, _QUESTIONS)
-    return Entry(
+    return ReplyRow(
         id=_words(record[own] if own else row["doc_id"]),
         text=text or "",
         place=row.place,
@@ -255,7 +255,7 @@ def _damage(row: Row, reply: str, computed: Callable[[], set[tuple[int, int]]]) 
     return None
 
 
-def _of_table(row: Row, computed: Callable[[], set[tuple[int, int]]]) -> Entry:
+def _of_table(row: Row, computed: Callable[[], set[tuple[int, int]]]) -> ReplyRow:
     name, reply = _first(row, _IDS), _first(row, _REPLIES)
     if name is None or (reply is None and not _failure(row, "")):
         raise InputError(
@@ -269,7 +269,7 @@ def _of_table(row: Row, computed: Callable[[], set[tuple[int, int]]]) -> Entry:
     failure = _failure(row, text) or (reply and _damage(row, reply, computed))
     question = _first(row, tuple(n for n in _QUESTIONS if row.column(n) != reply))
     repeat, target = _first(row, _REPEATS), _first(row, _TARGETS)
-    return Entry(
+    return ReplyRow(
         id=_words(row[name]).strip(),
         text=text,
         place=row.place,

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from provise.core.errors import InputError, within
+from provise.core.named_settings import split_settings
 from provise.core.schema import Record, validated
-from provise.core.specs import split_settings
 from provise.models.base import DEFAULT_TIMEOUT, PROVIDERS, Model
 
 _ALIKE = 0.8  # One slip in a name of five letters.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from provise.benchmarks.records import PackageRecord, metadata_of
+from provise.benchmarks.package_records import PackageRecord, metadata_of
 from provise.language.options import meaning
 from provise.paper.task import Task
 

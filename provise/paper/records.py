@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from provise.benchmarks.package import Manifest, RecordReader
-from provise.benchmarks.records import (
+from provise.benchmarks.package_records import (
     OpenImage,
     PackageRecord,
     as_list,
@@ -17,7 +17,7 @@ from provise.benchmarks.records import (
     option_label,
     to_sample,
 )
-from provise.benchmarks.spellings import our_metric
+from provise.benchmarks.paper_names import our_metric
 from provise.core.answers import Mask, Polyline
 from provise.core.errors import InputError, UnsupportedError
 from provise.core.samples import Option, Sample, Target

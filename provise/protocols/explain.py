@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from provise.benchmarks.records import option_label, place_hints
+from provise.benchmarks.package_records import option_label, place_hints
 from provise.core.answers import Answer
 from provise.core.errors import InputError, unknown, within
 from provise.core.files import check_replaceable, writing_whole

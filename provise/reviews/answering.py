@@ -7,10 +7,10 @@ from pathlib import Path
 from provise.core.hashing import stable_seed
 from provise.core.replies import Reply
 from provise.core.samples import Benchmark
-from provise.engine.calls import Caller
-from provise.engine.folders import default_folder
+from provise.engine.calls.caller import Caller
 from provise.engine.plan import Plan, make_text_plan
-from provise.engine.run import describe, execute
+from provise.engine.run.execution import describe, execute
+from provise.engine.run.folder_choice import default_folder
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.text import TextProtocol

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from provise.benchmarks.importer.values import unpacked
 from provise.benchmarks.truth import OVERHANG, Context, read_answer
-from provise.benchmarks.values import unpacked
 from provise.core.answers import (
     Answer,
     Direction,

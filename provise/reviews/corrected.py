@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
+from provise.engine.rounds.voting import combined, most_central
 from provise.engine.summary import counts_in_score, groups_of, percent
-from provise.engine.voting import combined, most_central
 from provise.metrics.base import score
 from provise.reviews.answers import read_drawn
 from provise.reviews.drawings import Drawing, ReviewedRun

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from provise.benchmarks.values import is_empty, words
+from provise.benchmarks.importer.values import is_empty, words
 from provise.core.errors import InputError, within
 from provise.core.schema import validated
 from provise.core.tables import Row, folded, read_table

@@ -16,7 +16,7 @@ from provise.core.yaml_files import yaml_text
 from provise.store.locks import holding
 from provise.store.migrations import model_without_code
 from provise.store.records import Charge, Result, RunRecord, TaskRecord
-from provise.store.replies import ReplyStore
+from provise.store.reply_store import ReplyStore
 from provise.store.results_check import MEND, checked
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.samples import Sample
-from provise.engine.budget import Budget
-from provise.engine.calls import Caller
-from provise.engine.models import judge_name
+from provise.engine.calls.budget import Budget
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.open_models import judge_name
 from provise.engine.plan import Plan, make_plan
-from provise.engine.run import describe, execute
+from provise.engine.run.execution import describe, execute
 from provise.protocols.protocol import Protocol
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder

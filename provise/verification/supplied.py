@@ -13,8 +13,8 @@ from provise.core.hashing import digest
 from provise.core.replies import Reply
 from provise.core.samples import Benchmark, Question, Sample, Target
 from provise.core.workers import cores
-from provise.engine.budget import Budget
-from provise.engine.calls import Caller
+from provise.engine.calls.budget import Budget
+from provise.engine.calls.caller import Caller
 from provise.metrics.base import UNVERIFIED
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec

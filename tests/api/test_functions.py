@@ -144,7 +144,7 @@ def test_a_function_is_the_same_in_another_process():
 def test_a_run_and_a_cache_that_knew_a_function_by_name_alone_still_serve(monkeypatch, out):
     teller, run = Teller("3"), partial(provise.run, counting_package(), answer="text", name="mine")
     with monkeypatch.context() as earlier:
-        earlier.setattr("provise.engine.models._CIRCUMSTANCES", ("code",))
+        earlier.setattr("provise.engine.calls.open_models._CIRCUMSTANCES", ("code",))
         begun = run(teller)
     again = run(teller, out=out)
     assert (again.overall, teller.calls, again.path == begun.path) == (100, 3, out is None)

@@ -17,7 +17,7 @@ from pyarrow import parquet
 
 import provise
 from provise.benchmarks.package import read_package
-from provise.benchmarks.regions import from_runs
+from provise.benchmarks.polygons import from_runs
 from provise.core.errors import InputError
 from provise.vision.images import encode
 from tests.support.packages import cli, record, scene, write_package
@@ -253,7 +253,7 @@ def test_a_file_outside_needs_permission():
 
 
 def test_an_archive_is_confined_and_limited(monkeypatch):
-    monkeypatch.setattr("provise.benchmarks.archives._HARMLESS_BYTES", 0)
+    monkeypatch.setattr("provise.benchmarks.importer.archives._HARMLESS_BYTES", 0)
     good = ("top\\SAT_test.parquet", save("a.parquet", [SAT]).read_bytes())
     for name, entry in {"a": ("../x", b""), "b": ("x", bytes(10**6)), "c": good}.items():
         with ZipFile(f"{name}.zip", "w", ZIP_DEFLATED) as archive:

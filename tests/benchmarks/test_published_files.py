@@ -265,7 +265,7 @@ def test_real_records_import_with_their_card_or_with_none(
     shared, monkeypatch, name, file, recognised
 ):
     if not recognised:
-        monkeypatch.setattr("provise.benchmarks.raw.library", tuple)
+        monkeypatch.setattr("provise.benchmarks.importer.raw.library", tuple)
     raw = with_pictures(shared, file)
     report = provise.import_(raw, out="out", skip_invalid=True, card=name if recognised else None)
     assert report["card_origin"] == ("given" if recognised else "proposed")

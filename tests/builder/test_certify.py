@@ -9,10 +9,10 @@ from PIL import Image
 
 import provise
 from provise.benchmarks.sources import open_benchmark
-from provise.builder.certification.certificate import Certificate, MetricUse
-from provise.builder.certification.certify import Trials, certify
-from provise.builder.certification.questions import from_benchmark, from_synth
-from provise.builder.certification.trials import AnswerRange
+from provise.builder.validation.certificate import Certificate, MetricUse
+from provise.builder.validation.painted_check import Trials, certify
+from provise.builder.validation.trial_questions import from_benchmark, from_synth
+from provise.builder.validation.trials import AnswerRange
 from provise.core.answers import Boolean, Count
 from provise.core.errors import NoAnswer
 from provise.core.paths import library_folder

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from provise.builder.certification.ink import Painting
+from provise.builder.validation.paintings import Painting
 
 
 def test_an_outline_goes_and_a_label_stays():

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import provise
-from provise.builder.checks.following import TRIALS, Drawing
-from provise.builder.checks.shapes import Shape, drawn
+from provise.builder.validation.listed_shapes import ListedShape, drawn
+from provise.builder.validation.prompt_check import TRIALS, ListedDrawing
 from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.protocol import load_protocol
@@ -189,13 +189,13 @@ NUMBERS = st.floats(allow_nan=False, allow_infinity=False)
 
 
 @given(
-    st.sampled_from(Shape.model_fields["kind"].annotation.__args__),
+    st.sampled_from(ListedShape.model_fields["kind"].annotation.__args__),
     st.lists(st.tuples(NUMBERS, NUMBERS), max_size=4),
     st.fixed_dictionaries({"size": NUMBERS, "opacity": NUMBERS, "filled": st.booleans()}),
     st.text(max_size=8),
 )
 def test_any_shape_can_be_drawn(kind, points, looks, text):
-    shapes = Drawing(shapes=[shape(kind, "#00FF00", *points, text=text, **looks)]).shapes
+    shapes = ListedDrawing(shapes=[shape(kind, "#00FF00", *points, text=text, **looks)]).shapes
     source = scene(size=(64, 48))
     assert drawn(source, shapes).shape == source.shape
     assert (source == scene(size=(64, 48))).all()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from provise.builder.certification.sameness import same_answer
+from provise.builder.validation.sameness import same_answer
 from provise.core.answers import Box, Choice, Count, Direction, Mask, Points, Polyline, Quantity
 
 

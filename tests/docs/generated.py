@@ -12,8 +12,8 @@ from PIL import Image, ImageOps
 
 import provise
 from provise.benchmarks.sources import open_benchmark
-from provise.builder.certification.questions import from_synth
-from provise.builder.certification.trials import AnswerRange, TrialPainter
+from provise.builder.validation.trial_questions import from_synth
+from provise.builder.validation.trials import AnswerRange, TrialPainter
 from provise.core.errors import InputError
 from provise.protocols.protocol import library
 from provise.vision.images import load

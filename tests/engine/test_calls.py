@@ -15,7 +15,7 @@ import pytest
 
 import provise
 from provise.drawings.graph import Parser
-from provise.store import replies
+from provise.store import reply_store as replies
 from tests.support import apis
 from tests.support.packages import cli, counting_package, record, write_package
 from tests.support.servers import failure

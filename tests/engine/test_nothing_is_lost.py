@@ -11,7 +11,7 @@ import pytest
 
 import provise
 from provise.core.files import scratch_folder
-from provise.engine.loop import Loop
+from provise.engine.run.pipeline import Pipeline
 from tests.support.packages import cli, counting_package, scene
 from tests.support.pictures import save
 from tests.support.reviewing import ask, serving, write_labels
@@ -81,7 +81,7 @@ def test_a_finished_result_outlives_a_run_that_is_interrupted(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Loop, "run", interrupt)
+    monkeypatch.setattr(Pipeline, "run", interrupt)
     with pytest.raises(KeyboardInterrupt):
         run("control:noisy", out="run", repeats=2)
     assert (provise.Run("run").summary, len(provise.Run("run").results)) == (before, 3)

@@ -15,7 +15,7 @@ from PIL import Image
 
 import provise
 from provise.core.answers import Box, Boxes, Choice, Count, Mask, Points, Polyline
-from provise.engine.voting import agreement, combined, most_central
+from provise.engine.rounds.voting import agreement, combined, most_central
 from provise.vision.images import decode, encode, resize
 from tests.support.apis import b64
 from tests.support.packages import cli, counting_package, record, write_package

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from skimage import data
 
-from provise.builder.certification.questions import from_synth
-from provise.builder.certification.trials import ANSWERS, CONFLICT, AnswerRange, TrialPainter
+from provise.builder.validation.trial_questions import from_synth
+from provise.builder.validation.trials import ANSWERS, CONFLICT, AnswerRange, TrialPainter
 from provise.core.answers import Mask
 from provise.core.errors import InputError
 from provise.core.hashing import digest_bytes

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import provise
-from provise.engine.folders import default_folder
+from provise.engine.run.folder_choice import default_folder
 from provise.store.run_folder import RunFolder
 from tests.stored.make_samples import DRAWS, TELLS
 

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from provise.builder.asking import Strict
 from provise.builder.briefs import Brief
-from provise.builder.replies import Strict
 from provise.core.errors import InputError, unknown
 from provise.core.samples import HintField, fields_of
 from provise.core.schema import validated
@@ -51,7 +51,7 @@ class Draft(Strict):
     painter: DraftPainter | None = None
 
 
-class Turn(Strict):
+class AgentTurn(Strict):
     reason: str
     tool: Tool
     protocol: str | None = None

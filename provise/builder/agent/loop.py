@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from provise.builder.agent.drafts import Turn, as_draft, compile_draft
+from provise.builder.agent.drafts import AgentTurn, as_draft, compile_draft
 from provise.builder.agent.prompt import opening_prompt
-from provise.builder.checks.validation import ChosenProtocol, Validation, Validator, for_one_task
-from provise.builder.replies import Asker, GaveUpError, read_reply
+from provise.builder.asking import Asker, GaveUpError, read_reply
+from provise.builder.validation.validator import ChosenProtocol, Validation, Validator, for_one_task
 from provise.core.errors import InputError, UnsupportedError, unknown
 from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import Mode
@@ -36,10 +36,10 @@ class AgentTools:
     pictures: Sequence[RGB] = ()
     pick: ChosenProtocol | None = None
 
-    def use(self, turn: Turn) -> str:
+    def use(self, turn: AgentTurn) -> str:
         if turn.tool == "unsupported":
             raise UnsupportedError(turn.reason)
-        tool: Callable[[Turn], str] = getattr(self, turn.tool)
+        tool: Callable[[AgentTurn], str] = getattr(self, turn.tool)
         return tool(turn)
 
     def _named(self, name: str | None) -> Protocol:
@@ -47,7 +47,7 @@ class AgentTools:
             raise unknown("protocol", name, self.protocols)
         return self.protocols[name]
 
-    def _subject(self, turn: Turn) -> tuple[Protocol, Mode]:
+    def _subject(self, turn: AgentTurn) -> tuple[Protocol, Mode]:
         subject: tuple[Protocol, Mode] | None = self.current
         if turn.draft and turn.protocol:
             raise InputError("give `protocol` or `draft`, not both.")
@@ -66,19 +66,19 @@ class AgentTools:
         self.current = subject
         return subject
 
-    def show(self, turn: Turn) -> str:
+    def show(self, turn: AgentTurn) -> str:
         return json.dumps(as_draft(self._named(turn.protocol)))
 
-    def compile(self, turn: Turn) -> str:
+    def compile(self, turn: AgentTurn) -> str:
         protocol, _ = self._subject(turn)
         prompt = protocol.prompt.render(self.validator.brief.asked_by(protocol)[0])
         return f"It compiles, and fits every question. Its first prompt is: {json.dumps(prompt)}"
 
-    def certify(self, turn: Turn) -> str:
+    def certify(self, turn: AgentTurn) -> str:
         self.last = self.validator.certify(self._subject(turn)[0])
         return _findings(self.last)
 
-    def look(self, turn: Turn) -> str:
+    def look(self, turn: AgentTurn) -> str:
         if not self.last or not self.last.pictures:
             return "There are no misses to look at."
         self.pictures = self.last.pictures
@@ -87,7 +87,7 @@ class AgentTools:
             f"misses. A sheet has each source beside its drawing. {json.dumps(self.last.misses)}"
         )
 
-    def finish(self, turn: Turn) -> str:
+    def finish(self, turn: AgentTurn) -> str:
         protocol, mode = self._subject(turn)
         self.last = self.validator.validate(protocol)
         if not self.last.failures:
@@ -127,10 +127,10 @@ class Agent:
                 raise GaveUpError(f"the agent did not finish in {MAX_TURNS} turns: {problem}")
             shown = [shrink(picture, _SHEET_SIDE) for picture in tools.pictures]
             tools.pictures, before = (), tools.last
-            said = self.asker.ask(_with_history(opening, turns), (*images, *shown), Turn)
+            said = self.asker.ask(_with_history(opening, turns), (*images, *shown), AgentTurn)
             turns.append({"reply": said[:_LONGEST_REPLY], "result": ""})
             try:
-                turns[-1]["result"] = tools.use(read_reply(Turn, said))
+                turns[-1]["result"] = tools.use(read_reply(AgentTurn, said))
             except UnsupportedError:
                 raise
             except InputError as error:

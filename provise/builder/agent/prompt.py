@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from provise.builder.agent.drafts import as_draft
-from provise.builder.certification.certificate import Limits, MetricUse
-from provise.builder.certification.metric_check import real_settings, scores_kind
-from provise.builder.checks.judged import try_metric
-from provise.builder.checks.validation import Validator
 from provise.builder.offered import is_plug_in, offered
 from provise.builder.search.palette import colour_shares
+from provise.builder.validation.certificate import Limits, MetricUse
+from provise.builder.validation.judge_check import try_metric
+from provise.builder.validation.metric_check import real_settings, scores_kind
+from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.registry import Definition, type_name
 from provise.core.samples import ImageFile, Question

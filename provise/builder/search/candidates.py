@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from provise.builder.briefs import Brief
-from provise.builder.checks.validation import ChosenProtocol, Validation, Validator, for_one_task
 from provise.builder.search.assembly import assembled
 from provise.builder.search.palette import COMMON, colour_shares, rare_marks
+from provise.builder.validation.validator import ChosenProtocol, Validation, Validator, for_one_task
 from provise.core.errors import InputError, ProviseError
 from provise.language.forms import has_form, meaning_of
 from provise.protocols.protocol import Protocol, load_protocol

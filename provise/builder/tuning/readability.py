@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from provise.builder.briefs import with_made_up_start
-from provise.builder.checks.smoke import Attempt, attempt_all
+from provise.builder.validation.smoke_test import SmokeAttempt, attempt_all
 from provise.core.errors import InputError
 from provise.core.samples import Sample
-from provise.engine.calls import Caller
-from provise.engine.judging import EXAMPLE_VERDICT_REQUEST, ModelJudge
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.judge import EXAMPLE_VERDICT_REQUEST, ModelJudge
 from provise.engine.summary import percent
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
 from provise.protocols.sources import source_fault
 from provise.stats.intervals import wilson
-from provise.store.replies import ReplyStore
+from provise.store.reply_store import ReplyStore
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Readability:
     """Each generator's attempts at the same questions, under one prompt."""
 
     protocol: Protocol
-    attempts: Mapping[str, Sequence[Attempt]]
+    attempts: Mapping[str, Sequence[SmokeAttempt]]
 
     def share(self, generator: str) -> float:
         return fmean(attempt.unreadable is None for attempt in self.attempts[generator])

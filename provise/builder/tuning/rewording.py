@@ -8,9 +8,9 @@ from itertools import zip_longest
 from typing import Any
 
 from provise.builder.agent.drafts import require_question
-from provise.builder.checks.validation import Validator
-from provise.builder.replies import Asker, Strict, read_reply
+from provise.builder.asking import Asker, Strict, read_reply
 from provise.builder.tuning.readability import Readability
+from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.drawings.conventions import convention, unstated

@@ -11,30 +11,30 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from provise.builder.asking import Asker, GaveUpError
 from provise.builder.briefs import Brief, brief_of
-from provise.builder.certification.questions import from_benchmark
-from provise.builder.checks.validation import SAMPLES as PICTURES
-from provise.builder.checks.validation import ChosenProtocol, Validator
-from provise.builder.replies import Asker, GaveUpError
 from provise.builder.settings import BuildSettings
 from provise.builder.tuning.readability import Generators, Readability, split
 from provise.builder.tuning.rewording import Reworder
+from provise.builder.validation.trial_questions import from_benchmark
+from provise.builder.validation.validator import SAMPLES as PICTURES
+from provise.builder.validation.validator import ChosenProtocol, Validator
 from provise.core.errors import InputError, ProviseError, within
 from provise.core.files import write_keeping
 from provise.core.hashing import digest
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
 from provise.core.yaml_files import yaml_text
-from provise.engine.budget import Budget, OverBudgetError
-from provise.engine.calls import Caller
-from provise.engine.models import judge_name
+from provise.engine.calls.budget import Budget, OverBudgetError
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.open_models import judge_name
 from provise.engine.summary import total_cost
 from provise.protocols.digests import sealed
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import Mode
 from provise.store.locks import holding
-from provise.store.replies import ReplyStore
+from provise.store.reply_store import ReplyStore
 from provise.store.run_folder import RunFolder
 from provise.store.tunings import TuneRecord
 

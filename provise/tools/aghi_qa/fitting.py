@@ -13,8 +13,8 @@ from provise.core.files import check_replaceable, read_bytes, write_keeping
 from provise.core.hashing import digest_bytes
 from provise.core.tables import read_table
 from provise.core.yaml_files import yaml_text
-from provise.engine.calls import Caller
-from provise.engine.models import judge_name
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.open_models import judge_name
 from provise.metrics.base import MEASURING_METRICS
 from provise.models.local.weights import require_local
 from provise.protocols.digests import sealed

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from provise.core.errors import unknown, within
-from provise.core.specs import split_settings
+from provise.core.named_settings import split_settings
 from provise.drawings.graph import Graph, Step
 from provise.models.local.perception import DETECTOR, Detector
 from provise.models.local.weights import Weights, loaded_once, require_local

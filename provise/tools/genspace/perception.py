@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from provise.core.errors import unknown, within
+from provise.core.named_settings import split_settings
 from provise.core.samples import Benchmark
 from provise.core.schema import Record, validated
-from provise.core.specs import split_settings
 from provise.models.local.perception import DETECTOR, METRIC_DEPTH, SEGMENTER, Detector, Segmenter
 from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.protocols.protocol import Protocol, load_protocol

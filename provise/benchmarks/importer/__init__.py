@@ -1,0 +1,1 @@
+"""Making a package from a benchmark as it was published."""

@@ -1,1 +1,0 @@
-"""Measuring how well a protocol is read, with painted answers and no model."""

@@ -1,1 +1,0 @@
-"""What a protocol must pass before it is frozen."""

@@ -1,0 +1,1 @@
+"""The checks that a protocol must pass before it is frozen."""

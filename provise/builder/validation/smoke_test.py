@@ -1,0 +1,82 @@
+"""The last gate: does a real generator draw something readable? Never, whether it is right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from provise.baselines.controls import Control
+from provise.builder.validation.judge_check import MIN_AGREEMENT_RATE
+from provise.core.samples import Sample
+from provise.core.workers import parallel_map
+from provise.engine.calls.caller import Caller
+from provise.engine.calls.judge import ModelJudge
+from provise.protocols.item import Item
+from provise.protocols.protocol import Protocol, source_of
+from provise.store.reply_store import ReplyStore
+from provise.vision.images import RGB, decode
+
+IMAGES = 3
+MIN_READABLE_RATE = 0.66  # Two of the three, as in the paper.
+
+
+@dataclass(frozen=True)
+class SmokeAttempt:
+    """`unreadable` says why no answer could be read, if none could."""
+
+    drawn: RGB | None
+    unreadable: str | None
+    judge_agreed: bool = True
+
+
+class SmokeTest:
+    """It sends the very requests of a run, which therefore finds them in the cache."""
+
+    def __init__(self, caller: Caller, samples: Sequence[Sample], store: ReplyStore) -> None:
+        self._caller, self._samples, self._store = caller, samples[:IMAGES], store
+
+    def run(self, protocol: Protocol, judge: ModelJudge | None) -> tuple[dict[str, Any], list[RGB]]:
+        """The figures, and the drawings that could not be read."""
+        judges = [judge.afresh(n) for n in (0, 1)] if judge else []
+        items = [Item(sample, protocol) for sample in self._samples]
+        attempts = attempt_all(self._caller, self._store, items, judges)
+        reasons = [attempt.unreadable for attempt in attempts if attempt.unreadable]
+        readable, agreed = len(attempts) - len(reasons), sum(a.judge_agreed for a in attempts)
+        failures = {
+            f"{readable} of {len(attempts)} generated images could be read: "
+            f"{'; '.join(dict.fromkeys(reasons))}.": readable < MIN_READABLE_RATE * len(attempts),
+            f"The judge read only {agreed} of {len(attempts)} generated images the same way "
+            "twice.": agreed < MIN_AGREEMENT_RATE * len(attempts),
+        }
+        figures = {
+            "model": self._caller.record.spec,
+            "control": self._caller.record.control,
+            "passed": not any(failures.values()),
+            "failures": [failure for failure, happened in failures.items() if happened],
+            "images": len(attempts),
+            "readable": readable,
+            **({"judge_agreed": agreed} if protocol.parser.needs_judge else {}),
+        }
+        return figures, [a.drawn for a in attempts if a.unreadable and a.drawn is not None]
+
+
+def attempt_all(
+    generator: Caller, store: ReplyStore, items: Sequence[Item], judges: Sequence[ModelJudge]
+) -> list[SmokeAttempt]:
+    """Have each item drawn and read. A drawing that needs a judge is read by each of `judges`."""
+
+    def attempt(item: Item) -> SmokeAttempt:
+        request, question, protocol = item.request(0), item.question, item.protocol
+        assert isinstance(protocol, Protocol)
+        reply = generator.call(request, store, generator.key(request))
+        if reply.image is None:
+            return SmokeAttempt(
+                None, "it was refused" if reply.refusal else "the reply holds no image"
+            )
+        source, drawn = source_of(question), decode(reply.image)
+        readers = judges if item.judged else [None]
+        readings = [protocol.read(question, source, drawn, reader) for reader in readers]
+        return SmokeAttempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
+
+    if isinstance(generator.model, Control):
+        generator.model.learn_targets({item.sample.question.id: item for item in items})
+    return parallel_map(attempt, items, generator.concurrency)

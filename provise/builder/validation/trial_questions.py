@@ -1,0 +1,138 @@
+"""Choose the questions and metrics that a protocol is certified on. Truths stop here."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from provise.benchmarks.sources import open_benchmark
+from provise.benchmarks.synth import TASKS
+from provise.builder.validation.certificate import MetricUse
+from provise.builder.validation.made_up_questions import made_up_questions, refusal
+from provise.core.errors import InputError, MissingExtraError
+from provise.core.files import write_whole
+from provise.core.samples import Benchmark, ImageFile, Question, Sample
+from provise.core.workers import parallel_map
+from provise.protocols.protocol import Protocol
+from provise.protocols.router import library_name
+from provise.vision.images import encode, inspect_image, load, resize
+
+# Synth renders one size. These are those of photos, screens, phones and thumbnails.
+SHAPES = ((512, 384), (768, 432), (384, 512), (480, 480), (320, 240), (900, 600), (840, 360))
+MOST_SCENES = 28
+_SCENERY, _WITH_CANDIDATES = "grounding", "navigation"
+
+
+@dataclass(frozen=True)
+class TrialQuestions:
+    """`metrics` is None where no benchmark names any."""
+
+    benchmark: str
+    questions: Sequence[Question]
+    metrics: Sequence[MetricUse] | None
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(question.task for question in self.questions))
+
+
+def _misfit(protocol: Protocol, samples: Sequence[Sample]) -> str | None:
+    for sample in samples:
+        try:
+            protocol.check(sample.asked(protocol.spec.hints))
+        except InputError as error:
+            return f"task {sample.question.task!r}: {str(error).rstrip('.')}."
+    return None
+
+
+def _is_meant_for(protocol: Protocol, task: str, benchmark: Benchmark) -> bool:
+    names = {task, library_name(task)}
+    return benchmark.routes.get(task) == protocol.name or bool(names & set(protocol.spec.tasks))
+
+
+def from_benchmark(
+    protocol: Protocol, benchmark: Benchmark, *, whole: bool = False
+) -> TrialQuestions:
+    """The tasks that the protocol is meant for, or else all that it fits. With `whole`, all."""
+    tasks = benchmark.by_task()
+    misfits = {task: why for task in tasks if (why := _misfit(protocol, tasks[task]))}
+    fitting = [task for task in tasks if task not in misfits]
+    if not fitting or (whole and misfits):
+        raise InputError(
+            "\n".join(
+                [f"the protocol {protocol.name} does not fit {benchmark.name}:", *misfits.values()]
+            )
+            + "\nName another protocol or task, or leave out --bench and --task."
+        )
+    meant = [] if whole else [task for task in fitting if _is_meant_for(protocol, task, benchmark)]
+    samples = [sample for task in meant or fitting for sample in tasks[task]]
+    questions = [sample.asked(protocol.spec.hints) for sample in samples]
+    return TrialQuestions(benchmark.name, questions, commonest_metrics(samples))
+
+
+def commonest_metrics(samples: Sequence[Sample]) -> list[MetricUse]:
+    """Each metric, with its commonest settings."""
+    uses = (MetricUse(name=s.target.metric, settings=s.target.settings) for s in samples)
+    commonest: dict[str, MetricUse] = {}
+    for text, _ in Counter(use.model_dump_json() for use in uses).most_common():
+        use = MetricUse.model_validate_json(text)
+        commonest.setdefault(use.name, use)
+    return list(commonest.values())
+
+
+@contextmanager
+def from_synth(protocol: Protocol, samples: int, seed: int) -> Iterator[TrialQuestions]:
+    """Synth's own task for the protocol, or else made-up questions, at many sizes and aspects."""
+    scenes = min(max(samples, 2), MOST_SCENES)
+    with (
+        TemporaryDirectory(prefix="provise-certify-") as folder,
+        _synth_material(protocol, f"synth,per_task={scenes},seed={seed}", seed) as material,
+    ):
+
+        def reshaped(index: int) -> Question:
+            shape = SHAPES[(index + seed) % len(SHAPES)]
+            question = material.questions[index]
+            changed = _reshaped(question, shape, Path(folder, str(index)))
+            # Stretching spoils a source whose own marks are part of the question, such as rings.
+            return question if refusal(protocol, changed, load(changed.images[0].path)) else changed
+
+        yield replace(material, questions=parallel_map(reshaped, range(len(material.questions))))
+
+
+@contextmanager
+def _synth_material(protocol: Protocol, synth: str, seed: int) -> Iterator[TrialQuestions]:
+    with open_benchmark(synth, ["trajectory"], 1) as cheapest:
+        meant = [task for task in TASKS if _is_meant_for(protocol, task, cheapest)]
+    misfits = []
+    for task in (*meant, _SCENERY, _WITH_CANDIDATES):
+        with open_benchmark(synth, [task]) as benchmark:
+            try:
+                if task in meant and not _misfit(protocol, benchmark.samples):
+                    material = from_benchmark(protocol, benchmark)
+                else:
+                    scenes = [sample.question for sample in benchmark.samples]
+                    material = TrialQuestions(
+                        "synth", made_up_questions(protocol, scenes, seed), None
+                    )
+            except MissingExtraError:
+                raise
+            except InputError as error:
+                misfits.append(error)
+                continue
+            yield material
+            return
+    raise misfits[0]
+
+
+def _reshaped(question: Question, shape: tuple[int, int], folder: Path) -> Question:
+    """Hints are in 0–1, so they hold at any shape."""
+
+    def copy(image: ImageFile) -> ImageFile:
+        write_whole(path := folder / image.path.name, encode(resize(load(image.path), *shape)))
+        return inspect_image(path).model_copy(update={"label": image.label})
+
+    options = [o.model_copy(update={"image": o.image and copy(o.image)}) for o in question.options]
+    images = map(copy, question.images)
+    return question.model_copy(update={"images": tuple(images), "options": tuple(options)})

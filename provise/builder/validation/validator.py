@@ -1,0 +1,212 @@
+"""The gates that a protocol passes before it is frozen, cheapest first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from provise.builder.briefs import Brief
+from provise.builder.validation.certificate import MetricCheck
+from provise.builder.validation.contact_sheet import contact_sheet
+from provise.builder.validation.judge_check import SOURCES, check_judge
+from provise.builder.validation.measuring_check import check_measuring
+from provise.builder.validation.painted_check import certify, require_certifiable
+from provise.builder.validation.prompt_check import Follower, Following
+from provise.builder.validation.smoke_test import SmokeTest
+from provise.core.errors import InputError, within
+from provise.core.hashing import digest
+from provise.core.samples import Question
+from provise.engine.calls.judge import ModelJudge
+from provise.engine.calls.open_models import judge_name
+from provise.language.forms import has_form, in_words, meaning_of
+from provise.protocols.digests import sealed
+from provise.protocols.freezing import frozen_data
+from provise.protocols.protocol import Protocol, library
+from provise.protocols.schema import UNTESTED, Mode
+from provise.protocols.wording import FOLLOWED, UNCHECKED, colour_fault, prompt_check
+from provise.vision.images import RGB
+
+SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.
+_MISSES_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`misses` describes what `pictures` show."""
+
+    protocol: Protocol
+    certificate: dict[str, Any]
+    smoke: dict[str, Any] | None = None
+    misses: tuple[str, ...] = ()
+    pictures: tuple[RGB, ...] = ()
+
+    @property
+    def failures(self) -> list[str]:
+        return [*self.certificate["failures"], *(self.smoke["failures"] if self.smoke else ())]
+
+    @property
+    def generation(self) -> str:
+        if self.smoke is None:
+            return UNTESTED
+        control = ", which is a control and not a generator" if self.smoke["control"] else ""
+        return f"tried with {self.smoke['model']}{control}"
+
+    def gates(self) -> dict[str, Any]:
+        """Each gate's figures."""
+        rates = {key: value for key, value in self.certificate.items() if "_rate" in key}
+        return {
+            "parsing": rates,
+            "metric": self.certificate["metrics"],
+            "following": self.certificate.get("following"),
+            "generation": self.smoke,
+        }
+
+    def warnings(self) -> list[str]:
+        """What is no reason to refuse the protocol, but bears on its scores."""
+        checks = [MetricCheck(**each) for each in self.certificate["metrics"] if "drawings" in each]
+        found = [warning for check in checks if (warning := check.warning())]
+        if (following := self.certificate.get("following")) and following["note"]:
+            found.append(f"{following['model']} could not test the prompt: {following['note']}.")
+        return found
+
+    def summary(self) -> dict[str, Any]:
+        """What a command reports of it."""
+        check = self.certificate.get("prompt_check")
+        return {"prompt_check": check, "warnings": tuple(self.warnings()), "gates": self.gates()}
+
+
+@dataclass(frozen=True)
+class ChosenProtocol:
+    """A protocol that passed, and why it was picked."""
+
+    validation: Validation
+    mode: Mode
+    rationale: str
+
+
+@dataclass(frozen=True)
+class Validator:
+    brief: Brief
+    judge: ModelJudge | None = None
+    smoke: SmokeTest | None = None
+    samples: int = SAMPLES
+    follower: Follower | None = None
+    _certified: dict[str, Validation] = field(default_factory=dict)
+
+    def check(self, protocol: Protocol) -> None:
+        """Raise an `InputError` unless the protocol fits the task and can be validated."""
+        for question in self.brief.asked_by(protocol):
+            with within(f"it does not fit sample {question.id!r}"):
+                protocol.check(question)
+        _require_its_meaning(protocol, self.brief.questions)
+        if protocol.parser.needs_judge and self.judge is None:
+            raise InputError("a VLM reads it, and no --judge was given.")
+        if not (protocol.parser.needs_judge or protocol.measures):
+            require_certifiable(protocol)
+
+    def certify(self, protocol: Protocol) -> Validation:
+        """The first two gates, which need no model but a judge.
+
+        No parser sees the prompt, so another wording alone does not have it measured again.
+        """
+        self.check(protocol)
+        questions = self.brief.asked_by(protocol)
+        spec = protocol.spec.model_dump(mode="json", exclude={"description", "prompt"})
+        wording = protocol.spec.prompt if protocol.measures else colour_fault(protocol, questions)
+        if (key := digest([spec, wording])) not in self._certified:
+            self._certified[key] = self._certify(protocol)
+        certificate = dict(self._certified[key].certificate)
+        if not protocol.measures:
+            certificate["prompt_check"] = prompt_check(protocol, questions)
+        if "digest" in certificate:
+            data = frozen_data(protocol, protocol.name, {m.name for m in self.brief.metrics})
+            certificate["digest"] = data["frozen"]["digest"]
+        return replace(self._certified[key], protocol=protocol, certificate=certificate)
+
+    def _few(self, protocol: Protocol) -> list[Question]:
+        return replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
+
+    def _certify(self, protocol: Protocol) -> Validation:
+        few = self._few(protocol)
+        if protocol.measures:
+            figures = check_measuring(protocol, few, self.brief.metrics, self.judge)
+            return Validation(protocol, figures)
+        if self.judge and protocol.parser.needs_judge:
+            return Validation(protocol, check_judge(protocol, few, self.brief.metrics, self.judge))
+        questions = self.brief.asked_by(protocol)
+        found = certify(protocol, questions, self.brief.metrics, samples=self.samples)
+        misses = found.misses[:: max(1, len(found.misses) // _MISSES_SHOWN)][:_MISSES_SHOWN]
+        return Validation(
+            protocol,
+            found.certificate.model_dump(mode="json"),
+            misses=tuple(f"{miss.trial.condition}: {miss.trial}" for miss in misses),
+            pictures=(contact_sheet(misses),) if misses else (),
+        )
+
+    def follow(self, protocol: Protocol) -> Following | None:
+        """None if there is no model to follow the prompt, or it asks for no answer."""
+        if self.follower is None or protocol.measures:
+            return None
+        return self.follower.follow(protocol, self._few(protocol))
+
+    def _with_following(self, validation: Validation) -> Validation:
+        if validation.failures or not (following := self.follow(validation.protocol)):
+            return validation
+        figures = following.figures()
+        found = {"following": figures, "failures": figures["failures"]}
+        if following.passed is False:
+            found |= {"passed": False, "prompt_check": UNCHECKED}
+            return replace(
+                validation,
+                certificate=validation.certificate | found,
+                misses=tuple(miss for miss, _ in following.misses),
+                pictures=tuple(picture for _, picture in following.misses),
+            )
+        if following.passed and validation.certificate["prompt_check"] == UNCHECKED:
+            found["prompt_check"] = FOLLOWED
+        return replace(validation, certificate=validation.certificate | found)
+
+    def validate(self, protocol: Protocol) -> Validation:
+        """Every gate, stopping at the first that fails."""
+        validation = self._with_following(self.certify(protocol))
+        if validation.failures or self.smoke is None:
+            return validation
+        figures, unread = self.smoke.run(protocol, self.judge)
+        misses = tuple(f"generated image {n + 1} could not be read" for n in range(len(unread)))
+        return replace(validation, smoke=figures, misses=misses, pictures=tuple(unread))
+
+    def frozen(self, pick: ChosenProtocol) -> dict[str, Any]:
+        """The data of the frozen file."""
+        validation, metrics = pick.validation, [metric.name for metric in self.brief.metrics]
+        judge = judge_name(self.judge.caller.record) if self.judge else None
+        data = frozen_data(validation.protocol, self.brief.task, metrics, judge)
+        findings = {
+            "mode": pick.mode,
+            "rationale": pick.rationale,
+            "generation": validation.generation,
+            **data["frozen"],
+            **({"smoke": validation.smoke} if validation.smoke else {}),
+            "certificate": validation.certificate,
+        }
+        return sealed(data | {"frozen": findings})
+
+
+def _require_its_meaning(protocol: Protocol, questions: Sequence[Question]) -> None:
+    """Painted answers cannot show this fault, since they start from the label."""
+    # A protocol that names no form draws what the library's with the same last step do.
+    last = protocol.parser.steps[-1].component
+    alike = [p.spec.suits for p in library() if p.parser.steps[-1].component is last]
+    known = [protocol.spec.suits] if protocol.spec.suits else alike
+    for question in questions if known and None not in known else ():
+        meaning, views = meaning_of(question), len(question.images)
+        if meaning and not any(has_form(meaning, views, forms) for forms in filter(None, known)):
+            raise InputError(
+                f"it does not draw what {question.text!r:.160} means, which is {in_words(meaning)}"
+                f"{f', in {views} views' * (views > 1)}. Choose another protocol; or, if the "
+                "meaning is wrong, give the records a `meaning`."
+            )
+
+
+def for_one_task(protocol: Protocol, **changes: Any) -> Protocol:
+    """A copy that is not frozen, and that the router offers to no other task."""
+    alone = {"frozen": None, "tasks": (), "metrics": (), "order": None}
+    return protocol.changed(**(alone | changes))

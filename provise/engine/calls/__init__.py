@@ -1,0 +1,1 @@
+"""Calling models: the cache, the budget, retries and the judge."""

@@ -1,0 +1,1 @@
+"""More than one attempt at a sample: rounds, votes and the planner."""

@@ -1,0 +1,1 @@
+"""A whole run: assembling, executing, resuming, splitting and rescoring it."""
