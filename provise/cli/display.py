@@ -11,16 +11,16 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from provise.cli.output import printable
-from provise.reports.figures import (
+from provise.reports.formats import dollars, number, span
+from provise.reports.score_rows import (
     MARKS,
     NEAR_FLOOR,
-    Row,
+    ScoreRow,
     Summary,
     only_measures,
     protocol_notes,
     rows,
 )
-from provise.reports.formats import dollars, number, span
 from provise.reports.system_notes import system_notes
 from provise.verification.figures import ToolTable
 from provise.verification.tool import open_tool
@@ -51,15 +51,15 @@ def new_table(words: Sequence[str], figures: Sequence[str] = ()) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
-def _figure(row: Row) -> str:
+def _figure(row: ScoreRow) -> str:
     return number(row.score) + row.marks
 
 
-def _title(row: Row) -> str:
+def _title(row: ScoreRow) -> str:
     return printable(f"  {row.name}" if row.kind == "task" and row.level else row.name)
 
 
-def _style(row: Row) -> str | None:
+def _style(row: ScoreRow) -> str | None:
     return None if row.kind == "task" else "bold"
 
 

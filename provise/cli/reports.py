@@ -50,7 +50,7 @@ def compare(
 
 
 def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
-    from provise.reports.sides import compared_figures
+    from provise.reports.compare import compared_figures
 
     for kind, name, figure in compared_figures(comparison):
         yield printable(name), figure, None if kind == "task" else "bold"

@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from provise.reports.audits import audit_tables
-from provise.reports.boards import Board
+from provise.reports.audit_section import audit_tables
 from provise.reports.breakdown import Breakdown, breakdowns
 from provise.reports.differences import differences
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.paper_ranking import Standing, standing
 from provise.reports.plots import outcome_plot, score_plot
-from provise.reports.readings import Readings, readings
 from provise.reports.showing import showing_and_telling
-from provise.reports.standing import Standing, standing
 from provise.reports.table_formats import Export, Tables
 from provise.reports.tables import board_tables, breakdown_table
+from provise.reports.two_readings import Readings, readings
 
 _ANALYSES = (audit_tables, showing_and_telling, differences)
 
 
 @dataclass(frozen=True)
 class BoardPage:
-    board: Board
+    board: Leaderboard
     suffix: str  # What sets the files of a second benchmark apart from those of the first.
     breakdowns: Sequence[Breakdown]
     analyses: Sequence[Tables]
@@ -46,7 +46,7 @@ class BoardPage:
             yield own.name + suffix, score_plot(board, own.lines, f"{own.field}: ")
 
 
-def board_pages(boards: Sequence[Board], fields: Sequence[str]) -> list[BoardPage]:
+def board_pages(boards: Sequence[Leaderboard], fields: Sequence[str]) -> list[BoardPage]:
     ranked = [board for board in boards if not board.only_measures]
     pages = []
     for number, (board, own) in enumerate(zip(ranked, breakdowns(ranked, fields), strict=True), 1):

@@ -12,8 +12,9 @@ from provise.core.errors import InputError, unknown
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
 from provise.engine.summary import counts_in_score, groups_of, percent, scored_tasks
-from provise.reports.boards import Board, ShownRun
-from provise.reports.figures import Row, marked_row, used_marks
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
+from provise.reports.score_rows import ScoreRow, marked_row, used_marks
 from provise.stats.grouped import GroupedScores, equally
 from provise.store.records import Result
 
@@ -26,7 +27,7 @@ _NOT_GIVEN = "(not given)"
 class Breakdown:
     field: str
     sizes: dict[str, int]  # Each value, and how many samples have it.
-    rows: dict[str, list[Row]]  # By the run's key, a row for each value.
+    rows: dict[str, list[ScoreRow]]  # By the run's key, a row for each value.
 
     @property
     def name(self) -> str:
@@ -38,7 +39,7 @@ class Breakdown:
         return used_marks(row for rows in self.rows.values() for row in rows)
 
     @property
-    def lines(self) -> list[tuple[Row, ...]]:
+    def lines(self) -> list[tuple[ScoreRow, ...]]:
         """For each value, every run's row."""
         return list(zip(*self.rows.values(), strict=True))
 
@@ -89,12 +90,12 @@ def _members(benchmark: Benchmark, field: str) -> dict[str, list[Sample]]:
 
 
 def _row(
-    run: ShownRun,
+    run: ReportedRun,
     value: str,
     results: Sequence[Result],
     groups: Mapping[str, str],
     floor: float | None,
-) -> Row:
+) -> ScoreRow:
     """As for the overall score, each task counts once."""
     tasks = list(dict.fromkeys(result.task for result in results))
     points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
@@ -104,7 +105,7 @@ def _row(
     known = scores.covers(weights)
     return marked_row(
         run.summary,
-        Row(
+        ScoreRow(
             name=value,
             kind="field",
             tasks=tuple(tasks),
@@ -122,7 +123,7 @@ def _floor(benchmark: Benchmark, samples: Sequence[Sample]) -> float | None:
     return sum(floors) / len(floors) if len(floors) == len(part.by_task()) else None
 
 
-def _by_results(board: Board, benchmark: Benchmark, field: str) -> Breakdown:
+def _by_results(board: Leaderboard, benchmark: Benchmark, field: str) -> Breakdown:
     """Runs may have asked a sample in different ways, so each is split by its own results."""
     samples, groups = {s.question.id: s for s in benchmark.samples}, groups_of(benchmark)
     split: dict[str, dict[str, list[Result]]] = {run.key: defaultdict(list) for run in board.runs}
@@ -139,12 +140,12 @@ def _by_results(board: Board, benchmark: Benchmark, field: str) -> Breakdown:
     return Breakdown(field, {value: len(members[value]) for value in floors}, rows)
 
 
-def _breakdown(board: Board, benchmark: Benchmark, field: str) -> Breakdown:
+def _breakdown(board: Leaderboard, benchmark: Benchmark, field: str) -> Breakdown:
     if field in _OF_RESULTS:
         return _by_results(board, benchmark, field)
     members, groups = _members(benchmark, field), groups_of(benchmark)
     floors = {value: _floor(benchmark, samples) for value, samples in members.items()}
-    rows: dict[str, list[Row]] = {run.key: [] for run in board.runs}
+    rows: dict[str, list[ScoreRow]] = {run.key: [] for run in board.runs}
     for run in board.runs:
         for value, samples in members.items():
             ids = {sample.question.id for sample in samples}
@@ -153,13 +154,13 @@ def _breakdown(board: Board, benchmark: Benchmark, field: str) -> Breakdown:
     return Breakdown(field, {value: len(samples) for value, samples in members.items()}, rows)
 
 
-def _scored_part(board: Board) -> Benchmark:
+def _scored_part(board: Leaderboard) -> Benchmark:
     whole, tasks = board.runs[0].benchmark, set(scored_tasks(board.record))
     samples = tuple(sample for sample in whole.samples if sample.question.task in tasks)
     return whole.model_copy(update={"samples": samples})
 
 
-def breakdowns(boards: Sequence[Board], fields: Sequence[str]) -> list[list[Breakdown]]:
+def breakdowns(boards: Sequence[Leaderboard], fields: Sequence[str]) -> list[list[Breakdown]]:
     """For each board, those of the fields that any of its scored samples has."""
     if not fields:
         return [[] for _ in boards]

@@ -1,22 +1,17 @@
 """Runs on the same data, sample by sample."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from provise.engine.summary import percent, scored_tasks
-from provise.reports.combined import Combined
-from provise.reports.sides import (
-    Figure,
-    SampleScore,
-    Side,
-    answered_by_all,
-    compared_figures,
-    every_figure,
-    load_sides,
-)
-from provise.stats.grouped import GroupedScores, Weights
+from provise.core.errors import InputError
+from provise.engine.summary import level_weights, official_weights, percent, scored_tasks
+from provise.reports.joint_scores import Figure, JointScores
+from provise.reports.reported_run import ReportedRun, SampleScore, answered_by_all, load_runs
+from provise.reports.score_rows import Kind, protocol_notes
+from provise.stats.grouped import GroupedScores, Weights, equally
 from provise.stats.paired import PairedScores, holm
 from provise.store.records import RunRecord
 
@@ -29,15 +24,19 @@ _WHO = {
 
 
 class _Comparison:
-    def __init__(self, a: Side, b: Side) -> None:
+    def __init__(self, a: ReportedRun, b: ReportedRun) -> None:
         groups = a.groups
         self._pairs: dict[str, list[tuple[str, SampleScore, SampleScore]]] = {}
         self._left_out: dict[str, int] = {}
+        failed: defaultdict[str, set[str]] = defaultdict(set)
+        for result in (*a.results, *b.results):
+            if result.outcome == "error":
+                failed[result.task].add(result.id)
         for task in scored_tasks(a.record):
             first, second = a.scores[task], b.scores[task]
             paired = answered_by_all((a, b), task)
             self._pairs[task] = [(groups[name], first[name], second[name]) for name in paired]
-            self._left_out[task] = len((a.errors[task] | b.errors[task]).difference(paired))
+            self._left_out[task] = len(failed[task].difference(paired))
         scores = {t: [(g, x.score, y.score) for g, x, y in p] for t, p in self._pairs.items()}
         self._paired = PairedScores(scores)
         self._alone = {
@@ -73,17 +72,17 @@ def _second(a: float, b: float) -> float:
 
 def compare(paths: Sequence[Path]) -> dict[str, Any]:
     """Of two runs, their comparison. Of more, that of every pair, and what they reach together."""
-    sides = load_sides(paths)
-    pairs = tested_pairs(sides)
-    for pair, two in zip(pairs, combinations(sides, 2), strict=True):
+    runs = _on_the_same_data(paths)
+    pairs = tested_pairs(runs)
+    for pair, two in zip(pairs, combinations(runs, 2), strict=True):
         add_combined(pair, *two)
     if len(pairs) == 1:
         return pairs[0]
     return {
         "format": "provise.comparisons.v1",
         "benchmark": pairs[0]["benchmark"],
-        "runs": [side.described() for side in sides],
-        **every_figure(sides[0].record, Combined(sides).of),
+        "runs": [_described(run) for run in runs],
+        **every_figure(runs[0].record, JointScores(runs).of),
         "pairs": pairs,
         "warnings": [
             f"{pair['a']['run']} and {pair['b']['run']}: {warning}"
@@ -93,29 +92,29 @@ def compare(paths: Sequence[Path]) -> dict[str, Any]:
     }
 
 
-def tested_pairs(sides: Sequence[Side]) -> list[dict[str, Any]]:
+def tested_pairs(runs: Sequence[ReportedRun]) -> list[dict[str, Any]]:
     """In the order of `itertools.combinations`. Several get Holm's p for their overall scores."""
-    pairs = [tested_pair(a, b) for a, b in combinations(sides, 2)]
+    pairs = [tested_pair(a, b) for a, b in combinations(runs, 2)]
     if len(pairs) > 1:
         _add_holm([pair["overall"] for pair in pairs])
     return pairs
 
 
-def tested_pair(a: Side, b: Side) -> dict[str, Any]:
+def tested_pair(a: ReportedRun, b: ReportedRun) -> dict[str, Any]:
     figures = every_figure(a.record, _Comparison(a, b).of)
     _add_holm(list(figures["tasks"].values()))
     return {
         "format": "provise.comparison.v1",
         "benchmark": a.record.benchmark,
-        "a": a.described(),
-        "b": b.described(),
+        "a": _described(a),
+        "b": _described(b),
         **figures,
         "warnings": list(_warnings(a.record, b.record, figures["overall"]["left_out"])),
     }
 
 
-def add_combined(pair: dict[str, Any], a: Side, b: Side) -> dict[str, Any]:
-    combined = compared_figures(every_figure(a.record, Combined((a, b)).of))
+def add_combined(pair: dict[str, Any], a: ReportedRun, b: ReportedRun) -> dict[str, Any]:
+    combined = compared_figures(every_figure(a.record, JointScores((a, b)).of))
     for (*_, figure), (*_, more) in zip(compared_figures(pair), combined, strict=True):
         figure.update(more)
     return pair
@@ -138,3 +137,48 @@ def _warnings(a: RunRecord, b: RunRecord, left_out: int) -> Iterator[str]:
         )
     if left_out:
         yield f"Samples left out, for an error on either side: {left_out}."
+
+
+def _on_the_same_data(paths: Sequence[Path]) -> list[ReportedRun]:
+    first, *others = runs = load_runs(paths)
+    for other in others:
+        a, b = first.record, other.record
+        if a.data_digest != b.data_digest:
+            raise InputError(
+                f"these runs are on different data: {first.folder.path} has {a.samples} samples "
+                f"of {a.benchmark}, and {other.folder.path} has {b.samples} of {b.benchmark}, with "
+                "another digest. Run both on one benchmark, with the same --task and --limit."
+            )
+    if not scored_tasks(first.record):
+        raise InputError("these runs have no scored task, so there is nothing to compare.")
+    return runs
+
+
+def _described(run: ReportedRun) -> dict[str, Any]:
+    facts = {key: run.summary[key] for key in ("model", "answer", "control", "complete")}
+    named = {"name": run.record.name} if run.record.name else {}
+    notes = list(protocol_notes(run.summary))
+    return {"run": str(run.folder.path), **named, **facts, "notes": notes}
+
+
+def every_figure(record: RunRecord, figure: Callable[[Weights], Figure]) -> dict[str, Any]:
+    """Under the keys that a comparison has."""
+    tasks, official = scored_tasks(record), dict[str, Any]()
+    if record.official:
+        official["official"] = figure(official_weights(record))
+        official["official_name"] = record.official.name
+    return {
+        "overall": figure(equally(tasks)),
+        **official,
+        "levels": {name: figure(weights) for name, weights in level_weights(record).items()},
+        "tasks": {name: figure({name: 1}) for name in tasks},
+    }
+
+
+def compared_figures(found: Mapping[str, Any]) -> Iterator[tuple[Kind, str, Figure]]:
+    """Each figure of a comparison, with its kind and name."""
+    yield from (("task", name, task) for name, task in found["tasks"].items())
+    yield from (("level", name, level) for name, level in found["levels"].items())
+    yield "overall", "overall", found["overall"]
+    if "official" in found:
+        yield "official", f"official: {found['official_name']}", found["official"]

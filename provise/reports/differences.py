@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import Any
 
 from provise.engine.summary import scored_tasks
-from provise.reports.boards import Board, ShownRun
-from provise.reports.compare import tested_pairs
+from provise.reports.compare import compared_figures, tested_pairs
 from provise.reports.formats import difference_cells
-from provise.reports.sides import compared_figures
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
 from provise.reports.table_formats import Cell, Export, Tables, table_of
 from provise.reports.tables import rounded
 
@@ -22,9 +22,9 @@ _HEADING = (
 
 
 @dataclass(frozen=True)
-class Pair:
-    a: ShownRun
-    b: ShownRun
+class RunPair:
+    a: ReportedRun
+    b: ReportedRun
     found: Mapping[str, Any]  # As `provise compare` gives it.
 
     @property
@@ -52,14 +52,14 @@ class Pair:
         return Export(name, table_of(rows), [list(_HEADING), *self.numbers()], notes, totals=totals)
 
 
-def differences(board: Board, suffix: str) -> Tables | None:
+def differences(board: Leaderboard, suffix: str) -> Tables | None:
     """Between the best models, or with the controls too where there is at most one model."""
     runs = board.models if len(board.models) > 1 else board.runs
     if len(runs) < 2 or not scored_tasks(board.record):
         return None
     best = runs[:MOST_COMPARED]
-    found = tested_pairs([run.side for run in best])
-    pairs = [Pair(a, b, own) for (a, b), own in zip(combinations(best, 2), found, strict=True)]
+    found = tested_pairs(best)
+    pairs = [RunPair(a, b, own) for (a, b), own in zip(combinations(best, 2), found, strict=True)]
     if len(pairs) == 1:
         return Tables("Differences", pairs[0].table(f"compare{suffix}"))
     rows = [

@@ -11,11 +11,12 @@ from typing import Any
 from provise.core.samples import Sample
 from provise.core.workers import parallel_map
 from provise.protocols.protocol import Protocol
-from provise.reports.answers import findings, given_points, shown
-from provise.reports.boards import Board, ShownRun
-from provise.reports.images import ReportImages
+from provise.reports.leaderboard import Leaderboard
 from provise.reports.metric_notes import metric_notes
-from provise.reports.replay import parser_views, replayable
+from provise.reports.parser_views import parser_views, replayable
+from provise.reports.report_images import ReportImages
+from provise.reports.reported_run import ReportedRun
+from provise.reports.shown_answers import findings, given_points, shown
 from provise.reports.tool_extras import explained
 from provise.store.records import Attempt, Result
 from provise.vision.threads import opencv_on_one_thread
@@ -28,7 +29,7 @@ _REPLAY_ORDER = ("no_answer", "incorrect", "unscored", "correct")
 @dataclass(frozen=True)
 class _Entry:
     run_number: int
-    run: ShownRun
+    run: ReportedRun
     place: int  # Of its sample, among all the gallery's.
     sample: Sample
     result: Result
@@ -43,7 +44,7 @@ class _Entry:
         return self.run.folder.protocol_file(self.run.record.part(self.result.task, self.result.id))
 
 
-def gallery_data(boards: Sequence[Board], images: ReportImages) -> dict[str, Any]:
+def gallery_data(boards: Sequence[Leaderboard], images: ReportImages) -> dict[str, Any]:
     runs = [run for board in boards for run in board.runs]
     samples, entries = _entries(runs)
     replays = _replays(entries)
@@ -85,11 +86,11 @@ def _share(records: Sequence[dict[str, Any]], key: str) -> list[str]:
     return list(numbers)
 
 
-def _data(board: Board) -> str:
+def _data(board: Leaderboard) -> str:
     return f"{board.record.benchmark} ({board.record.samples})"
 
 
-def _entries(runs: Sequence[ShownRun]) -> tuple[list[Sample], list[_Entry]]:
+def _entries(runs: Sequence[ReportedRun]) -> tuple[list[Sample], list[_Entry]]:
     places: dict[str, int] = {}
     samples, entries = list[Sample](), list[_Entry]()
     for number, run in enumerate(runs):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from provise.reports.boards import Board
-from provise.reports.figures import OUTCOMES, Row, used_marks
-from provise.reports.templates import render
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.rendering import render
+from provise.reports.score_rows import OUTCOMES, ScoreRow, used_marks
 
 _TEMPLATES = Path(__file__).with_name("svg")
 _WIDTH = 468  # 6.5 inches, the text of a letter page.
@@ -45,7 +45,7 @@ class _Label:
     y: float
 
 
-def _render(template: str, board: Board, **values: object) -> str:
+def _render(template: str, board: Leaderboard, **values: object) -> str:
     labels, height = [], 0.0
     for run in board.runs:
         lines = wrapped(run.full_label, _LABEL_WIDTH)
@@ -66,14 +66,14 @@ def _render(template: str, board: Board, **values: object) -> str:
     )
 
 
-def score_plot(board: Board, panels: Sequence[Sequence[Row]], prefix: str = "") -> str:
+def score_plot(board: Leaderboard, panels: Sequence[Sequence[ScoreRow]], prefix: str = "") -> str:
     """A panel for each figure, which holds every run's row."""
     marks = used_marks(row for panel in panels for row in panel)
     columns = 2 if len(panels) == 4 else min(len(panels), _MOST_COLUMNS)
     return _render("scores.svg", board, panels=panels, columns=columns, marks=marks, prefix=prefix)
 
 
-def outcome_plot(board: Board) -> str:
+def outcome_plot(board: Leaderboard) -> str:
     counts = [{name: run.summary[name] for name in OUTCOMES} for run in board.runs]
     shown = {name: w for name, (_, w) in OUTCOMES.items() if any(own[name] for own in counts)}
     return _render("outcomes.svg", board, counts=counts, outcomes=shown)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from provise.reports.figures import (
+from provise.reports.formats import number, span
+from provise.reports.rendering import render
+from provise.reports.score_rows import (
     OUTCOMES,
     Summary,
     only_measures,
@@ -11,9 +13,7 @@ from provise.reports.figures import (
     rows,
     used_marks,
 )
-from provise.reports.formats import number, span
 from provise.reports.system_notes import system_notes
-from provise.reports.templates import render
 from provise.verification.figures import ToolTable
 from provise.verification.tool import open_tool
 

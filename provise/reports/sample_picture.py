@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
-from provise.reports.answers import shown
-from provise.reports.figures import OUTCOMES
+from provise.reports.score_rows import OUTCOMES
+from provise.reports.shown_answers import shown
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
 from provise.vision import drawing

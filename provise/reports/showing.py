@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 
 from provise.engine.summary import scored_tasks
-from provise.reports.boards import Board, ShownRun
-from provise.reports.compare import add_combined, tested_pair
-from provise.reports.differences import Pair
+from provise.reports.compare import add_combined, compared_figures, tested_pair
+from provise.reports.differences import RunPair
 from provise.reports.formats import COMBINED_NOTES, combined_cells
-from provise.reports.sides import compared_figures
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
 from provise.reports.table_formats import Cell, Export, Tables, table_of
 from provise.reports.tables import rounded, with_ends
 
@@ -27,7 +27,7 @@ _HEADING = (
 )
 
 
-def _numbers(pair: Pair) -> Iterator[list[Cell]]:
+def _numbers(pair: RunPair) -> Iterator[list[Cell]]:
     for kind, name, own in compared_figures(pair.found):
         yield [
             *(pair.a.full_label, pair.b.full_label, kind, name, *map(rounded, own["scores"])),
@@ -37,7 +37,7 @@ def _numbers(pair: Pair) -> Iterator[list[Cell]]:
         ]
 
 
-def _by_task(pair: Pair, name: str) -> Export:
+def _by_task(pair: RunPair, name: str) -> Export:
     figures = compared_figures(pair.found)
     rows = [{"task": label} | combined_cells(own, _NAMES) for _, label, own in figures]
     notes = [f"Showing is {pair.a.full_label}, and telling is {pair.b.full_label}."]
@@ -50,20 +50,18 @@ def _by_task(pair: Pair, name: str) -> Export:
     return Export(name, table_of(rows), numbers, [*notes, *COMBINED_NOTES], totals=totals)
 
 
-def _best(board: Board, answer: str) -> list[ShownRun]:
+def _best(board: Leaderboard, answer: str) -> list[ReportedRun]:
     """Of single attempts. Controls stand in only where no model answers in this way."""
     runs = [run for run in board.runs if run.record.answer == answer and not run.is_system]
     return ([run for run in runs if run.role != "control"] or runs)[:_MOST_OF_A_SIDE]
 
 
-def showing_and_telling(board: Board, suffix: str) -> Tables | None:
+def showing_and_telling(board: Leaderboard, suffix: str) -> Tables | None:
     """The leaders of the two sides come first."""
     sides = list(product(_best(board, "image"), _best(board, "text")))
     if not sides or not scored_tasks(board.record):
         return None
-    first, *others = (
-        Pair(a, b, add_combined(tested_pair(a.side, b.side), a.side, b.side)) for a, b in sides
-    )
+    first, *others = (RunPair(a, b, add_combined(tested_pair(a, b), a, b)) for a, b in sides)
     return Tables(
         "Showing and telling",
         _by_task(first, f"showing{suffix}"),

@@ -15,15 +15,15 @@ from provise.core.files import write_whole
 from provise.core.text_files import read_text
 from provise.core.version import __version__
 from provise.reports.board_pages import BoardPage, board_pages
-from provise.reports.boards import load_boards
-from provise.reports.figures import MARKS, NEAR_FLOOR, OUTCOMES, SHARES
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
-from provise.reports.images import ReportImages
+from provise.reports.leaderboard import load_leaderboards
 from provise.reports.plots import as_pdf
-from provise.reports.protocols import PROMPT_CHECKS, protocol_cards
+from provise.reports.rendering import render
+from provise.reports.report_images import ReportImages
+from provise.reports.score_rows import MARKS, NEAR_FLOOR, OUTCOMES, SHARES
 from provise.reports.tables import drawn_share
-from provise.reports.templates import render
 from provise.reports.tool_pages import ToolPage, tool_pages
+from provise.reports.used_protocols import PROMPT_CHECKS, used_protocols
 from provise.reviews.audit import DIFFERENCES
 
 _PAGE = Path(__file__).with_name("page")
@@ -43,9 +43,9 @@ def check_free(out: Path) -> None:
 
 
 def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) -> Path:
-    boards = load_boards(runs)
+    boards = load_leaderboards(runs)
     check_free(out)
-    pages, cards, tools = board_pages(boards, fields), protocol_cards(boards), tool_pages(boards)
+    pages, cards, tools = board_pages(boards, fields), used_protocols(boards), tool_pages(boards)
     write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
     images = ReportImages(out / "images")
     gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES, "differences": DIFFERENCES}

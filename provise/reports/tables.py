@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from provise.reports.boards import Board, ShownRun
 from provise.reports.breakdown import Breakdown
-from provise.reports.figures import MARKS, OUTCOMES, SHARES, Row, used_marks
 from provise.reports.formats import dollars, number, span
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
+from provise.reports.score_rows import MARKS, OUTCOMES, SHARES, ScoreRow, used_marks
 from provise.reports.system_notes import OPTIMISTIC
 from provise.reports.table_formats import Cell, Export, Table
 
-_Lines = Sequence[Sequence[Row]]  # For each figure, every run's row.
+_Lines = Sequence[Sequence[ScoreRow]]  # For each figure, every run's row.
 
 
-def _written(row: Row) -> str:
+def _written(row: ScoreRow) -> str:
     return number(row.score) + row.marks + (f" ({span(row.interval)})" if row.interval else "")
 
 
@@ -26,13 +27,13 @@ def with_ends(figures: Mapping[str, Any], key: str) -> list[float | None]:
     return list(map(rounded, (figures[key], *(figures.get(f"{key}_interval") or (None, None)))))
 
 
-def drawn_share(rows: Sequence[Row]) -> str:
+def drawn_share(rows: Sequence[ScoreRow]) -> str:
     """Of one figure. Runs with different routes may differ in it."""
     shares = (row.shares.get("state_share") for row in rows)
     return " / ".join(dict.fromkeys(f"{share:.0f}" for share in shares if share is not None))
 
 
-def _leaderboard(board: Board) -> Table:
+def _leaderboard(board: Leaderboard) -> Table:
     columns, shares = board.rows("overall", "official", "level"), board.shares
     table: Table = [["model", "kind", *(row.name for row in columns), *shares.values()]]
     systems = any(run.is_system for run in board.runs)
@@ -45,12 +46,12 @@ def _leaderboard(board: Board) -> Table:
     return [*table, [*floors, *[""] * (len(table[0]) - len(floors))]]
 
 
-def _as_system(run: ShownRun) -> list[str]:
+def _as_system(run: ReportedRun) -> list[str]:
     first = number(run.summary["first_round_overall"]) if run.is_system else ""
     return [first, dollars(run.summary["cost"])]
 
 
-def _by_task(board: Board, lines: _Lines) -> Table:
+def _by_task(board: Leaderboard, lines: _Lines) -> Table:
     table = _side_by_side(board, "task", lines)
     if heading := board.shares.get("state_share"):
         for row, share in zip(table, [heading, *map(drawn_share, lines)], strict=True):
@@ -58,12 +59,12 @@ def _by_task(board: Board, lines: _Lines) -> Table:
     return table
 
 
-def _side_by_side(board: Board, heading: str, lines: _Lines) -> Table:
+def _side_by_side(board: Leaderboard, heading: str, lines: _Lines) -> Table:
     table: Table = [[heading, "floor", *(f"{run.label} ({run.role})" for run in board.runs)]]
     return table + [[rows[0].name, number(rows[0].floor), *map(_written, rows)] for rows in lines]
 
 
-def _figures(board: Board, lines: _Lines, field: str | None = None) -> Table:
+def _figures(board: Leaderboard, lines: _Lines, field: str | None = None) -> Table:
     """One line for each model and figure, with numbers as numbers."""
     table: Table = [["model", "kind", "figure", "name", "score", "low", "high", "floor"]]
     table[0] += [*OUTCOMES, "notes", *SHARES, "prompt_check"]
@@ -77,7 +78,7 @@ def _figures(board: Board, lines: _Lines, field: str | None = None) -> Table:
     return table
 
 
-def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Table:
+def costs(runs: Sequence[ReportedRun], money: Callable[[float | None], Cell]) -> Table:
     counted = "results", "cost (USD)", "median latency (s)", "errors"
     table: Table = [["model", "kind", *counted]]
     for run in runs:
@@ -87,7 +88,7 @@ def costs(runs: Sequence[ShownRun], money: Callable[[float | None], Cell]) -> Ta
     return table
 
 
-def _notes(board: Board, lines: Iterable[Sequence[Row]]) -> list[str]:
+def _notes(board: Leaderboard, lines: Iterable[Sequence[ScoreRow]]) -> list[str]:
     marks = used_marks(row for rows in lines for row in rows)
     notes = [f"{board.record.benchmark}: scores in 0–100, with 95% intervals."]
     notes += board.record.origin.notes() if board.record.origin else []
@@ -95,7 +96,7 @@ def _notes(board: Board, lines: Iterable[Sequence[Row]]) -> list[str]:
     return notes + [f"{mark} {meaning}." for mark, meaning in marks.items()]
 
 
-def board_tables(board: Board, suffix: str) -> Iterator[Export]:
+def board_tables(board: Leaderboard, suffix: str) -> Iterator[Export]:
     headline = board.lines(board.rows("overall", "official", "level"))
     yield Export(
         f"leaderboard{suffix}",
@@ -116,7 +117,7 @@ def board_tables(board: Board, suffix: str) -> Iterator[Export]:
     yield Export(f"costs{suffix}", costs(board.runs, dollars), raw_costs, words=2)
 
 
-def breakdown_table(board: Board, breakdown: Breakdown, suffix: str) -> Export:
+def breakdown_table(board: Leaderboard, breakdown: Breakdown, suffix: str) -> Export:
     table = _side_by_side(board, breakdown.field, breakdown.lines)
     for row, size in zip(table, ["n", *map(str, breakdown.sizes.values())], strict=True):
         row.insert(1, size)

@@ -8,8 +8,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from provise.core.errors import InputError
-from provise.reports.boards import Board, ShownRun
 from provise.reports.formats import dollars
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
 from provise.reports.table_formats import Export, Table, as_csv
 from provise.reports.tables import costs
 from provise.reports.tool_extras import ReportedTool
@@ -28,7 +29,7 @@ _PARTS = {"value": "", "low": " low", "high": " high", "sd": " sd"}
 @dataclass(frozen=True)
 class ToolPage:
     tool: Tool
-    runs: dict[str, tuple[int, ShownRun]]  # By name: its number in the gallery, and itself.
+    runs: dict[str, tuple[int, ReportedRun]]  # By name: its number in the gallery, and itself.
     tables: Sequence[ToolTable]
 
     @property
@@ -43,7 +44,7 @@ class ToolPage:
         cards = ((r["run"], gallery["samples"][r["sample"]]) for r in gallery["results"])
         variants = {(run, card["id"]): card.get("variant", "") for run, card in cards}
 
-        def linked(row: Row, number: int, run: ShownRun) -> Row:
+        def linked(row: Row, number: int, run: ReportedRun) -> Row:
             place = {"sample": row["id"], "variant": variants[number, row["id"]], "from": run.key}
             place["repeat"] = row["repeat"] or ""
             return row | {"link": f"#gallery?{urlencode({k: v for k, v in place.items() if v})}"}
@@ -68,14 +69,14 @@ class ToolPage:
         yield f"{self.tool.name}-images.csv", as_csv([list(columns), *lines])
 
 
-def _named(generator: str, run: ShownRun) -> str:
+def _named(generator: str, run: ReportedRun) -> str:
     return run.label if run.record.name and generator == run.record.model.spec else generator
 
 
-def _summaries(runs: Mapping[str, tuple[int, ShownRun]]) -> dict[str, Figures]:
+def _summaries(runs: Mapping[str, tuple[int, ReportedRun]]) -> dict[str, Figures]:
     """With a run's display name in place of its generator's spec."""
 
-    def renamed(run: ShownRun) -> Figures:
+    def renamed(run: ReportedRun) -> Figures:
         generators = run.summary["generators"].items()
         return {**run.summary, "generators": {_named(name, run): own for name, own in generators}}
 
@@ -107,7 +108,7 @@ def _cell(value: Any) -> Any:
     return " ".join(map(str, value)) if isinstance(value, list) else value
 
 
-def _page(tool: Tool, numbered: Sequence[tuple[int, ShownRun]]) -> ToolPage:
+def _page(tool: Tool, numbered: Sequence[tuple[int, ReportedRun]]) -> ToolPage:
     labels = [run.label for _, run in numbered]
     runs = {
         e.label if labels.count(e.label) == 1 else f"{e.label} ({n + 1})": (n, e)
@@ -124,8 +125,8 @@ def _page(tool: Tool, numbered: Sequence[tuple[int, ShownRun]]) -> ToolPage:
     return ToolPage(tool, runs, tables)
 
 
-def tool_pages(boards: Sequence[Board]) -> list[ToolPage]:
-    by_tool: dict[str, list[tuple[int, ShownRun]]] = {}
+def tool_pages(boards: Sequence[Leaderboard]) -> list[ToolPage]:
+    by_tool: dict[str, list[tuple[int, ReportedRun]]] = {}
     for number, run in enumerate(run for board in boards for run in board.runs):
         if (name := run.record.tool) and name not in TOOLS:
             raise InputError(f"{run.folder.path} is of the tool {name!r}. Install its plug-in.")

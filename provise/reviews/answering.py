@@ -14,8 +14,8 @@ from provise.engine.run.folder_choice import default_folder
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.text import TextProtocol
-from provise.reviews.answers import read_drawn
-from provise.reviews.cards import Card
+from provise.reviews.label_answers import read_drawn
+from provise.reviews.review_items import ReviewItem
 from provise.reviews.session import Session
 from provise.store.labels import Label, editing, is_model
 from provise.store.records import ModelRecord
@@ -80,7 +80,7 @@ def answering(
             (item for item in plan.items.values() if not item.unusable),
             key=lambda item: (tasks.index(item.question.task), stable_seed(item.question.id)),
         )
-        cards = [Card(file, item.question, item.sample.target.metric) for item in items]
+        cards = [ReviewItem(file, item.question, item.sample.target.metric) for item in items]
         try:
             yield Session(cards, person, score), folder.path
         finally:

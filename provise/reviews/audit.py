@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from provise.core.errors import InputError
 from provise.engine.summary import scored_tasks
-from provise.reviews.corrected import CorrectedScores, Labelled
-from provise.reviews.drawings import ReviewedRun
-from provise.reviews.findings import Finding, read_findings
+from provise.reviews.compared_labels import ComparedLabel, compared_labels
+from provise.reviews.corrected_scores import CorrectedScores, Labelled
+from provise.reviews.reviewed_run import ReviewedRun
 from provise.stats import categories
 from provise.stats.corrected import surprise
 from provise.stats.grouped import equally
@@ -30,7 +30,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 def picked_labels(path: Path) -> tuple[list[dict[str, Any]], int]:
     """Of the labels in a run's folder: those that were picked by hand, and the number of others."""
-    findings = read_findings(ReviewedRun(path), label_files(path), [])
+    findings = compared_labels(ReviewedRun(path), label_files(path), [])
     picked = [_listed(finding) for finding in findings if finding.label.picked]
     return picked, len(findings) - len(picked)
 
@@ -38,7 +38,7 @@ def picked_labels(path: Path) -> tuple[list[dict[str, Any]], int]:
 def audit(path: Path, files: Sequence[Path]) -> dict[str, Any]:
     """By the labels in `files`, or else by those in the run folder."""
     run, warnings = ReviewedRun(path), list[str]()
-    findings = read_findings(run, files or label_files(path), warnings)
+    findings = compared_labels(run, files or label_files(path), warnings)
     if not findings:
         place = " or ".join(map(str, files or [path]))
         cause = " ".join(warnings) or "Label some with `provise review`, or give --labels FILE."
@@ -80,9 +80,9 @@ def audit(path: Path, files: Sequence[Path]) -> dict[str, Any]:
 
 
 def _grouped(
-    findings: Iterable[Finding], key: Callable[[Finding], Key]
-) -> dict[Key, list[Finding]]:
-    groups: dict[Key, list[Finding]] = {}
+    findings: Iterable[ComparedLabel], key: Callable[[ComparedLabel], Key]
+) -> dict[Key, list[ComparedLabel]]:
+    groups: dict[Key, list[ComparedLabel]] = {}
     for finding in findings:
         groups.setdefault(key(finding), []).append(finding)
     return groups
@@ -92,13 +92,13 @@ def _share(hits: float, n: int) -> dict[str, Any]:
     return {"n": n, **categories.percent("agreement", hits, n)}
 
 
-def _agreement(findings: Sequence[Finding]) -> dict[str, Any]:
+def _agreement(findings: Sequence[ComparedLabel]) -> dict[str, Any]:
     """A drawing counts once, however many people labelled it."""
     drawings = _grouped(findings, lambda finding: finding.drawing).values()
     return _share(sum(fmean(not f.difference for f in own) for own in drawings), len(drawings))
 
 
-def _reviewers(findings: Sequence[Finding]) -> dict[str, Any]:
+def _reviewers(findings: Sequence[ComparedLabel]) -> dict[str, Any]:
     reviewers = dict(sorted(_grouped(findings, lambda finding: finding.label.reviewer).items()))
     pairs = []
     for first, second in combinations(reviewers, 2):
@@ -119,7 +119,7 @@ def _reviewers(findings: Sequence[Finding]) -> dict[str, Any]:
     }
 
 
-def _listed(finding: Finding) -> dict[str, Any]:
+def _listed(finding: ComparedLabel) -> dict[str, Any]:
     result, label = finding.drawing.result, finding.label
     return {
         **result.model_dump(include={"id", "repeat", "task", "prediction", "outcome", "score"}),

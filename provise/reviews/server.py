@@ -18,7 +18,7 @@ from typing import Any
 from provise.core.errors import InputError, ProviseError
 from provise.core.files import read_bytes
 from provise.core.schema import validated
-from provise.reviews.cards import Entry
+from provise.reviews.review_items import ReviewerEntry
 from provise.reviews.session import Session
 
 _PAGE = Path(__file__).with_name("page")
@@ -116,7 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _save(self, number: int, body: bytes) -> None:
         try:
             with self.server.lock:
-                self.server.session.save(number, validated(Entry, json.loads(body)))
+                self.server.session.save(number, validated(ReviewerEntry, json.loads(body)))
         except (ValueError, RecursionError) as error:
             self._refuse(HTTPStatus.BAD_REQUEST, f"Not saved: {error}")
         else:

@@ -9,8 +9,8 @@ from typing import Any
 from provise.core.errors import InputError
 from provise.core.files import read_bytes
 from provise.core.hashing import stable_seed
-from provise.reviews.cards import Card, Entry
-from provise.reviews.drawings import Drawing, ReviewedRun
+from provise.reviews.review_items import ReviewerEntry, ReviewItem
+from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
 from provise.store.labels import editing, reviewer_file
 
 USUAL_SAMPLE = 50
@@ -18,7 +18,10 @@ USUAL_SAMPLE = 50
 
 class Session:
     def __init__(
-        self, cards: Sequence[Card], reviewer: str, when_done: Callable[[], object] = lambda: None
+        self,
+        cards: Sequence[ReviewItem],
+        reviewer: str,
+        when_done: Callable[[], object] = lambda: None,
     ) -> None:
         self.cards, self.reviewer, self._when_done = cards, reviewer, when_done
         for card in cards:  # A file that is missing would stop the reviewer halfway.
@@ -39,7 +42,7 @@ class Session:
         card = None if number is None else {"number": number, **self.cards[number].shown()}
         return self.progress | {"answering": self.cards[0].drawing is None, "card": card}
 
-    def save(self, number: int, entry: Entry) -> None:
+    def save(self, number: int, entry: ReviewerEntry) -> None:
         if number != self._current:
             raise InputError("this page is out of date, perhaps through another tab. Reload it.")
         self.cards[number].save(entry, self.reviewer)
@@ -68,16 +71,18 @@ def reviewing(
             for run in runs
         }
         mixed = [d for turn in zip_longest(*chosen) for d in _shuffled(filter(None, turn))]
-        cards = [Card(files[d.run], d.question, d.result.metric, d, bool(picks)) for d in mixed]
+        cards = [
+            ReviewItem(files[d.run], d.question, d.result.metric, d, bool(picks)) for d in mixed
+        ]
         yield Session(cards, reviewer)
 
 
-def _shuffled(turn: Iterable[Drawing]) -> list[Drawing]:
+def _shuffled(turn: Iterable[ReviewedDrawing]) -> list[ReviewedDrawing]:
     """If the runs took their turns in one order, a drawing's place would tell whose it is."""
     return sorted(turn, key=lambda drawing: stable_seed(drawing.result.id, drawing.digest))
 
 
-def _picked(runs: Sequence[ReviewedRun], picks: Sequence[str]) -> list[list[Drawing]]:
+def _picked(runs: Sequence[ReviewedRun], picks: Sequence[str]) -> list[list[ReviewedDrawing]]:
     found = [[d for d in run.drawings.values() if d.result.id in picks] for run in runs]
     for name in sorted(set(picks) - {d.result.id for own in found for d in own}):
         outcome = runs[0].result(name, 0).outcome

@@ -7,8 +7,8 @@ import pytest
 
 import provise
 from provise.core.answers import Mask
-from provise.reviews.answers import same
 from provise.reviews.kept_audit import latest_audit
+from provise.reviews.label_answers import same
 from provise.vision.images import load_mask
 from tests.support.packages import cli, counting_package
 from tests.support.reviewing import PATH, ask, drawn_run, serving, write_labels

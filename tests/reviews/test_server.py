@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import provise
-from provise.reviews.drawings import ReviewedRun
+from provise.reviews.reviewed_run import ReviewedRun
 from tests.support.packages import cli
 from tests.support.reviewing import ask, drawn_run, package_of, saved, serving
 from tests.support.scored import scored_run

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from provise.reports.templates import render
+from provise.reports.rendering import render
 from provise.stats.correlation import FitError, fit_with_ranks
 from provise.stats.grouped import Array
 from provise.tools.aghi_qa.agreement import Rated

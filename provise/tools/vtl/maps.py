@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.paths import file_stem
-from provise.reports.templates import render
+from provise.reports.rendering import render
 from provise.tools.vtl import composition
 from provise.tools.vtl.figures import EMPTY
 from provise.verification.figures import Figures, Row

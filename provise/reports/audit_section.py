@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from provise.reports.boards import Board, ShownRun
 from provise.reports.formats import with_span
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
 from provise.reports.table_formats import Cell, Export, Tables, table_of
 from provise.reports.tables import with_ends
 from provise.reviews.audit import DIFFERENCES
@@ -36,7 +37,7 @@ def _cells(own: Audit, key: str) -> dict[str, str]:
     }
 
 
-def _numbers(run: ShownRun, audit: Audit) -> Iterator[list[Cell]]:
+def _numbers(run: ReportedRun, audit: Audit) -> Iterator[list[Cell]]:
     for name, own, key in _figures(audit):
         kind = "task" if key == "score" else "overall"
         agreement, score = with_ends(own, "agreement"), with_ends(own, key)[0]
@@ -61,14 +62,14 @@ def _findings(audit: Audit) -> Iterator[str]:
         yield f"Picked by hand, and in none of these figures: {len(audit['picked'])}."
 
 
-def _by_task(run: ShownRun, audit: Audit) -> Export:
+def _by_task(run: ReportedRun, audit: Audit) -> Export:
     rows = [{"task": name} | _cells(own, key) for name, own, key in _figures(audit)]
     notes = [f"{run.full_label}: {run.labelled_by}.", *_findings(audit), *_caveats(audit)]
     numbers = [list[Cell](_HEADING), *_numbers(run, audit)]
     return Export(f"audit-{run.key}", table_of(rows), numbers, notes, totals={len(rows)})
 
 
-def _overall(audited: Sequence[tuple[ShownRun, Audit]], name: str) -> Export:
+def _overall(audited: Sequence[tuple[ReportedRun, Audit]], name: str) -> Export:
     rows = [
         {"model": run.full_label, "labels": run.labelled_by} | _cells(audit, "overall")
         for run, audit in audited
@@ -78,7 +79,7 @@ def _overall(audited: Sequence[tuple[ShownRun, Audit]], name: str) -> Export:
     return Export(name, table_of(rows), numbers, [_METHOD, *caveats], words=2)
 
 
-def audit_tables(board: Board, suffix: str) -> Tables | None:
+def audit_tables(board: Leaderboard, suffix: str) -> Tables | None:
     if not (audited := [(run, run.audit) for run in board.runs if run.audit]):
         return None
     return Tables(

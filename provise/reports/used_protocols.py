@@ -6,7 +6,8 @@ from typing import Any
 
 from provise.core.yaml_files import read_yaml
 from provise.protocols.wording import BY_CONSTRUCTION, FOLLOWED, UNCHECKED
-from provise.reports.boards import Board, ShownRun
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
 from provise.store.records import TaskRecord
 
 PROMPT_CHECKS = {
@@ -24,7 +25,7 @@ _RATES = {
 
 
 @dataclass
-class ProtocolCard:
+class UsedProtocol:
     record: TaskRecord
     data: dict[str, Any]
     drawn: bool
@@ -34,7 +35,7 @@ class ProtocolCard:
     # The tasks of each metric, by its name and its meaning.
     metrics: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)
 
-    def add_use(self, run: ShownRun, task: str) -> None:
+    def add_use(self, run: ReportedRun, task: str) -> None:
         self.tasks[task], self.runs[run.key] = _part_of(run, task, self.record), run.label
         self.uses.append({"model": run.key, "task": task, "level": run.record.tasks[task].level})
         for metric in run.metrics.get(task, {}).items():
@@ -55,7 +56,7 @@ class ProtocolCard:
         ]
 
 
-def _part_of(run: ShownRun, task: str, part: TaskRecord) -> str:
+def _part_of(run: ReportedRun, task: str, part: TaskRecord) -> str:
     if not run.record.tasks[task].route:
         return ""
     samples = run.benchmark.by_task()[task]
@@ -63,14 +64,14 @@ def _part_of(run: ShownRun, task: str, part: TaskRecord) -> str:
     return f"{own} of {len(samples)} samples"
 
 
-def protocol_cards(boards: Sequence[Board]) -> list[ProtocolCard]:
-    cards: dict[tuple[str | None, ...], ProtocolCard] = {}
+def used_protocols(boards: Sequence[Leaderboard]) -> list[UsedProtocol]:
+    cards: dict[tuple[str | None, ...], UsedProtocol] = {}
     for run in (run for board in boards for run in board.runs):
         for name, task in run.record.tasks.items():
             for part in task.parts:
                 key = (part.digest, part.protocol, part.mode, part.generation)
                 if key not in cards:
                     data = read_yaml(run.folder.protocol_file(part))
-                    cards[key] = ProtocolCard(part, data, run.record.answer == "image")
+                    cards[key] = UsedProtocol(part, data, run.record.answer == "image")
                 cards[key].add_use(run, name)
     return sorted(cards.values(), key=lambda card: not card.drawn)

@@ -1,12 +1,15 @@
 """Where runs differ: who wins, how far they make up for each other, and routing between them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from provise.engine.summary import percent, scored_tasks
-from provise.reports.sides import Figure, Side, answered_by_all
+from provise.reports.reported_run import ReportedRun, answered_by_all
 from provise.stats.combined import RoutedScores, independent_union
 from provise.stats.grouped import GroupedScores, Weights
 from provise.stats.intervals import Interval
+
+Figure = dict[str, Any]
 
 
 def _figure(key: str, value: float | None = None, interval: Interval | None = None) -> Figure:
@@ -22,17 +25,17 @@ def _mean(key: str, scores: GroupedScores, weights: Weights) -> Figure:
     return _figure(key, scores.mean(weights), scores.interval(weights))
 
 
-class Combined:
+class JointScores:
     """On the samples that all of these runs answered."""
 
-    def __init__(self, sides: Sequence[Side]) -> None:
-        self._runs, groups = [str(side.folder.path) for side in sides], sides[0].groups
+    def __init__(self, runs: Sequence[ReportedRun]) -> None:
+        self._runs, groups = [str(run.folder.path) for run in runs], runs[0].groups
         samples = {
             task: [
-                (groups[name], [side.scores[task][name] for side in sides])
-                for name in answered_by_all(sides, task)
+                (groups[name], [run.scores[task][name] for run in runs])
+                for name in answered_by_all(runs, task)
             ]
-            for task in scored_tasks(sides[0].record)
+            for task in scored_tasks(runs[0].record)
         }
         scores = {t: [(g, [s.score for s in own]) for g, own in ln] for t, ln in samples.items()}
         self._rights = {
@@ -40,7 +43,7 @@ class Combined:
         }
         self._alone = [
             GroupedScores({t: [(g, own[place]) for g, own in ln] for t, ln in scores.items()})
-            for place in range(len(sides))
+            for place in range(len(runs))
         ]
         self._union = GroupedScores(
             {t: [(g, any(own)) for g, own in ln] for t, ln in self._rights.items()}

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from provise.paper.published import Published, obstacles, published_for, remaining_differences
-from provise.reports.boards import Board, ShownRun
 from provise.reports.formats import span
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
 from provise.reports.table_formats import Export, Table
 
 
@@ -31,7 +32,7 @@ class Standing:
     unranked: list[str]
 
 
-def standing(board: Board, suffix: str) -> Standing | None:
+def standing(board: Leaderboard, suffix: str) -> Standing | None:
     if not (paper := published_for(board.record.benchmark)):
         return None
     ranked, unranked = [], []
@@ -55,7 +56,7 @@ def standing(board: Board, suffix: str) -> Standing | None:
     return Standing(table, [_place(line, theirs) for line in ours], unranked)
 
 
-def _line(paper: Published, run: ShownRun) -> _Line:
+def _line(paper: Published, run: ReportedRun) -> _Line:
     scores = {name: row.score for (kind, name), row in run.rows.items() if kind != "task"}
     rounded = [None if (own := scores.get(c)) is None else round(own, 2) for c in paper.columns]
     return _Line(run.label, run.role, rounded, run.overall.interval, ours=True)

@@ -21,7 +21,7 @@ _OWN = {"reply", "text", "outcome", "prediction", "score", "reason"}  # Of an at
 
 
 @dataclass(frozen=True, eq=False)
-class Drawing:
+class ReviewedDrawing:
     """A reply that the parser was given, whatever it made of it. In a text run it is words.
 
     Each attempt of a system is one, and `result` then has that attempt's reply and reading.
@@ -85,18 +85,18 @@ class ReviewedRun:
         self.drawings = {(*key, d.attempt): d for key, own in self.by_result.items() for d in own}
         self._protocols: dict[Path, Protocol | TextProtocol | None] = {}
 
-    def _attempts(self, sample: Sample, result: Result) -> Iterator[Drawing]:
+    def _attempts(self, sample: Sample, result: Result) -> Iterator[ReviewedDrawing]:
         if not result.attempts:
-            yield Drawing(self, sample, result)
+            yield ReviewedDrawing(self, sample, result)
         standing = {each.voter: each for each in result.attempts}
         standing |= {each.voter: each for each in result.attempts if each.prediction is not None}
         standing |= {each.voter: each for each in result.attempts if each.final}
         for number, each in enumerate(result.attempts, 1):
             own = result if each.final else result.model_copy(update=each.model_dump(include=_OWN))
             votes, failed = standing[each.voter] is each, bool(each.failed_checks)
-            yield Drawing(self, sample, own, None if each.final else number, votes, failed)
+            yield ReviewedDrawing(self, sample, own, None if each.final else number, votes, failed)
 
-    def _has_reply(self, drawing: Drawing) -> bool:
+    def _has_reply(self, drawing: ReviewedDrawing) -> bool:
         result = drawing.result
         reply = result.reply if self.record.answer == "image" else result.text
         return result.outcome in _READ and bool(reply)
@@ -112,13 +112,13 @@ class ReviewedRun:
                 self._protocols[file] = None
         return self._protocols[file]
 
-    def in_random_order(self) -> list[Drawing]:
+    def in_random_order(self) -> list[ReviewedDrawing]:
         """The tasks take turns, so that every start of this list is a random sample of each.
 
         Nothing that the parser found has a say in it, and every reviewer gets the same. A result's
         attempts come together, since a vote can be taken again only with all of them.
         """
-        seed, tasks = self.record.model.spec, dict[str, list[list[Drawing]]]()
+        seed, tasks = self.record.model.spec, dict[str, list[list[ReviewedDrawing]]]()
         for key in sorted(self.by_result, key=lambda key: stable_seed(seed, *key)):
             tasks.setdefault(self.results[key].task, []).append(self.by_result[key])
         turns = [tasks[name] for name in sorted(tasks, key=lambda name: stable_seed(seed, name))]

@@ -1,29 +1,27 @@
-"""The runs of a report. Only runs on the same data stand in one leaderboard."""
+"""A finished run, as reports and comparisons see it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Benchmark
-from provise.reports.figures import (
-    SHARES,
-    Row,
+from provise.engine.summary import counts_in_score, groups_of
+from provise.reports.metric_notes import metric_notes
+from provise.reports.score_rows import (
+    ScoreRow,
     Summary,
     checked_summary,
     only_measures,
     protocol_notes,
     rows,
-    used_marks,
 )
-from provise.reports.metric_notes import metric_notes
-from provise.reports.sides import Side
 from provise.reports.system_notes import system_notes
 from provise.reviews.kept_audit import latest_audit
 from provise.store.records import Result, RunRecord
@@ -31,7 +29,15 @@ from provise.store.run_folder import RunFolder
 
 
 @dataclass(frozen=True)
-class ShownRun:
+class SampleScore:
+    """A model on one sample, over its repeats. It is right if it was in most of them."""
+
+    score: float
+    right: bool
+
+
+@dataclass(frozen=True)
+class ReportedRun:
     label: str
     key: str  # Names it in addresses and files, whatever its rank or its display name.
     folder: RunFolder
@@ -44,25 +50,29 @@ class ShownRun:
 
     @cached_property
     def results(self) -> list[Result]:
-        ids = {sample.question.id for sample in self.benchmark.samples}
-        results = list(self.folder.results())
-        for result in results:
-            if result.id not in ids or result.task not in self.record.tasks:
-                raise InputError(
-                    f"{self.folder.path} has a result for {result.id!r}, but not that sample. "
-                    "Restore the folder, or run its command again."
-                )
-        return results
+        return list(self.folder.results())
+
+    @cached_property
+    def scores(self) -> defaultdict[str, dict[str, SampleScore]]:
+        """By task, and then by the sample's id."""
+        repeats: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+        for result in filter(counts_in_score, self.results):
+            repeats[result.task, result.id].append(result)
+        scores: defaultdict[str, dict[str, SampleScore]] = defaultdict(dict)
+        for (task, name), own in repeats.items():
+            right = fmean(result.outcome == "correct" for result in own) > 0.5
+            scores[task][name] = SampleScore(fmean(result.score or 0 for result in own), right)
+        return scores
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        return groups_of(self.benchmark)
 
     @cached_property
     def metrics(self) -> dict[str, dict[str, str]]:
         """For each task, what each of its metrics means."""
         tasks = self.benchmark.by_task().items()
         return {task: metric_notes(s.target for s in samples) for task, samples in tasks}
-
-    @cached_property
-    def side(self) -> Side:
-        return Side(self.folder.path)
 
     @cached_property
     def audit(self) -> dict[str, Any] | None:
@@ -103,16 +113,16 @@ class ShownRun:
         return only_measures(self.summary)
 
     @cached_property
-    def rows(self) -> dict[tuple[str, str], Row]:
+    def rows(self) -> dict[tuple[str, str], ScoreRow]:
         return {(row.kind, row.name): row for row in rows(self.summary)}
 
     @property
-    def overall(self) -> Row:
+    def overall(self) -> ScoreRow:
         return self.rows["overall", "overall"]
 
-    def like(self, row: Row) -> Row:
+    def like(self, row: ScoreRow) -> ScoreRow:
         """This run's figure for another run's row."""
-        blank = Row(row.name, row.kind, floor=row.floor, level=row.level)
+        blank = ScoreRow(row.name, row.kind, floor=row.floor, level=row.level)
         return self.rows.get((row.kind, row.name), blank)
 
     @property
@@ -128,75 +138,6 @@ class ShownRun:
         if summary["error"]:
             notes.append(f"* {summary['error']} of {summary['results']} ended in an error.")
         return notes
-
-
-@dataclass(frozen=True)
-class Board:
-    """Models by their overall score, and then the controls. Systems follow in the same order."""
-
-    runs: tuple[ShownRun, ...]
-
-    @property
-    def record(self) -> RunRecord:
-        return self.runs[0].record
-
-    @property
-    def only_measures(self) -> bool:
-        """Then its tool's own tables stand in for a leaderboard."""
-        return self.runs[0].only_measures
-
-    def rows(self, *kinds: str) -> list[Row]:
-        return [row for kind in kinds for row in self.all_rows if row.kind == kind]
-
-    @property
-    def all_rows(self) -> list[Row]:
-        return list(self.runs[0].rows.values())
-
-    def lines(self, rows: Sequence[Row]) -> list[list[Row]]:
-        """For each of these figures, every run's row."""
-        return [[run.like(row) for run in self.runs] for row in rows]
-
-    @property
-    def models(self) -> list[ShownRun]:
-        return [run for run in self.runs if run.role != "control"]
-
-    @property
-    def groups(self) -> list[list[ShownRun]]:
-        """Single attempts, and then systems. Each group is ranked by itself."""
-        return [list(runs) for _, runs in groupby(self.runs, lambda run: run.is_system)]
-
-    def rank(self, run: ShownRun) -> int | None:
-        if run.role == "control" or (own := run.overall.score) is None:
-            return None
-        rivals = (other for other in self.models if other.is_system == run.is_system)
-        return 1 + sum((other.overall.score or 0) > own for other in rivals)
-
-    @property
-    def marks(self) -> dict[str, str]:
-        return used_marks(row for run in self.runs for row in run.rows.values())
-
-    @property
-    def shares(self) -> dict[str, str]:
-        """Those of `SHARES` that any of its runs has."""
-        known = {
-            key for run in self.runs for key, own in run.overall.shares.items() if own is not None
-        }
-        return {key: words for key, (words, _) in SHARES.items() if key in known}
-
-    @property
-    def notes(self) -> dict[str, list[str]]:
-        """Each note, with the runs that it is about."""
-        notes: dict[str, list[str]] = {}
-        for run in self.runs:
-            for note in run.notes:
-                notes.setdefault(note, []).append(run.label)
-        return notes
-
-    @property
-    def mixed_protocols(self) -> list[str]:
-        """The tasks that the runs which draw did not all ask and read in the same way."""
-        drawn = [e.record.tasks for e in self.runs if e.record.answer == "image"]
-        return [name for name in self.record.tasks if len({t[name].digest for t in drawn}) > 1]
 
 
 def _short_spec(record: RunRecord) -> str:
@@ -247,20 +188,17 @@ def _labels(folders: Sequence[RunFolder], records: Sequence[RunRecord]) -> list[
     return labels
 
 
-def load_boards(paths: Sequence[Path]) -> list[Board]:
+def load_runs(paths: Sequence[Path]) -> list[ReportedRun]:
     if not paths:
         raise InputError("name at least one finished run.")
-    folders = list({path.resolve(): RunFolder(path) for path in paths}.values())
+    folders = list(map(RunFolder, paths))
     records = [folder.record() for folder in folders]
-    by_data: dict[str, list[ShownRun]] = {}
-    labels, keys = _labels(folders, records), _keys(folders, records)
-    for label, key, folder, record in zip(labels, keys, folders, records, strict=True):
-        run = ShownRun(label, key, folder, record, checked_summary(folder))
-        by_data.setdefault(record.data_digest, []).append(run)
+    named = zip(_labels(folders, records), _keys(folders, records), folders, records, strict=True)
+    return [
+        ReportedRun(label, key, folder, record, checked_summary(folder))
+        for label, key, folder, record in named
+    ]
 
-    def order(run: ShownRun) -> tuple[bool, bool, bool, float]:
-        score = run.overall.score
-        return run.is_system, run.role == "control", score is None, -(score or 0)
 
-    boards = (Board(tuple(sorted(runs, key=order))) for runs in by_data.values())
-    return sorted(boards, key=lambda board: board.only_measures)
+def answered_by_all(runs: Sequence[ReportedRun], task: str) -> list[str]:
+    return sorted(set.intersection(*(set(run.scores[task]) for run in runs)))

@@ -8,13 +8,13 @@ from typing import Any
 from provise.engine.rounds.voting import combined, most_central
 from provise.engine.summary import counts_in_score, groups_of, percent
 from provise.metrics.base import score
-from provise.reviews.answers import read_drawn
-from provise.reviews.drawings import Drawing, ReviewedRun
-from provise.reviews.findings import Finding
+from provise.reviews.compared_labels import ComparedLabel
+from provise.reviews.label_answers import read_drawn
+from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
 from provise.stats.corrected import Stratum, corrected
 from provise.stats.grouped import GroupedScores, Weights
 
-Labelled = Mapping[Drawing, list[Finding]]
+Labelled = Mapping[ReviewedDrawing, list[ComparedLabel]]
 # A rejected overlay may hide any score. Its own stands, and the interval's ends assume 0 and 1.
 _IF_UNKNOWN = (None, 0, 1)
 
@@ -56,7 +56,7 @@ class CorrectedScores:
             yield Stratum(weight * size / len(self._parsed[task]), size, changes)
 
 
-def _readings(drawings: Sequence[Drawing], labelled: Labelled) -> list[list[Finding]]:
+def _readings(drawings: Sequence[ReviewedDrawing], labelled: Labelled) -> list[list[ComparedLabel]]:
     """For each reviewer, their labels of the drawings that decide a result, if they have all.
 
     A label of the shown drawing alone is taken for one of the result.
@@ -66,13 +66,13 @@ def _readings(drawings: Sequence[Drawing], labelled: Labelled) -> list[list[Find
     deciding = [drawing for drawing in drawings if drawing.votes]
     if len(seen) == 1 and seen[0].attempt is None:
         deciding = seen
-    reviewers: defaultdict[str, list[Finding]] = defaultdict(list)
+    reviewers: defaultdict[str, list[ComparedLabel]] = defaultdict(list)
     for finding in (each for drawing in deciding for each in labelled.get(drawing, ())):
         reviewers[finding.label.reviewer].append(finding)
     return [own for own in reviewers.values() if len(own) == len(deciding)]
 
 
-def _change(findings: Sequence[Finding], if_unknown: float | None) -> float:
+def _change(findings: Sequence[ComparedLabel], if_unknown: float | None) -> float:
     """To a result's score. A vote is taken again, among the answers that the labels give."""
     if len(findings) == 1 and findings[0].drawing.attempt is None:
         return findings[0].change(if_unknown)

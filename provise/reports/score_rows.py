@@ -49,7 +49,7 @@ OUTCOMES = {
 
 
 @dataclass(frozen=True)
-class Row:
+class ScoreRow:
     name: str
     kind: Kind
     tasks: tuple[str, ...] = ()
@@ -72,7 +72,7 @@ class Row:
         return self.counts["no_answer"] / scored if scored else None
 
 
-def marked_row(summary: Summary, row: Row) -> Row:
+def marked_row(summary: Summary, row: ScoreRow) -> ScoreRow:
     tasks = [summary["tasks"][task] for task in row.tasks]
     applies = {
         ERRORS: row.errors,
@@ -97,17 +97,17 @@ def _unchecked(task: Mapping[str, Any]) -> bool:
     )
 
 
-def used_marks(shown: Iterable[Row]) -> dict[str, str]:
+def used_marks(shown: Iterable[ScoreRow]) -> dict[str, str]:
     used = "".join(row.marks for row in shown)
     return {mark: meaning for mark, meaning in MARKS.items() if mark in used}
 
 
-def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row:
+def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> ScoreRow:
     tasks = [summary["tasks"][task] for task in members]
     figure, key, floor = summary, str(kind), f"{kind}_floor"
     if kind in ("task", "level"):
         figure, key, floor = summary[f"{kind}s"][name], "score", "floor"
-    row = Row(
+    row = ScoreRow(
         name=name,
         kind=kind,
         tasks=tuple(members),
@@ -121,7 +121,7 @@ def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> Row
     return marked_row(summary, row)
 
 
-def rows(summary: Summary) -> Iterator[Row]:
+def rows(summary: Summary) -> Iterator[ScoreRow]:
     """Each level, then its tasks; then the tasks with no level; then the whole."""
     tasks = {name: _row(summary, name, "task", [name]) for name in summary["tasks"]}
     for level in (*summary["levels"], None):

@@ -7,9 +7,10 @@ from itertools import product
 from pathlib import Path
 
 from provise.core.samples import Question
-from provise.reports.answers import shown
-from provise.reports.boards import Board, ShownRun
 from provise.reports.formats import number
+from provise.reports.leaderboard import Leaderboard
+from provise.reports.reported_run import ReportedRun
+from provise.reports.shown_answers import shown
 from provise.reports.table_formats import Export, Table
 from provise.store.records import Result
 
@@ -46,14 +47,14 @@ class ReadTwice:
 class Readings:
     """One model's drawings under both readings."""
 
-    paper: ShownRun
-    ours: ShownRun
+    paper: ReportedRun
+    ours: ReportedRun
     by_task: dict[str, list[ReadTwice]]
     table: Export
 
 
-def readings(board: Board) -> Iterator[Readings]:
-    def read(by: str) -> list[ShownRun]:
+def readings(board: Leaderboard) -> Iterator[Readings]:
+    def read(by: str) -> list[ReportedRun]:
         return [r for r in board.runs if any(t.reading == by for t in r.record.tasks.values())]
 
     for paper, ours in product(read("paper"), read("ours")):
@@ -65,12 +66,12 @@ def readings(board: Board) -> Iterator[Readings]:
             yield Readings(paper, ours, by_task, _table(paper, ours, sizes, by_task))
 
 
-def _drawing(run: ShownRun, result: Result) -> Path | None:
+def _drawing(run: ReportedRun, result: Result) -> Path | None:
     path = run.folder.path / "replies" / Path(result.reply or "").name
     return path if result.outcome != "error" and path.is_file() else None
 
 
-def _same_drawings(paper: ShownRun, ours: ShownRun) -> list[ReadTwice]:
+def _same_drawings(paper: ReportedRun, ours: ReportedRun) -> list[ReadTwice]:
     """A model that was asked twice may have drawn twice, so the files themselves are compared."""
     questions = {sample.question.id: sample.question for sample in paper.benchmark.samples}
     others, pairs = {(result.id, result.repeat): result for result in ours.results}, []
@@ -92,7 +93,7 @@ def _differs(pair: ReadTwice) -> bool:
 
 
 def _table(
-    paper: ShownRun, ours: ShownRun, sizes: Counter[str], by_task: dict[str, list[ReadTwice]]
+    paper: ReportedRun, ours: ReportedRun, sizes: Counter[str], by_task: dict[str, list[ReadTwice]]
 ) -> Export:
     def line(name: str, kind: str, drawings: int, found: list[ReadTwice]) -> list[str]:
         sorts = Counter(each.sort for each in found)

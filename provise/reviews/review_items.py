@@ -17,8 +17,8 @@ from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.core.schema import Record
 from provise.drawings.alignment import SIDE
-from provise.reviews.answers import PLACES, read_drawn
-from provise.reviews.drawings import Drawing
+from provise.reviews.label_answers import PLACES, read_drawn
+from provise.reviews.reviewed_run import ReviewedDrawing
 from provise.store.labels import Key, Label, LabelFile
 from provise.vision.arrays import with_area
 from provise.vision.images import encode, load, shrink
@@ -29,7 +29,7 @@ _QUALITY = 95
 _BY_NAME = ("accuracy", "exact_match")  # Under these, only a named direction can be right.
 
 
-class Entry(Record):
+class ReviewerEntry(Record):
     """What the page sends: an answer, or a verdict on the overlay."""
 
     drawn: Any = None
@@ -37,13 +37,13 @@ class Entry(Record):
 
 
 @dataclass(frozen=True)
-class Card:
+class ReviewItem:
     """A drawing to read; or, without one, a question to answer."""
 
     file: LabelFile
     question: Question
     metric: str
-    drawing: Drawing | None = None
+    drawing: ReviewedDrawing | None = None
     picked: bool = False
 
     @property
@@ -73,7 +73,7 @@ class Card:
         label = self.file.labels.get(self._key)
         return label if label and label.reply_digest == self._digest else None
 
-    def save(self, entry: Entry, reviewer: str) -> None:
+    def save(self, entry: ReviewerEntry, reviewer: str) -> None:
         drawn = None
         if entry.overlay:
             if not (self.drawing and self._shows_overlay):

@@ -12,8 +12,8 @@ from provise.core.schema import validated
 from provise.core.tables import Row, folded, read_table
 from provise.language.options import find_option
 from provise.metrics.base import score
-from provise.reviews.answers import read_drawn, same
-from provise.reviews.drawings import Drawing, ReviewedRun
+from provise.reviews.label_answers import read_drawn, same
+from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
 from provise.store.labels import FORMAT, MODEL_PREFIX, Label, is_model
 
 _NOTHING = ("null", "none", "no_answer")
@@ -22,13 +22,13 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 @dataclass(frozen=True)
-class Finding:
+class ComparedLabel:
     """A label, with the outcome and score that the drawing has by it.
 
     Both are None where a reading was rejected, since that does not say what is drawn.
     """
 
-    drawing: Drawing
+    drawing: ReviewedDrawing
     label: Label
     outcome: str | None
     score: float | None
@@ -60,8 +60,10 @@ class Finding:
         return 0 if own is None or not self.difference else own - (self.drawing.result.score or 0)
 
 
-def read_findings(run: ReviewedRun, files: Sequence[Path], warnings: list[str]) -> list[Finding]:
-    found: dict[tuple[object, ...], Finding] = {}
+def compared_labels(
+    run: ReviewedRun, files: Sequence[Path], warnings: list[str]
+) -> list[ComparedLabel]:
+    found: dict[tuple[object, ...], ComparedLabel] = {}
     left_out: dict[str, list[str]] = {}
     for row, label in _labels(files):
         with within(row.place):
@@ -86,7 +88,7 @@ def read_findings(run: ReviewedRun, files: Sequence[Path], warnings: list[str]) 
     return list(found.values())
 
 
-def _labelled(run: ReviewedRun, label: Label) -> Drawing | None:
+def _labelled(run: ReviewedRun, label: Label) -> ReviewedDrawing | None:
     """The drawing with the label's digest, since after `rescore` another attempt may be shown."""
     named = run.drawings.get((label.id, label.repeat, label.attempt))
     alike = (named, *run.by_result.get((label.id, label.repeat), ())) if label.reply_digest else ()
@@ -142,7 +144,7 @@ def _label(row: Row, file_name: str) -> Label:
     return validated(Label, fields)
 
 
-def _drawn(row: Row, drawing: Drawing) -> Any:
+def _drawn(row: Row, drawing: ReviewedDrawing) -> Any:
     value, question = row["drawn"], drawing.sample.question
     if is_empty(value) and (value, drawing.kind) != ([], "boxes"):
         return None
@@ -160,19 +162,19 @@ def _drawn(row: Row, drawing: Drawing) -> Any:
     return value
 
 
-def _finding(drawing: Drawing, label: Label, row: Row) -> Finding:
+def _finding(drawing: ReviewedDrawing, label: Label, row: Row) -> ComparedLabel:
     result, value = drawing.result, _drawn(row, drawing)
     if label.rejected:
-        return Finding(drawing, label, None, None)
+        return ComparedLabel(drawing, label, None, None)
     if value is None:
-        return Finding(drawing, label, "no_answer", 0)
+        return ComparedLabel(drawing, label, "no_answer", 0)
     if value != result.prediction:
         answer = read_drawn(value, drawing.sample.question, drawing.kind)
         if answer.plain() != result.prediction:
             label = label.model_copy(update={"drawn": answer.plain()})
             if (verdict := score(answer, drawing.sample.target)) is None:
-                return Finding(drawing, label, "unscored", None)
+                return ComparedLabel(drawing, label, "unscored", None)
             outcome = "correct" if verdict.passed else "incorrect"
-            return Finding(drawing, label, outcome, verdict.score)
+            return ComparedLabel(drawing, label, outcome, verdict.score)
     label = label.model_copy(update={"drawn": result.prediction})
-    return Finding(drawing, label, result.outcome, result.score)
+    return ComparedLabel(drawing, label, result.outcome, result.score)
