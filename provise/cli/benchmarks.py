@@ -8,7 +8,8 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.output import print_json
+from provise.cli.display import console, new_table, say
+from provise.cli.output import print_json, printable
 
 _ORIGINS = {
     "given": "the card {card}",
@@ -57,9 +58,6 @@ def import_(
 
 
 def _show(report: dict[str, Any]) -> None:
-    from provise.cli.display import console, new_table, say
-    from provise.cli.output import printable
-
     origin = _ORIGINS[report["card_origin"]].format(card=report["card"])
     say(f"Read {report['records']} records from {', '.join(report['files'])} with {origin}.")
     table = new_table(["task", "protocol"], ["samples"])

@@ -1,7 +1,7 @@
 """The commands that make and freeze protocols."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.display import console, new_table, say, warn
 from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
 
 SmokeModel = Annotated[
@@ -58,7 +59,7 @@ def build(
     for name, task in built["tasks"].items():
         if task["status"] != "frozen":
             print(printable(f"{name}: {task['status']}: {task['reason']}"), file=sys.stderr)
-        _warn(task["warnings"], f"{name}: ")
+        warn(task["warnings"], f"{name}: ")
     if not built["complete"]:
         raise Exit(INCOMPLETE)
 
@@ -80,8 +81,6 @@ def freeze(
     as_json: shared.Json = False,
 ) -> None:
     """Validate a protocol, and freeze it in place. Exits 1 if it fails."""
-    from provise.cli.display import say
-
     result = provise.freeze(
         file,
         bench=bench,
@@ -92,7 +91,7 @@ def freeze(
         samples=samples,
         allow_outside=allow_outside,
     )
-    _warn(result["warnings"])
+    warn(result["warnings"])
     if as_json:
         print_json(result)
     elif result["passed"]:
@@ -110,11 +109,6 @@ def freeze(
         raise Exit(1)
 
 
-def _warn(warnings: Sequence[str], prefix: str = "") -> None:
-    for warning in warnings:
-        print(printable(prefix + warning), file=sys.stderr)
-
-
 def _figures(task: Mapping[str, Any]) -> str:
     rates = task["gates"].get("parsing", {})
     words = {
@@ -129,8 +123,6 @@ def _figures(task: Mapping[str, Any]) -> str:
 
 
 def _show_build(built: Mapping[str, Any]) -> None:
-    from provise.cli.display import console, new_table, say
-
     table = new_table(["task", "mode", "protocol", "shows", "validation", "prompt", "generation"])
     for name, task in built["tasks"].items():
         facts = (task["mode"] or task["status"], task["protocol"], task["shows"], _figures(task))

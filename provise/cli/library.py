@@ -1,6 +1,7 @@
 """The commands that show what is installed, and try it."""
 
 import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +10,8 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.output import print_json
+from provise.cli.display import console, new_table, say
+from provise.cli.output import print_json, printable
 
 
 def parse(
@@ -31,8 +33,6 @@ def parse(
     as_json: shared.Json = False,
 ) -> None:
     """Read one drawing, and show each step as a picture."""
-    from provise.cli.display import show_reading
-
     given: dict[str, Any] = shared.pairs("--hint", hints)
     for name, text in given.items():
         with suppress(ValueError):
@@ -41,7 +41,7 @@ def parse(
     reading = provise.parse(
         protocol, source, drawn, question=question, choices=choices or (), hints=given, out=out
     )
-    (print_json if as_json else show_reading)(reading)
+    (print_json if as_json else _show_reading)(reading)
 
 
 def list_(
@@ -54,10 +54,42 @@ def list_(
     as_json: shared.Json = False,
 ) -> None:
     """Show what is installed."""
-    from provise.cli.display import show_list
-
     entries = provise.list_(what)
     if as_json:
         print_json({what: entries})
     else:
-        show_list(entries)
+        _show_list(entries)
+
+
+def _show_reading(reading: Mapping[str, Any]) -> None:
+    if reading["steps"]:
+        table = new_table(["step", "component", "found", "picture"])
+        for step in reading["steps"]:
+            table.add_row(*(printable(value or "") for value in step.values()))
+        console().print(table)
+    if reading["reason"]:
+        say(f"{reading['outcome']}: {reading['reason']}", "bold")
+    else:
+        say(f"Read: {json.dumps(reading['prediction']):.600}", "bold")
+
+
+def _show_list(entries: Sequence[Mapping[str, Any]]) -> None:
+    table = new_table(["name", "description"])
+    table.leading = 1
+    for entry in entries:
+        lines = [entry["description"]]
+        if "output" in entry:
+            inputs = ", ".join(f"{name}: {kind}" for name, kind in entry["inputs"].items())
+            lines.append(f"({inputs}) → {entry['output']}")
+        facts = {
+            "Reads": [entry["answer"]] if "answer" in entry else [],
+            "Default for": entry.get("tasks"),
+            "Hints": entry.get("hints"),
+            "Settings": [
+                name if param.get("default") is None else f"{name}={param['default']}"
+                for name, param in entry.get("params", {}).items()
+            ],
+        }
+        lines.append(" ".join(f"{name}: {', '.join(f)}." for name, f in facts.items() if f))
+        table.add_row(entry["name"], "\n".join(filter(None, lines)).strip())
+    console().print(table)

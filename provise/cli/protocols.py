@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.display import console, new_table, say
 from provise.cli.output import print_json
 
 
@@ -45,8 +46,6 @@ def certify(
 
 
 def _show_rates(certificate: Mapping[str, Any], titles: list[str], rate: str, rows: str) -> None:
-    from provise.cli.display import console, new_table
-
     def figures(count: int, trials: int, rate: float, rate_interval: list[float]) -> list[str]:
         low, high = rate_interval
         return [f"{count}/{trials}", f"{rate:.1%}", f"{100 * low:.1f}–{high:.1%}"]
@@ -61,8 +60,6 @@ def _show_rates(certificate: Mapping[str, Any], titles: list[str], rate: str, ro
 
 
 def _show(certificate: Mapping[str, Any]) -> None:
-    from provise.cli.display import say
-
     limits = certificate["limits"]
     say(
         f"\n{certificate['protocol']} ({certificate['digest'][:12]}) on {certificate['benchmark']}"

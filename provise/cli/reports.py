@@ -1,6 +1,5 @@
 """The commands that look at finished runs."""
 
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 from pathlib import Path
@@ -10,6 +9,7 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.display import console, new_table, say, warn
 from provise.cli.output import print_json, printable
 
 Figure = Mapping[str, Any]
@@ -45,8 +45,7 @@ def compare(
     """Test the differences between runs, and see what they reach together."""
     comparison = provise.compare(a, b, *others or ())
     (print_json if as_json else _show_pairs if others else _show)(comparison)
-    for warning in comparison["warnings"]:
-        print(f"Warning: {printable(warning)}", file=sys.stderr)
+    warn(comparison["warnings"])
 
 
 def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
@@ -57,8 +56,6 @@ def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
 
 
 def _introduce(label: str, side: Figure) -> None:
-    from provise.cli.display import say
-
     what = "a control, not a model" if side["control"] else f"answers in {side['answer']}"
     say(f"{label}: {side.get('name', side['model'])} ({what}), in {side['run']}", "bold")
     for note in side["notes"]:
@@ -66,7 +63,6 @@ def _introduce(label: str, side: Figure) -> None:
 
 
 def _show_pairs(comparisons: Figure) -> None:
-    from provise.cli.display import console, new_table, say
     from provise.reports import formats
 
     for number, side in enumerate(comparisons["runs"], 1):
@@ -93,8 +89,6 @@ def _show_pairs(comparisons: Figure) -> None:
 
 
 def _print_figures(comparison: Figure, cells: Callable[[Figure], Mapping[str, str]]) -> None:
-    from provise.cli.display import console, new_table
-
     table = new_table(["task"], list(cells(comparison["overall"])))
     for name, figure, style in _rows(comparison):
         table.add_row(name, *cells(figure).values(), style=style)
@@ -102,7 +96,6 @@ def _print_figures(comparison: Figure, cells: Callable[[Figure], Mapping[str, st
 
 
 def _show(comparison: Figure) -> None:
-    from provise.cli.display import console, new_table, say
     from provise.reports.formats import COMBINED_NOTES, combined_cells, difference_cells, number
 
     for key in "ab":

@@ -12,11 +12,11 @@ from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.display import console, new_table, say, show_samples, warn
 from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
 from provise.cli.runs import finish
 
 Figures = Mapping[str, Any]
-_LISTED = 15  # Lines of each list in the terminal.
 
 
 def review(
@@ -97,12 +97,10 @@ def audit(
     """Measure the parser's agreement with people, and correct the score by it."""
     found = provise.audit(run, labels=labels or ())
     (print_json if as_json else _show)(found)
-    for warning in found["warnings"]:
-        print(f"Warning: {printable(warning)}", file=sys.stderr)
+    warn(found["warnings"])
 
 
 def _show(found: Figures) -> None:
-    from provise.cli.display import console, new_table, say
     from provise.reports.formats import number, span
     from provise.reviews.audit import DIFFERENCES
 
@@ -137,28 +135,21 @@ def _show(found: Figures) -> None:
 
 
 def _list(title: str, labels: list[Figures]) -> None:
-    from provise.cli.display import console, new_table, say
-
     def reading(answer: Any, outcome: str | None) -> str:
         if answer is None:
             return "no answer" if outcome else "not that"
         return f"{'a place' if _is_place(answer) else _words(answer)} ({outcome})"
 
-    if not labels:
-        return
-    table = new_table(["id", "the parser read", "the reviewer saw", "reviewer"])
-    for label in labels[:_LISTED]:
-        cells = (
+    rows = [
+        (
             label["id"] + (f" (repeat {label['repeat']})" if label["repeat"] else ""),
             reading(label["prediction"], label["outcome"]),
             reading(label["drawn"], label["label_outcome"]),
             label["reviewer"],
         )
-        table.add_row(*map(printable, cells))
-    say(f"\n{title}", "bold")
-    console().print(table)
-    if len(labels) > _LISTED:
-        say(f"--json lists all {len(labels)}.")
+        for label in labels
+    ]
+    show_samples(title, ["id", "the parser read", "the reviewer saw", "reviewer"], rows)
 
 
 def _is_place(answer: Any) -> bool:

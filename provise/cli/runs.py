@@ -2,20 +2,20 @@
 
 import sys
 from pathlib import Path
-from shlex import quote
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.display import say
 from provise.cli.output import INCOMPLETE, interruptible, print_json, print_json_with, printable
 
 _REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
 
 
 def finish(finished: "provise.Run", as_json: bool) -> None:
-    from provise.cli.display import say, show_run
+    from provise.cli.run_display import show_run
     from provise.store.run_folder import RunFolder
 
     summary = finished.summary
@@ -25,10 +25,7 @@ def finish(finished: "provise.Run", as_json: bool) -> None:
     elif as_json:
         print_json(document)
     else:
-        show_run(summary)
-        if "tool" in summary:
-            say(f"Each image's figures are in {finished.path / 'scores.jsonl'}")
-        say(f"To see each drawing and its reading: provise report {quote(str(finished.path))}")
+        show_run(summary, finished.path)
     for cause in summary["error_causes"]:
         others = f" and {cause['count'] - 1} more" if cause["count"] > 1 else ""
         line = f"{cause['stage']} error in {cause['first_id']}{others}: {cause['reason']}"
@@ -45,8 +42,7 @@ def demo(
 ) -> None:
     """Run the built-in benchmark with controls. Needs no key."""
     from provise.baselines.controls import CONTROLS
-    from provise.cli.display import say, show_runs
-    from provise.reports.system_notes import system_notes
+    from provise.cli.run_display import show_runs
 
     runs, page = provise.demo(out=out), out.expanduser() / "report" / "index.html"
     if as_json:
@@ -56,12 +52,8 @@ def demo(
         say("\nThese are controls, not models. They show that the harness reads what is drawn:")
         say("\n".join(f"  {name:7} {what}" for name, what in CONTROLS.items()))
         show_runs({name: finished.summary for name, finished in runs.items()})
-        system = provise.Run(page.parents[1] / "noisy-system").summary
-        say(f"\nWith rounds and a vote, the noisy control scores {system['overall']:.1f}.")
-        say("\n".join(system_notes(system)))
-        say("\nThe report has every drawing and its reading, and compares showing with telling:\n")
-        say(f"  {page.resolve().as_uri()}\n", "bold")
-        say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:\n")
+        say(f"The report shows every drawing and how it was read: {page.resolve().as_uri()}")
+        say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:")
         say(f"  {_REAL_MODEL}", "bold")
     if not all(finished.complete for finished in runs.values()):
         raise Exit(INCOMPLETE)
@@ -116,7 +108,7 @@ def run(
     as_json: shared.Json = False,
 ) -> None:
     """Evaluate a model on a benchmark. The same command resumes."""
-    from provise.cli.display import show_estimate
+    from provise.cli.run_display import show_estimate
 
     options: dict[str, Any] = {
         "out": out,

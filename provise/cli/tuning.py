@@ -1,6 +1,5 @@
 """The command that tunes a prompt."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +8,7 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.display import console, new_table, say, warn
 from provise.cli.output import interruptible, print_json, printable
 
 
@@ -48,8 +48,7 @@ def tune(
             allow_outside=allow_outside,
         )
     (print_json if as_json else _show)(tuned)
-    for warning in tuned["warnings"]:
-        print(printable(warning), file=sys.stderr)
+    warn(tuned["warnings"])
 
 
 def _share(figures: Mapping[str, Any], key: str) -> str:
@@ -58,8 +57,6 @@ def _share(figures: Mapping[str, Any], key: str) -> str:
 
 
 def _show(tuned: Mapping[str, Any]) -> None:
-    from provise.cli.display import console, new_table, say
-
     say(f"Readable drawings of {tuned['fresh_samples']} fresh questions, with 95% intervals:")
     table = new_table(["generator"], ["before", "after"])
     for name, figures in tuned["models"].items():

@@ -44,6 +44,35 @@ def test_the_closing_table_has_tasks_levels_and_users_text_as_text():
     assert "\x1b" not in out
 
 
+def closing_lines(out):
+    """What follows the table."""
+    return [line for line in out.split(" overall ")[-1].splitlines()[1:] if line.strip()]
+
+
+def test_a_run_ends_with_its_three_most_important_notes_and_the_next_command():
+    bench = write_package("bench", [record(f"q{n}") for n in range(8)])
+    Path("drawn").mkdir()
+    for number in range(6):
+        Image.fromarray(scene()).save(f"drawn/q{number}.png")
+    done = cli("run", bench, "--model", "folder:drawn", "--out", "my run", "--shard", "1/1")
+    errors, shard, unreadable, following = closing_lines(done.out)
+    assert errors.startswith("* Incomplete: 2 of 8")
+    assert "only shard" in shard
+    assert "6 of 8 replies had no readable answer" in unreadable
+    assert provise.Run("my run").results[0]["reason"] in unreadable
+    assert following == "To see each answer and more notes: provise report 'my run'"
+
+
+def test_a_run_with_nothing_to_note_ends_with_the_next_command_alone():
+    records = [record(f"q{n}", answer=n % 5 + 1) for n in range(10)]
+    for number, each in enumerate(records):
+        Image.fromarray(scene()[number:]).save(path := Path(f"{number}.png").resolve())
+        each["input"] = {"media": [str(path)]}
+    bench = write_package("bench", records)
+    out = cli("run", bench, "--model", "control:oracle", "--out", "run", "--allow-outside").out
+    assert closing_lines(out) == ["To see each answer: provise report run"]
+
+
 @pytest.mark.parametrize(
     "what", ["protocols", "components", "painters", "metrics", "benchmarks", "models"]
 )

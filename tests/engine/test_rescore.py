@@ -41,7 +41,7 @@ def test_a_new_reading_lists_what_changed():
     own_protocol(parser={"steps": blind})
     done = cli("rescore", "first", "--out", "second", "--protocols", "own")
     assert "2 of 2 readings changed" in done.out
-    assert "q1, repeat 0: correct (3) → no_answer (null)" in done.out
+    assert "q1 0 correct (3) no_answer (null)" in " ".join(done.out.split())
     assert provise.Run(Path("second")).summary["control"]
 
 

@@ -31,7 +31,7 @@ def test_each_sample_takes_the_first_protocol_that_fits(bench):
     parts = [(part["protocol"], part["samples"]) for part in planned["tasks"]["mixed"]["route"]]
     assert parts == [("arrow_compass", 3), ("choice_slots", 1)]
     done = cli("run", bench, "--model", "control:oracle", *route, "--out", "run")
-    assert "Drawn as a spatial state: 75.0%" in done.out
+    assert "75.0% of the questions are answered by drawing" in done.out
     run = provise.Run(Path("run"))
     assert [result["shows"] for result in run.results] == SHOWS
     assert (run.overall, run.summary["tasks"]["mixed"]["state_share"]) == (100, 75)

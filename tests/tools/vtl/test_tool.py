@@ -45,8 +45,8 @@ def test_each_image_has_its_five_values_and_a_blank_one_has_none():
     assert (done.json["overall"], done.json["kernel"]) == (None, "VTL 2025")
 
 
-def test_the_terminal_credits_the_author_and_says_which_limits_are_ours():
-    said = cli("verify", "vtl", save("a.png", disc())).out
+def test_the_report_credits_the_author_and_says_which_limits_are_ours():
+    said = provise.report(provise.verify("vtl", save("a.png", disc()))).read_text()
     assert all(words in said for words in ("Russell Parrish", "2025", "CC BY-NC-ND", "are ours"))
 
 

@@ -1,0 +1,225 @@
+"""What the terminal shows before and after a run."""
+
+import json
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from shlex import quote
+from typing import Any
+
+from provise.cli.display import WIDE, console, new_table, say, show_samples
+from provise.cli.output import printable
+from provise.reports.formats import dollars, number, span
+from provise.reports.score_rows import (
+    ERRORS,
+    MARKS,
+    NEAR_FLOOR,
+    OUTCOMES,
+    ScoreRow,
+    Summary,
+    only_measures,
+    protocol_notes,
+    rows,
+    used_marks,
+)
+from provise.reports.system_notes import system_notes
+from provise.store.run_folder import RunFolder
+from provise.verification.figures import ToolTable
+from provise.verification.tool import open_tool
+
+_MOST_NOTES = 3  # The report has the rest.
+_NOTABLE = 10  # Percent. A smaller share of the replies does not earn one of those lines.
+_ALWAYS_COUNTED = ("correct", "incorrect", "no_answer")
+_ROOM_FOR_PROTOCOLS = 110  # Columns.
+
+
+def show_run(summary: Summary, folder: Path) -> None:
+    """The table, the few notes that matter most for this run, and the next command."""
+    say(f"\n{_heading(summary)}", "bold")
+    if not only_measures(summary):
+        _show_scores(summary)
+    if "tool" in summary:
+        for shown in open_tool(summary["tool"]).tables({summary["model"]: summary}):
+            _show_tool_table(shown)
+    _show_changes(summary.get("changed", ()))
+    notes = list(_notes(summary, folder))
+    for note in notes[:_MOST_NOTES]:
+        say(note)
+    more = " and more notes" if notes[_MOST_NOTES:] else ""
+    say(f"To see each answer{more}: provise report {quote(str(folder))}", "bold")
+
+
+def _heading(summary: Summary) -> str:
+    heading = f"{summary['name']}: " if summary.get("name") else ""
+    heading += summary["model"] + " (a control, not a model)" * summary["control"]
+    heading += f" on {summary['benchmark']}"
+    if system := summary.get("system"):
+        heading += f", as a system ({system['label']})"
+    if summary["median_latency"] is not None:
+        heading += f"; cost: {dollars(summary['cost'])}"
+        if summary["spent"] not in (None, summary["cost"]):
+            heading += f" ({dollars(summary['spent'])} paid in this run)"
+    return heading
+
+
+def _notes(summary: Summary, folder: Path) -> Iterator[str]:
+    """The most important come first."""
+    if not summary["complete"]:
+        yield (
+            f"{ERRORS} Incomplete: {summary['error']} of {summary['results']} ended in an error "
+            "and are left out of the scores. Run the same command again to retry them."
+        )
+    if "changed" in summary:
+        yield f"{len(summary['changed'])} of {summary['results']} readings changed."
+    system = list(system_notes(summary))[1:]  # The heading has said that it is a system.
+    yield from system[:2]
+    yield from protocol_notes(summary)
+    if only_measures(summary):
+        return
+    if 100 * summary["no_answer"] >= _NOTABLE * summary["results"]:
+        unread = (r.reason for r in RunFolder(folder).results() if r.outcome == "no_answer")
+        ((reason, count),) = Counter(unread).most_common(1)
+        yield (
+            f"{summary['no_answer']} of {summary['results']} replies had no readable answer. "
+            f"The commonest reason ({count}): {reason}"
+        )
+    if NEAR_FLOOR in used_marks(rows(summary)):
+        yield f"{NEAR_FLOOR} {MARKS[NEAR_FLOOR]}."
+    if (share := summary.get("registered_share")) is not None and 100 - share >= _NOTABLE:
+        yield (
+            f"Only {number(share)}% of the drawings could be aligned with their source image, so "
+            "positions in the others are less exact."
+        )
+    if "tool" not in summary:
+        yield from _coded(summary.get("state_share"))
+    yield from system[2:]
+
+
+def _coded(state_share: float | None) -> Iterator[str]:
+    if state_share is not None and state_share < 100:
+        yield (
+            f"{number(state_share)}% of the questions are answered by drawing the spatial state, "
+            "and the rest by a code, such as marking a choice."
+        )
+
+
+def _title(row: ScoreRow) -> str:
+    return printable(f"  {row.name}" if row.kind == "task" and row.level else row.name)
+
+
+def _style(row: ScoreRow) -> str | None:
+    return None if row.kind == "task" else "bold"
+
+
+def _show_scores(summary: Summary) -> None:
+    tasks = summary["tasks"]
+    counted = [name for name in OUTCOMES if summary[name] or name in _ALWAYS_COUNTED]
+    words, figures = ["task"], ["score", "95% interval"]
+    if "tool" not in summary:  # A tool has no floor, and its tasks' long names need the room.
+        words += ["protocol"] * (console().width >= _ROOM_FOR_PROTOCOLS)
+        figures += ["floor"] + ["% drawn"] * any(t["shows"] == "mixed" for t in tasks.values())
+    table = new_table(words, [*figures, *(name.replace("_", " ") for name in counted)])
+    for row in rows(summary):
+        task = tasks[row.name] if row.kind == "task" else {}
+        cells = {
+            "task": _title(row),
+            "protocol": printable(task.get("protocol", "")),
+            "score": number(row.score) + row.marks,
+            "95% interval": span(row.interval),
+            "floor": number(row.floor),
+            "% drawn": number(task.get("state_share")) if task else "",
+        }
+        table.add_row(
+            *(cells[name] for name in (*words, *figures)),
+            *(str(row.counts[name]) for name in counted),
+            style=_style(row),
+        )
+    console().print(table)
+
+
+def _show_tool_table(shown: ToolTable) -> None:
+    heading, *body = ([printable(cell) for cell in row] for row in shown.rows)
+    # In a narrow terminal, an interval goes under its figure.
+    gap, words = "\n" if console().width < WIDE else " ", shown.words
+    table = new_table(heading[:words], [name.replace(" ", gap) for name in heading[words:]])
+    for row in body:
+        table.add_row(*row[:words], *(re.sub(r" (?=[(±])", gap, cell) for cell in row[words:]))
+    say(f"\n{shown.title}", "bold")
+    console().print(table)
+    for note in shown.notes:
+        say(note)
+
+
+def _show_changes(changes: Sequence[Mapping[str, Any]]) -> None:
+    def reading(side: Mapping[str, Any]) -> str:
+        return f"{side['outcome']} ({json.dumps(side['prediction']):.40})"
+
+    listed = [
+        (change["id"], str(change["repeat"]), reading(change["before"]), reading(change["after"]))
+        for change in changes
+    ]
+    show_samples("Changed readings", ["id", "repeat", "before", "after"], listed)
+
+
+def show_runs(summaries: Mapping[str, Summary]) -> None:
+    """Runs of one benchmark, side by side, each score with its 95% interval."""
+    table, used = new_table(["task"], ["floor", *summaries]), set[str]()
+    for alike in zip(*map(rows, summaries.values()), strict=True):
+        figures = [f"{number(row.score)}{row.marks:1}{span(row.interval, 0):>7}" for row in alike]
+        table.add_row(_title(alike[0]), number(alike[0].floor), *figures, style=_style(alike[0]))
+        used.update(*(row.marks for row in alike))
+    console().print(table)
+    say("Each score has its 95% interval beside it.")
+    say(" ".join(f"{mark} {meaning}." for mark, meaning in MARKS.items() if mark in used))
+
+
+def show_estimate(estimate: Mapping[str, Any]) -> None:
+    for name, task in estimate["tasks"].items():
+        say(
+            f"{name}: {task['requests']} requests, by {task['protocol']} ({task['reason']})", "bold"
+        )
+        for part in task["route"] or [task]:
+            if task["route"]:
+                say(f"  {part['samples']} by {part['protocol']}, which shows a {part['shows']}:")
+            say(textwrap.indent(part["prompt"] or "", "    ") + "\n")
+    _show_groups(estimate["groups"])
+    for name, fault in estimate["unusable"].items():
+        say(f"Sample {name} will not be asked: {fault}")
+    for note in _coded(estimate["state_share"]):
+        say(note)
+    say(
+        f"{estimate['requests']} requests to {estimate['model']}, of which "
+        f"{estimate['cached']} have a reply already."
+    )
+    if estimate["later_requests"]:
+        say(f"Up to {estimate['later_requests']} more in later rounds, counted in the worst case.")
+    if estimate["planner_requests"]:
+        say(f"Up to {estimate['planner_requests']} requests to the planner.")
+    if estimate["judge_requests"]:
+        say(f"Up to {estimate['judge_requests']} requests to the judge {estimate['judge']}.")
+    if estimate["estimated_cost"] is None:
+        say("Estimated cost: unknown. Give a model's price as a setting: PROVIDER:NAME,price=USD.")
+    else:
+        typical, worst = dollars(estimate["estimated_cost"]), dollars(estimate["worst_case_cost"])
+        say(f"Estimated cost: {typical}, and {worst} at worst.")
+    say(
+        f"Only the agent {agent} was asked."
+        if (agent := estimate["agent"])
+        else "Nothing was sent."
+    )
+
+
+def _show_groups(groups: Sequence[Mapping[str, Any]]) -> None:
+    if not groups:
+        return
+    say("How the questions were understood, and what will be drawn:", "bold")
+    for group in groups:
+        template = " ".join(group["template"].split())
+        say(
+            f'{group["group"]} {group["samples"]:>4} × {group["task"]}: "{template}" → '
+            f"{group['understood']} → {group['protocol']} "
+            f"({group['shows']}, by {group['routed_by']})"
+        )
+    say(f"To send a group elsewhere: --route {groups[0]['group']}=PROTOCOL\n")
