@@ -7,47 +7,49 @@ theme:
   features: [content.code.copy, navigation.footer, navigation.sections]
 nav:
   - Home: README.md
-  - Tutorial:
-      - tutorial/1-demo.md
-      - tutorial/2-real-model.md
-      - tutorial/3-own-benchmark.md
-      - tutorial/4-new-protocol.md
-      - tutorial/5-check-the-parser.md
-      - tutorial/6-tables.md
-  - How to:
+  - Start here:
+      - tutorial.md
+      - publishing.md
+      - glossary.md
+  - Running:
+      - runs.md
       - python.md
-      - paper.md
+      - api.md
+  - Models:
+      - models.md
+      - local.md
       - text.md
       - rounds.md
-      - local.md
-      - failures.md
-      - review.md
-      - audit.md
-      - tune.md
-      - verify.md
-      - genspace.md
-      - aghi-qa.md
-      - vtl.md
-      - agreement.md
-      - plugins.md
-  - Reference:
-      - runs.md
-      - models.md
+  - Data:
       - benchmarks.md
       - packages.md
       - synth.md
+  - Protocols:
       - drawings.md
       - protocols.md
+      - paper.md
+      - new-protocol.md
       - builder.md
       - certify.md
-      - metrics.md
+      - tune.md
+  - Results:
       - report.md
-      - genspace-rules.md
-      - api.md
-      - glossary.md
-  - Explanations:
-      - real-data.md
-      - reading.md
       - statistics.md
+      - metrics.md
+  - Checking the parser:
+      - review.md
+      - audit.md
+      - reading.md
+  - Scoring existing images:
+      - verify.md
+      - genspace.md
+      - genspace-rules.md
+      - aghi-qa.md
+      - vtl.md
+      - agreement.md
+  - Evidence:
+      - real-data.md
       - measurements.md
+  - Extending:
+      - plugins.md
       - development.md
