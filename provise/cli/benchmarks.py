@@ -13,9 +13,9 @@ from provise.cli.output import print_json, printable
 
 _ORIGINS = {
     "given": "the card {card}",
-    "recognised": "the card {card}, which knows this layout",
-    "proposed": "a card proposed from the fields. Check it",
-    "agent": "a card that the agent proposed. Check it",
+    "recognised": "the card {card}, which recognises this layout",
+    "proposed": "a card that was guessed from the fields",
+    "agent": "a card that the agent proposed",
 }
 
 
@@ -71,5 +71,6 @@ def _show(report: dict[str, Any]) -> None:
     for quirk in report["quirks"]:
         say(quirk)
     say(f"Wrote {report['samples']} samples and {report['images']} images.")
-    say(f"Card: {report['card_file']}. Licence of the data: {report['licence']}.")
+    say(f"Licence of the data: {report['licence']}.")
+    say(f"Check how the fields were understood in {report['card_file']}")
     say(f"Next: provise run {shlex.quote(report['package'])} --model control:oracle")

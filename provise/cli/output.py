@@ -32,4 +32,4 @@ def interruptible() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        raise IncompleteError("interrupted. The same command resumes from here.") from None
+        raise IncompleteError("interrupted. Run the same command again to resume.") from None

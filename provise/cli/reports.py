@@ -56,7 +56,8 @@ def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
 
 
 def _introduce(label: str, side: Figure) -> None:
-    what = "a control, not a model" if side["control"] else f"answers in {side['answer']}"
+    answers = "answers in text" if side["answer"] == "text" else "draws its answers"
+    what = "a control, not a model" if side["control"] else answers
     say(f"{label}: {side.get('name', side['model'])} ({what}), in {side['run']}", "bold")
     for note in side["notes"]:
         say(f"   {note}")

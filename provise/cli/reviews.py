@@ -72,18 +72,18 @@ def review(
     if isinstance(ended, provise.Run):
         if not ended.complete:
             left = f"{ended.summary['error']} of {ended.summary['results']}"
-            print(f"{left} have no answer. The same command goes on from here.", file=sys.stderr)
+            print(f"{left} have no answer. Run the same command again to continue.", file=sys.stderr)
             raise Exit(INCOMPLETE)
         if not as_json:
             finish(ended, as_json)
     elif not as_json:
         print(_progress(ended))
         for run in runs if ended["labelled"] else ():
-            print(printable(f"For the figures: provise audit {quote(run)}"))
+            print(printable(f"To compare them with the parser: provise audit {quote(run)}"))
 
 
 def _progress(page: Figures) -> str:
-    return printable(f"{page['reviewer']} has done {page['labelled']} of {page['total']}.")
+    return printable(f"Done by {page['reviewer']}: {page['labelled']} of {page['total']}.")
 
 
 def audit(

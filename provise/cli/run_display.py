@@ -177,22 +177,18 @@ def show_runs(summaries: Mapping[str, Summary]) -> None:
 
 def show_estimate(estimate: Mapping[str, Any]) -> None:
     for name, task in estimate["tasks"].items():
-        say(
-            f"{name}: {task['requests']} requests, by {task['protocol']} ({task['reason']})", "bold"
-        )
+        say(f"{name}: {task['requests']} requests ({task['reason']})", "bold")
         for part in task["route"] or [task]:
-            if task["route"]:
-                say(f"  {part['samples']} by {part['protocol']}, which shows a {part['shows']}:")
+            count = f", for {part['samples']} of the questions" if task["route"] else ""
+            say(f"  Example prompt of {part['protocol']}{count}:")
             say(textwrap.indent(part["prompt"] or "", "    ") + "\n")
     _show_groups(estimate["groups"])
     for name, fault in estimate["unusable"].items():
         say(f"Sample {name} will not be asked: {fault}")
     for note in _coded(estimate["state_share"]):
         say(note)
-    say(
-        f"{estimate['requests']} requests to {estimate['model']}, of which "
-        f"{estimate['cached']} have a reply already."
-    )
+    stored = f", of which {estimate['cached']} have a stored reply" if estimate["cached"] else ""
+    say(f"{estimate['requests']} requests to {estimate['model']}{stored}.")
     if estimate["later_requests"]:
         say(f"Up to {estimate['later_requests']} more in later rounds, counted in the worst case.")
     if estimate["planner_requests"]:
@@ -222,4 +218,4 @@ def _show_groups(groups: Sequence[Mapping[str, Any]]) -> None:
             f"{group['understood']} → {group['protocol']} "
             f"({group['shows']}, by {group['routed_by']})"
         )
-    say(f"To send a group elsewhere: --route {groups[0]['group']}=PROTOCOL\n")
+    say(f"To use another protocol for a group: --route {groups[0]['group']}=PROTOCOL\n")
