@@ -52,8 +52,8 @@ def show_run(summary: Summary, folder: Path) -> None:
 
 
 def _heading(summary: Summary) -> str:
-    heading: str = f"{summary['name']}: " if summary.get("name") else ""
-    heading += summary["model"] + " (a control, not a model)" * summary["control"]
+    heading = f"{summary['name']}: " if summary.get("name") else ""
+    heading += f"{summary['model']}{' (a control, not a model)' * summary['control']}"
     heading += f" on {summary['benchmark']}"
     if system := summary.get("system"):
         heading += f", as a system ({system['label']})"
