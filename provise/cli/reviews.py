@@ -72,7 +72,7 @@ def review(
     if isinstance(ended, provise.Run):
         if not ended.complete:
             left = f"{ended.summary['error']} of {ended.summary['results']}"
-            print(f"{left} have no answer. Run the same command again to continue.", file=sys.stderr)
+            print(f"{left} have no answer. Run the command again to continue.", file=sys.stderr)
             raise Exit(INCOMPLETE)
         if not as_json:
             finish(ended, as_json)
