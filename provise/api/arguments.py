@@ -1,15 +1,22 @@
 """The forms in which programs give paths, names, images and records, and the check of them all."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, wraps
+from dataclasses import dataclass
+from functools import wraps
+from inspect import Parameter, signature
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any, ParamSpec, TypeVar, get_args
 
-from pydantic import BeforeValidator, ConfigDict, PlainValidator, TypeAdapter, ValidationError
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    ValidationError,
+    validate_call,
+)
 
 from provise.core.errors import InputError, unknown
 from provise.core.files import write_whole
@@ -102,37 +109,64 @@ def as_files(given: Iterable[AnyImage]) -> Iterator[list[str | Path]]:
         yield [saved(number, image) for number, image in enumerate(given, 1)]
 
 
+@dataclass(frozen=True)
+class Default:
+    """The default of a keyword in `**options: Unpack[...]`, where it is not None."""
+
+    value: object
+
+
+def _parameters(function: Callable[..., object]) -> Iterator[Parameter]:
+    """With each of `**options: Unpack[...]` as a keyword of its own."""
+    for parameter in signature(function).parameters.values():
+        if parameter.kind is not Parameter.VAR_KEYWORD:
+            yield parameter
+            continue
+        for name, hint in get_args(parameter.annotation)[0].__annotations__.items():
+            default = next((a.value for a in get_args(hint) if isinstance(a, Default)), None)
+            yield Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=hint)
+
+
+def _in_words(function: str, parameters: Sequence[Parameter], problem: Mapping[str, Any]) -> str:
+    place, fix = problem["loc"][0], problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "unexpected_keyword_argument":
+        return str(
+            unknown(f"argument of {function}()", place, {p.name for p in parameters} - {"self"})
+        )
+    if problem["type"].startswith("missing"):
+        return f"{function}() is missing a required argument: {place!r}."
+    if problem["type"] == "unexpected_positional_argument":
+        return f"{function}() was given too many positional arguments. Give the others by name."
+    positional = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
+    name = positional[min(place, len(positional) - 1)] if isinstance(place, int) else place
+    return (
+        f"`{name}` of {function}() cannot be {problem['input']!r:.80}: {fix[0].lower()}{fix[1:]}."
+    )
+
+
 def checked(function: Callable[P, R]) -> Callable[P, R]:
     """Hold a public function's arguments to their annotations, or raise `InputError`."""
-    signature = inspect.signature(function)
+    parameters = list(_parameters(function))
 
-    @cache
-    def adapter(name: str) -> TypeAdapter[Any]:
-        config = ConfigDict(arbitrary_types_allowed=True)
-        return TypeAdapter(signature.parameters[name].annotation, config=config)
+    # It stands in for the function, so that no error from within is taken for a wrong argument.
+    def arguments(*args: Any, **kwargs: Any) -> Any:
+        return args, kwargs
 
-    def conformed(name: str, value: object) -> object:
-        try:
-            return adapter(name).validate_python(value)
-        except ValidationError as error:
-            mend = error.errors()[0]["msg"].removeprefix("Value error, ")
-            found = f"`{name}` of {function.__name__}() cannot be {value!r:.80}"
-            raise ArgumentError(f"{found}: {mend[0].lower()}{mend[1:]}.") from None
+    whole = signature(function).replace(parameters=parameters)
+    arguments.__signature__ = whole  # type: ignore[attr-defined]
+    arguments.__annotations__ = {p.name: p.annotation for p in parameters if p.name != "self"}
+    config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
+    conformed = validate_call(config=config)(arguments)
 
     @wraps(function)
     def checking(*args: P.args, **kwargs: P.kwargs) -> R:
-        for name in kwargs.keys() - signature.parameters.keys():
-            known = signature.parameters.keys() - {"self"}
-            raise ArgumentError(unknown(f"argument of {function.__name__}()", name, known))
         try:
-            bound = signature.bind(*args, **kwargs)
-        except TypeError as error:
-            raise ArgumentError(f"{function.__name__}(): {error}.") from None
-        for name, value in bound.arguments.items():
-            if signature.parameters[name].kind is inspect.Parameter.VAR_POSITIONAL:
-                bound.arguments[name] = tuple(conformed(name, each) for each in value)
-            elif name != "self":
-                bound.arguments[name] = conformed(name, value)
-        return function(*bound.args, **bound.kwargs)
+            args, kwargs = conformed(*args, **kwargs)
+        except ValidationError as error:
+            raise ArgumentError(
+                _in_words(function.__name__, parameters, error.errors()[0])
+            ) from None
+        return function(*args, **kwargs)
 
+    checking.__signature__ = whole  # type: ignore[attr-defined]
     return checking

@@ -50,7 +50,7 @@ def plan_for(
     if perceiving and own.protocols:
         raise InputError("--perception and --protocols both say how to score. Give one.")
     places: Mapping[str, int] = {}
-    if own.folder and (origin := RunFolder(own.folder.parent)).path.joinpath("run.json").is_file():
+    if own.folder and (origin := RunFolder(own.folder.parent)).holds_a_run():
         if agent:
             raise InputError(
                 f"{own.folder} is a run's, and brings its meanings. Leave out --agent."

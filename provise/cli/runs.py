@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 import provise
 from provise.cli import options as shared
@@ -34,6 +34,12 @@ def finish(finished: "provise.Run", as_json: bool) -> None:
         raise Exit(INCOMPLETE)
 
 
+def _arguments(context: Context) -> dict[str, Any]:
+    """A command's arguments, as the function of the same name takes them."""
+    given = {name: value for name, value in context.params.items() if name != "as_json"}
+    return given | {"routes": shared.pairs("--route", given["routes"])}
+
+
 def demo(
     out: Annotated[Path, Option(metavar="DIR", help="For the runs and report.")] = Path(
         "runs/demo"
@@ -60,6 +66,7 @@ def demo(
 
 
 def run(
+    context: Context,
     bench: shared.Bench,
     model: Annotated[
         str, Option(metavar="SPEC", help="PROVIDER:NAME[,KEY=VALUE…]; see `provise list models`.")
@@ -110,40 +117,11 @@ def run(
     """Evaluate a model on a benchmark. The same command resumes."""
     from provise.cli.run_display import show_estimate
 
-    options: dict[str, Any] = {
-        "out": out,
-        "name": name,
-        "protocols": protocols,
-        "reading": reading,
-        "routes": shared.pairs("--route", routes),
-        "agent": agent,
-        "answer": answer,
-        "coordinates": coordinates,
-        "judge": judge,
-        "extractor": extractor,
-        "perception": perception,
-        "semantic": semantic,
-        "tasks": tasks or (),
-        "limit": limit,
-        "max_views": max_views,
-        "repeats": repeats,
-        "rounds": rounds,
-        "vote": vote,
-        "planner": planner,
-        "concurrency": concurrency,
-        "budget": budget,
-        "ray": ray,
-        "workers": workers,
-        "shard": shard,
-        "allow_outside": allow_outside,
-    }
     if dry_run:
-        (print_json if as_json else show_estimate)(
-            provise.run(bench, model, dry_run=True, **options)
-        )
+        (print_json if as_json else show_estimate)(provise.run(**_arguments(context)))
         return
     with interruptible():
-        finish(provise.run(bench, model, dry_run=False, **options), as_json)
+        finish(provise.run(**_arguments(context)), as_json)
 
 
 def rescore(
@@ -182,6 +160,7 @@ def merge(
 
 
 def export(
+    context: Context,
     bench: shared.Bench,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder.")],
     protocols: shared.Protocols = None,
@@ -197,20 +176,7 @@ def export(
     as_json: shared.Json = False,
 ) -> None:
     """Write prompts and inputs, to generate elsewhere."""
-    written = provise.export(
-        bench,
-        out=out,
-        protocols=protocols,
-        reading=reading,
-        routes=shared.pairs("--route", routes),
-        agent=agent,
-        answer=answer,
-        coordinates=coordinates,
-        tasks=tasks or (),
-        limit=limit,
-        max_views=max_views,
-        allow_outside=allow_outside,
-    )
+    written = provise.export(**_arguments(context))
     if as_json:
         print_json(written)
     else:

@@ -16,9 +16,7 @@ from provise.engine.calls.judge import JudgeError
 from provise.language.equal_options import as_in_key
 from provise.metrics.base import score
 from provise.protocols.item import Item
-from provise.protocols.protocol import source_of
 from provise.protocols.routes import routed_by
-from provise.protocols.text import TextProtocol
 from provise.store.records import Result, Stage, TaskRecord
 from provise.vision.images import RGB, decode
 
@@ -79,12 +77,7 @@ def read_content(
     """`drawn` is the reply's image, decoded."""
     try:
         question = item.sample.asked(item.protocol.spec.hints, reply.hints)
-        if isinstance(item.protocol, TextProtocol):
-            reading = item.protocol.read(question, reply.text or "", judge)
-        elif drawn is None:
-            reading = Reading(None, "the reply holds no image", {})
-        else:
-            reading = item.protocol.read(question, source_of(question), drawn, judge)
+        reading = item.protocol.read_reply(question, drawn, reply.text, judge)
         found = _found(reading)
         seen = inspect(question, drawn, reading) if inspect and drawn is not None else ((), ())
     except Exception as error:

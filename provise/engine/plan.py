@@ -18,7 +18,6 @@ from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Route, Routes, as_route, route_tasks
 from provise.protocols.schema import UNTESTED
 from provise.protocols.text import TextProtocol
-from provise.protocols.text_versions import text_corrections
 from provise.protocols.wording import PROMPT_CHECKS, prompt_mark
 from provise.store.records import Shard, TaskRecord
 
@@ -30,6 +29,7 @@ class Plan:
     items: dict[str, Item]
     tasks: dict[str, TaskRecord]
     protocol_files: dict[str, dict[str, Any]]
+    routes: dict[str, list[Protocol]] = field(default_factory=dict)  # Empty for answers in text.
     left_out: dict[str, str] = field(default_factory=dict)
     shard: Shard | None = None
 
@@ -42,6 +42,14 @@ class Plan:
         files = {p.file: self.protocol_files[p.file] for task in tasks.values() for p in task.parts}
         return replace(self, benchmark=benchmark, items=items, tasks=tasks, protocol_files=files)
 
+    def drawing_for(self, item: Item) -> Protocol | None:
+        route = self.routes.get(item.sample.question.task)
+        return route[item.place] if route else None
+
+    def drawn_items(self) -> list[tuple[Item, Protocol]]:
+        """The items that are answered by drawing, each with its protocol."""
+        return [(item, own) for item in self.items.values() if (own := self.drawing_for(item))]
+
     @property
     def places(self) -> dict[str, int]:
         items = sorted(self.items.items())
@@ -50,9 +58,9 @@ class Plan:
     def state_share(self, task: str | None = None) -> float | None:
         """The percentage of samples, in one task or in all, whose drawing is not a code."""
         states = [
-            item.protocol.spec.shows == "state"
-            for item in self.items.values()
-            if isinstance(item.protocol, Protocol) and task in (None, item.sample.question.task)
+            protocol.spec.shows == "state"
+            for item, protocol in self.drawn_items()
+            if task in (None, item.sample.question.task)
         ]
         return round(100 * sum(states) / len(states), 9) if states else None
 
@@ -107,7 +115,8 @@ def make_plan(
             replace(i, sample=i.sample.model_copy(update=new))
             for i, new in zip(items, labels, strict=True)
         ]
-    return _plan(benchmark, "image", methods, items)
+    protocols = {task: [part.protocol for part in route.parts] for task, route in chosen.items()}
+    return replace(_plan(benchmark, "image", methods, items), routes=protocols)
 
 
 def _methods(
@@ -169,7 +178,7 @@ def make_text_plan(
             "reason": "answers are given in text",
             "frozen": False,
             "judge": protocol.spec.extractor,
-            "corrections": tuple(map(asdict, text_corrections(protocol, versions))),
+            "corrections": tuple(map(asdict, protocol.corrections(versions))),
         }
         methods[task] = [_Method(protocol, data, facts)]
     return _plan(benchmark, "text", methods, [Item(s, protocol) for s in benchmark.samples])

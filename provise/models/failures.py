@@ -12,7 +12,6 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from provise.core.replies import Reply
 from provise.models.base import Fault, NoReplyError, ProviderError
 from provise.models.specs import public_address
 
@@ -36,6 +35,7 @@ _OUTAGE = re.compile(
     r"|content_filter_error",
     re.IGNORECASE,
 )
+PROVIDER_FAULTS = _ACCOUNT, _OUTAGE
 _TOKEN_LIMIT = re.compile(r"max_?(completion_|output_?|new_)?tokens", re.IGNORECASE)
 _CONTEXT = re.compile(r"context.(length|window|size|limit)|max_model_len", re.IGNORECASE)
 # OpenAI's and Azure's codes, then OpenRouter's.
@@ -76,12 +76,6 @@ def is_refusal(status: int, error: object) -> bool:
         with suppress(ValueError, TypeError):  # OpenRouter passes on its provider's own error.
             codes.append(at(json.loads(at(metadata, "raw")), "error", "code"))
     return any(str(code) in _REFUSALS for code in codes)
-
-
-def is_false_refusal(reply: Reply) -> bool:
-    """An account's fault or an outage, which an earlier release stored as a refusal."""
-    from_an_error = reply.cost == 0 and not reply.usage and not reply.details
-    return from_an_error and any(fault.search(reply.refusal or "") for fault in (_ACCOUNT, _OUTAGE))
 
 
 def is_gemini_refusal(finish: str) -> bool:

@@ -25,16 +25,11 @@ class Item:
 
     @property
     def judged(self) -> bool:
-        if isinstance(self.protocol, TextProtocol):
-            return self.protocol.spec.extractor is not None
-        return self.protocol.parser.needs_judge
+        return self.protocol.needs_judge
 
     @property
     def unscorable(self) -> str | None:
-        """Why no reply could be scored, if that is known beforehand."""
-        if not isinstance(self.protocol, Protocol):
-            return None
-        return self.protocol.parser.check(self.question).reason
+        return self.protocol.why_unscorable(self.question)
 
     def request(self, repeat: int) -> Request:
         seed = self.sample.metadata.get("noise_seed")

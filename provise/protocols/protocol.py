@@ -61,6 +61,10 @@ class Protocol:
         """Whether it gives a measurement of the image, which no painter could draw."""
         return self.kind == "score" and self._painter is None
 
+    @property
+    def needs_judge(self) -> bool:
+        return self.parser.needs_judge
+
     def changed(self, **fields: Any) -> "Protocol":
         return Protocol(self.spec.model_copy(update=fields))
 
@@ -104,6 +108,17 @@ class Protocol:
     ) -> Reading:
         reading = self.parser.read(question, source, drawn, judge)
         return replace(reading, answer=reading.answer and as_asked(reading.answer, question))
+
+    def read_reply(
+        self, question: Question, drawn: RGB | None, text: str | None, judge: Judge | None
+    ) -> Reading:
+        if drawn is None:
+            return Reading(None, "the reply holds no image", {})
+        return self.read(question, source_of(question), drawn, judge)
+
+    def why_unscorable(self, question: Question) -> str | None:
+        """Why no reply could be scored, if that is known beforehand."""
+        return self.parser.check(question).reason
 
     def paint(self, canvas: Canvas, answer: Answer) -> RGB:
         if self._painter is None:

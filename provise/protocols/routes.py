@@ -240,9 +240,9 @@ def _search(samples: Sequence[Sample], own: Sequence[Protocol], judged: bool) ->
             answers = f"no protocol fits its {kind} answers, scored by {metric}."
             raise InputError(" ".join([answers, *(misfits[name] for name in meant)])) from None
         parts = {part.protocol: part for part in every} | parts
-        assert isinstance(item.protocol, Protocol)
-        items.append(_labelled(item, tried[item.protocol].reason))
-        parts[item.protocol] = tried[item.protocol]
+        taken = next(part for part in tried.values() if part.protocol is item.protocol)
+        items.append(_labelled(item, taken.reason))
+        parts[taken.protocol] = taken
     route = _route(list(parts.values()), items)
     return _explained(task, route, found(kind, metric), misfits)
 

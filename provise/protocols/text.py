@@ -1,7 +1,7 @@
 """The text baseline: the same questions, answered in words."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,9 +19,13 @@ from provise.drawings.graph import Reading
 from provise.language.replies import VERSION, extract
 from provise.language.replies.passages import NoAnswerGiven
 from provise.language.replies.places import outlines
+from provise.metrics.base import METRICS
 from provise.models.base import Attachment, Request
 from provise.protocols.extractor import Extracted, ask_extractor, fits_extractor
+from provise.protocols.freezing import Correction
 from provise.protocols.prompts import Prompt
+from provise.store.migrations import text_metric_versions
+from provise.store.records import TaskRecord
 
 Coordinates = Literal["fractions", "thousandths", "pixels"]
 TEXT_FORMAT = "provise.text.v1"
@@ -51,6 +55,10 @@ class TextProtocol:
         with within(path if not changes else "--coordinates"):
             return cls(validated(TextSpec, read_yaml(path) | changes))
 
+    @property
+    def needs_judge(self) -> bool:
+        return self.spec.extractor is not None
+
     def with_extractor(self, name: str | None) -> "TextProtocol":
         return TextProtocol(self.spec.model_copy(update={"extractor": name}))
 
@@ -58,6 +66,16 @@ class TextProtocol:
         """The data to store, and its digest."""
         data = self.spec.model_dump(mode="json", exclude_none=True)
         return data, digest([data, dict(metrics)])
+
+    def frozen_metrics(self, tasks: Iterable[TaskRecord]) -> dict[str, int]:
+        """The versions of the metrics that a stored run in text began with."""
+        latest = {metric.name: metric.version for metric in METRICS}
+        return text_metric_versions(tasks, latest, lambda metrics: self.frozen(metrics)[1])
+
+    def corrections(self, metrics: Mapping[str, int]) -> list[Correction]:
+        parts = [Correction("text_reader", self.spec.reader_version, VERSION)]
+        parts += [Correction(name, own, METRICS[name].version) for name, own in metrics.items()]
+        return [part for part in parts if part.frozen_version != part.version]
 
     def _scale(self, question: Question) -> tuple[tuple[int, int], str]:
         width, height = question.images[0].width, question.images[0].height
@@ -97,6 +115,14 @@ class TextProtocol:
             return Reading(ask_extractor(extractor, reply, question, scale), None, steps)
         except NoAnswer as finding:
             return Reading(None, str(finding), steps)
+
+    def read_reply(
+        self, question: Question, drawn: object, text: str | None, judge: Judge | None
+    ) -> Reading:
+        return self.read(question, text or "", judge)
+
+    def why_unscorable(self, question: Question) -> None:
+        """Words can always be scored."""
 
     def write(self, question: Question, answer: Answer) -> str:
         """The inverse of `read`, for the controls."""

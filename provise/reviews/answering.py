@@ -9,8 +9,9 @@ from provise.core.replies import Reply
 from provise.core.samples import Benchmark
 from provise.engine.calls.caller import Caller
 from provise.engine.plan import Plan, make_text_plan
-from provise.engine.run.execution import describe, execute
+from provise.engine.run.execution import execute
 from provise.engine.run.folder_choice import default_folder
+from provise.engine.run.job import Job
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.protocols.text import TextProtocol
@@ -62,16 +63,16 @@ def answering(
     model, name = _Person(plan, protocol), person if is_model(person) else HUMAN_PREFIX + person
     kind, _, who = name.partition(":")
     caller = Caller(ModelSpec(kind, who), model, ModelRecord(spec=name))
-    record = describe(plan, caller, None, 1)
-    folder = RunFolder(out or default_folder(record))
-    with folder.claim(record):
+    job = Job(plan, caller)
+    folder = RunFolder(out or default_folder(job.record))
+    with folder.claim(job.record):
         pass  # It is ours, before any answer is put there.
     with editing(folder.path / "answers.jsonl") as file:
 
         def score() -> None:
             model.answers = {label.id: label for label in file.labels.values()}
             _withdraw_changed(model, plan, folder)
-            execute(plan, record, caller, None, folder.path, progress=False)
+            execute(job, folder.path, progress=False)
 
         score()
         tasks = list(plan.tasks)

@@ -1,6 +1,12 @@
 """What earlier releases stored in another form."""
 
-from provise.store.records import ModelRecord
+import re
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
+from pathlib import Path
+
+from provise.core.replies import Reply
+from provise.store.records import ModelRecord, TaskRecord
 
 CODE = "code"  # Among a named function's settings: the fingerprint of its code.
 
@@ -13,3 +19,34 @@ def model_without_code(model: ModelRecord) -> ModelRecord:
         if model.spec.startswith("python:")
         else model
     )
+
+
+def is_false_refusal(reply: Reply, faults: Iterable[re.Pattern[str]]) -> bool:
+    """Whether an earlier release stored one of the provider's own `faults` as a refusal."""
+    from_an_error = reply.cost == 0 and not reply.usage and not reply.details
+    return from_an_error and any(fault.search(reply.refusal or "") for fault in faults)
+
+
+def earlier_folders(usual: Path) -> list[Path]:
+    """Where an earlier release may have begun the run whose default folder is now `usual`.
+
+    The name ends in a digest of the protocols, which the library may have changed since.
+    """
+    stem = usual.name.rpartition("-")[0]
+    return [] if usual.exists() else sorted(usual.parent.glob(f"{stem}-????????"))
+
+
+def text_metric_versions(
+    tasks: Iterable[TaskRecord],
+    latest: Mapping[str, int],
+    digest_with: Callable[[dict[str, int]], str],
+) -> dict[str, int]:
+    """A run in text keeps its metrics' versions only within its digests, so each is tried."""
+    found: dict[str, int] = {}
+    for task in tasks:
+        names = [name for name in task.metrics if name in latest]
+        for versions in product(*(range(1, latest[name] + 1) for name in names)):
+            metrics = dict(zip(names, versions, strict=True))
+            if digest_with(metrics) == task.digest:
+                found |= metrics
+    return found

@@ -30,9 +30,12 @@ class RunFolder:
         self.replies = ReplyStore(path / "replies")
         self.verdicts = ReplyStore(path / "verdicts")
 
+    def holds_a_run(self) -> bool:
+        return (self.path / "run.json").is_file()
+
     def record(self) -> RunRecord:
         file = self.path / "run.json"
-        if not file.is_file():
+        if not self.holds_a_run():
             raise InputError(f"{self.path} is not a run folder: it has no run.json.")
         data = read_json(file)
         with within(file):
@@ -138,10 +141,10 @@ class RunFolder:
         write_whole(self.path / "run.json", record.model_dump_json(indent=2) + "\n")
 
     def is_free_for(self, record: RunRecord) -> bool:
-        return not _differences(self.record(), record)
+        return self.holds_a_run() and not _differences(self.record(), record)
 
     def check_free_for(self, record: RunRecord) -> None:
-        if (self.path / "run.json").exists():
+        if self.holds_a_run():
             if differences := _differences(self.record(), record):
                 raise InputError(
                     f"{self.path} holds a run with {' and '.join(differences)}. Use another --out; "

@@ -14,7 +14,8 @@ from provise.engine.calls.budget import Budget
 from provise.engine.calls.caller import Caller
 from provise.engine.calls.open_models import judge_name
 from provise.engine.plan import Plan, make_plan
-from provise.engine.run.execution import describe, execute
+from provise.engine.run.execution import execute
+from provise.engine.run.job import Job
 from provise.protocols.protocol import Protocol
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
@@ -56,8 +57,7 @@ def score_images(
     warn_if_unscorable(plan)
     tool.connect()
     caller = supplier(supplied, paths, judge.budget if judge else Budget())
-    record = describe(plan, caller, judge, 1)
-    return execute(plan, record, caller, judge, out, progress, partial(tool_figures, tool=tool))
+    return execute(Job(plan, caller, judge), out, progress, partial(tool_figures, tool=tool))
 
 
 def warn_if_unscorable(plan: Plan) -> None:

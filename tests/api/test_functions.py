@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 import provise
-from provise.api.runs import _RunOptions
+from provise.cli import runs as cli_runs
 from provise.vision.images import encode
 from tests.support.packages import counting_package, record, scene, write_package
 from tests.support.servers import with_stars
@@ -220,10 +220,10 @@ def test_any_collection_serves_for_several_names_or_runs():
     assert provise.report({"only": run}.values(), out="report").is_file()
 
 
-def test_the_overloads_of_run_have_its_real_parameters():
-    own = inspect.signature(provise.run).parameters.values()
-    keywords = {p.name: p.annotation for p in own if p.kind is p.KEYWORD_ONLY}
-    assert keywords == _RunOptions.__annotations__ | {"dry_run": bool}
+@pytest.mark.parametrize("name", ["run", "export"])
+def test_a_command_has_the_keywords_of_its_function(name):
+    flags = inspect.signature(getattr(cli_runs, name)).parameters.keys() - {"context", "as_json"}
+    assert flags == inspect.signature(getattr(provise, name)).parameters.keys() - {"progress"}
 
 
 def test_a_run_shows_its_table_its_frame_and_a_sample():

@@ -23,7 +23,7 @@ def test_every_public_name_exists():
 
 
 def test_the_demo_says_what_it_is_and_what_comes_next(monkeypatch):
-    monkeypatch.setattr("provise.api.demo._BENCHMARK", "synth,per_task=1")
+    monkeypatch.setattr("provise.api.demo._PER_TASK", 1)
     done = cli("demo", "--out", "demo")
     assert done.status == 0
     assert "controls, not models" in done.out

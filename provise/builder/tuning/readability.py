@@ -60,9 +60,9 @@ class Generators:
     judge: ModelJudge | None
 
     def draw(self, protocol: Protocol, samples: Sequence[Sample]) -> Readability:
-        items, judges = [Item(s, protocol) for s in samples], [self.judge] if self.judge else []
+        judges = [self.judge] if self.judge else []
         attempts = {
-            name: attempt_all(caller, self.store, items, judges)
+            name: attempt_all(caller, self.store, protocol, samples, judges)
             for name, caller in self.callers.items()
         }
         return Readability(protocol, attempts)

@@ -37,8 +37,7 @@ class SmokeTest:
     def run(self, protocol: Protocol, judge: ModelJudge | None) -> tuple[dict[str, Any], list[RGB]]:
         """The figures, and the drawings that could not be read."""
         judges = [judge.afresh(n) for n in (0, 1)] if judge else []
-        items = [Item(sample, protocol) for sample in self._samples]
-        attempts = attempt_all(self._caller, self._store, items, judges)
+        attempts = attempt_all(self._caller, self._store, protocol, self._samples, judges)
         reasons = [attempt.unreadable for attempt in attempts if attempt.unreadable]
         readable, agreed = len(attempts) - len(reasons), sum(a.judge_agreed for a in attempts)
         failures = {
@@ -60,13 +59,17 @@ class SmokeTest:
 
 
 def attempt_all(
-    generator: Caller, store: ReplyStore, items: Sequence[Item], judges: Sequence[ModelJudge]
+    generator: Caller,
+    store: ReplyStore,
+    protocol: Protocol,
+    samples: Sequence[Sample],
+    judges: Sequence[ModelJudge],
 ) -> list[SmokeAttempt]:
-    """Have each item drawn and read. A drawing that needs a judge is read by each of `judges`."""
+    """Have each sample drawn and read, by each of `judges` if the protocol needs one."""
+    items = [Item(sample, protocol) for sample in samples]
 
     def attempt(item: Item) -> SmokeAttempt:
-        request, question, protocol = item.request(0), item.question, item.protocol
-        assert isinstance(protocol, Protocol)
+        request, question = item.request(0), item.question
         reply = generator.call(request, store, generator.key(request))
         if reply.image is None:
             return SmokeAttempt(

@@ -16,11 +16,11 @@ from provise.core.secrets import remember
 from provise.engine.calls.budget import Budget
 from provise.engine.calls.sender import PendingRequest, Sender, lasting_problem, unreadable
 from provise.models.base import Medium, Model, ProviderError, Request
-from provise.models.failures import is_false_refusal
+from provise.models.failures import PROVIDER_FAULTS
 from provise.models.prices import Prices
 from provise.models.specs import ModelSpec
 from provise.store.locks import taking_turns
-from provise.store.migrations import model_without_code
+from provise.store.migrations import is_false_refusal, model_without_code
 from provise.store.records import ModelRecord
 from provise.store.reply_store import ReplyStore, reply_cache
 from provise.vision.flaws import Flaw, flaw_in
@@ -111,7 +111,7 @@ class Caller:
                 raise unreadable(problem)
             order = PendingRequest(request, check, store, name)
             if own and not own.image_link:
-                if not is_false_refusal(own) and _serves(own, flaw, check):
+                if not is_false_refusal(own, PROVIDER_FAULTS) and _serves(own, flaw, check):
                     self.sender.streak.has_worked = True
                     return self.prices.priced(own, request.wants)
                 store.discard(name, own)

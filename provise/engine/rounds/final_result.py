@@ -16,27 +16,27 @@ _OF_AN_ATTEMPT = ("reply", "text", "outcome", "prediction", "score", "reason")
 
 
 def result_fields(
-    item: Item, system: RetryPolicy, rounds: Rounds, failure: Fields | None
+    item: Item, policy: RetryPolicy, rounds: Rounds, failure: Fields | None
 ) -> Fields:
     """`failure` is the error that ended it, if one did. Earlier rounds never stand in for it."""
-    if system.is_single:
+    if policy.is_single:
         return failure or scored(item, rounds.drawings[0].read)
-    shown, fields = (None, failure) if failure else _final(item, system, rounds)
+    shown, fields = (None, failure) if failure else _final(item, policy, rounds)
     attempts = [_attempt(item, drawing, final=drawing is shown) for drawing in rounds.drawings]
     history = {"rounds": rounds.used, "attempts": attempts, "decisions": rounds.decisions}
     return fields | _totals(rounds, shown) | history | {"cut_short": rounds.cut_short}
 
 
-def _final(item: Item, system: RetryPolicy, rounds: Rounds) -> tuple[RoundDrawing, Fields]:
+def _final(item: Item, policy: RetryPolicy, rounds: Rounds) -> tuple[RoundDrawing, Fields]:
     standing = rounds.standing()
     shown, answer = elected(standing)
-    read, by = replace(shown.read, answer=answer), "vote" if system.vote > 1 else "drawing"
-    if system.planner and rounds.decision and rounds.decision.action == "answer":
-        told = system.planner.read(item, rounds.decision.words)
+    read, by = replace(shown.read, answer=answer), "vote" if policy.vote > 1 else "drawing"
+    if policy.planner and rounds.decision and rounds.decision.action == "answer":
+        told = policy.planner.read(item, rounds.decision.words)
         kept = {k: v for k, v in read.fields.items() if k not in ("outcome", "score", "reason")}
         read, by = Read(kept | told.fields, told.answer), "planner"
     votes = [drawing.read.answer for drawing in standing]
-    share = agreement(read.answer, votes) if system.vote > 1 else None
+    share = agreement(read.answer, votes) if policy.vote > 1 else None
     return shown, scored(item, read) | {"answered_by": by, "agreement": share}
 
 

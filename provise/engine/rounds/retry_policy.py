@@ -78,17 +78,16 @@ class RetryPolicy:
                 f"{plan.benchmark.name} measures images, so there is no answer to vote on or to "
                 "give in words. Use --rounds, with or without --planner; or --repeats."
             )
-        for name, item in plan.items.items():
-            with within(f"sample {name!r}"):
-                if isinstance(item.protocol, Protocol) and item.protocol.checks.steps:
-                    item.protocol.checks.require_fit(item.question)
+        for item, protocol in plan.drawn_items():
+            with within(f"sample {item.sample.question.id!r}"):
+                if protocol.checks.steps:
+                    protocol.checks.require_fit(item.question)
                 if self.planner and not item.unusable:
                     self.planner.dearest_request(item)
 
-    def inspector(self, item: Item, judge: ModelJudge | None) -> Inspect | None:
+    def inspector(self, protocol: Protocol | None, judge: ModelJudge | None) -> Inspect | None:
         """None where nothing would be done with what it finds."""
-        protocol = item.protocol
-        if self.is_single or not isinstance(protocol, Protocol):
+        if self.is_single or protocol is None:
             return None
 
         def inspect(
@@ -117,9 +116,6 @@ class RetryPolicy:
             times = self.rounds - (item.sample.question.kind == "score")
             further.append((self.planning, self.planner.dearest_request(item), times))
         return [each for each in further if each[2]]
-
-
-SINGLE_ATTEMPT = RetryPolicy()
 
 
 def _has_caption(value: object) -> bool:

@@ -9,24 +9,16 @@ from typing import Any
 from provise.engine.calls.caller import Caller
 from provise.engine.plan import Plan
 from provise.engine.rounds.attempts import Turn, stored_name
-from provise.engine.rounds.retry_policy import RetryPolicy
 from provise.engine.run.folder_choice import usual_folder
+from provise.engine.run.job import Job
 from provise.engine.summary import total_cost
 from provise.language.forms import group_of, in_words, template_of
-from provise.protocols.protocol import Protocol
-from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
 
-def estimate(
-    plan: Plan,
-    record: RunRecord,
-    caller: Caller,
-    judge: Caller | None,
-    out: Path | None,
-    system: RetryPolicy,
-) -> dict[str, Any]:
+def estimate(job: Job, out: Path | None) -> dict[str, Any]:
     """The estimate is for one round. The worst case has every round, at its dearest."""
+    plan, record, caller, judge, policy = job.plan, job.record, job.caller, job.judge, job.policy
     folder = RunFolder(out or usual_folder(record))
     folder.check_free_for(record)
     requests, keys = Counter[str](), set()
@@ -39,13 +31,13 @@ def estimate(
         prompts.setdefault((task, item.place), first.prompt)
         if item.unusable:
             continue
-        for asked, request, times in system.further_requests(item, first, caller, judge):
+        for asked, request, times in policy.further_requests(item, first, caller, judge):
             further[asked] += times
             if asked.model.cached:
-                at_first = 0 if asked is caller else ceil(times / system.rounds)
+                at_first = 0 if asked is caller else ceil(times / policy.rounds)
                 typical += [asked.prices.typical(request)] * at_first
                 worst += [asked.prices.worst(request)] * times
-        for request in (Turn(1, voter).request(first, system.vote) for voter in range(system.vote)):
+        for request in (Turn(1, voter).request(first, policy.vote) for voter in range(policy.vote)):
             if caller.model.cached:
                 stored = folder.replies.get(stored_name(request))
                 if stored or caller.key(request) in keys or caller.is_cached(request):
@@ -54,7 +46,7 @@ def estimate(
                 typical.append(caller.prices.typical(request))
                 worst.append(caller.prices.worst(request))
             requests[task] += 1
-    first_round = (record.samples - len(unusable)) * record.repeats * system.vote
+    first_round = (record.samples - len(unusable)) * record.repeats * policy.vote
     taken = Counter((item.sample.question.task, item.place) for item in plan.items.values())
     return {
         "benchmark": record.benchmark,
@@ -68,7 +60,7 @@ def estimate(
         "groups": _groups(plan),
         "judge_requests": further[judge],
         "later_requests": further[caller],
-        "planner_requests": further[system.planning],
+        "planner_requests": further[policy.planning],
         "estimated_cost": total_cost(typical),
         "worst_case_cost": total_cost(worst),
         "tasks": {
@@ -91,21 +83,20 @@ def estimate(
 def _groups(plan: Plan) -> list[dict[str, Any]]:
     """The questions of each template: how they were understood, and what will be drawn."""
     groups: dict[tuple[str, str, str], dict[str, Any]] = {}
-    for item in plan.items.values():
+    for item, protocol in plan.drawn_items():
         question, meaning = item.sample.question, item.sample.meaning
-        if isinstance(protocol := item.protocol, Protocol):
-            name, understood = group_of(question, meaning), in_words(meaning)
-            described = {
-                "group": name,
-                "task": question.task,
-                "template": template_of(question, meaning),
-                "example": question.text,
-                "samples": 0,
-                "understood": understood,
-                "protocol": protocol.name,
-                "shows": protocol.spec.shows,
-                "drawing": protocol.spec.description,
-                "routed_by": item.sample.routed_by,
-            }
-            groups.setdefault((name, understood, protocol.name), described)["samples"] += 1
+        name, understood = group_of(question, meaning), in_words(meaning)
+        described = {
+            "group": name,
+            "task": question.task,
+            "template": template_of(question, meaning),
+            "example": question.text,
+            "samples": 0,
+            "understood": understood,
+            "protocol": protocol.name,
+            "shows": protocol.spec.shows,
+            "drawing": protocol.spec.description,
+            "routed_by": item.sample.routed_by,
+        }
+        groups.setdefault((name, understood, protocol.name), described)["samples"] += 1
     return sorted(groups.values(), key=lambda group: -group["samples"])

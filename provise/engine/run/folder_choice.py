@@ -7,9 +7,8 @@ from pathlib import Path
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.replies import Reply
-from provise.engine.calls.caller import Caller
-from provise.engine.plan import Plan
 from provise.engine.rounds.attempts import Turn, stored_name
+from provise.engine.run.job import Job
 from provise.models.base import MissingReplyError, Model, ProviderError, Request
 from provise.store.migrations import model_without_code
 from provise.store.records import RunRecord
@@ -30,14 +29,7 @@ def default_folder(record: RunRecord) -> Path:
 def usual_folder(record: RunRecord) -> Path:
     """The default one, or the one in which a named function's run began before its code counted."""
     earlier = default_folder(record.model_copy(update={"model": model_without_code(record.model)}))
-    is_ours = (earlier / "run.json").is_file() and RunFolder(earlier).is_free_for(record)
-    return earlier if is_ours else default_folder(record)
-
-
-def earlier_folders(record: RunRecord) -> list[Path]:
-    """Where an earlier release may have begun this run, with protocols of other digests."""
-    own = usual_folder(record)
-    return [] if own.exists() else sorted(own.parent.glob(f"{own.name[:-8]}????????"))
+    return earlier if RunFolder(earlier).is_free_for(record) else default_folder(record)
 
 
 def unused_folder(record: RunRecord) -> Path:
@@ -47,13 +39,14 @@ def unused_folder(record: RunRecord) -> Path:
     return next(folder for folder in names if not folder.exists())
 
 
-def folder_for(plan: Plan, record: RunRecord, caller: Caller, out: Path | None) -> RunFolder:
+def folder_for(job: Job, out: Path | None) -> RunFolder:
     """`out`, or the default folder. Where that holds other replies, the next one beside it."""
+    record = job.record
     first = out or usual_folder(record)
     for number in count(1):
         folder = RunFolder(first.with_name(f"{first.name}-{number}") if number > 1 else first)
         folder.check_free_for(record)
-        if not (other := _other_reply(plan, record, caller, folder)):
+        if not (other := _other_reply(job, folder)):
             break
         if out:
             raise InputError(
@@ -63,15 +56,15 @@ def folder_for(plan: Plan, record: RunRecord, caller: Caller, out: Path | None) 
     return folder
 
 
-def _other_reply(plan: Plan, record: RunRecord, caller: Caller, folder: RunFolder) -> str | None:
+def _other_reply(job: Job, folder: RunFolder) -> str | None:
     """A model that its name does not identify, such as a file, must still give what is stored.
 
     Its replies may have grown since, or be gone. If some are gone and others new, it is another.
     """
-    if caller.model.identified or not folder.replies.folder.is_dir():
+    if job.caller.model.identified or not folder.replies.folder.is_dir():
         return None
-    gone, unanswered, vote = None, [], record.system.vote if record.system else 1
-    for item, repeat, voter in product(plan.items.values(), range(record.repeats), range(vote)):
+    gone, unanswered, vote = None, [], job.policy.vote
+    for item, repeat, voter in product(job.plan.items.values(), range(job.repeats), range(vote)):
         if item.unusable:
             continue
         request = Turn(1, voter).request(item.request(repeat), vote)
@@ -79,13 +72,13 @@ def _other_reply(plan: Plan, record: RunRecord, caller: Caller, folder: RunFolde
             unanswered.append(request)
             continue
         try:
-            if _content(caller.model.send(request)) != _content(stored):
+            if _content(job.caller.model.send(request)) != _content(stored):
                 return request.id
         except MissingReplyError:
             gone = request.id
         except (ProviderError, InputError):
             return request.id
-    return gone if gone and any(_answers(caller.model, each) for each in unanswered) else None
+    return gone if gone and any(_answers(job.caller.model, each) for each in unanswered) else None
 
 
 def _content(reply: Reply) -> object:

@@ -23,7 +23,6 @@ from provise.language.forms import template_of
 from provise.language.names import is_name
 from provise.models.base import Request
 from provise.protocols.item import Item
-from provise.protocols.protocol import Protocol
 from provise.store.reply_store import ReplyStore
 
 M = TypeVar("M", bound=BaseModel)
@@ -144,14 +143,14 @@ class _Agent:
             found[question.id] = meaning
         return found
 
-    def unconfirmed(self, items: Sequence[Item]) -> list[str]:
+    def unconfirmed(self, plan: Plan) -> list[str]:
         """The ids whose drawing it does not confirm, asked once for a template and protocol."""
         groups: dict[tuple[str, ...], list[Item]] = {}
-        for item in items:
+        for item, protocol in plan.drawn_items():
             question, meaning = item.sample.question, item.sample.meaning
-            drawn = isinstance(item.protocol, Protocol) and item.protocol.spec.shows == "state"
+            drawn = protocol.spec.shows == "state"
             if drawn and meaning and item.routed_by == "agent" and meaning.form != "other":
-                key = (question.task, template_of(question, meaning), item.protocol.name)
+                key = (question.task, template_of(question, meaning), protocol.name)
                 groups.setdefault(key, []).append(item)
 
         def refused(group: list[Item]) -> list[str]:
@@ -240,7 +239,7 @@ def plan_with_agent(
         agent = _Agent(caller, ReplyStore(Path(folder)))
         meanings = agent.meanings([s for s in benchmark.samples if _is_open(s, benchmark, given)])
         plan = planned(_with(benchmark, meanings))
-        refused = agent.unconfirmed(list(plan.items.values()))
+        refused = agent.unconfirmed(plan)
     for name in refused:
         meanings[name] = Meaning(form="other", template=meanings[name].template, by="agent")
     return planned(_with(benchmark, meanings)) if refused else plan

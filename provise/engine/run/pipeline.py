@@ -16,46 +16,35 @@ from provise.core.workers import Workers, close_all, cores, keep_freed_memory
 from provise.engine.calls.caller import Caller
 from provise.engine.calls.judge import ModelJudge
 from provise.engine.grading import Fields, Read, failure, read_reply, result_of
-from provise.engine.plan import Plan
 from provise.engine.rounds.attempts import RoundDrawing, Rounds, Turn, elected, stored_name
 from provise.engine.rounds.final_result import result_fields
 from provise.engine.rounds.planner import open_actions
-from provise.engine.rounds.retry_policy import RetryPolicy
+from provise.engine.run.job import Job
 from provise.models.base import Request
 from provise.models.folder import SENT_PROMPT
-from provise.store.records import RunRecord, Stage
+from provise.store.records import Stage
 from provise.store.run_folder import RunFolder
 from provise.vision.images import suffix_of
 from provise.vision.threads import opencv_on_one_thread
 
 
 class Pipeline:
-    def __init__(
-        self,
-        plan: Plan,
-        record: RunRecord,
-        folder: RunFolder,
-        caller: Caller,
-        judge: Caller | None,
-        system: RetryPolicy,
-    ) -> None:
-        self._record, self._folder, self._caller, self._judge = record, folder, caller, judge
-        self._system = system
-        self._jobs = [(item, n) for item in plan.items.values() for n in range(record.repeats)]
+    def __init__(self, job: Job, folder: RunFolder) -> None:
+        self._plan, self._record, self._policy = job.plan, job.record, job.policy
+        self._folder, self._caller = folder, job.caller
+        self._judge = judge = job.judge if job.record.judge else None
+        self._asked = [(item, n) for item in job.plan.items.values() for n in range(job.repeats)]
         self._begun: dict[int, Rounds] = {}
         self._finished: SimpleQueue[tuple[int, Fields] | BaseException] = SimpleQueue()
-        width, planner, failed = (
-            min(caller.concurrency, len(self._jobs)),
-            system.planning,
-            self._finished.put,
-        )
+        width = min(job.caller.concurrency, len(self._asked))
+        planner, failed = job.policy.planning, self._finished.put
         self._turns_to_send = Semaphore(width)
         self._beginning = Workers(width, self._begin, failed)
         # Apart, or a later round would queue behind new samples that wait for its share of budget.
-        self._asking_again = Workers(width if system.rounds > 1 else 0, self._ask, failed)
+        self._asking_again = Workers(width if job.policy.rounds > 1 else 0, self._ask, failed)
         self._reading = Workers(cores(), self._read, failed)
         self._judging = Workers(judge.concurrency if judge else 0, self._read, failed)
-        self._planning = Workers(planner.concurrency if planner else 0, self._plan, failed)
+        self._planning = Workers(planner.concurrency if planner else 0, self._decide, failed)
 
     def run(self, advance: Callable[[bool], None]) -> Iterator[bytes]:
         """A line of results for each sample and repeat, in the benchmark's order."""
@@ -63,38 +52,38 @@ class Pipeline:
         keep_freed_memory()
         with opencv_on_one_thread():
             try:
-                for number in range(len(self._jobs)):
+                for number in range(len(self._asked)):
                     self._beginning.put(number)
-                while len(lines) < len(self._jobs):
+                while len(lines) < len(self._asked):
                     if isinstance(finished := self._finished.get(), BaseException):
                         raise finished
                     number, fields = finished
                     self._caller.budget.release(number)
-                    item, repeat = self._jobs[number]
+                    item, repeat = self._asked[number]
                     task = self._record.part(item.sample.question.task, item.sample.question.id)
                     fields |= {"control": self._record.model.control}
                     result = result_of(item, repeat, task, fields)
                     lines[number] = zlib.compress(result.line(), 1)
                     advance(result.outcome == "error")
             finally:
-                for caller in filter(None, (self._caller, self._judge, self._system.planning)):
+                for caller in filter(None, (self._caller, self._judge, self._policy.planning)):
                     caller.sender.stop("the run ended.")
                 asking = self._beginning, self._asking_again
                 close_all(*asking, self._planning, self._judging, self._reading)
         return (zlib.decompress(lines[number]) for number in sorted(lines))
 
     def _request(self, number: int, turn: Turn) -> Request:
-        item, repeat = self._jobs[number]
-        return turn.request(item.request(repeat), self._system.vote)
+        item, repeat = self._asked[number]
+        return turn.request(item.request(repeat), self._policy.vote)
 
     def _begin(self, number: int) -> None:
-        item, repeat = self._jobs[number]
-        recorded = self._system.recorded.get((item.sample.question.id, repeat))
-        self._begun[number] = Rounds(self._system.rounds, self._system.vote, recorded)
+        item, repeat = self._asked[number]
+        recorded = self._policy.recorded.get((item.sample.question.id, repeat))
+        self._begun[number] = Rounds(self._policy.rounds, self._policy.vote, recorded)
         self._ask(number)
 
     def _ask(self, number: int) -> None:
-        item, rounds = self._jobs[number][0], self._begun[number]
+        item, rounds = self._asked[number][0], self._begun[number]
         try:
             if item.unusable:
                 raise InputError(item.unusable)
@@ -114,11 +103,11 @@ class Pipeline:
 
     def _set_aside(self, number: int, first: Request) -> None:
         """A drawing is not bought if its verdict, or its later rounds, cannot be afforded."""
-        caller, item = self._caller, self._jobs[number][0]
+        caller, item = self._caller, self._asked[number][0]
         if caller.budget.limit is None:
             return
-        further = self._system.further_requests(item, first, caller, self._judge)
-        further += [(caller, first, 1)] * (self._system.vote - 1)
+        further = self._policy.further_requests(item, first, caller, self._judge)
+        further += [(caller, first, 1)] * (self._policy.vote - 1)
         if further:
             later = sum(times * asked.sender.worst(request) for asked, request, times in further)
             caller.set_aside(number, first, self._folder.replies, stored_name(first), later)
@@ -130,7 +119,7 @@ class Pipeline:
         return name, reply
 
     def _read(self, number: int) -> None:
-        item, rounds = self._jobs[number][0], self._begun[number]
+        item, rounds = self._asked[number][0], self._begun[number]
         drawings = [
             RoundDrawing(turn, self._reading_of(number, turn)) for turn in rounds.next_turns()
         ]
@@ -138,18 +127,20 @@ class Pipeline:
         self._stop_if_failed("judge", self._judge)
         if failed := next((each for each in drawings if each.outcome == "error"), None):
             self._finish(number, failed.read.fields)
-        elif self._system.planning and open_actions(item.sample.question, rounds):
+        elif self._policy.planning and open_actions(item.sample.question, rounds):
             self._planning.put(number)
-        elif not rounds.replay_decision() and self._system.planner and not rounds.was_finished:
+        elif not rounds.replay_decision() and self._policy.planner and not rounds.was_finished:
             lack = ProviseError("the run holds no decision on it. Finish that run first.")
             self._finish(number, failure("planner", lack))
         else:
             self._go_on(number)
 
     def _reading_of(self, number: int, turn: Turn) -> Read:
-        item, (name, reply) = self._jobs[number][0], self._stored(number, turn)
+        item, (name, reply) = self._asked[number][0], self._stored(number, turn)
         judge = ModelJudge(self._judge, self._folder.verdicts) if self._judge else None
-        read = read_reply(item, reply, judge, self._system.inspector(item, judge))
+        read = read_reply(
+            item, reply, judge, self._policy.inspector(self._plan.drawing_for(item), judge)
+        )
         fields = read.fields | {
             "reply": None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}",
             "text": reply.text or None,
@@ -162,11 +153,11 @@ class Pipeline:
             fields["prompt"] = reply.details[SENT_PROMPT]
         return replace(read, fields=fields)
 
-    def _plan(self, number: int) -> None:
+    def _decide(self, number: int) -> None:
         (item, repeat), rounds, planner = (
-            self._jobs[number],
+            self._asked[number],
             self._begun[number],
-            self._system.planner,
+            self._policy.planner,
         )
         assert planner
         image = self._stored(number, elected(rounds.latest())[0].turn)[1].image
@@ -191,5 +182,5 @@ class Pipeline:
             self._finish(number)
 
     def _finish(self, number: int, error: Fields | None = None) -> None:
-        item, rounds = self._jobs[number][0], self._begun.pop(number)
-        self._finished.put((number, result_fields(item, self._system, rounds, error)))
+        item, rounds = self._asked[number][0], self._begun.pop(number)
+        self._finished.put((number, result_fields(item, self._policy, rounds, error)))

@@ -18,7 +18,9 @@ from provise.core.samples import Benchmark, Option, Sample
 from provise.language.choice_words import own_words
 from provise.language.equal_options import as_in_key
 from provise.language.replies import extract
+from provise.models.base import Model
 from provise.models.harness_files import ReplyRow
+from provise.models.reply_files import RepliesModel
 
 _LETTERED = re.compile(r"(?:^|(?<=\s))\(?([A-Z])[).:]\s+")
 _COMPARABLE = ("choice", "boolean", "count", "direction")  # Other truths have many spellings.
@@ -134,6 +136,14 @@ def _same_target(row: ReplyRow, sample: Sample) -> bool | None:
     return None
 
 
+def join_replies(model: Model, benchmark: Benchmark) -> int:
+    """Join a file of replies to the samples, if the model is one. Returns its repeats."""
+    if not isinstance(model, RepliesModel):
+        return 1
+    model.joined = join(model.file, list(model.rows.values()), benchmark)
+    return model.repeats
+
+
 def join(file: Path, rows: Sequence[ReplyRow], benchmark: Benchmark) -> dict[str, str]:
     """For each sample that the file answers, the file's own id. Raises `InputError` unless the
     ids, or else the questions, show which is which."""
@@ -151,9 +161,8 @@ def join(file: Path, rows: Sequence[ReplyRow], benchmark: Benchmark) -> dict[str
             f"{file} has none of the benchmark's ids, such as {next(iter(samples))!r}, and {error}"
         )
         raise InputError(f"{problem or ids}. Give each row the `id` of its sample.") from None
-    if problem and all(
-        ours == theirs for ours, theirs in joined.items()
-    ):  # The ids are ours, then.
+    # If the questions lead to the file's own ids, those are ours and the row is at fault.
+    if problem and all(ours == theirs for ours, theirs in joined.items()):
         raise InputError(f"{problem}. Correct or remove that row.")
     return joined
 

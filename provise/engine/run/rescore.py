@@ -14,8 +14,9 @@ from provise.engine.calls.open_models import judge_name, open_judge
 from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
 from provise.engine.rounds.attempts import Recorded, stored_name
 from provise.engine.rounds.planner import Planner
-from provise.engine.rounds.retry_policy import SINGLE_ATTEMPT, RetryPolicy, checks_digest
-from provise.engine.run.execution import ExtraFigures, describe, execute
+from provise.engine.rounds.retry_policy import RetryPolicy, checks_digest
+from provise.engine.run.execution import KEPT_FACTS, ExtraFigures, execute
+from provise.engine.run.job import Job
 from provise.models.base import Model, ProviderError, Request
 from provise.models.folder import SENT_PROMPT
 from provise.models.specs import ModelSpec
@@ -23,7 +24,6 @@ from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.protocols.routes import as_route
 from provise.protocols.text import TextProtocol
-from provise.protocols.text_versions import frozen_metrics
 from provise.store.records import ModelRecord, Result, RunRecord, SystemRecord
 from provise.store.run_folder import RunFolder, reply_name
 
@@ -81,32 +81,16 @@ def rescore(
     _require_same_questions(folder, old, plan)
     caller = _stand_in(_StoredReplies(folder), old.model, budget)
     plan = replace(plan, left_out=old.left_out, shard=old.shard)
-    origin = digest(
-        old.model_dump(mode="json", exclude_unset=True, exclude={"name", "agent", "groups"})
-    )
-    carried = {
-        "rescored_from": origin,
-        "name": old.name,
-        "agent": old.agent,
-        "groups": old.groups,
-        "system": _system_record(old, plan, judge),
-    }
-    record = describe(plan, caller, judge, old.repeats).model_copy(update=carried)
-    return execute(
-        plan,
-        record,
-        caller,
-        judge,
-        out,
-        progress,
-        lambda new: extra_figures(new) | _changes(folder, new),
-        _replay(folder, old),
-    )
+    origin = digest(old.model_dump(mode="json", exclude_unset=True, exclude=set(KEPT_FACTS)))
+    kept = {key: getattr(old, key) for key in KEPT_FACTS}
+    job = Job(plan, caller, judge, _replay(folder, old), old.repeats, kept)
+    job = job.noting(rescored_from=origin, system=_system_record(old, plan, judge))
+    return execute(job, out, progress, lambda new: extra_figures(new) | _changes(folder, new))
 
 
 def _replay(folder: RunFolder, old: RunRecord) -> RetryPolicy:
     if (system := old.system) is None:
-        return SINGLE_ATTEMPT
+        return RetryPolicy()
     recorded = {(r.id, r.repeat): Recorded.of(r, fixed=bool(old.tool)) for r in folder.results()}
     planner = Planner(None) if system.planner else None
     return RetryPolicy(system.rounds, system.vote, planner, recorded=recorded)
@@ -150,7 +134,7 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
             raise InputError("this run's answers are in text, so --protocols does not apply.")
         file = folder.protocol_file(next(iter(old.tasks.values())))
         stored = TextProtocol.load(file)
-        metrics = frozen_metrics(stored, old.tasks.values())
+        metrics = stored.frozen_metrics(old.tasks.values())
         return make_text_plan(benchmark, stored.with_extractor(judge), metrics)
     protocols, kept = [], {}
     for name, task in old.tasks.items():

@@ -2,28 +2,52 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.samples import Benchmark, Sample
+from provise.engine.calls.open_models import judge_name
 from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
+from provise.engine.run.folder_choice import default_folder, usual_folder
+from provise.engine.run.job import Job
+from provise.engine.run.shards import take_shard
 from provise.protocols.protocol import Protocol, library, load_protocol
 from provise.protocols.routes import GIVEN, as_route
 from provise.protocols.text import TextProtocol
-from provise.protocols.text_versions import frozen_metrics
+from provise.store.migrations import earlier_folders
 from provise.store.records import TaskRecord
 from provise.store.run_folder import RunFolder
 
 
-def with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> Plan:
+def settled(job: Job, out: Path | None, shard: str | None) -> Job:
+    """The job as it will be carried out: what its model can do of one shard, and with the frozen
+    protocols of any run that it resumes."""
+
+    def narrowed(plan: Plan) -> Job:
+        whole = replace(job, plan=plan).within_reach()
+        whole = whole.noting(system=job.policy.record(whole.plan, whole.caller, job.judge))
+        return replace(whole, plan=take_shard(whole.plan, shard)) if shard else whole
+
+    chosen, judge = narrowed(job.plan), judge_name(job.judge.record) if job.judge else None
+    usual = usual_folder(chosen.record)
+    for begun in [out] if out else earlier_folders(usual):
+        if (frozen := _with_frozen_protocols(job.plan, RunFolder(begun), judge)) is not job.plan:
+            resumed = narrowed(frozen)
+            if out or default_folder(resumed.record) == begun:
+                chosen = resumed
+    return chosen
+
+
+def _with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> Plan:
     """The plan as the run in a folder began it. What the user has since changed stays changed, so
     that the folder is then refused.
     """
-    if not (folder.path / "run.json").is_file() or folder.record().answer != plan.answer:
+    if not folder.holds_a_run() or folder.record().answer != plan.answer:
         return plan
     if plan.answer == "text":
         return _in_text(plan, folder)
-    old, routes = folder.record(), _routes(plan)
+    old, routes = folder.record(), plan.routes
     stored = {
         task: route
         for task in plan.tasks.keys() & old.tasks.keys()
@@ -76,16 +100,7 @@ def _in_text(plan: Plan, folder: RunFolder) -> Plan:
     kept = ("reader_version", "prompt", "hints") if ours else ("reader_version",)
     if now.model_copy(update={name: getattr(stored.spec, name) for name in kept}) != stored.spec:
         return plan
-    return make_text_plan(plan.benchmark, stored, frozen_metrics(stored, old))
-
-
-def _routes(plan: Plan) -> dict[str, list[Protocol]]:
-    taken = {(item.sample.question.task, item.place): item.protocol for item in plan.items.values()}
-    routes: dict[str, list[Protocol]] = {task: [] for task in plan.tasks}
-    for (task, _), protocol in sorted(taken.items()):
-        assert isinstance(protocol, Protocol)
-        routes[task].append(protocol)
-    return routes
+    return make_text_plan(plan.benchmark, stored, stored.frozen_metrics(old))
 
 
 def _stored(
