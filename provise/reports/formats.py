@@ -3,19 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_CLEAR = 0.05  # The p-value below which a lead is clear.
+CLEAR = 0.05  # The p-value below which a lead is clear.
 UNION_NOTE = (
-    "Union is the percent that any side got right: a ceiling, as choosing needs the truth. By "
-    "chance is the union of sides that are right as often in each task, but independently."
+    "Union is the percent of samples that at least one run got right. It is an upper limit, since "
+    "picking the right answer needs the truth. By chance is the union that runs with these scores "
+    "would have if their mistakes were independent."
 )
 ROUTED_NOTE = (
-    "Routed sends each task to the side that leads on its other samples, in five folds. "
-    "Intervals are 95%."
+    "Routed is the score of giving each task to the better run, chosen by five-fold "
+    "cross-validation. Intervals are 95%."
 )
 COMBINED_NOTES = (
     "A winner in brackets does not lead clearly (a paired test, with Holm's correction for tasks).",
     UNION_NOTE,
-    "Rescues is the percent of the other side's misses that this side got right.",
+    "Rescues is the percent of the other run's wrong answers that this run got right.",
     ROUTED_NOTE,
 )
 
@@ -42,6 +43,12 @@ def p_value(value: float | None) -> str:
     return "" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
+def is_clear(figure: Mapping[str, Any]) -> bool:
+    """Whether a comparison's difference stands, after any correction for making several."""
+    p = figure.get("p_value_holm", figure["p_value"])
+    return p is not None and p < CLEAR
+
+
 def difference_cells(figure: Mapping[str, Any]) -> dict[str, str]:
     """One figure of a comparison, by the headings of its table."""
     left_out = f" ({figure['left_out']} left out)" if figure["left_out"] else ""
@@ -66,7 +73,7 @@ def combined_cells(figure: Mapping[str, Any], names: Sequence[str]) -> dict[str,
     winner = "–" if figure["difference"] is None else "tie"
     if figure["winner"]:
         winner = first if figure["a"] > figure["b"] else second
-        if figure.get("p_value_holm", figure["p_value"]) >= _CLEAR:
+        if not is_clear(figure):
             winner = f"({winner})"
     return {
         first: number(figure["a"]),

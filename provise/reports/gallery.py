@@ -16,8 +16,10 @@ from provise.reports.metric_notes import metric_notes
 from provise.reports.parser_views import parser_views, replayable
 from provise.reports.report_images import ReportImages
 from provise.reports.reported_run import ReportedRun
+from provise.reports.score_rows import OUTCOMES, WRONG
 from provise.reports.shown_answers import findings, given_points, shown
 from provise.reports.tool_extras import explained
+from provise.reviews.audit import DIFFERENCES
 from provise.store.records import Attempt, Result
 from provise.vision.threads import opencv_on_one_thread
 
@@ -70,12 +72,28 @@ def gallery_data(boards: Sequence[Leaderboard], images: ReportImages) -> dict[st
             "key": run.key,
             "role": run.role,
             "repeats": run.record.repeats,
+            "levels": run.benchmark.levels,
         }
         for board in boards
         for run in board.runs
     ]
-    texts = {"prompts": prompts, "meanings": meanings}
+    texts: dict[str, Any] = {"prompts": prompts, "meanings": meanings, "differences": DIFFERENCES}
+    texts |= {"outcomes": OUTCOMES, "wrong": list(WRONG), "subsets": _subsets(entries)}
     return {"runs": listed, "samples": cards, "results": results, **texts}
+
+
+def _subsets(entries: Sequence[_Entry]) -> dict[str, Any]:
+    """Each with the numbers of its results. Several runs may add to one."""
+    subsets: dict[str, Any] = {
+        key: {"words": subset.words, "beside": subset.beside, "results": []}
+        for run in {entry.run for entry in entries}
+        for key, subset in run.subsets.items()
+    }
+    for number, entry in enumerate(entries):
+        for key, subset in entry.run.subsets.items():
+            if (entry.result.id, entry.result.repeat) in subset.results:
+                subsets[key]["results"].append(number)
+    return dict(sorted(subsets.items()))
 
 
 def _share(records: Sequence[dict[str, Any]], key: str) -> list[str]:

@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
+from typing import Any
 
+from provise.engine.summary import scored_tasks
+from provise.reports.compare import tested_pairs
 from provise.reports.reported_run import ReportedRun, load_runs
-from provise.reports.score_rows import (
-    SHARES,
-    ScoreRow,
-    used_marks,
-)
+from provise.reports.score_rows import ScoreRow
 from provise.store.records import RunRecord
+
+MOST_COMPARED = 8  # That is 28 pairs, which fill a page.
+
+
+@dataclass(frozen=True)
+class RunPair:
+    a: ReportedRun
+    b: ReportedRun
+    found: dict[str, Any]  # As `provise compare` gives it.
 
 
 @dataclass(frozen=True)
@@ -19,78 +28,56 @@ class Leaderboard:
     """Models by their overall score, and then the controls. Systems follow in the same order."""
 
     runs: tuple[ReportedRun, ...]
+    suffix: str  # What sets the files of a second leaderboard apart from those of the first.
+    fields: Sequence[str] = ()  # Those of `--by`.
 
     @property
     def record(self) -> RunRecord:
         return self.runs[0].record
 
-    @property
-    def only_measures(self) -> bool:
-        """Then its tool's own tables stand in for a leaderboard."""
-        return self.runs[0].only_measures
-
     def rows(self, *kinds: str) -> list[ScoreRow]:
-        return [row for kind in kinds for row in self.all_rows if row.kind == kind]
-
-    @property
-    def all_rows(self) -> list[ScoreRow]:
-        return list(self.runs[0].rows.values())
-
-    def lines(self, rows: Sequence[ScoreRow]) -> list[list[ScoreRow]]:
-        """For each of these figures, every run's row."""
-        return [[run.like(row) for run in self.runs] for row in rows]
+        return [row for kind in kinds for row in self.runs[0].rows.values() if row.kind == kind]
 
     @property
     def models(self) -> list[ReportedRun]:
+        """With any people, but no controls."""
         return [run for run in self.runs if run.role != "control"]
 
     @property
-    def groups(self) -> list[list[ReportedRun]]:
-        """Single attempts, and then systems. Each group is ranked by itself."""
-        return [list(runs) for _, runs in groupby(self.runs, lambda run: run.is_system)]
+    def contenders(self) -> list[ReportedRun]:
+        """Those among which one is called the best: models' single attempts, if there are any."""
+        runs = [run for run in self.models if run.role != "person"] or self.models or self.runs
+        return [run for run in runs if run.is_system == runs[0].is_system]
 
     def rank(self, run: ReportedRun) -> int | None:
-        if run.role == "control" or (own := run.overall.score) is None:
+        """Systems are ranked by themselves. Controls and people have no rank."""
+        ranked = [r for r in self.models if r.role != "person" and r.is_system == run.is_system]
+        if run not in ranked or (own := run.overall.score) is None:
             return None
-        rivals = (other for other in self.models if other.is_system == run.is_system)
-        return 1 + sum((other.overall.score or 0) > own for other in rivals)
+        return 1 + sum((other.overall.score or 0) > own for other in ranked)
 
-    @property
-    def marks(self) -> dict[str, str]:
-        return used_marks(row for run in self.runs for row in run.rows.values())
-
-    @property
-    def shares(self) -> dict[str, str]:
-        """Those of `SHARES` that any of its runs has."""
-        known = {
-            key for run in self.runs for key, own in run.overall.shares.items() if own is not None
-        }
-        return {key: words for key, (words, _) in SHARES.items() if key in known}
-
-    @property
-    def notes(self) -> dict[str, list[str]]:
-        """Each note, with the runs that it is about."""
-        notes: dict[str, list[str]] = {}
-        for run in self.runs:
-            for note in run.notes:
-                notes.setdefault(note, []).append(run.label)
-        return notes
-
-    @property
-    def mixed_protocols(self) -> list[str]:
-        """The tasks that the runs which draw did not all ask and read in the same way."""
-        drawn = [e.record.tasks for e in self.runs if e.record.answer == "image"]
-        return [name for name in self.record.tasks if len({t[name].digest for t in drawn}) > 1]
+    @cached_property
+    def pairs(self) -> list[RunPair]:
+        """Of the best models, or with the controls too where there is at most one model."""
+        runs = (self.models if len(self.models) > 1 else self.runs)[:MOST_COMPARED]
+        if not scored_tasks(self.record):
+            return []
+        tested = zip(combinations(runs, 2), tested_pairs(runs), strict=True)
+        return [RunPair(a, b, found) for (a, b), found in tested]
 
 
 def load_leaderboards(paths: Sequence[Path]) -> list[Leaderboard]:
-    by_data: dict[str, list[ReportedRun]] = {}
-    for run in load_runs(list({path.resolve(): path for path in paths}.values())):
-        by_data.setdefault(run.record.data_digest, []).append(run)
+    """Those that hold only a tool's measurements come last."""
 
     def order(run: ReportedRun) -> tuple[bool, bool, bool, float]:
         score = run.overall.score
         return run.is_system, run.role == "control", score is None, -(score or 0)
 
-    boards = (Leaderboard(tuple(sorted(runs, key=order))) for runs in by_data.values())
-    return sorted(boards, key=lambda board: board.only_measures)
+    by_data: dict[str, list[ReportedRun]] = {}
+    for run in load_runs(list({path.resolve(): path for path in paths}.values())):
+        by_data.setdefault(run.record.data_digest, []).append(run)
+    groups = sorted(by_data.values(), key=lambda runs: runs[0].only_measures)
+    return [
+        Leaderboard(tuple(sorted(runs, key=order)), f"-{number}" if number > 1 else "")
+        for number, runs in enumerate(groups, 1)
+    ]

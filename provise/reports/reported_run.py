@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from urllib.parse import urlencode
 
 from provise.core.errors import InputError
 from provise.core.hashing import digest
@@ -23,9 +24,12 @@ from provise.reports.score_rows import (
     rows,
 )
 from provise.reports.system_notes import system_notes
+from provise.reviews.answering import HUMAN_PREFIX
 from provise.reviews.kept_audit import latest_audit
 from provise.store.records import Result, RunRecord
 from provise.store.run_folder import RunFolder
+
+_FILTERS = ("model", "task", "level", "outcome", "only")
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,45 @@ class SampleScore:
 
 
 @dataclass(frozen=True)
+class Subset:
+    """Results that the gallery's own filters cannot pick out."""
+
+    words: str
+    results: frozenset[tuple[str, int]]  # Their ids and repeats.
+    beside: str | None  # The key of a run whose answers are shown next to them.
+
+
+def address(view: str, **filters: str) -> str:
+    query = urlencode({name: value for name, value in filters.items() if value})
+    return f"#{view}?{query}".removesuffix("?")
+
+
+def gallery_link(**filters: str) -> str:
+    """Any other filter, such as `overall`, stands for all the samples."""
+    return address("gallery", **{name: filters.get(name, "") for name in _FILTERS})
+
+
+@dataclass(frozen=True, eq=False)
 class ReportedRun:
     label: str
     key: str  # Names it in addresses and files, whatever its rank or its display name.
     folder: RunFolder
     record: RunRecord
     summary: Summary
+    subsets: dict[str, Subset] = field(default_factory=dict)
+
+    def link(self, **filters: str) -> str:
+        """To its results in the gallery, by `task`, `level`, `outcome`, or `only` a subset."""
+        return gallery_link(model=self.key, **filters)
+
+    def subset(
+        self, words: str, results: Iterable[Result], beside: "ReportedRun | None" = None
+    ) -> str:
+        """Tell the gallery of some results, which `words` describe. Returns a value for `only`."""
+        other = beside.key if beside else None
+        key = digest([words, other])[:8]
+        self.subsets[key] = Subset(words, frozenset((r.id, r.repeat) for r in results), other)
+        return key
 
     @cached_property
     def benchmark(self) -> Benchmark:
@@ -102,6 +139,8 @@ class ReportedRun:
     def role(self) -> str:
         if self.record.model.control:
             return "control"
+        if self.record.model.spec.startswith(HUMAN_PREFIX):
+            return "person"
         return "generator" if self.record.answer == "image" else "text model"
 
     @property
@@ -129,14 +168,16 @@ class ReportedRun:
     def settings(self) -> str:
         """Without the server's address, which is no business of the report's readers."""
         settings = self.record.model.settings.items()
-        return ", ".join(f"{key}={value}" for key, value in settings if key != "base_url")
+        words = [f"{key}={value}" for key, value in settings if key != "base_url"]
+        words += [f"{self.record.repeats} repeats"] * (self.record.repeats > 1)
+        return ", ".join(words + [f"judge {self.summary['judge']}"] * bool(self.summary["judge"]))
 
     @property
     def notes(self) -> list[str]:
         summary = self.summary
         notes = [*protocol_notes(summary), *filter(None, [" ".join(system_notes(summary))])]
         if summary["error"]:
-            notes.append(f"* {summary['error']} of {summary['results']} ended in an error.")
+            notes.append(f"{summary['error']} of {summary['results']} ended in an error.")
         return notes
 
 

@@ -16,27 +16,29 @@ from provise.store.run_folder import RunFolder
 Summary = Mapping[str, Any]
 Kind = Literal["task", "level", "overall", "official", "field"]
 
-ERRORS, UNTRIED, BORROWED, JUDGED, UNMATCHED, NEAR_FLOOR = "*", "†", "‡", "§", "¶", "≈"
+ERRORS, CAVEAT, NEAR_FLOOR = "*", "†", "≈"
 MARKS = {
-    ERRORS: "Errors are left out of this figure",
-    UNTRIED: f"From a built protocol, {UNTESTED}",
-    BORROWED: "A hint was taken from the truth",
-    JUDGED: "Read by a judge",
-    UNMATCHED: "Frozen with a prompt that was not checked against its parser",
-    NEAR_FLOOR: "Not clearly above the floor, which is reached without understanding the image",
+    ERRORS: "Errors are left out of this score",
+    CAVEAT: "Has a caveat about how it was asked or read",
+    NEAR_FLOOR: "Not clearly above the floor, which can be scored without understanding the image",
 }
 # Percentages that a summary and each of its tasks have: their headings, and their meanings.
 SHARES = {
     "state_share": (
         "drawn (%)",
-        "Drawn: the answers that were asked for as a spatial state. The rest were only coded, "
-        "such as by a mark in the slot of a choice.",
+        "Drawn: the questions for which the model draws the answer itself, such as a point or a "
+        "path. For the rest it only draws a code, such as a mark in the slot of a choice.",
     ),
     "registered_share": (
         "registered (%)",
-        "Registered: of the drawings that a parser lays over their source, those that matched it "
-        "in detail. The rest were redrawn too freely, so places in them are less exact.",
+        "Registered: the drawings that could be aligned closely with the input image, of those "
+        "that need it. Positions in the others are less exact.",
     ),
+}
+WRONG = {
+    "incorrect": "read as a wrong answer",
+    "no_answer": "with no readable answer",
+    "refused": "refused",
 }
 OUTCOMES = {
     "correct": ("✓", "Correct"),
@@ -58,7 +60,7 @@ class ScoreRow:
     floor: float | None = None
     counts: Counter[Any] = field(default_factory=Counter)  # Of each outcome.
     level: str | None = None
-    marks: str = ""
+    caveats: tuple[tuple[str, str], ...] = ()  # Each with the task that it is about.
     shares: Mapping[str, float | None] = field(default_factory=dict)  # Only a task or the whole.
     prompt_check: str | None = None  # The weakest of its tasks'.
 
@@ -67,25 +69,34 @@ class ScoreRow:
         return self.counts["error"]
 
     @property
+    def marks(self) -> str:
+        near = near_floor(self.score, self.interval, self.floor)
+        return ERRORS * bool(self.errors) + CAVEAT * bool(self.caveats) + NEAR_FLOOR * near
+
+    @property
     def no_answer_rate(self) -> float | None:
         scored = self.counts.total() - self.errors - self.counts["unscored"]
         return self.counts["no_answer"] / scored if scored else None
 
 
-def marked_row(summary: Summary, row: ScoreRow) -> ScoreRow:
-    tasks = [summary["tasks"][task] for task in row.tasks]
+def _caveats(task: Mapping[str, Any]) -> list[str]:
     applies = {
-        ERRORS: row.errors,
-        UNTRIED: any(task["generation"] == UNTESTED for task in tasks),
-        BORROWED: any(task["hints_from_truth"] for task in tasks),
-        JUDGED: any(task["judge"] for task in tasks),
-        UNMATCHED: any(map(_unchecked, tasks)),
-        NEAR_FLOOR: near_floor(row.score, row.interval, row.floor),
+        "A judge model read the drawings": task["judge"],
+        "A hint in the prompt was taken from the truth": task["hints_from_truth"],
+        f"The protocol was built without a generator, so it is marked {UNTESTED}": (
+            task["generation"] == UNTESTED
+        ),
+        "The frozen prompt was not checked against its parser": _unchecked(task),
     }
-    checks = {task.get("prompt_check") for task in tasks}
+    return [words for words, holds in applies.items() if holds]
+
+
+def marked_row(summary: Summary, row: ScoreRow) -> ScoreRow:
+    tasks = {name: summary["tasks"][name] for name in row.tasks}
+    checks = {task.get("prompt_check") for task in tasks.values()}
     return replace(
         row,
-        marks="".join(mark for mark, holds in applies.items() if holds),
+        caveats=tuple((words, name) for name, task in tasks.items() for words in _caveats(task)),
         prompt_check=next((check for check in PROMPT_CHECKS if check in checks), None),
     )
 
@@ -97,9 +108,18 @@ def _unchecked(task: Mapping[str, Any]) -> bool:
     )
 
 
+def _spelled_out(shown: Iterable[ScoreRow]) -> list[str]:
+    tasks: dict[str, dict[str, None]] = {}
+    for words, task in (caveat for row in shown for caveat in row.caveats):
+        tasks.setdefault(words, {})[task] = None
+    return [f"{words} ({', '.join(names)})" for words, names in tasks.items()]
+
+
 def used_marks(shown: Iterable[ScoreRow]) -> dict[str, str]:
-    used = "".join(row.marks for row in shown)
-    return {mark: meaning for mark, meaning in MARKS.items() if mark in used}
+    """What each mark on these rows means. That of `CAVEAT` names each, with its tasks."""
+    shown = list(shown)
+    meanings = MARKS | {CAVEAT: ". ".join(_spelled_out(shown))}
+    return {mark: words for mark, words in meanings.items() if any(mark in r.marks for r in shown)}
 
 
 def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> ScoreRow:
@@ -147,17 +167,18 @@ def protocol_notes(summary: Summary) -> Iterator[str]:
     if summary["shard"]:
         yield f"This is only shard {summary['shard']}. `provise merge` joins the shards."
     if summary["left_out"]:
-        yield f"Left out, as beyond this model: {', '.join(summary['left_out'])}."
+        left_out = ", ".join(summary["left_out"])
+        yield f"These tasks were left out, since this model cannot do them: {left_out}."
     if extracted := summary.get("extracted"):
         yield f"An extractor model read {extracted} of the {summary['results']} replies."
     if judged := [name for name, task in tasks.items() if task["judge"]]:
-        yield f"{JUDGED} Read by the judge {summary['judge']}: {', '.join(judged)}."
+        yield f"{CAVEAT} Read by the judge {summary['judge']}: {', '.join(judged)}."
     for generation in filter(None, dict.fromkeys(task["generation"] for task in tasks.values())):
         names = [name for name, task in tasks.items() if task["generation"] == generation]
-        mark = f"{UNTRIED} " if generation == UNTESTED else ""
+        mark = f"{CAVEAT} " if generation == UNTESTED else ""
         yield f"{mark}Built protocols, {generation}: {', '.join(names)}."
     if unchecked := [name for name, task in tasks.items() if _unchecked(task)]:
-        yield f"{UNMATCHED} The prompt is unchecked against its parser: {', '.join(unchecked)}."
+        yield f"{CAVEAT} The prompt was not checked against its parser: {', '.join(unchecked)}."
     yield from Origin(**summary.get("origin", {})).notes()
     yield from _task_notes(summary)
 
@@ -167,7 +188,7 @@ def _task_notes(summary: Summary) -> Iterator[str]:
         if "tool" in summary and task["score"] is not None and task["unscored"]:
             yield f"{name}: its score leaves out {task['unscored']} of {task['results']}, unscored."
         if hints := task["hints_from_truth"]:
-            yield f"{BORROWED} {name}: {', '.join(hints)} was taken from the truth."
+            yield f"{CAVEAT} {name}: {', '.join(hints)} was taken from the truth."
         for change in task["corrections"]:
             yield (
                 f"{name}: {change['name']} has been corrected since the protocol was frozen "

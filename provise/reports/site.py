@@ -5,26 +5,27 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
 
-from provise.baselines.floors import FLOORS
 from provise.core.errors import InputError
 from provise.core.files import write_whole
 from provise.core.text_files import read_text
 from provise.core.version import __version__
-from provise.reports.board_pages import BoardPage, board_pages
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
 from provise.reports.leaderboard import load_leaderboards
-from provise.reports.plots import as_pdf
 from provise.reports.rendering import render
 from provise.reports.report_images import ReportImages
-from provise.reports.score_rows import MARKS, NEAR_FLOOR, OUTCOMES, SHARES
-from provise.reports.tables import drawn_share
+from provise.reports.score_rows import NEAR_FLOOR, OUTCOMES, WRONG, used_marks
+from provise.reports.section import Section
+from provise.reports.sections import sections_of
+from provise.reports.sections.breakdown import field_names
+from provise.reports.sections.overview import overview
+from provise.reports.svg_plots import as_pdf, as_svg
 from provise.reports.tool_pages import ToolPage, tool_pages
 from provise.reports.used_protocols import PROMPT_CHECKS, used_protocols
-from provise.reviews.audit import DIFFERENCES
 
 _PAGE = Path(__file__).with_name("page")
 _MARKER = "report.json"
@@ -45,31 +46,34 @@ def check_free(out: Path) -> None:
 def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) -> Path:
     boards = load_leaderboards(runs)
     check_free(out)
-    pages, cards, tools = board_pages(boards, fields), used_protocols(boards), tool_pages(boards)
+    ranked = [board for board in boards if not board.runs[0].only_measures]
+    names = field_names(ranked, fields)
+    ranked = [replace(board, fields=names) for board in ranked]
+    pages = [(board, overview(board), sections_of(board)) for board in ranked]
+    protocols, tools = used_protocols(boards), tool_pages(boards)
     write_whole(out / _MARKER, json.dumps({"format": _FORMAT, "provise_version": __version__}))
     images = ReportImages(out / "images")
-    gallery = gallery_data(boards, images) | {"outcomes": OUTCOMES, "differences": DIFFERENCES}
+    gallery = gallery_data(boards, images)
+    sections = [(board, section) for board, _, own in pages for section in own]
+    plots = {plot.name: as_svg(board, plot) for board, own in sections for plot in own.plots}
     plotted = [(page, *page.plots(gallery)) for page in tools]
-    plots = {name: svg for page in pages for name, svg in page.plots()}
-    files = _files(pages, tools, plots | {n: svg for *_, own in plotted for n, svg in own.items()})
+    plots |= {name: svg for *_, own in plotted for name, svg in own.items()}
+    files = _files([*(section for _, section in sections), *tools], plots)
     script = "".join(read_text(_PAGE / name) for name in _SCRIPTS)
     text = render(
         _PAGE / "index.html",
         pages=pages,
         boards=boards,
-        cards=cards,
+        protocols=protocols,
         tools=tools,
         plots=[(page, Markup(html)) for page, html, _ in plotted if html],
         gallery=gallery,
-        images=images,
         files={name: _base64(content) for name, content in files.items()},
         version=__version__,
-        FLOORS=FLOORS,
-        MARKS=MARKS,
+        used_marks=used_marks,
+        WRONG=WRONG,
         OUTCOMES=OUTCOMES,
         PROMPT_CHECKS=PROMPT_CHECKS,
-        SHARES=SHARES,
-        drawn_share=drawn_share,
         NEAR_FLOOR=NEAR_FLOOR,
         MOST_REPLAYS=MOST_REPLAYS,
         style=Markup("".join(read_text(_PAGE / name) for name in _STYLES)),
@@ -90,12 +94,9 @@ def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _files(
-    pages: Sequence[BoardPage], tools: Sequence[ToolPage], plots: Mapping[str, str]
-) -> dict[str, bytes]:
+def _files(parts: Sequence[Section | ToolPage], plots: Mapping[str, str]) -> dict[str, bytes]:
     """The tables and plots, by their paths in the report."""
-    tables = [file for page in pages for table in page.tables() for file in table.files()]
-    tables += [file for page in tools for file in page.files()]
+    tables = [file for part in parts for file in part.files()]
     files = {f"tables/{name}": text.encode(errors="replace") for name, text in tables}
     for name, svg in plots.items():
         files |= {f"plots/{name}.svg": svg.encode(), f"plots/{name}.pdf": as_pdf(svg)}

@@ -4,12 +4,11 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
-Cell = str | float | None
-Table = list[list[Cell]]  # The first row is the heading.
+Value = str | float | None
+Grid = list[list[Value]]  # The first row is the heading.
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -46,61 +45,29 @@ _FITTED = r"{\providecommand{\resizebox}[3]{#3}\noindent"
 _FITTED += r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{"
 
 
-@dataclass(frozen=True)
-class Export:
-    """One table's files. `name` is their stem."""
-
-    name: str
-    for_people: Table
-    for_programs: Table
-    notes: Sequence[str] = ()
-    words: int = 1  # How many columns, from the left, hold words and not figures.
-    totals: Collection[int] = ()  # The rows of `for_people` that sum up others.
-
-    def files(self) -> Iterator[tuple[str, str]]:
-        yield f"{self.name}.csv", as_csv(self.for_programs)
-        yield f"{self.name}.md", as_markdown(self.for_people, self.notes)
-        yield f"{self.name}.tex", as_latex(self.for_people, self.notes, self.words, self.totals)
-
-
-@dataclass(frozen=True)
-class Tables:
-    """A section of the page: one table, and further ones that fold away under their titles."""
-
-    title: str
-    main: Export
-    further: Mapping[str, Export] = field(default_factory=dict)
-    links: Mapping[str, str] = field(default_factory=dict)
-
-
-def table_of(rows: Sequence[Mapping[str, Cell]]) -> Table:
-    """From rows that each have every heading."""
-    return [list(rows[0]), *(list(row.values()) for row in rows)]
-
-
-def _one_line(cell: Cell) -> str:
+def _one_line(cell: Value) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", "" if cell is None else str(cell)).strip()
 
 
-def _for_spreadsheet(cell: Cell) -> Cell:
+def _for_spreadsheet(cell: Value) -> Value:
     if not isinstance(cell, str):
         return cell
     # Some locales split at a semicolon, so a formula could also start after one.
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])", r"\1'", _one_line(cell))
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: Grid) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_for_spreadsheet, row) for row in table)
     return text.getvalue()
 
 
-def _markdown(cell: Cell) -> str:
+def _markdown(cell: Value) -> str:
     escaped = re.sub(r"[\\`*_\[\]|~$!#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", _one_line(cell))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def as_markdown(table: Table, notes: Sequence[str] = ()) -> str:
+def as_markdown(table: Grid, notes: Sequence[str] = ()) -> str:
     heading, *body = ("| " + " | ".join(map(_markdown, row)) + " |" for row in table)
     lines = [heading, "|" + "---|" * len(table[0]), *body]
     return "\n".join([*lines, *(f"\n{_markdown(note)}" for note in notes)]) + "\n"
@@ -111,7 +78,7 @@ def _in_pdflatex(character: str) -> bool:
     return character.isascii() or character in _LATEX or character in _PLAIN_LATEX or bool(accented)
 
 
-def _latex(cell: Cell) -> str:
+def _latex(cell: Value) -> str:
     parts = []
     for known, run in groupby(unicodedata.normalize("NFC", _one_line(cell)), _in_pdflatex):
         text = "".join(run)
@@ -123,7 +90,7 @@ def _latex(cell: Cell) -> str:
     return re.sub("-(?=-)", "-{}", "".join(parts)).replace("–", "--")  # Hyphens make no dash.
 
 
-def _boxed(cell: Cell, longest: int, left: bool, anchor: str) -> str:
+def _boxed(cell: Value, longest: int, left: bool, anchor: str) -> str:
     """A long name takes several lines, or the whole table would shrink to make room for it."""
     text = _one_line(cell)
     if len(text) <= longest:
@@ -133,14 +100,14 @@ def _boxed(cell: Cell, longest: int, left: bool, anchor: str) -> str:
     return rf"\parbox[{anchor}]{{{width:.0f}em}}{{{ragged}\strut{{}}{_latex(text)}\strut}}"
 
 
-def _latex_row(row: Sequence[Cell], words: int) -> str:
+def _latex_row(row: Sequence[Value], words: int) -> str:
     names = [_boxed(cell, _LONGEST_NAME, left=True, anchor="t") for cell in row[:words]]
     figures = [_latex(re.sub(r"(?<!\w)-(?=\d)", "−", _one_line(cell))) for cell in row[words:]]
     return " & ".join([*names, *figures]) + r" \\"
 
 
 def as_latex(
-    table: Table, notes: Sequence[str] = (), words: int = 1, totals: Collection[int] = ()
+    table: Grid, notes: Sequence[str] = (), words: int = 1, totals: Collection[int] = ()
 ) -> str:
     heading = (_boxed(cell, _LONGEST_HEADING, n < words, "b") for n, cell in enumerate(table[0]))
     lines = [

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
-from urllib.parse import urlencode
 
 from provise.core.errors import InputError
-from provise.reports.formats import dollars
 from provise.reports.leaderboard import Leaderboard
-from provise.reports.reported_run import ReportedRun
-from provise.reports.table_formats import Export, Table, as_csv
-from provise.reports.tables import costs
+from provise.reports.reported_run import ReportedRun, address
+from provise.reports.section import Section
+from provise.reports.sections.score_tables import cost_section
+from provise.reports.table import Cell, Data, Line, Table, records_as_csv
 from provise.reports.tool_extras import ReportedTool
 from provise.verification.figures import Figures, Row, ToolTable, by_generator, named_generators
 from provise.verification.tool import TOOLS, Tool, open_tool
@@ -30,7 +29,7 @@ _PARTS = {"value": "", "low": " low", "high": " high", "sd": " sd"}
 class ToolPage:
     tool: Tool
     runs: dict[str, tuple[int, ReportedRun]]  # By name: its number in the gallery, and itself.
-    tables: Sequence[ToolTable]
+    sections: Sequence[Section]
 
     @property
     def notes(self) -> list[str]:
@@ -47,7 +46,7 @@ class ToolPage:
         def linked(row: Row, number: int, run: ReportedRun) -> Row:
             place = {"sample": row["id"], "variant": variants[number, row["id"]], "from": run.key}
             place["repeat"] = row["repeat"] or ""
-            return row | {"link": f"#gallery?{urlencode({k: v for k, v in place.items() if v})}"}
+            return row | {"link": address("gallery", **place)}
 
         rows = {}
         for name, (label, generator) in named_generators(summaries).items():
@@ -59,14 +58,14 @@ class ToolPage:
         return tool.plots(figures, rows), files
 
     def files(self) -> Iterator[tuple[str, str]]:
-        for table in self.tables:
-            cells: Table = [list(row) for row in table.rows]
-            name, notes = f"{self.tool.name}-{table.name}", [*table.notes, self.tool.about]
-            yield from Export(name, cells, _with_numbers(table), notes, table.words).files()
-        rows = [{"run": n} | row for n, (_, e) in self.runs.items() for row in e.folder.scores()]
-        columns = list(dict.fromkeys(name for row in rows for name in row))
-        lines = ([_cell(row.get(name)) for name in columns] for row in rows)
-        yield f"{self.tool.name}-images.csv", as_csv([list(columns), *lines])
+        for table in filter(None, (section.table for section in self.sections)):
+            yield from replace(table, notes=[*table.notes, self.tool.about]).files()
+        rows = [
+            {"run": name} | {key: _flat(value) for key, value in row.items()}
+            for name, (_, run) in self.runs.items()
+            for row in run.folder.scores()
+        ]
+        yield f"{self.tool.name}-images.csv", records_as_csv(rows)
 
 
 def _named(generator: str, run: ReportedRun) -> str:
@@ -83,28 +82,38 @@ def _summaries(runs: Mapping[str, tuple[int, ReportedRun]]) -> dict[str, Figures
     return {name: renamed(run) for name, (_, run) in runs.items()}
 
 
-def _with_numbers(table: ToolTable) -> Table:
-    """A tool's table holds text. Here each number in a figure has a column of its own."""
-    columns: Table = []
-    for place, (heading, *cells) in enumerate(zip_longest(*table.rows, fillvalue="")):
-        found = [_FIGURE.fullmatch(str(cell)) for cell in cells]
-        figures = [match.groupdict() for match in found if match]
-        if place < table.words or len(figures) < len(cells):
-            columns.append([heading, *cells])
-            continue
-        unit = " (%)" if any(figure["percent"] for figure in figures) else ""
-        for part, suffix in _PARTS.items():
-            if not suffix or any(figure[part] for figure in figures):
-                numbers = (_number(figure[part]) for figure in figures)
-                columns.append([f"{heading}{suffix}{unit}", *numbers])
-    return [list(row) for row in zip(*columns, strict=True)]
+def _numbers(heading: str, texts: Sequence[str]) -> list[Data | None]:
+    """A tool's table holds text. In CSV, each number of a figure gets a column of its own."""
+    figures = [match.groupdict() for match in map(_FIGURE.fullmatch, texts) if match]
+    if len(figures) < len(texts):
+        return [None] * len(texts)
+    unit = " (%)" if any(figure["percent"] for figure in figures) else ""
+    parts = {p: end for p, end in _PARTS.items() if not end or any(f[p] for f in figures)}
+    return [{heading + end + unit: _number(f[p]) for p, end in parts.items()} for f in figures]
+
+
+def _section(tool: Tool, table: ToolTable, links: Mapping[str, str]) -> Section:
+    """`links` has the address of each generator's images."""
+    heading, *rows = table.rows
+    rows = rows or [["–"] * len(heading)]
+    lines: list[Line] = [{} for _ in rows]
+    anyone = next(iter(links.values())) if len(set(links.values())) == 1 else "#gallery"
+    for place, (name, *cells) in enumerate(zip_longest(heading, *rows, fillvalue="")):
+        texts, is_figure = list(map(str, cells)), place >= table.words
+        numbers = _numbers(name, texts) if is_figure else [None] * len(texts)
+        for line, row, text, data in zip(lines, rows, texts, numbers, strict=True):
+            link = next((links[key] for key in (name, *row[: table.words]) if key in links), anyone)
+            line[Cell(name)] = Cell(text, link if is_figure else "", data)
+    return Section(
+        table.title, "", Table(f"{tool.name}-{table.name}", lines, table.notes, table.words)
+    )
 
 
 def _number(text: str | None) -> float | None:
     return None if text is None else float(text) if "." in text else int(text)
 
 
-def _cell(value: Any) -> Any:
+def _flat(value: Any) -> Any:
     return " ".join(map(str, value)) if isinstance(value, list) else value
 
 
@@ -116,13 +125,15 @@ def _page(tool: Tool, numbered: Sequence[tuple[int, ReportedRun]]) -> ToolPage:
     }
     try:
         tables = list(tool.tables(_summaries(runs)))
+        named = named_generators(_summaries(runs))
     except (KeyError, TypeError, ValueError):
         folders = ", ".join(str(run.folder.path) for _, run in numbered)
         raise InputError(f"a summary is damaged, in {folders}. Run its command again.") from None
+    links = {name: runs[label][1].link() for name, (label, _) in named.items()}
+    sections = [_section(tool, table, links) for table in tables]
     if paid := [e for _, e in numbered if e.only_measures and e.summary["cost"] != 0]:
-        rows = [["–" if c is None else str(c) for c in row] for row in costs(paid, dollars)]
-        tables.append(ToolTable("costs", "Cost and latency", rows, words=2))
-    return ToolPage(tool, runs, tables)
+        sections.append(cost_section(paid, f"{tool.name}-costs"))
+    return ToolPage(tool, runs, sections)
 
 
 def tool_pages(boards: Sequence[Leaderboard]) -> list[ToolPage]:

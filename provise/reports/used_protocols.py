@@ -7,7 +7,7 @@ from typing import Any
 from provise.core.yaml_files import read_yaml
 from provise.protocols.wording import BY_CONSTRUCTION, FOLLOWED, UNCHECKED
 from provise.reports.leaderboard import Leaderboard
-from provise.reports.reported_run import ReportedRun
+from provise.reports.reported_run import ReportedRun, address
 from provise.store.records import TaskRecord
 
 PROMPT_CHECKS = {
@@ -29,15 +29,21 @@ class UsedProtocol:
     record: TaskRecord
     data: dict[str, Any]
     drawn: bool
+    example: tuple[str, str] | None = None  # A prompt as it was sent, and a link to its sample.
     tasks: dict[str, str] = field(default_factory=dict)  # With how much of each, if not all.
     runs: dict[str, str] = field(default_factory=dict)  # Each one's label, by its key.
-    uses: list[dict[str, str | None]] = field(default_factory=list)  # As a score's link names them.
+    uses: list[dict[str, str]] = field(default_factory=list)  # As a link names them.
     # The tasks of each metric, by its name and its meaning.
     metrics: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)
 
     def add_use(self, run: ReportedRun, task: str) -> None:
         self.tasks[task], self.runs[run.key] = _part_of(run, task, self.record), run.label
-        self.uses.append({"model": run.key, "task": task, "level": run.record.tasks[task].level})
+        self.uses.append({"model": run.key, "task": task})
+        for result in () if self.example else run.results:
+            if result.prompt and run.record.part(result.task, result.id) == self.record:
+                link = address("gallery", sample=result.id, **{"from": run.key})
+                self.example = result.prompt, link
+                break
         for metric in run.metrics.get(task, {}).items():
             self.metrics.setdefault(metric, {})[task] = None
 
@@ -65,13 +71,13 @@ def _part_of(run: ReportedRun, task: str, part: TaskRecord) -> str:
 
 
 def used_protocols(boards: Sequence[Leaderboard]) -> list[UsedProtocol]:
-    cards: dict[tuple[str | None, ...], UsedProtocol] = {}
+    used: dict[tuple[str | None, ...], UsedProtocol] = {}
     for run in (run for board in boards for run in board.runs):
         for name, task in run.record.tasks.items():
             for part in task.parts:
                 key = (part.digest, part.protocol, part.mode, part.generation)
-                if key not in cards:
+                if key not in used:
                     data = read_yaml(run.folder.protocol_file(part))
-                    cards[key] = UsedProtocol(part, data, run.record.answer == "image")
-                cards[key].add_use(run, name)
-    return sorted(cards.values(), key=lambda card: not card.drawn)
+                    used[key] = UsedProtocol(part, data, run.record.answer == "image")
+                used[key].add_use(run, name)
+    return sorted(used.values(), key=lambda each: not each.drawn)

@@ -101,6 +101,7 @@ def test_the_share_of_registered_drawings_is_given():
     assert (run.overall, run.summary["registered_share"]) == (100, 75)
     assert run.summary["tasks"]["counting"]["registered_share"] == 75
     assert "75.0% of the drawings could be aligned" in shown.out
-    page = provise.report("run", out="report").read_text()
-    assert ("Registered (%)" in page, '<td class="share">75.0</td>' in page) == (True, True)
+    provise.report("run", out="report")
+    heading, _, line, *_ = Path("report/tables/leaderboard.md").read_text().splitlines()
+    assert (heading.endswith("| registered (%) |"), line.endswith("| 75.0 |")) == (True, True)
     assert provise.run(bench, "control:oracle", answer="text").summary["registered_share"] is None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import provise
 from tests.support.packages import counting_package, lettered, record, write_package
-from tests.support.report_files import data_of, table
+from tests.support.report_files import data_of, table, words_of
 from tests.support.reviewing import write_labels
 from tests.support.scored import scored_run
 
@@ -21,7 +21,7 @@ def test_an_audit_stands_beside_the_parsers_score_and_a_models_labels_are_marked
     assert (float(overall["score"]), overall["labels"]) == (50, "1 of 3 model-labelled")
     assert float(overall["corrected"]) == round(found["corrected_overall"], 4) > 80
     assert [row["score"] for row in table("leaderboard")] == ["75.0", "50.0"]
-    assert "corrected <b>83.3</b>" in page.read_text()
+    assert "corrected to 83.3" in words_of(page)
     marked = [label for result in data_of(page)["results"] for label in result.get("labels", ())]
     assert [(m["kind"], m["reviewer"], m["model_labelled"], m["picked"]) for m in marked] == [
         ("missed", "ada", False, False),
@@ -35,7 +35,7 @@ def test_an_audit_of_other_results_is_left_out(caplog):
     Path("ada.jsonl").unlink()
     Path("run-replies/q2.txt").write_text("Answer: 2")
     provise.run("bench", "folder:run-replies", answer="text", out="run", progress=False)
-    assert "corrected <b>" not in provise.report(run, out="out").read_text()
+    assert "corrected to" not in words_of(provise.report(run, out="out"))
     assert "Run `provise audit` again" in caplog.text
 
 
@@ -70,5 +70,6 @@ def test_a_frozen_protocol_whose_prompt_is_unchecked_marks_its_scores():
         file.write_text(json.dumps(summary))
         provise.report(run, out="out")
         assert table("leaderboard")[0]["prompt_check"] == check
-        marked = r"\P{}" in Path("out/tables/leaderboard.tex").read_text()
+        explained = r"\dag{} The frozen prompt was not checked against its parser (counting)."
+        marked = explained in Path("out/tables/leaderboard.tex").read_text()
         assert marked == (frozen and check == "unchecked")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import provise
 from provise.core.samples import Target
 from provise.reports.metric_notes import metric_notes
-from provise.reports.plots import wrapped
+from provise.reports.svg_plots import wrapped
 from tests.support.packages import cli, counting_package
 from tests.support.report_files import table
 from tests.support.scored import benchmark_of, scored_run

@@ -56,7 +56,7 @@ def test_the_report_sets_each_run_that_draws_against_each_that_writes():
     provise.run(write_package("bench", records), "control:oracle", out="shown", **options)
     provise.report("shown", out="out")
     assert not Path("out/tables/showing.csv").exists()
-    provise.run("bench", "control:copy", out="blank", **options)
+    provise.run("bench", "control:chance", out="blank", **options)
     provise.run("bench", "control:copy", answer="text", out="told", name="Words", **options)
     provise.report("told", "blank", "shown", out="out")
     overall = next(row for row in table("showing") if row["figure"] == "overall")
@@ -69,6 +69,6 @@ def test_the_report_sets_each_run_that_draws_against_each_that_writes():
         100,
         0,
     ]
-    text = Path("out/tables/showing.md").read_text()
-    assert ("| (showing) |" in text, "A control is no model" in text) == (True, True)
+    text = Path("out/tables/together.md").read_text()
+    assert ("| (showing) |" in text, "A control is not a model" in text) == (True, True)
     assert len(list(Path("out/tables").glob("showing-*.tex"))) == 1

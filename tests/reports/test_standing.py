@@ -21,6 +21,7 @@ from tests.support.artifacts import (
     task,
     write_artifact,
 )
+from tests.support.report_files import data_of
 from tests.support.servers import verdict
 
 COUNT = task("instance_marker_count", metric="exact_count")
@@ -126,10 +127,10 @@ def test_two_readings_of_one_drawing_are_shown_where_they_differ(artifact):
     source = provise.report(paper, ours, out="report").read_text()
     (row,) = table("readings")
     assert (row["id"], row["paper_read"], row["ours_outcome"]) == ("q1", "0", "no_answer")
-    (card,) = re.findall(r'<a class="card panel" href="#gallery\?sample=q1.*?</a>', source, re.S)
-    pictures = re.findall(r'src="(.*?)"', card)
-    assert [Path("report", name).is_file() for name in pictures] == [True, True]
-    assert html.escape(MARKUP) in card
+    (only,) = re.findall(r'disagree on <a href="[^"]*only=(\w+)">1</a> of 2 drawings', source)
+    data = data_of(Path("report/index.html"))
+    (shown,) = (data["results"][number] for number in data["subsets"][only]["results"])
+    assert (data["samples"][shown["sample"]]["id"], shown["read"]["words"]) == ("q1", "0")
 
 
 def test_drawings_that_were_made_twice_are_not_taken_for_two_readings(artifact):

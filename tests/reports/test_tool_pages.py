@@ -69,7 +69,7 @@ def test_dots_that_coincide_can_each_be_opened_and_the_maps_saved(browser, serve
         page.locator(".maps circle").last.click()
         page.locator("#choice").get_by_role("button", name="Close").click()
         assert click_everything(page, report, "#plots") == {"download": 2}
-        assert click_everything(page, report, "#leaderboard") == {"download": 7, "link": 2}
+        assert click_everything(page, report, "#leaderboard") == {"download": 7, "link": 3}
         expect(page.locator("#leaderboard-view")).to_contain_text(
             "void r_v: the share of the frame"
         )
@@ -123,7 +123,7 @@ def test_every_kind_of_run_shares_one_report(browser, server):
             "AGHI-QA",
         ]
         assert "50% no answer" in page.locator("td.overall").first.inner_text()
-        page.locator(".plain td a").nth(1).click()
+        page.get_by_label("Cost and latency", exact=True).nth(1).locator("td a").first.click()
         page.wait_for_selector(".card")
         assert "control:oracle" in page.locator(".card").inner_text()
     provise.report(runs[2], out="report")

@@ -11,6 +11,7 @@ from provise.reviews.kept_audit import latest_audit
 from provise.reviews.label_answers import same
 from provise.vision.images import load_mask
 from tests.support.packages import cli, counting_package
+from tests.support.report_files import words_of
 from tests.support.reviewing import PATH, ask, drawn_run, serving, write_labels
 from tests.support.scored import scored_run
 
@@ -229,7 +230,7 @@ def test_the_report_keeps_an_audit_of_a_file_and_follows_its_corrections():
     provise.audit(run, labels=file)
     Path(file).unlink()
     assert latest_audit(run.path)["agreement"] == 100
-    assert "corrected <b>" in provise.report(run, out="out").read_text()
+    assert "corrected to" in words_of(provise.report(run, out="out"))
 
 
 def test_every_drawing_of_a_vote_is_offered_and_the_vote_is_taken_again():

@@ -10,7 +10,21 @@ from playwright.sync_api import expect
 
 from tests.support.browser import watched
 
-_SHOWN = {"#gallery": ".card", "#protocols": ".protocol:visible", "#plots": "figure:visible"}
+# Clicks one link to each address, and gives what it then shows. One call keeps hundreds quick.
+_FOLLOW = """view => {
+  const home = location.hash, found = {};
+  for (const link of view.querySelectorAll("a[href^='#']:not(svg a)")) {
+    const href = link.getAttribute("href");
+    if (href in found) continue;
+    link.click();
+    const shown = document.querySelector(".view:not([hidden])");
+    found[href] = location.hash === href && (href.startsWith("#gallery")
+      ? shown.querySelector("#count").textContent
+      : shown.querySelectorAll(".protocol:not([hidden]), section").length);
+    go(home || "#");
+  }
+  return found;
+}"""
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
@@ -37,10 +51,15 @@ def opened(browser, report, address="", *, served):
     assert faults == []
 
 
+def followed(view):
+    """For each link: the gallery's count, or the number of protocols or sections that it shows."""
+    return view.evaluate(_FOLLOW)
+
+
 def click_everything(page, report, address):
     """Click each link and summary of a view, check what it did, and count them by kind."""
     page.evaluate("address => { location.hash = address; }", address)
-    view, clicked, seen = page.locator(f"{address.partition('?')[0]}-view"), Counter(), set()
+    view, clicked = page.locator(f"{address.partition('?')[0]}-view"), Counter()
     expect(view).to_be_visible()
     for summary in view.locator("summary:visible").all():
         details = summary.locator("..")
@@ -48,22 +67,14 @@ def click_everything(page, report, address):
         summary.click()
         expect(details).to_have_js_property("open", not was_open)
         clicked["summary"] += 1
-    links = view.locator("a:visible:not(svg a)")
-    for number, href in enumerate(
-        links.evaluate_all("all => all.map(a => a.getAttribute('href'))")
-    ):
-        if href in seen:
-            continue
-        seen.add(href)
-        if href.startswith("#"):
-            links.nth(number).click()
-            assert page.url.endswith(href)
-            expect(page.locator(_SHOWN[href.partition("?")[0]]).first).to_be_visible()
-            page.go_back()
-        else:
-            with page.expect_download() as saving:
-                links.nth(number).click()
-            assert saving.value.suggested_filename == href.rpartition("/")[2]
-            assert saving.value.path().read_bytes() == (report.parent / href).read_bytes()
-        clicked["link" if href.startswith("#") else "download"] += 1
+    for href, shown in followed(view).items():
+        assert shown, href
+        clicked["link"] += 1
+    for link in view.locator("a[download]:visible").all():
+        href = link.get_attribute("href")
+        with page.expect_download() as saving:
+            link.click()
+        assert saving.value.suggested_filename == href.rpartition("/")[2]
+        assert saving.value.path().read_bytes() == (report.parent / href).read_bytes()
+        clicked["download"] += 1
     return clicked

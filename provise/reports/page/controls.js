@@ -14,20 +14,33 @@ for (const link of document.querySelectorAll("a[download]")) {
   });
 }
 
+// The first column stays in place, and the others stop at its edge, so that no number is cut there.
 for (const box of document.querySelectorAll(".scrolling")) {
-  const [more, table] = box.children;
-  const atEnd = () => table.scrollLeft + table.clientWidth >= table.scrollWidth - 1;
+  const [more, view] = box.children;
+  const table = view.firstElementChild;
+  const [fixed, ...columns] = table.rows[0].cells;
+  const stops = () => columns.map((cell) => cell.getBoundingClientRect().x - columns[0].getBoundingClientRect().x);
+  const atEnd = () => view.scrollLeft + view.clientWidth >= view.scrollWidth - 1;
   const update = () => {
-    more.hidden = table.scrollWidth <= table.clientWidth + 1;
     more.textContent = atEnd() ? "← First columns" : "More columns →";
     box.classList.toggle("cut", !atEnd());
   };
-  more.onclick = () => {
-    const covered = table.querySelector("th").offsetWidth; // The first column stays in place.
-    table.scrollLeft = atEnd() ? 0 : table.scrollLeft + Math.max(80, table.clientWidth - covered - 20);
+  const fit = () => {
+    table.style.borderRight = "";
+    const beyond = view.scrollWidth - view.clientWidth;
+    more.hidden = beyond <= 1;
+    const last = stops().find((stop) => stop >= beyond) ?? beyond;
+    if (!more.hidden) table.style.borderRight = `${Math.ceil(last - beyond)}px solid transparent`;
+    view.style.scrollPaddingLeft = `${fixed.offsetWidth}px`;
+    update();
   };
-  table.onscroll = update;
-  new ResizeObserver(update).observe(table);
+  more.onclick = () => {
+    const ahead = stops().filter((stop) => stop > view.scrollLeft + 1);
+    const firstCut = ahead.findLast((stop) => stop <= view.scrollLeft + view.clientWidth - fixed.offsetWidth);
+    view.scrollLeft = atEnd() ? 0 : firstCut ?? ahead[0] ?? view.scrollWidth;
+  };
+  view.onscroll = update;
+  new ResizeObserver(fit).observe(view);
 }
 
 // Dots may lie on one another, so a click among several lists them all.
@@ -68,8 +81,16 @@ dialog.onkeydown = (event) => {
   const title = { ArrowLeft: "Previous sample", ArrowRight: "Next sample" }[event.key];
   if (title && !event.altKey && !event.metaKey) dialog.querySelector(`[title="${title}"]`).click();
 };
+
+const root = document.documentElement.dataset;
+function remember(action) {
+  try {
+    action(localStorage);
+  } catch { /* Where a browser forbids storage, the choice lasts until the page is closed. */ }
+}
+remember((storage) => { root.theme = storage.getItem("provise-theme") ?? ""; });
 byId("theme").onclick = () => {
-  const root = document.documentElement.dataset;
   const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = dark ? "light" : "dark";
+  remember((storage) => storage.setItem("provise-theme", root.theme));
 };

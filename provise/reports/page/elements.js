@@ -1,7 +1,7 @@
 "use strict";
 // The page's scripts are joined into one. Text from a run only ever becomes a text node.
 const byId = (id) => document.getElementById(id);
-const { runs, samples, results, prompts, meanings, outcomes, differences } = JSON.parse(byId("data").textContent);
+const { runs, samples, results, prompts, meanings, outcomes, wrong, differences, subsets } = JSON.parse(byId("data").textContent);
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -106,17 +106,33 @@ function readings(result) {
 
 // The list
 
-function matching({ model, task, outcome, search = "" }) {
-  const words = search.toLowerCase();
-  const asked = samples.map((sample) => (!task || sample.task === task) &&
-    (!words || `${sample.id} ${sample.question}`.toLowerCase().includes(words)));
-  return results.filter((result) => asked[result.sample] &&
+// Filters beyond a result's own outcome: their words, and their tests.
+const GROUPS = {
+  wrong: ["Wrong (incorrect, no answer or refused)", (result) => wrong.includes(result.outcome)],
+  retried: ["Took more than one round", (result) => result.rounds?.length > 1],
+  disputed: ["Disputed by a reviewer", disputed],
+};
+
+function matching({ model, task, level, outcome, only, search = "" }) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const has = (sample) => {
+    const text = [sample.id, sample.question, ...sample.options.map((option) => option.text)].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  const asked = samples.map((sample) => (!task || sample.task === task) && (!words.length || has(sample)));
+  const among = only ? (subsets[only]?.results ?? []).map((number) => results[number]) : results;
+  return among.filter((result) => asked[result.sample] &&
     (!model || runs[result.run].key === model) &&
-    (!outcome || result.outcome === outcome || (outcome === "disputed" && disputed(result))));
+    (!level || runs[result.run].levels[samples[result.sample].task] === level) &&
+    (!outcome || result.outcome === outcome || GROUPS[outcome]?.[1](result)));
 }
 
-function card(result) {
+// In a comparison of two runs, the other one's result.
+const isBeside = (result, { only }) => runs[result.run].key === subsets[only]?.beside;
+
+function card(result, params) {
   const sample = samples[result.sample];
+  const other = params.only && results.find((each) => each.sample === result.sample && isBeside(each, params));
   let reply = result.text ? frame(h("p", {}, result.text)) : blank("No reply to show");
   if ("drawing" in result) reply = drawing(result);
   return h("a", { class: "panel card", href: address({ ...naming(sample), ...chosenBy(result) }) },
@@ -124,6 +140,7 @@ function card(result) {
     h("div", { class: "body" }, who(result, sample.task),
       h("p", { class: "question" }, sample.question || sample.id),
       facts(...readings(result).slice(0, 2).concat((result.labels ?? []).map(reviewed)).map((fact) => fact.slice(0, 2)),
+        ["Other run", other && (other.read?.words ?? other.reason)],
         ["Truth", sample.truth?.words], ["Protocol", result.generation])));
 }
 
@@ -140,10 +157,17 @@ function showList(found, params) {
   for (const name of FILTERS) {
     if (form.elements[name].value !== (params[name] ?? "")) form.elements[name].value = params[name] ?? "";
   }
+  const narrowed = [params.only && (subsets[params.only]?.words ?? "a selection that this report does not have"),
+    params.level && `in the level ${params.level}`].filter(Boolean);
+  byId("only").hidden = narrowed.length === 0;
+  byId("only").firstChild.textContent = `Only these samples: ${narrowed.join(", ")}.`;
+  byId("only").lastChild.setAttribute("href", address({ only: "", level: "", page: "" }));
+  const distinct = new Set(found.map((result) => result.sample)).size;
+  const repeated = found.some((result) => runs[result.run].repeats > 1);
   byId("count").textContent = found.length
-    ? `${start + 1}–${start + shown.length} of ${found.length.toLocaleString("en")}`
+    ? `${start + 1}–${start + shown.length} of ${found.length.toLocaleString("en")}${repeated ? `, from ${distinct} samples` : ""}`
     : "No result matches these filters.";
-  byId("cards").replaceChildren(...shown.map(card));
+  byId("cards").replaceChildren(...shown.map((result) => card(result, params)));
   byId("pages").hidden = pages === 1;
   byId("pages").replaceChildren(
     button("First page", "«", turn(1)), button("Previous page", "‹", turn(page - 1)),
@@ -174,16 +198,24 @@ function asked(sample) {
 
 const ANSWERERS = { drawing: "the drawing", vote: "the vote", planner: "the planner, in words" };
 
-function attempt({ drawing: file, text, read, reason, outcome, failed_checks: failed, final }) {
-  const reply = file ? picture(file, "A drawing of this round") : blank(text ?? "No reply to show");
-  const words = [read?.words ?? reason, ...failed, final && "(shown above)"].filter(Boolean);
-  return captioned(reply, [badge(outcome), " ", words.join(" · ")]);
+let promptsOpen = false; // As the reader left them, from one sample to the next.
+
+function promptOf(text) {
+  const onclick = (event) => { promptsOpen = !event.currentTarget.parentNode.open; };
+  return text && h("details", { open: promptsOpen && "" },
+    h("summary", { onclick }, "Prompt"), h("pre", { class: "prompt" }, text));
 }
 
-function round({ attempts, decision }) {
-  const told = [...new Set(attempts.map((each) => each.feedback))].filter(Boolean);
-  return h("li", {}, facts(...told.map((words) => ["Feedback", words])),
-    h("div", { class: "pair" }, attempts.map(attempt)),
+function attempt({ drawing: file, text, read, reason, outcome, failed_checks: failed, final, feedback }, first) {
+  return h("div", { class: "attempt" },
+    file ? picture(file, "A drawing of this round") : blank(text ?? "No reply to show"),
+    h("p", {}, badge(outcome), final && h("small", {}, " This one is shown as the answer.")),
+    facts(read ? ["Read", read.words] : ["Reason", reason], ["Failed", failed.join(" ")], ["Feedback", feedback]),
+    promptOf([first, feedback].filter(Boolean).join("\n\n")));
+}
+
+function round({ attempts, decision }, first) {
+  return h("li", {}, h("div", { class: "attempts" }, attempts.map((each) => attempt(each, first))),
     decision && facts(["Planner", [decision.action, decision.words].filter(Boolean).join(": "), decision.reasoning]));
 }
 
@@ -208,7 +240,7 @@ function answer(sample, result, chosen) {
     facts(...readings(result), ...(result.labels ?? []).map(reviewed),
       ["Answer by", ANSWERERS[result.answered_by],
         "agreement" in result && `${Math.round(100 * result.agreement)}% of the vote agrees.`],
-      ["Frame", result.registered === false && "a best guess, as the scene was redrawn"],
+      ["Alignment", result.registered === false && "The generator redrew the scene, so positions are less exact."],
       ["Score", "score" in result && `${figure(result.score)} (${result.metric}${details.join("")})`,
         meanings[sample.metric]],
       ...(result.verdicts ?? []).map((verdict) =>
@@ -219,9 +251,13 @@ function answer(sample, result, chosen) {
       ["Hint", result.hints_from_truth && `${result.hints_from_truth.join(", ")}, from the truth`],
       ["Request", "latency" in result && `${result.latency.toFixed(2)} s, ${cost}`]),
     seen.length > 0 && h("div", { class: "pair" }, seen),
-    result.rounds && h("ol", { class: "rounds", "aria-label": "Rounds" }, result.rounds.map(round)),
-    prompts[result.prompt] && h("details", {}, h("summary", {}, "Prompt"), h("pre", { class: "prompt" }, prompts[result.prompt])));
+    result.rounds && !chosen && h("a", { href: address(chosenBy(result)) }, "Show every attempt"),
+    !result.rounds && promptOf(prompts[result.prompt]));
 }
+
+// The attempts of a system get the whole width.
+const roundsOf = (result) => h("article", { class: "panel answer whole" }, who(result, "every attempt"),
+  h("ol", { class: "rounds", "aria-label": "Rounds" }, result.rounds.map((each) => round(each, prompts[result.prompt]))));
 
 // Where the browser refuses, the link is still in the address bar.
 function copyLink(event) {
@@ -231,21 +267,27 @@ function copyLink(event) {
 
 function showSample(place, found, params) {
   const sample = samples[place];
-  const step = (result) => result && (() => go(address(naming(samples[result.sample]))));
+  // Among the filtered results of a neighbouring sample, that of the same run if there is one.
+  const step = (next) => next && (() => {
+    const same = found.find((each) => each.sample === next.sample && runs[each.run].key === params.from);
+    go(address({ ...naming(samples[next.sample]), ...chosenBy(same ?? next) }));
+  });
   const chosen = (result) => isChosen(result, params);
   // The result whose card was opened comes first: a phone shows only one at a time.
-  const own = results.filter((result) => result.sample === place).sort((a, b) => chosen(b) - chosen(a));
+  const order = (result) => 2 * chosen(result) + isBeside(result, params);
+  const own = results.filter((result) => result.sample === place).sort((a, b) => order(b) - order(a));
   const focused = dialog.contains(document.activeElement) && document.activeElement.title;
   dialog.replaceChildren(
     h("header", {},
       h("p", {}, h("b", {}, sample.task),
-        h("a", { href: address(naming(sample), {}), title: "A link to this sample", onclick: copyLink }, sample.id),
+        h("a", { href: address({}), title: "A link to this sample", onclick: copyLink }, sample.id),
         h("small", { id: "copied", role: "status" })),
       button("Previous sample", "‹", step(found.findLast((result) => result.sample < place))),
       button("Next sample", "›", step(found.find((result) => result.sample > place))),
       button("Close", "✕", () => dialog.close())),
     asked(sample),
-    h("div", { class: "answers" }, own.map((result) => answer(sample, result, chosen(result)))));
+    ...own.filter((result) => result.rounds && (chosen(result) || own.length === 1)).map(roundsOf),
+    h("div", { class: "answers" }, own.map((result) => answer(sample, result, chosen(result) || own.length === 1))));
   if (!dialog.open) dialog.showModal();
   const buttons = [...dialog.querySelectorAll("button:enabled")];
   (buttons.find((each) => each.title === focused) ?? buttons.at(-1)).focus();
@@ -257,4 +299,6 @@ const offer = (name, pairs) =>
 offer("model", runs.map((run) => [run.key, `${run.label} (${run.role})`]));
 offer("task", [...new Set(samples.map((sample) => sample.task))].map((task) => [task, task]));
 offer("outcome", Object.entries(outcomes).map(([name, [, words]]) => [name, words]));
-if (results.some(disputed)) offer("outcome", [["disputed", "Disputed by a reviewer"]]);
+for (const [name, [words, holds]] of Object.entries(GROUPS)) {
+  if (results.some(holds)) offer("outcome", [[name, words]]);
+}

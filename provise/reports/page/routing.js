@@ -1,4 +1,4 @@
-// The address holds all the state: #VIEW?model=&task=&outcome=&search=&page=&sample=.
+// The address holds all the state: #VIEW?model=&task=&outcome=&level=&only=&search=&page=&sample=.
 const VIEWS = ["leaderboard", "plots", "gallery", "protocols"];
 const CLOSED = { sample: "", variant: "", from: "", repeat: "" };
 
@@ -59,14 +59,14 @@ function showGallery(params) {
   return dialog.close();
 }
 
-// A score's link narrows the protocols to its own.
+// A link from a task or a sample narrows the protocols to its own.
 function showProtocols(params) {
-  const wanted = ["task", "level", "model"].filter((name) => params[name]);
+  const wanted = ["task", "model"].filter((name) => params[name]);
   for (const card of document.querySelectorAll(".protocol")) {
     card.hidden = !JSON.parse(card.dataset.uses).some((use) => wanted.every((name) => use[name] === params[name]));
   }
   const model = runs.find((run) => run.key === params.model)?.label;
-  const words = [params.task, params.level, model].filter(Boolean).join(", for ");
+  const words = [params.task, model].filter(Boolean).join(", for ");
   byId("narrowed").hidden = wanted.length === 0;
   byId("narrowed").firstChild.textContent = unknownModel(params) || `The protocols of ${words}.`;
 }
@@ -96,9 +96,12 @@ addEventListener("click", (event) => {
     route();
   }
   // Only a link starts a view at its top. After Back, the browser restores the place.
-  if (view !== shownView || !dialog.open) scrollTo(0, 0);
+  const section = byId(state().params.at);
+  if (section) section.scrollIntoView();
+  else if (view !== shownView || !dialog.open) scrollTo(0, 0);
 });
 form.onsubmit = (event) => event.preventDefault();
-form.oninput = () => go(address(Object.fromEntries(new FormData(form)), {}));
+form.oninput = () => go(address({ ...Object.fromEntries(new FormData(form)), page: "" }));
 addEventListener("popstate", route);
 route();
+byId(state().params.at)?.scrollIntoView();

@@ -10,23 +10,19 @@ from provise.core.samples import Question
 from provise.reports.formats import number
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun
+from provise.reports.section import Section, counted, sentence
 from provise.reports.shown_answers import shown
-from provise.reports.table_formats import Export, Table
+from provise.reports.table import Cell, Data, Line, Table
 from provise.store.records import Result
 
 # Two readers never give these to the same decimal, so only their outcomes are compared.
 _PLACES = ("points", "box", "mask", "polyline")
 _SORTS = "only theirs answers", "only ours answers", "answers differ"
-_LISTED = (
-    *("id", "repeat", "task", "truth"),
-    *("paper_outcome", "paper_read", "ours_outcome", "ours_read"),
-)
 
 
 @dataclass(frozen=True)
 class ReadTwice:
     question: Question
-    drawing: Path
     paper: Result
     ours: Result
 
@@ -39,31 +35,22 @@ class ReadTwice:
     def words(self, answer: object) -> str:
         return str(found["words"]) if (found := shown(answer, self.question)) else ""
 
-    def reading(self, result: Result) -> str:
-        return self.words(result.prediction) or result.reason or ""
+    def record(self) -> Data:
+        record = self.paper.model_dump(include={"id", "repeat", "task"})
+        record["truth"] = self.words(self.paper.truth)
+        for name, result in (("paper", self.paper), ("ours", self.ours)):
+            record[f"{name}_outcome"] = result.outcome
+            record[f"{name}_read"] = self.words(result.prediction) or result.reason
+        return record
 
 
-@dataclass(frozen=True)
-class Readings:
-    """One model's drawings under both readings."""
-
-    paper: ReportedRun
-    ours: ReportedRun
-    by_task: dict[str, list[ReadTwice]]
-    table: Export
-
-
-def readings(board: Leaderboard) -> Iterator[Readings]:
+def two_readings(board: Leaderboard) -> Iterator[Section]:
     def read(by: str) -> list[ReportedRun]:
         return [r for r in board.runs if any(t.reading == by for t in r.record.tasks.values())]
 
     for paper, ours in product(read("paper"), read("ours")):
         if paper.record.model == ours.record.model and (pairs := _same_drawings(paper, ours)):
-            by_task: dict[str, list[ReadTwice]] = {}
-            for pair in filter(_differs, pairs):
-                by_task.setdefault(pair.question.task, []).append(pair)
-            sizes = Counter(pair.question.task for pair in pairs)
-            yield Readings(paper, ours, by_task, _table(paper, ours, sizes, by_task))
+            yield _section(paper, ours, pairs)
 
 
 def _drawing(run: ReportedRun, result: Result) -> Path | None:
@@ -81,7 +68,7 @@ def _same_drawings(paper: ReportedRun, ours: ReportedRun) -> list[ReadTwice]:
         if other and readers == ("paper", "ours"):
             first, second = _drawing(paper, result), _drawing(ours, other)
             if first and second and first.read_bytes() == second.read_bytes():
-                pairs.append(ReadTwice(questions[result.id], first, result, other))
+                pairs.append(ReadTwice(questions[result.id], result, other))
     return pairs
 
 
@@ -92,28 +79,36 @@ def _differs(pair: ReadTwice) -> bool:
     return pair.question.kind not in _PLACES and paper.prediction != ours.prediction
 
 
-def _table(
-    paper: ReportedRun, ours: ReportedRun, sizes: Counter[str], by_task: dict[str, list[ReadTwice]]
-) -> Export:
-    def line(name: str, kind: str, drawings: int, found: list[ReadTwice]) -> list[str]:
-        sorts = Counter(each.sort for each in found)
-        scores = (number(run.rows[kind, name].score) for run in (paper, ours))
-        return [name, *scores, str(drawings), *(str(sorts[sort]) for sort in _SORTS)]
+def _section(paper: ReportedRun, ours: ReportedRun, pairs: list[ReadTwice]) -> Section:
+    differing = list(filter(_differs, pairs))
 
-    every = [each for found in by_task.values() for each in found]
-    lines = [line(name, "task", size, by_task.get(name, [])) for name, size in sizes.items()]
-    lines.append(line("overall", "overall", sizes.total(), every))
-    heading = ["task", "their rules", "our parsers", "drawings", *_SORTS]
-    listed: Table = [list(_LISTED)]
-    for each in every:
-        both = (cell for r in (each.paper, each.ours) for cell in (r.outcome, each.reading(r)))
-        result = each.paper
-        listed.append([result.id, result.repeat, result.task, each.words(result.truth), *both])
+    def subset(words: str, found: list[ReadTwice]) -> str:
+        return paper.subset(words, (each.paper for each in found), ours)
+
+    sorts = {sort: subset(sort, [e for e in differing if e.sort == sort]) for sort in _SORTS}
+    sizes = Counter(("task", pair.question.task) for pair in pairs)
+    lines: list[Line] = []
+    for (kind, name), size in (*sizes.items(), (("overall", "overall"), len(pairs))):
+        counts = Counter(e.sort for e in differing if kind != "task" or e.question.task == name)
+        scope = {kind: name}
+        lines.append(
+            {
+                "task": Cell(name, total=kind != "task"),
+                "their rules": Cell(number(paper.rows[kind, name].score), paper.link(**scope)),
+                "our parsers": Cell(number(ours.rows[kind, name].score), ours.link(**scope)),
+                "drawings": Cell(size, paper.link(**scope)),
+                **{s: Cell(counts[s], paper.link(only=only, **scope)) for s, only in sorts.items()},
+            }
+        )
     notes = [
         f"{paper.full_label} was read by the authors' rules, and {ours.full_label} by our parsers.",
         "Points, masks and paths count as differing only where their outcomes do.",
     ]
-    name = f"readings-{paper.key}-vs-{ours.key}"
-    return Export(
-        name, [list(row) for row in (heading, *lines)], listed, notes, totals=[len(lines)]
+    finding = sentence(
+        "The authors' rules and our parsers disagree on {} of {}.",
+        Cell(len(differing), paper.link(only=subset("read differently", differing))),
+        counted(len(pairs), "drawing"),
     )
+    data = [each.record() for each in differing]
+    table = Table(f"readings-{paper.key}-vs-{ours.key}", lines, notes, data=data)
+    return Section(f"Two readings of {paper.spec}", finding, table)

@@ -2,13 +2,13 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.rendering import render
-from provise.reports.score_rows import OUTCOMES, ScoreRow, used_marks
+from provise.reports.score_rows import OUTCOMES, used_marks
+from provise.reports.section import Plot
 
 _TEMPLATES = Path(__file__).with_name("svg")
 _WIDTH = 468  # 6.5 inches, the text of a letter page.
@@ -66,14 +66,17 @@ def _render(template: str, board: Leaderboard, **values: object) -> str:
     )
 
 
-def score_plot(board: Leaderboard, panels: Sequence[Sequence[ScoreRow]], prefix: str = "") -> str:
-    """A panel for each figure, which holds every run's row."""
+def as_svg(board: Leaderboard, plot: Plot) -> str:
+    if not plot.panels:
+        return _outcomes(board)
+    panels = [[cell.row for cell in panel if cell.row] for panel in plot.panels]
     marks = used_marks(row for panel in panels for row in panel)
+    key = [line for m, words in marks.items() for line in wrapped(f"{m} {words}.", _WIDTH)]
     columns = 2 if len(panels) == 4 else min(len(panels), _MOST_COLUMNS)
-    return _render("scores.svg", board, panels=panels, columns=columns, marks=marks, prefix=prefix)
+    return _render("scores.svg", board, panels=panels, columns=columns, key=key, prefix=plot.prefix)
 
 
-def outcome_plot(board: Leaderboard) -> str:
+def _outcomes(board: Leaderboard) -> str:
     counts = [{name: run.summary[name] for name in OUTCOMES} for run in board.runs]
     shown = {name: w for name, (_, w) in OUTCOMES.items() if any(own[name] for own in counts)}
     return _render("outcomes.svg", board, counts=counts, outcomes=shown)
