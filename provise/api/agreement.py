@@ -45,7 +45,7 @@ def agree(
         by: A column to give the figures by, such as the generator.
         prompt: For `aghi-qa`, the column that names each image's prompt.
         keep_prompts: For `aghi-qa`, keep the images of one prompt on one side of each split.
-        seed: For those splits.
+        seed: The random seed.
         plot: For `aghi-qa`, a file for the scatter plot.
 
     Returns:

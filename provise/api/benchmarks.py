@@ -51,7 +51,7 @@ def import_(
     allow_outside: bool = False,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Write a package from a benchmark as it was published, or as your program holds it.
+    """Convert a benchmark, from files or from memory, into a package.
 
     Args:
         source: A table, a folder, a zip file, a card's name or `hf:OWNER/NAME`; or a `Dataset`,
@@ -60,13 +60,13 @@ def import_(
         card: A card's name or file, which says what each field is. By default one is recognised
             or proposed.
         agent: A language model that proposes the card.
-        images: The folder in which the records' images lie.
-        skip_invalid: Leave out the records that do not fit, and record which and why.
-        allow_outside: Let the data name files outside its own folder.
+        images: The folder that holds the table's images.
+        skip_invalid: Skip invalid records, and list them in `invalid.json`.
+        allow_outside: Let the benchmark use files outside its own folder.
         progress: Whether to show progress.
 
     Returns:
-        What went in, with the `package`'s path, its `tasks` and any `notes`.
+        A report, with the `package`'s path, its `tasks` and any `notes`.
 
     Example:
         ```python

@@ -67,17 +67,17 @@ def build(
         bench: A benchmark, in any form that `run` takes, or a task file.
         out: The folder for the frozen protocols and `build.json`.
         agent: A VLM that designs protocols. With none, the library's are searched.
-        smoke_model: A generator on which each protocol is tried.
-        judge: The VLM that a fallback protocol may use.
+        smoke_model: A generator to test the protocol on.
+        judge: The VLM that reads the drawings, for protocols that need one.
         protocols: A folder of your own protocols, to choose from too.
         tasks: Only these tasks.
         hints: Fields of the records' `metadata` that the agent may see and use as hints.
-        samples: How many questions each protocol is certified on.
-        allow_outside: Let the package name files outside its own folder.
+        samples: How many questions to test the protocol on.
+        allow_outside: Let the benchmark use files outside its own folder.
         progress: Whether to show progress.
 
     Returns:
-        `build.json`. A build that leaves a task without a protocol has `complete` false.
+        `build.json`. If a task got no protocol, `complete` is false.
 
     Example:
         ```python
@@ -108,13 +108,13 @@ def freeze(
 
     Args:
         file: The protocol. If it fails, it is left as it was.
-        bench: The benchmark whose questions it is tried on. By default, `synth`.
+        bench: The benchmark to test on. By default, `synth`.
         agent: A VLM that follows the prompt, to test it.
-        smoke_model: A generator on which it is tried.
+        smoke_model: A generator to test the protocol on.
         judge: The VLM that reads its drawings, if it needs one. It stands in for `agent`.
         tasks: Only these tasks.
-        samples: How many questions it is certified on.
-        allow_outside: Let the package name files outside its own folder.
+        samples: How many questions to test the protocol on.
+        allow_outside: Let the benchmark use files outside its own folder.
 
     Returns:
         Whether it `passed`, and its certificate.

@@ -34,7 +34,7 @@ def demo(*, out: FilePath = "runs/demo", progress: bool = True) -> dict[str, Run
 
     Args:
         out: The folder for the runs, and for `report/index.html`.
-        progress: Whether to show progress bars.
+        progress: Whether to show progress.
 
     Returns:
         The single attempt of each control, by its name.

@@ -154,12 +154,12 @@ def grader(
     """Open a benchmark to grade drawings in memory, with no run folder.
 
     Args:
-        bench: A package's path, a name such as `synth,seed=7`, a `Dataset` or a list of dicts.
+        bench: A package's path, a name such as `synth`, a `Dataset` or a list of dicts.
         tasks: Only these tasks.
-        limit: Only so many samples of each task.
+        limit: The most samples to take from each task.
         protocols: A folder of your own protocols, or an artifact of the paper's authors.
-        routes: For a task, the protocol to use, or a list to try in order.
-        allow_outside: Let the package name files outside its own folder.
+        routes: Maps a task or a group to a protocol, or to a list to try in order.
+        allow_outside: Let the benchmark use files outside its own folder.
 
     Returns:
         The grader. It leaves out, with a warning, a sample whose source its protocol cannot use.

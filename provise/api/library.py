@@ -37,7 +37,7 @@ def parse(
         drawn: What it drew, in any of those forms.
         question: The question, for a protocol that reads its words.
         choices: The choices in order, each as its words or as an image.
-        hints: What the protocol needs to know besides, such as `start_point`.
+        hints: Any hints that the protocol needs, such as `start_point`.
         out: A folder for a picture of each step.
 
     Returns:

@@ -42,15 +42,15 @@ def certify(
 
     Args:
         protocol: A library protocol's name, or a protocol's file.
-        bench: The benchmark whose questions and images are used. By default, `synth`.
+        bench: The benchmark to test on. By default, `synth`.
         tasks: Only these tasks.
-        samples: How many questions to paint on.
-        seed: For the answers and the damage.
+        samples: How many questions to test the protocol on.
+        seed: The random seed.
         out: A folder for `certificate.json`, and for `misses.png` if there were any.
-        allow_outside: Let the package name files outside its own folder.
+        allow_outside: Let the benchmark use files outside its own folder.
 
     Returns:
-        The certificate. A protocol that fails returns like any other, with `passed` false.
+        The certificate. If the protocol fails, `passed` is false.
 
     Example:
         ```python

@@ -31,7 +31,7 @@ def report(*runs: FilePaths, out: FilePath = "runs/report", by: Names = ()) -> P
 
 @checked
 def compare(a: FilePath, b: FilePath, *others: FilePath) -> dict[str, Any]:
-    """Pair the samples of runs on the same data.
+    """Compare runs on the same data, question by question.
 
     Args:
         a: A finished run. Each `difference` is A − B, in points.

@@ -51,10 +51,10 @@ def review(
         pick: The ids of samples to correct, in place of a random sample.
         answer: Have the person answer the benchmark's questions, for a human baseline.
         out: With `answer`, the run's folder.
-        tasks: With `answer`, only these tasks.
-        limit: With `answer`, only so many samples of each task.
-        allow_outside: Let the package name files outside its own folder.
-        port: On loopback. By default, any free one.
+        tasks: Only these tasks.
+        limit: The most samples to take from each task.
+        allow_outside: Let the benchmark use files outside its own folder.
+        port: The local port. By default, any free one.
         ready: Called with the page's `url`, in a dict, once it can be opened.
 
     Returns:
@@ -96,7 +96,7 @@ def review(
 
 @checked
 def audit(run: FilePath, *, labels: FilePaths = ()) -> dict[str, Any]:
-    """Measure the parser against people's labels, and correct the score by them.
+    """Compare the parser with people's labels, and estimate a corrected score.
 
     Args:
         run: A finished run.

@@ -74,44 +74,44 @@ def run(
 def run(
     bench: Data, model: str | Function, *, dry_run: bool = False, **options: Unpack[RunOptions]
 ) -> Run | dict[str, Any]:
-    """Evaluate a model on a benchmark. The same call resumes.
+    """Evaluate a model on a benchmark. Call it again to resume.
 
     Args:
         bench: A package's path, a name such as `synth`, a `Dataset` or a list of dicts.
-        model: A spec such as `openai:gpt-image-2`, or a `function(prompt, images)`. That is given
-            a list of PIL images, returns an image or text, and may be async.
+        model: A spec such as `openai:gpt-image-2`, or a `function(prompt, images)`. The
+            function takes a list of PIL images, returns an image or text, and may be async.
         dry_run: Send nothing, and return the requests and their cost.
         protocols: A folder of your own protocols, or an artifact of the paper's authors.
-        reading: For such an artifact, whose rules read the drawings: `paper` or `ours`.
-        routes: For a task or a group, the protocol to use, or a list to try in order.
-        agent: A language model that says what the questions mean, for the router.
+        reading: With the paper's protocols, whose rules read the drawings: `paper` or `ours`.
+        routes: Maps a task or a group to a protocol, or to a list to try in order.
+        agent: A language model that interprets the questions, to choose their drawings.
         answer: `image` to have the model draw, or `text` to have it write.
-        coordinates: For answers in text, the scale on which the model gives places.
+        coordinates: For answers in text, `fractions`, `thousandths` or `pixels`.
         tasks: Only these tasks.
-        limit: Only so many samples of each task.
-        max_views: Send at most so many views of each question, at even steps.
-        allow_outside: Let the package name files outside its own folder.
+        limit: The most samples to take from each task.
+        max_views: The most images to send with each question, evenly spaced.
+        allow_outside: Let the benchmark use files outside its own folder.
         out: The run's folder. By default, one under `runs/`.
-        name: What tables and plots call the run. A function is cached only if it has one, under
-            that name and its code: give another when its weights change.
-        judge: The VLM for protocols that need one.
-        extractor: A model that reads the answers in text that the rules cannot.
+        name: The run's name in tables and plots. A function is cached only if it has a name, so
+            change the name when its weights change.
+        judge: The VLM that reads the drawings, for protocols that need one.
+        extractor: A model that reads text replies which the built-in rules cannot.
         repeats: How many times to ask each question. Each is scored. By default once, or as
             often as a file of replies has it.
         rounds: The most attempts at a drawing that is unreadable or fails a check.
         vote: How many drawings to combine into one answer.
         planner: A VLM that accepts each round, redirects it, or answers in words.
-        concurrency: How many requests to have open at once. A function that is not async gets 1.
+        concurrency: Simultaneous requests: 8 by default, or 1 for a function that is not async.
         budget: The most to spend, in US dollars.
         ray: The address of a Ray cluster to run the model on.
         workers: How many copies of it to run there.
         shard: `I/N`, to run one of N parts for `merge`.
         perception: For `genspace`, the local models that measure the images.
         semantic: For `vtl`, a table of scores to correlate with.
-        progress: Whether to show a progress bar.
+        progress: Whether to show progress.
 
     Returns:
-        The run. One with errors returns like any other, with `complete` false.
+        The run. If it has errors, `complete` is false.
 
     Example:
         ```python
@@ -205,15 +205,15 @@ def export(bench: Data, *, out: FilePath, **options: Unpack[AskingOptions]) -> d
         bench: A package's path, a name such as `synth`, a `Dataset` or a list of dicts.
         out: A new folder, for `requests.jsonl` and the images.
         protocols: A folder of your own protocols, or an artifact of the paper's authors.
-        reading: For such an artifact: `paper` or `ours`.
-        routes: For a task or a group, the protocol to use, or a list to try in order.
-        agent: A language model that says what the questions mean, for the router.
-        answer: `image` or `text`.
-        coordinates: For answers in text, the scale on which the model gives places.
+        reading: With the paper's protocols, whose rules read the drawings: `paper` or `ours`.
+        routes: Maps a task or a group to a protocol, or to a list to try in order.
+        agent: A language model that interprets the questions, to choose their drawings.
+        answer: `image` to have the model draw, or `text` to have it write.
+        coordinates: For answers in text, `fractions`, `thousandths` or `pixels`.
         tasks: Only these tasks.
-        limit: Only so many samples of each task.
-        max_views: Send at most so many views of each question, at even steps.
-        allow_outside: Let the package name files outside its own folder.
+        limit: The most samples to take from each task.
+        max_views: The most images to send with each question, evenly spaced.
+        allow_outside: Let the benchmark use files outside its own folder.
 
     Returns:
         How many `requests` were written, and where.

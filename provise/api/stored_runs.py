@@ -48,18 +48,18 @@ def rescore(
     budget: float | None = None,
     progress: bool = True,
 ) -> Run:
-    """Read a run's replies again. No generator is asked.
+    """Score a run's stored replies again, without calling the generator.
 
     Args:
         run: A finished run.
         out: A new folder for the result.
         protocols: A folder of protocols with the same prompts, to read with.
-        reading: For the paper's own prompts: `paper` or `ours`.
+        reading: With the paper's protocols, whose rules read the drawings: `paper` or `ours`.
         judge: Another VLM, for the drawings that a judge reads.
-        extractor: A model that reads the answers in text that the rules cannot.
-        concurrency: How many requests go to the judge at once.
-        budget: The most to spend on it, in US dollars.
-        progress: Whether to show a progress bar.
+        extractor: A model that reads text replies which the built-in rules cannot.
+        concurrency: Simultaneous requests: 8 by default, or 1 for a function that is not async.
+        budget: The most to spend, in US dollars.
+        progress: Whether to show progress.
 
     Returns:
         The new run. Its summary lists what `changed`.

@@ -35,16 +35,16 @@ def tune(
         model: The generator, or several. The one with the fewest readable drawings decides.
         agent: The VLM that rewords the prompt.
         out: The folder for the frozen protocol and `tune.json`.
-        judge: The VLM that reads the drawings, if the protocol needs one.
+        judge: The VLM that reads the drawings, for protocols that need one.
         tasks: Only these tasks. By default, those that the protocol is meant for, or else fits.
-        samples: How many questions to tune on, 8 by default. As many more are kept fresh.
+        samples: How many questions to tune on, 8 by default. As many more are held out.
         rounds: The most prompts to try, 4 by default.
-        budget: The most to spend in all, in US dollars.
-        allow_outside: Let the package name files outside its own folder.
-        progress: Say on stderr how far it has got.
+        budget: The most to spend, in US dollars.
+        allow_outside: Let the benchmark use files outside its own folder.
+        progress: Whether to show progress.
 
     Returns:
-        `tune.json`. `readable_before` and `readable_after` are on the fresh questions.
+        `tune.json`. `readable_before` and `readable_after` are on the held-out questions.
 
     Example:
         ```python

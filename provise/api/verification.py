@@ -55,10 +55,10 @@ def verify(
         mask: For `vtl`, how the subject is found.
         masks: For `vtl`, a folder of your own masks.
         semantic: For `vtl`, a table of scores to correlate with.
-        images: The folder in which a table's images lie.
-        limit: Only so many images of each task.
-        concurrency: How many requests go to the judge at once.
-        budget: The most to spend on it, in US dollars.
+        images: The folder that holds the table's images.
+        limit: The most images to take from each task.
+        concurrency: Simultaneous requests: 8 by default, or 1 for a function that is not async.
+        budget: The most to spend, in US dollars.
         progress: Whether to show progress.
 
     Returns:
@@ -126,10 +126,10 @@ def fit(
         judge: A VLM whose ratings are further features.
         crop: `local` to show the judge a crop of the person too.
         keep_prompts: Keep the images of one prompt on one side of each split.
-        seed: For the splits.
-        images: The folder in which the table's images lie.
-        concurrency: How many requests go to the judge at once.
-        budget: The most to spend on it, in US dollars.
+        seed: The random seed.
+        images: The folder that holds the table's images.
+        concurrency: Simultaneous requests: 8 by default, or 1 for a function that is not async.
+        budget: The most to spend, in US dollars.
         progress: Whether to show progress.
 
     Returns:

@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import provise
 from provise.cli import options as shared
@@ -20,6 +20,7 @@ _ORIGINS = {
 
 
 def import_(
+    context: Context,
     source: Annotated[
         str,
         Argument(
@@ -30,7 +31,7 @@ def import_(
         Path | None, Option(metavar="PACKAGE", help="A new folder; by default under packages/.")
     ] = None,
     card: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="How records become samples.")
+        str | None, Option(metavar="NAME|FILE", help="A card, which says what each field is.")
     ] = None,
     agent: Annotated[
         str | None, Option(metavar="SPEC", help="A language model to propose the card.")
@@ -39,21 +40,13 @@ def import_(
         Path | None, Option(metavar="DIR", help="Where the images are, if not with the table.")
     ] = None,
     skip_invalid: Annotated[
-        bool, Option("--skip-invalid", help="Leave out the records that do not fit.")
+        bool, Option("--skip-invalid", help="Skip invalid records instead of stopping.")
     ] = False,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Make a package from a benchmark as it was published."""
-    report = provise.import_(
-        source,
-        out=out,
-        card=card,
-        agent=agent,
-        images=images,
-        skip_invalid=skip_invalid,
-        allow_outside=allow_outside,
-    )
+    """Import a benchmark from a table of questions and its images."""
+    report = provise.import_(**shared.arguments(context))
     (print_json if as_json else _show)(report)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 import provise
 from provise.cli import options as shared
@@ -13,19 +13,21 @@ from provise.cli.display import console, new_table, say, warn
 from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
 
 SmokeModel = Annotated[
-    str | None, Option(metavar="SPEC", help="A generator that must draw it readably.")
+    str | None, Option(metavar="SPEC", help="A generator to test the protocol on.")
 ]
 Samples = Annotated[
     int | None, Option(metavar="N", help="Pictures for each kind of damage; 12 by default.")
 ]
-_UNCHECKED = " Put {{ convention }} in the prompt, or give --agent to have it followed."
+_UNCHECKED = " Put {{ convention }} in the prompt, or give --agent to test it with a VLM."
 
 
 def build(
+    context: Context,
     bench: Annotated[str, Argument(metavar="BENCH|TASK.yaml", help="A benchmark or a task file.")],
-    out: Annotated[Path, Option(metavar="DIR", help="For the frozen protocols.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the frozen protocols.")],
     agent: Annotated[
-        str | None, Option(metavar="SPEC", help="The VLM that designs. By default, a search.")
+        str | None,
+        Option(metavar="SPEC", help="A VLM to design them; by default the library is searched."),
     ] = None,
     smoke_model: SmokeModel = None,
     judge: shared.Judge = None,
@@ -43,18 +45,7 @@ def build(
 ) -> None:
     """Make, validate and freeze a protocol for each task."""
     with interruptible():
-        built = provise.build(
-            bench,
-            out=out,
-            agent=agent,
-            smoke_model=smoke_model,
-            judge=judge,
-            protocols=protocols,
-            tasks=tasks or (),
-            hints=hints or (),
-            samples=samples,
-            allow_outside=allow_outside,
-        )
+        built = provise.build(**shared.arguments(context))
     (print_json if as_json else _show_build)(built)
     for name, task in built["tasks"].items():
         if task["status"] != "frozen":
@@ -65,10 +56,11 @@ def build(
 
 
 def freeze(
+    context: Context,
     file: Annotated[Path, Argument(metavar="FILE", help="A protocol written or edited by hand.")],
     bench: Annotated[
         str | None,
-        Option("--bench", metavar="BENCH", help="Validate on its images, and not on synth's."),
+        Option("--bench", metavar="BENCH", help="The benchmark to test on; synth by default."),
     ] = None,
     agent: Annotated[
         str | None, Option(metavar="SPEC", help="A VLM that follows the prompt, to test it.")
@@ -81,16 +73,7 @@ def freeze(
     as_json: shared.Json = False,
 ) -> None:
     """Validate a protocol, and freeze it in place. Exits 1 if it fails."""
-    result = provise.freeze(
-        file,
-        bench=bench,
-        agent=agent,
-        smoke_model=smoke_model,
-        judge=judge,
-        tasks=tasks or (),
-        samples=samples,
-        allow_outside=allow_outside,
-    )
+    result = provise.freeze(**shared.arguments(context))
     warn(result["warnings"])
     if as_json:
         print_json(result)
@@ -99,7 +82,7 @@ def freeze(
         if result["prompt_check"]:
             advice = _UNCHECKED if result["prompt_check"] == "unchecked" else ""
             say(f"Prompt against parser: {result['prompt_check']}.{advice}")
-        say(f"Your own text is kept in {result['original']}.")
+        say(f"Your original file is kept as {result['original']}.")
     else:
         rates = result["gates"]["parsing"]
         missed = "read_rate" in rates and (rates["read_rate"] < 1 or rates["false_answer_rate"] > 0)
@@ -130,6 +113,6 @@ def _show_build(built: Mapping[str, Any]) -> None:
         table.add_row(*(printable(cell or "") for cell in (name, *facts, *marks)))
     console().print(table)
     if not built["complete"]:
-        say("Incomplete. The same command keeps what is frozen, and tries the rest again.")
+        say("Incomplete. Run the same command again to retry the other tasks.")
     elif any(task["status"] == "frozen" for task in built["tasks"].values()):
         say(f"Use them for every model: provise run BENCH --protocols {built['out']} --model SPEC")

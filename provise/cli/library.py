@@ -26,9 +26,9 @@ def parse(
         list[str] | None,
         Option("--hint", metavar="KEY=VALUE", help="Such as start_point=[0.2,0.8]."),
     ] = None,
-    question: Annotated[str, Option(metavar="TEXT", help="The question's words.")] = "",
+    question: Annotated[str, Option(metavar="TEXT", help="The question.")] = "",
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="For the steps' pictures; by default under runs/.")
+        Path | None, Option(metavar="DIR", help="The output folder; by default under runs/.")
     ] = None,
     as_json: shared.Json = False,
 ) -> None:
@@ -53,7 +53,7 @@ def list_(
     ],
     as_json: shared.Json = False,
 ) -> None:
-    """Show what is installed."""
+    """List the available protocols, benchmarks, models and more."""
     entries = provise.list_(what)
     if as_json:
         print_json({what: entries})

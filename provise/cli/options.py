@@ -1,18 +1,20 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from provise.core.errors import InputError
 
 Json = Annotated[bool, Option("--json", help="Print one JSON document on stdout.")]
 Bench = Annotated[
-    str, Argument(metavar="BENCH", help="A package, or a name from `provise list benchmarks`.")
+    str,
+    Argument(metavar="BENCH", help="A benchmark folder, or a name from `provise list benchmarks`."),
 ]
 Protocols = Annotated[
-    Path | None, Option(metavar="DIR", help="Protocols to use for the tasks that they name.")
+    Path | None,
+    Option(metavar="DIR", help="A folder of protocols to use instead of the built-in ones."),
 ]
 Reading = Annotated[
     str | None,
@@ -26,7 +28,7 @@ Routes = Annotated[
     Option(
         "--route",
         metavar="TASK=PROTOCOL",
-        help="Use this protocol for this task; or, of several with commas, the first that fits.",
+        help="Choose the protocol for a task. Separate alternatives with commas.",
     ),
 ]
 Tasks = Annotated[
@@ -43,15 +45,18 @@ Coordinates = Annotated[
     ),
 ]
 Judge = Annotated[
-    str | None, Option(metavar="SPEC", help="The VLM for protocols that a judge reads.")
+    str | None,
+    Option(metavar="SPEC", help="A VLM that reads the drawings, for protocols that need one."),
 ]
 Extractor = Annotated[
     str | None,
-    Option(metavar="SPEC", help="For answers in text: a model to read what the rules cannot."),
+    Option(metavar="SPEC", help="For answers in text: a model that reads unclear replies."),
 ]
-Concurrency = Annotated[int | None, Option(metavar="N", help="Requests at once. By default, 8.")]
+Concurrency = Annotated[
+    int | None, Option(metavar="N", help="Simultaneous requests; 8 by default.")
+]
 Budget = Annotated[
-    float | None, Option(metavar="USD", help="The most that the run may spend, in all.")
+    float | None, Option(metavar="USD", help="The most to spend in total, in US dollars.")
 ]
 RunFolder = Annotated[
     Path | None, Option(metavar="RUN", help="The run folder. By default, one under runs/.")
@@ -64,7 +69,13 @@ Semantic = Annotated[
     Path | None, Option(metavar="TABLE", help="vtl: scores by id, to correlate the values with.")
 ]
 AllowOutside = Annotated[
-    bool, Option("--allow-outside", help="Let the package name files outside its own folder.")
+    bool, Option("--allow-outside", help="Let the benchmark use files outside its own folder.")
+]
+MeaningAgent = Annotated[
+    str | None, Option(metavar="SPEC", help="A language model that helps choose the drawings.")
+]
+MaxViews = Annotated[
+    int | None, Option(metavar="N", help="Send at most N images with each question.")
 ]
 
 
@@ -75,9 +86,7 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in given or ())
 
 
-MeaningAgent = Annotated[
-    str | None, Option(metavar="SPEC", help="A language model that says what the questions mean.")
-]
-MaxViews = Annotated[
-    int | None, Option(metavar="N", help="Send at most so many views of each question.")
-]
+def arguments(context: Context, *but: str) -> dict[str, Any]:
+    """A command's arguments, as the function of the same name takes them."""
+    given = {name: value for name, value in context.params.items() if name not in ("as_json", *but)}
+    return given | ({"routes": pairs("--route", given["routes"])} if "routes" in given else {})

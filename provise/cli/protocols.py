@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 import provise
 from provise.cli import options as shared
@@ -13,32 +13,27 @@ from provise.cli.output import print_json
 
 
 def certify(
+    context: Context,
     protocol: Annotated[str, Argument(metavar="PROTOCOL", help="A protocol's name or file.")],
     bench: Annotated[
         str | None,
-        Option("--bench", metavar="BENCH", help="Use its images and questions, and not synth's."),
+        Option("--bench", metavar="BENCH", help="The benchmark to test on; synth by default."),
     ] = None,
     tasks: shared.Tasks = None,
     samples: Annotated[
         int | None, Option(metavar="N", help="Pictures for each condition; 24 by default.")
     ] = None,
-    seed: Annotated[int, Option(metavar="N", help="For the answers and the damage.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="The random seed.")] = 0,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", help="For the certificate and the misses; by default under runs/."),
+        Option(metavar="DIR", help="The output folder; by default under runs/."),
     ] = None,
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Measure how well a protocol is read, at no API cost. Exits 1 if it fails."""
+    """Test a protocol's parser on painted answers. Exits 1 if it fails."""
     certificate = provise.certify(
-        protocol,
-        bench=bench,
-        tasks=tasks or (),
-        samples=samples,
-        seed=seed,
-        out=out or Path("runs", "certify", Path(protocol).stem),
-        allow_outside=allow_outside,
+        **shared.arguments(context, "out"), out=out or Path("runs", "certify", Path(protocol).stem)
     )
     (print_json if as_json else _show)(certificate)
     if not certificate["passed"]:

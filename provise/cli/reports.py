@@ -22,11 +22,11 @@ def report(
     ),
     by: Annotated[
         list[str] | None,
-        Option(metavar="FIELD", help="Also score by this field of the metadata. Repeatable."),
+        Option(metavar="FIELD", help="Also score by this field of the metadata; may be repeated."),
     ] = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Write an offline HTML report, with the pictures."""
+    """Write an HTML report with tables, plots and every drawing."""
     page = provise.report(*runs, out=out, by=by)
     if as_json:
         print_json({"report": str(page), "runs": list(map(str, runs))})
@@ -42,7 +42,7 @@ def compare(
     ] = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Test the differences between runs, and see what they reach together."""
+    """Test the differences between runs, question by question."""
     comparison = provise.compare(a, b, *others or ())
     (print_json if as_json else _show_pairs if others else _show)(comparison)
     warn(comparison["warnings"])
@@ -74,7 +74,7 @@ def _show_pairs(comparisons: Figure) -> None:
     for (a, b), cells in zip(numbers, rows, strict=True):
         table.add_row(f"{a}, {b}", *cells.values())
     console().print(table)
-    say("These are overall scores. Go by Holm's p, which allows for testing every pair.")
+    say("These are overall scores. Use Holm's p, which corrects for testing every pair.")
     places = {side["run"]: str(number) for number, side in enumerate(comparisons["runs"], 1)}
     _print_figures(
         comparisons,
@@ -102,14 +102,14 @@ def _show(comparison: Figure) -> None:
     for key in "ab":
         _introduce(key.upper(), comparison[key])
     _print_figures(comparison, difference_cells)
-    say("To pick out the tasks that differ, go by Holm's p, which allows for testing them all.")
+    say("To find the tasks that differ, use Holm's p, which corrects for multiple tests.")
     if comparison["a"]["answer"] != comparison["b"]["answer"]:
         table = new_table(["who is right"], ["both", "only A", "only B", "neither", "together"])
         for name, row, style in _rows(comparison):
             counts = (str(row[f"{who}_right"]) for who in ("both", "only_a", "only_b", "neither"))
             table.add_row(name, *counts, number(row["together"]), style=style)
         console().print(table)
-        say("Together is the better of the two on each sample: a ceiling, which needs the truth.")
+        say("Together is the score if the better answer to each question were always chosen.")
     _print_figures(  # Without the scores, which the first table has.
         comparison, lambda figure: dict(list(combined_cells(figure, "AB").items())[2:])
     )

@@ -8,7 +8,7 @@ from shlex import quote
 from threading import Thread
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 import provise
 from provise.cli import options as shared
@@ -20,19 +20,20 @@ Figures = Mapping[str, Any]
 
 
 def review(
+    context: Context,
     runs: Annotated[
         list[str], Argument(metavar="RUN...", help="Finished runs; with --answer, one benchmark.")
     ],
     sample: Annotated[
-        int | None, Option(metavar="N", help="Drawings of each run. By default, 50.")
+        int | None, Option(metavar="N", help="Random drawings to label in each run; 50 by default.")
     ] = None,
-    name: Annotated[
+    as_: Annotated[
         str | None,
         Option("--as", metavar="NAME", help="Your name, or model:NAME. By default, your login."),
     ] = None,
     pick: Annotated[
         list[str] | None,
-        Option(metavar="ID", help="Label this sample instead, apart from the random ones."),
+        Option(metavar="ID", help="Label this sample instead of random ones; may be repeated."),
     ] = None,
     answer: Annotated[
         bool, Option("--answer", help="Answer a benchmark's questions, as a human baseline.")
@@ -41,10 +42,10 @@ def review(
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
     allow_outside: shared.AllowOutside = False,
-    port: Annotated[int, Option(metavar="N", help="On loopback. By default, any free one.")] = 0,
+    port: Annotated[int, Option(metavar="N", help="The local port; by default any free one.")] = 0,
     as_json: shared.Json = False,
 ) -> None:
-    """Label what a sample of the drawings shows, on a page in your browser."""
+    """Label drawings in your browser, to check the parser."""
 
     def ready(page: dict[str, Any]) -> None:
         if as_json:
@@ -56,19 +57,7 @@ def review(
         sys.stdout.flush()
 
     with interruptible():
-        ended = provise.review(
-            *runs,
-            sample=sample,
-            as_=name,
-            pick=pick or (),
-            answer=answer,
-            out=out,
-            tasks=tasks or (),
-            limit=limit,
-            allow_outside=allow_outside,
-            port=port,
-            ready=ready,
-        )
+        ended = provise.review(*runs, **shared.arguments(context, "runs"), ready=ready)
     if isinstance(ended, provise.Run):
         if not ended.complete:
             left = f"{ended.summary['error']} of {ended.summary['results']}"
@@ -94,7 +83,7 @@ def audit(
     ] = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Measure the parser's agreement with people, and correct the score by it."""
+    """Compare the parser with your labels, and estimate a corrected score."""
     found = provise.audit(run, labels=labels or ())
     (print_json if as_json else _show)(found)
     warn(found["warnings"])
@@ -130,7 +119,7 @@ def _show(found: Figures) -> None:
     for pair in found["between_reviewers"]:
         say(f"{' and '.join(pair['reviewers'])} agree with each other on {share(pair)}.")
     _list("Disagreements", found["disagreements"])
-    _list("Picked by hand, and in none of the figures above", found["picked"])
+    _list("Picked by hand (not counted above)", found["picked"])
     say(f"To see the drawings: provise report {quote(found['run'])}")
 
 

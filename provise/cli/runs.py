@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Context, Exit, Option
 
@@ -34,16 +34,8 @@ def finish(finished: "provise.Run", as_json: bool) -> None:
         raise Exit(INCOMPLETE)
 
 
-def _arguments(context: Context) -> dict[str, Any]:
-    """A command's arguments, as the function of the same name takes them."""
-    given = {name: value for name, value in context.params.items() if name != "as_json"}
-    return given | {"routes": shared.pairs("--route", given["routes"])}
-
-
 def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="For the runs and report.")] = Path(
-        "runs/demo"
-    ),
+    out: Annotated[Path, Option(metavar="DIR", help="The output folder.")] = Path("runs/demo"),
     as_json: shared.Json = False,
 ) -> None:
     """Run the built-in benchmark with controls. Needs no key."""
@@ -73,7 +65,7 @@ def run(
     ],
     out: shared.RunFolder = None,
     name: Annotated[
-        str | None, Option(metavar="LABEL", help="What tables and plots call this run.")
+        str | None, Option(metavar="LABEL", help="The run's name in tables and plots.")
     ] = None,
     protocols: shared.Protocols = None,
     reading: shared.Reading = None,
@@ -91,11 +83,12 @@ def run(
     repeats: Annotated[int | None, Option(metavar="K", help="Ask each question K times.")] = None,
     rounds: Annotated[
         int,
-        Option(metavar="N", help="Redraw what is unreadable or fails a check: N rounds in all."),
+        Option(metavar="N", help="Redraw unreadable or invalid drawings, for up to N rounds."),
     ] = 1,
     vote: Annotated[int, Option(metavar="K", help="Combine K drawings into one answer.")] = 1,
     planner: Annotated[
-        str | None, Option(metavar="SPEC", help="A VLM that accepts, redirects or answers.")
+        str | None,
+        Option(metavar="SPEC", help="A VLM that reviews each round and directs the next."),
     ] = None,
     concurrency: shared.Concurrency = None,
     budget: shared.Budget = None,
@@ -106,7 +99,7 @@ def run(
         str | None, Option(metavar="ADDRESS", help="Run the model on this Ray cluster.")
     ] = None,
     workers: Annotated[
-        int | None, Option(metavar="N", help="With --ray. By default, one for each GPU.")
+        int | None, Option(metavar="N", help="With --ray: model copies; one a GPU by default.")
     ] = None,
     shard: Annotated[
         str | None, Option(metavar="I/N", help="Run one of N parts, for `provise merge`.")
@@ -114,17 +107,18 @@ def run(
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Evaluate a model on a benchmark. The same command resumes."""
+    """Evaluate a model on a benchmark. Run it again to resume."""
     from provise.cli.run_display import show_estimate
 
     if dry_run:
-        (print_json if as_json else show_estimate)(provise.run(**_arguments(context)))
+        (print_json if as_json else show_estimate)(provise.run(**shared.arguments(context)))
         return
     with interruptible():
-        finish(provise.run(**_arguments(context)), as_json)
+        finish(provise.run(**shared.arguments(context)), as_json)
 
 
 def rescore(
+    context: Context,
     run: Annotated[Path, Argument(metavar="RUN", help="A finished run.")],
     out: Annotated[Path, Option(metavar="RUN2", help="The new run folder.")],
     protocols: shared.Protocols = None,
@@ -135,18 +129,9 @@ def rescore(
     budget: shared.Budget = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Read a run's replies again, and list what changed."""
+    """Score a run's stored replies again, and list what changed."""
     with interruptible():
-        finished = provise.rescore(
-            run,
-            out=out,
-            protocols=protocols,
-            reading=reading,
-            judge=judge,
-            extractor=extractor,
-            concurrency=concurrency,
-            budget=budget,
-        )
+        finished = provise.rescore(**shared.arguments(context))
         finish(finished, as_json)
 
 
@@ -175,8 +160,8 @@ def export(
     allow_outside: shared.AllowOutside = False,
     as_json: shared.Json = False,
 ) -> None:
-    """Write prompts and inputs, to generate elsewhere."""
-    written = provise.export(**_arguments(context))
+    """Save the prompts and input images, to generate elsewhere."""
+    written = provise.export(**shared.arguments(context))
     if as_json:
         print_json(written)
     else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import provise
 from provise.cli import options as shared
@@ -13,17 +13,19 @@ from provise.cli.output import interruptible, print_json, printable
 
 
 def tune(
+    context: Context,
     protocol: Annotated[str, Argument(metavar="PROTOCOL", help="A protocol's name or file.")],
     bench: Annotated[
-        str, Option("--bench", metavar="BENCH", help="Its questions are asked, and never scored.")
+        str,
+        Option("--bench", metavar="BENCH", help="The questions to tune on. Answers are not used."),
     ],
     model: Annotated[list[str], Option(metavar="SPEC", help="A generator; may be repeated.")],
     agent: Annotated[str, Option(metavar="SPEC", help="The VLM that rewords the prompt.")],
-    out: Annotated[Path, Option(metavar="DIR", help="For the frozen protocol and tune.json.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The output folder.")],
     judge: shared.Judge = None,
     tasks: shared.Tasks = None,
     samples: Annotated[
-        int | None, Option(metavar="N", help="Questions to tune on, and fresh ones; 8 by default.")
+        int | None, Option(metavar="N", help="Questions to tune on, and to hold out; 8 by default.")
     ] = None,
     rounds: Annotated[
         int | None, Option(metavar="N", help="The most prompts to try; 4 by default.")
@@ -34,19 +36,7 @@ def tune(
 ) -> None:
     """Reword a prompt until generators draw it readably, and freeze it."""
     with interruptible():
-        tuned = provise.tune(
-            protocol,
-            bench=bench,
-            model=model,
-            agent=agent,
-            out=out,
-            judge=judge,
-            tasks=tasks or (),
-            samples=samples,
-            rounds=rounds,
-            budget=budget,
-            allow_outside=allow_outside,
-        )
+        tuned = provise.tune(**shared.arguments(context))
     (print_json if as_json else _show)(tuned)
     warn(tuned["warnings"])
 
@@ -64,7 +54,7 @@ def _show(tuned: Mapping[str, Any]) -> None:
         shares = (_share(figures, key) for key in ("readable_before", "readable_after"))
         table.add_row(printable(label), *shares)
     console().print(table)
-    say(f"Prompts tried: {len(tuned['rounds'])}. It stopped as {tuned['stopped']}.")
+    say(f"Prompts tried: {len(tuned['rounds'])}. It stopped because {tuned['stopped']}.")
     if not tuned["improved"]:
         better = any(each["outcome"] == "better" for each in tuned["rounds"])
         why = "The new wording did no better on fresh questions" if better else "None did better"

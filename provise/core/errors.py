@@ -12,7 +12,7 @@ class ProviseError(Exception):
 
 
 class InputError(ProviseError, ValueError):
-    """Bad usage or bad input. The message names the cause and the mend."""
+    """Bad usage or bad input. The message names the cause and how to fix it."""
 
     exit_status = 2
 

@@ -3,6 +3,8 @@
 import inspect
 import re
 import textwrap
+from collections import Counter
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,9 +33,12 @@ OPENING = """\
 
 <!-- Made from the docstrings, by `make docs`. Edit those. -->
 
-This page has all that `import provise` makes public, apart from [`provise.plugin`](plugins.md).
-[Python and notebooks](python.md) is the place to start. A wrong argument raises `InputError`.
+This is the public API, apart from [`provise.plugin`](plugins.md). Start with [Python](python.md).
 In the examples, `photo` is a PIL image and `run` is a finished run.
+
+## Common arguments
+
+These have the same meaning in every function, unless it says otherwise.
 """
 THUMBNAIL = (280, 210)
 
@@ -47,14 +52,29 @@ def _call(name, function):
     return textwrap.fill(name + listed, 90, subsequent_indent="    ")
 
 
+def _parsed(thing):
+    return griffe.Docstring(inspect.getdoc(thing)).parse("google", warnings=False)
+
+
+def _arguments(section):
+    return [f"- `{p.name}`: {' '.join(p.description.split())}" for p in section.value]
+
+
+@cache
+def _common():
+    """The arguments that several functions describe alike, which the page lists only once."""
+    sections = (s for names in GROUPS.values() for n in names for s in _parsed(getattr(provise, n)))
+    uses = Counter(line for s in sections if s.kind.value == "parameters" for line in _arguments(s))
+    best = {line.split(":")[0]: line for line, n in reversed(uses.most_common()) if n > 1}
+    return sorted(best.values())
+
+
 def _sections(thing):
-    for section in griffe.Docstring(inspect.getdoc(thing)).parse("google", warnings=False):
+    for section in _parsed(thing):
         match section.kind.value:
             case "parameters":
-                rows = (
-                    f"| `{p.name}` | {' '.join(p.description.split())} |" for p in section.value
-                )
-                yield "\n".join(["| Argument | Meaning |", "|---|---|", *rows])
+                if own := [line for line in _arguments(section) if line not in _common()]:
+                    yield "\n".join(own)
             case "returns":
                 yield f"**Returns:** {' '.join(part.description for part in section.value)}"
             case "admonition":
@@ -75,7 +95,7 @@ def _entry(name, thing, depth=3):
 
 
 def api_reference():
-    parts = [OPENING.strip()]
+    parts = [OPENING.strip(), "\n".join(_common())]
     for title, names in GROUPS.items():
         parts.append(f"## {title}")
         parts += [part for name in names for part in _entry(name, getattr(provise, name))]
