@@ -83,7 +83,7 @@ def audit(
     ] = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Compare the parser with your labels, and estimate a corrected score."""
+    """Compare the parser with your labels, and correct the score."""
     found = provise.audit(run, labels=labels or ())
     (print_json if as_json else _show)(found)
     warn(found["warnings"])
