@@ -5,10 +5,14 @@ marks: {arrow: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the image. Draw exactly one straight, flat, solid {{ marks.arrow }} arrow, about
-  a third of the image's height long, with a thin shaft and one clear triangular head. Point it in
-  the direction that answers the question, as that direction runs across the picture. Towards the
-  camera is straight down, and away from it is straight up.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: arrow_degrees
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Make the arrow about a third of the image's height long. Towards the camera is straight down, and
+  away from it is straight up. Add no text.
+parser:
+  steps:
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $arrow}}
+    - {id: line, use: find_arrow}
+    - {id: direction, use: line_direction}
 painter: {use: arrow, params: {colour: $arrow}}

@@ -12,5 +12,12 @@ prompt: |
   Answer by editing the image, and not in words.
   {{ convention }}
   Move nothing, and add no text.
-parser: arrow_choice
+parser:
+  steps:
+    - {id: bearings, use: option_bearings, params: {axes: 2}}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $arrow}}
+    - {id: line, use: find_arrow}
+    - {id: offset, use: arrow_offset}
+    - {id: choice, use: bearing_choice}
 painter: {use: arrow_for_choice, params: {colour: $arrow}}

@@ -4,14 +4,17 @@ metrics: [accuracy, exact_match]
 marks: {arrow: "#FF00FF"}
 prompt: |
   Question: {{ question }}
-  {% for choice in choices %}
+  {% for choice in choices if not lettered %}
   - {{ choice.text }}
   {% endfor %}
 
-  Answer by editing the image. Draw exactly one straight, flat, solid {{ marks.arrow }} arrow, about
-  a third of the image's height long, with a thin shaft and one clear triangular head. Point it
-  straight down if the answer is front, straight up if it is back, to the image's left if it is
-  left, and to its right if it is right. For an answer such as front-left, use that diagonal.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: arrow_compass
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Left and right are the image's. Make the arrow about a third of the image's height long. Add no text.
+parser:
+  steps:
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $arrow}}
+    - {id: line, use: find_arrow}
+    - {id: direction, use: line_direction, params: {compass: true}}
 painter: {use: arrow, params: {colour: $arrow}}

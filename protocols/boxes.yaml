@@ -8,5 +8,11 @@ prompt: |
   Answer by editing the image, and not in words.
   {{ convention }}
   Add no text.
-parser: outline_boxes
+parser:
+  steps:
+    - {id: scene, use: align, params: {side: 640}}
+    - {id: marks, use: find_marks, params: {colour: $box}}
+    - {id: zero_marks, use: find_marks, params: {colour: $zero}}
+    - {id: zero, use: find_markers, inputs: {marks: zero_marks}, params: {min_radius: 0.03}}
+    - {id: boxes, use: outlined_boxes}
 painter: {use: box_outlines, params: {colour: $box, zero: $zero}}

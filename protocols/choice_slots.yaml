@@ -6,14 +6,14 @@ marks: {square: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the {{ "first " if views | length > 1 else "" }}image.
-  Think of its bottom 18% as {{ choices | length }} slots of equal width that span the image. From
-  left to right they stand for:
-  {% for choice in choices %}
-  - slot {{ loop.index }}: {{ choice.text }}
-  {% endfor %}
-  Draw exactly one solid {{ marks.square }} square, narrower than a slot, in the middle of the slot
-  of the right choice.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: choice_slots
+  Answer by drawing, and not in words.
+  {{ convention }}
+  Make the shape a square that is narrower than a slot. Add no text.
+parser:
+  steps:
+    - {id: options, use: choices}
+    - {id: scene, use: align, params: {shows: anything}}
+    - {id: marks, use: find_marks, params: {colour: $square}}
+    - {id: patch, use: find_patch}
+    - {id: choice, use: slot_choice}
 painter: {use: slot_square, params: {colour: $square}}

@@ -7,11 +7,9 @@ marks: {marker: "#00FF00", zero: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the image. Put one small, solid {{ marks.marker }} five-pointed star on each
-  thing that the question counts: exactly one star for each, all of one size, and none touching
-  another. Where things overlap or lie inside each other, put each star on a part that belongs to
-  that thing alone. If there is no such thing, draw no star, and draw one large
-  {{ marks.zero }} ring in the middle of the image instead.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Use five-pointed stars. Where things overlap or lie inside each other, put each star on a part
+  that belongs to that thing alone. Add no text.
 parser: marker_count
 painter: {use: stars, params: {colour: $marker, zero: $zero}}

@@ -7,10 +7,9 @@ prompt: |
 
   Some of the things to count may be partly or wholly hidden behind or under others. Work out where
   those must be, from the pattern or from what holds the others up.
-  Answer by editing the image. Put one small, solid {{ marks.marker }} five-pointed star on each
-  thing that the question counts. For a hidden one, put the star where it would show, on top of
-  whatever hides it. Make all of one size, and shift any that would touch another. If there is no
-  such thing, draw no star, and draw one large {{ marks.zero }} ring in the middle instead.
-  Uncover nothing. Keep the framing and everything else in the image exactly as it is. Add no text.
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Use five-pointed stars. For a hidden thing, put the star where it would show, on top of whatever
+  hides it, and shift any star that would touch another. Uncover nothing, and add no text.
 parser: marker_count
 painter: {use: stars, params: {colour: $marker, zero: $zero}}

@@ -4,11 +4,17 @@ suits: nearest
 tasks: [depth]
 hints: {coordinates: required}
 prompt: |
-  Turn this image into its depth map, to answer: {{ question }}
+  Question: {{ question }}
 
-  Use only shades of grey. The nearer a surface is to the camera, the brighter it is: white for the
-  nearest and black for the farthest. Brightness must show distance alone, with no texture,
-  lighting or shadow. Keep the framing, and keep every outline exactly where it is. Leave out any
-  circles and letters that mark points, and add no text.
-parser: nearer_point
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Brightness must show distance alone: white for the nearest, and black for the farthest.
+  Leave out any circles and letters that mark points.
+parser:
+  steps:
+    - {id: options, use: choices, params: {at_most: 2}}
+    - {id: points, use: hinted_points, params: {hint: coordinates, at_least: 2, at_most: 2}}
+    - {id: wanted, use: wanted_depth, params: {always_nearest: true}}
+    - {id: depth, use: depth_map}
+    - {id: nearer, use: depth_choice, inputs: {places: points}}
 painter: {use: nearness_map}

@@ -14,4 +14,4 @@ parser:
     - {id: wanted, use: wanted_depth}
     - {id: depth, use: depth_map}
     - {id: choice, use: depth_choice}
-painter: {use: depth_of_places, params: {places: option_places}}
+painter: {use: nearness_map, params: {points: option_places, as_asked: true}}

@@ -3,11 +3,18 @@ description: A grey depth map, read at the two points that the source circles an
 tasks: [depth]
 suits: nearest
 prompt: |
-  Turn this image into its depth map, to answer: {{ question }}
+  Question: {{ question }}
 
-  Use only shades of grey. The nearer a surface is to the camera, the brighter it is: white for the
-  nearest and black for the farthest. Brightness must show distance alone, with no texture,
-  lighting or shadow. Keep the framing, and keep every outline exactly where it is. Leave out any
-  circles and letters that mark points, and add no text.
-parser: nearer_circled
-painter: {use: circled_nearness_map}
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Brightness must show distance alone: white for the nearest, and black for the farthest.
+  Leave out any circles and letters that mark points.
+parser:
+  steps:
+    - {id: options, use: choices, params: {at_most: 2}}
+    - {id: letters, use: option_letters}
+    - {id: points, use: circled_points, params: {colour: "#FF0000"}}
+    - {id: wanted, use: wanted_depth, params: {always_nearest: true}}
+    - {id: depth, use: depth_map}
+    - {id: nearer, use: depth_choice, inputs: {places: points}}
+painter: {use: nearness_map, params: {rings: "#FF0000"}}

@@ -8,5 +8,10 @@ prompt: |
   Answer by editing the image, and not in words.
   {{ convention }}
   Leave out any circles, boxes and letters that mark places.
-parser: depth_extreme
-painter: {use: depth_of_places}
+parser:
+  steps:
+    - {id: places, use: option_places, params: {hint: coordinates}}
+    - {id: wanted, use: wanted_depth}
+    - {id: depth, use: depth_map}
+    - {id: choice, use: depth_choice}
+painter: {use: nearness_map, params: {as_asked: true}}

@@ -6,11 +6,15 @@ marks: {line: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the image. Draw exactly one straight {{ marks.line }} dimension line, about 1%
-  of the image's width thick, across the distance that is asked for, with a short tick at each end.
-  Beside its middle, write your estimate of that distance in the real world: one decimal number and
-  its unit (mm, cm, m, inches or feet; the question's own, if it names one). Write it level, in large
-  black type on a plain white label. Write no range, no second number and no other text.
-  Keep the framing and everything else in the image exactly as it is.
-parser: written_length
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Give the line a short tick at each end. Write your estimate of the distance in the real world, in
+  mm, cm, m, inches or feet: the question's own unit, if it names one. Write no range.
+parser:
+  steps:
+    - {id: ocr, use: length_ocr}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $line}}
+    - {id: line, use: find_segment}
+    - {id: length, use: written_length}
 painter: {use: dimension_line, params: {colour: $line}}

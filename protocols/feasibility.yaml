@@ -10,6 +10,7 @@ prompt: |
   is left around it. If it does not, do not shrink or bend it: show it overlapping what is in its
   way, and shade the overlap in {{ marks.clash }}.
   Keep the framing and everything else in the image exactly as it is. Add no text, tick or cross.
+  {{ convention }}
 parser:
   steps:
     - {id: image, use: edited}

@@ -5,10 +5,14 @@ marks: {footprint: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the image. Try the piece in the free space: draw its footprint there as one
-  solid {{ marks.footprint }} shape, placed as well as the question allows. Keep the piece's true
-  size and shape, and never shrink or trim it. If it does not fit, let the shape reach over the edge
-  of the space.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: footprint_inside
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Keep the piece's shape, and never shrink or trim it. Add no text.
+parser:
+  steps:
+    - {id: space, use: hinted_points, params: {hint: space, at_least: 3}}
+    - {id: scene, use: align}
+    - {id: marks, use: find_marks, params: {colour: $footprint}}
+    - {id: patch, use: find_patch, params: {max_area: 0.9, min_solidity: 0.3}}
+    - {id: fits, use: patch_inside}
 painter: {use: footprint, params: {colour: $footprint}}

@@ -9,5 +9,12 @@ prompt: |
   Answer by editing the image, and not in words.
   {{ convention }}
   Move nothing, and add no text.
-parser: piece_in_space
+parser:
+  steps:
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: piece_marks, use: find_marks, params: {colour: $piece}}
+    - {id: piece, use: find_outline, inputs: {marks: piece_marks}}
+    - {id: space_marks, use: find_marks, params: {colour: $space}}
+    - {id: space, use: find_outline, inputs: {marks: space_marks}}
+    - {id: verdict, use: fits_within}
 painter: {use: piece_in_space, params: {piece: $piece, space: $space}}

@@ -9,5 +9,13 @@ prompt: |
   Answer by editing the image, and not in words.
   {{ convention }}
   Add no text.
-parser: path_moves
+parser:
+  steps:
+    - {id: options, use: move_options}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: start_marks, use: find_marks, params: {colour: $start}}
+    - {id: start, use: find_patch, inputs: {marks: start_marks}, params: {max_area: 0.1}}
+    - {id: marks, use: find_marks, params: {colour: $path}}
+    - {id: line, use: follow_line}
+    - {id: choice, use: moves_choice}
 painter: {use: grid_route, params: {colour: $path, start: $start}}

@@ -6,8 +6,13 @@ marks: {dot: "#00FFFF"}
 prompt: |
   Request: {{ question }}
 
-  Answer by editing the image. Draw exactly one small, solid {{ marks.dot }} round dot, about 3% of
-  the image's width across, with its centre well inside the object or place that is asked for.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: single_point
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Put its centre well inside the object or place. Add no text.
+parser:
+  steps:
+    - {id: scene, use: align}
+    - {id: marks, use: find_marks, params: {colour: $dot}}
+    - {id: patch, use: find_patch, params: {thickness: 0.005, max_area: 0.08}}
+    - {id: point, use: patch_centre}
 painter: {use: dots, params: {colour: $dot}}

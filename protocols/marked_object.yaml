@@ -5,12 +5,14 @@ marks: {mark: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  The answer is one of these things in the image:
-  {% for choice in choices %}
-  - {{ choice.text }}
-  {% endfor %}
-  Answer by editing the image. Draw exactly one upright rectangle tightly around that thing, as an
-  unbroken {{ marks.mark }} line about 1% of the image's width thick. Mark none of the others.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: marked_option
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Make it an upright rectangle, tightly around that thing. Mark none of the others, and add no text.
+parser:
+  steps:
+    - {id: places, use: option_places, params: {hint: option_places}}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $mark}}
+    - {id: patch, use: find_outline}
+    - {id: choice, use: marked_option}
 painter: {use: option_mark, params: {colour: $mark, places: option_places}}

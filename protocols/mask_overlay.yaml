@@ -4,8 +4,12 @@ marks: {region: "#FF00FF"}
 prompt: |
   Request: {{ question }}
 
-  Answer by editing the image. Paint over the whole region that is asked for, and nothing else, in
-  flat, opaque {{ marks.region }}. Follow its edges exactly.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: overlay_mask
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Make the paint flat and opaque, and follow the region's edges exactly. Add no text.
+parser:
+  steps:
+    - {id: scene, use: align}
+    - {id: region, use: find_marks, params: {colour: $region}}
+    - {id: mask, use: region_mask}
 painter: {use: overlay, params: {colour: $region}}

@@ -12,6 +12,7 @@ prompt: |
   object as a simple shape with its name beside it. Draw the viewer as a {{ marks.viewer }} arrow,
   standing and facing as the question says, after any move or turn. Ring in {{ marks.subject }} the
   one object that the question asks for or about. Write nothing but the objects' names.
+  {{ convention }}
 parser:
   steps:
     - {id: options, use: choices}

@@ -8,6 +8,7 @@ prompt: |
   carried out in order. Keep the camera, and leave all that was not moved as it is. Then outline in
   {{ marks.subject }} the thing, things or place that the question finally asks about.
   Add no text, and no letter of a choice.
+  {{ convention }}
 parser:
   steps:
     - {id: options, use: choices}

@@ -12,6 +12,7 @@ prompt: |
   Answer by editing the image. Draw exactly one closed outline tightly around that thing, as an
   unbroken {{ marks.mark }} line about 1% of the image's width thick. Mark none of the others.
   Keep the framing and everything else in the image exactly as it is. Add no text.
+  {{ convention }}
 parser:
   steps:
     - {id: options, use: choices}

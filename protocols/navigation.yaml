@@ -5,8 +5,12 @@ metrics: [state_similarity]
 prompt: |
   Question: {{ question }}
 
-  Do not choose among candidates: answer by drawing the view itself. Show what the same camera sees
-  once the movement or action is complete. It is the same place, with the same objects, lighting,
-  lens and proportions. Return that one view, filling the image, with no arrow, border or text.
-parser: closest_view
+  Do not choose among candidates. Show what the same camera sees once the movement or action is
+  complete: the same place, with the same objects, lighting, lens and proportions.
+  {{ convention }}
+parser:
+  steps:
+    - {id: options, use: choices, params: {with_images: true}}
+    - {id: likenesses, use: compare_views}
+    - {id: choice, use: closest_view}
 painter: {use: candidate_view}

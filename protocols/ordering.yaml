@@ -15,7 +15,12 @@ prompt: |
   Answer by editing the image, and not in words.
   {{ convention }}
   Add no text.
-parser: marked_order
+parser:
+  steps:
+    - {id: options, use: order_options}
+    - {id: scene, use: align}
+    - {id: things, use: marked_things, params: {colours: [$dot1, $dot2, $dot3, $dot4, $dot5, $dot6]}}
+    - {id: choice, use: order_choice}
 painter:
   use: ordered_dots
   params: {colours: [$dot1, $dot2, $dot3, $dot4, $dot5, $dot6]}

@@ -6,13 +6,9 @@ marks: {cell: "#0000FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the image. Divide the whole image into a grid of 3 by 3 equal cells with thin
-  black lines. Fill exactly one of the eight outer cells with solid {{ marks.cell }}: the one for
-  the direction that the object faces. Front is towards the camera, back is away from it, and left
-  and right are those of the image.
-  - top row: back-left, back, back-right
-  - middle row: left, (the centre, never filled), right
-  - bottom row: front-left, front, front-right
-  Keep the framing and everything else in the image exactly as it is. Add no text.
+  Answer by editing the image. The answer is the direction that the object faces. Front is towards
+  the camera, back is away from it, and left and right are those of the image.
+  {{ convention }}
+  Show the grid with thin black lines. Add no text.
 parser: direction_grid
 painter: {use: grid_cell, params: {colour: $cell}}

@@ -18,7 +18,12 @@ prompt: |
   Answer by drawing, and not in words.
   {{ convention }}
   Use no other colour, and add no text.
-parser: plan_distances
+parser:
+  steps:
+    - {id: distances, use: option_distances}
+    - {id: sheet, use: plan_sheet}
+    - {id: dots, use: place_things, params: {colours: [$thing1, $thing2, $thing3, $thing4, $thing5, $thing6]}}
+    - {id: choice, use: extreme_distance}
 painter:
   use: plan_of_things
   params: {colours: [$thing1, $thing2, $thing3, $thing4, $thing5, $thing6]}

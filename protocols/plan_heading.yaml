@@ -15,5 +15,14 @@ prompt: |
   Answer by drawing, and not in words.
   {{ convention }}
   Use no other colour, and add no text.
-parser: plan_heading
+parser:
+  steps:
+    - {id: bearings, use: level_bearings}
+    - {id: sheet, use: plan_sheet}
+    - {id: viewer_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $viewer}}
+    - {id: viewer, use: find_arrow, inputs: {marks: viewer_marks}}
+    - {id: heading_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $heading}}
+    - {id: heading, use: find_arrow, inputs: {marks: heading_marks}}
+    - {id: offset, use: plan_heading}
+    - {id: choice, use: bearing_choice}
 painter: {use: plan_of_heading, params: {viewer: $viewer, heading: $heading}}

@@ -15,7 +15,18 @@ prompt: |
   {% endif %}
   {{ convention }}
   Use no other colour, and add no text.
-parser: plan_claim
+parser:
+  steps:
+    - {id: bearings, use: claimed_bearing}
+    - {id: sheet, use: plan_sheet}
+    - {id: viewer_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $viewer}}
+    - {id: viewer, use: find_arrow, inputs: {marks: viewer_marks}}
+    - {id: reference_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $reference}}
+    - {id: reference, use: find_markers, inputs: {marks: reference_marks}}
+    - {id: subject_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $subject}}
+    - {id: subject, use: find_markers, inputs: {marks: subject_marks}}
+    - {id: offset, use: plan_offset}
+    - {id: verdict, use: bearing_holds}
 painter:
   use: plan_of_places
   params: {viewer: $viewer, reference: $reference, subject: $subject}

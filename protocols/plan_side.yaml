@@ -16,9 +16,9 @@ parser:
   steps:
     - {id: bearings, use: level_bearings}
     - {id: sheet, use: plan_sheet}
-    - {id: front_marks, use: plan_marks, params: {colour: $front}}
+    - {id: front_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $front}}
     - {id: front, use: find_arrow, inputs: {marks: front_marks}}
-    - {id: other_marks, use: plan_marks, params: {colour: $other}}
+    - {id: other_marks, use: find_marks, inputs: {scene: sheet}, params: {colour: $other}}
     - {id: other, use: find_markers, inputs: {marks: other_marks}}
     - {id: offset, use: side_offset}
     - {id: choice, use: bearing_choice}

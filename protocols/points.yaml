@@ -6,9 +6,14 @@ marks: {dot: "#00FFFF"}
 prompt: |
   Request: {{ question }}
 
-  Answer by editing the image, and not with coordinates. Draw one small, solid {{ marks.dot }} round
-  dot, about 3% of the image's width across, centred on each place that is asked for: one dot if
-  there is one place, and several if there are several. Make all of one size, none touching another.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: marker_points
+  Answer by editing the image, and not with coordinates.
+  {{ convention }}
+  Use round dots of one size, about 3% of the image's width across: one if there is one place, and
+  several if there are several. Add no text.
+parser:
+  steps:
+    - {id: scene, use: align}
+    - {id: marks, use: find_marks, params: {colour: $dot}}
+    - {id: markers, use: find_markers}
+    - {id: points, use: marker_points}
 painter: {use: dots, params: {colour: $dot}}

@@ -6,9 +6,14 @@ marks: {square: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the image. Think of its bottom 18% as 12 slots of equal width that span the
-  image, numbered from 1 at the left to 12 at the right. Draw exactly one solid {{ marks.square }}
-  square, narrower than a slot, in the middle of the slot whose number is the answer.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: twelve_slots
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Make the shape a square that is narrower than a slot. Add no text.
+parser:
+  steps:
+    - {id: options, use: choices, params: {numbered_up_to: 12}}
+    - {id: scene, use: align, params: {shows: anything}}
+    - {id: marks, use: find_marks, params: {colour: $square}}
+    - {id: patch, use: find_patch, params: {thickness: 0.012}}
+    - {id: slot, use: slot_number, params: {slots: 12}}
 painter: {use: slot_square, params: {colour: $square, slots: 12}}

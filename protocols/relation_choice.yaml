@@ -20,5 +20,6 @@ parser:
     - {id: first, use: find_outline, inputs: {marks: subject_marks}}
     - {id: object_marks, use: find_marks, params: {colour: $object}}
     - {id: second, use: find_outline, inputs: {marks: object_marks}}
-    - {id: choice, use: layout_choice}
+    - {id: layout, use: relate, params: {tight: true}}
+    - {id: choice, use: relation_choice}
 painter: {use: related_boxes, params: {first: $subject, second: $object}}

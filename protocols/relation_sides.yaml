@@ -14,11 +14,12 @@ prompt: |
   Move nothing, and add no text.
 parser:
   steps:
-    - {id: claims, use: option_layouts}
+    - {id: claims, use: option_relations, params: {several_may_hold: true}}
     - {id: scene, use: align, params: {side: 576}}
     - {id: subject_marks, use: find_marks, params: {colour: $subject}}
     - {id: first, use: find_outline, inputs: {marks: subject_marks}}
     - {id: object_marks, use: find_marks, params: {colour: $object}}
     - {id: second, use: find_outline, inputs: {marks: object_marks}}
-    - {id: choice, use: layout_choice}
-painter: {use: boxes_in_layout, params: {first: $subject, second: $object}}
+    - {id: layout, use: relate, params: {tight: true}}
+    - {id: choice, use: relation_choice}
+painter: {use: related_boxes, params: {first: $subject, second: $object}}

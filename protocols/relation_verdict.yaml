@@ -3,14 +3,19 @@ description: Two objects outlined in two colours, read as whether a stated relat
 hints: {relation: required, subj: optional, obj: optional}
 marks: {subject: "#FF00FF", object: "#00FFFF"}
 prompt: |
-  {% set subject = hints.subj if hints.subj is defined else "thing whose position is in question" %}
-  {% set object = hints.obj if hints.obj is defined else "thing that it is compared with" %}
   Question: {{ question }}
 
-  Do not answer in words. Edit the image to show where the two things really are, with exactly two
-  upright rectangles, each an unbroken line about 1% of the image's width thick:
-  - one in {{ marks.subject }}, tightly around the {{ subject }}
-  - one in {{ marks.object }}, tightly around the {{ object }}
-  Move nothing. Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: relation_holds
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Make both outlines tight, upright rectangles. Move nothing, and add no text.
+parser:
+  steps:
+    - {id: claim, use: hinted_relation, params: {hint: relation}}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: subject_marks, use: find_marks, params: {colour: $subject}}
+    - {id: first, use: find_outline, inputs: {marks: subject_marks}}
+    - {id: object_marks, use: find_marks, params: {colour: $object}}
+    - {id: second, use: find_outline, inputs: {marks: object_marks}}
+    - {id: layout, use: relate}
+    - {id: verdict, use: relation_holds}
 painter: {use: related_boxes, params: {first: $subject, second: $object}}

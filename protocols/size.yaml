@@ -13,6 +13,7 @@ prompt: |
   picture. Draw the line on the thing that answers the question in {{ marks.answer }}, and the
   others in {{ marks.other }}. If they are the same size, draw all the lines in {{ marks.answer }}.
   Keep the framing and everything else in the image exactly as it is. Add no text.
+  {{ convention }}
 parser:
   steps:
     - {id: options, use: choices}

@@ -10,18 +10,19 @@ marks:
   bar5: "#00FFFF"
   bar6: "#FFFF00"
 prompt: |
-  {% set colours = [marks.bar1, marks.bar2, marks.bar3, marks.bar4, marks.bar5, marks.bar6] %}
   Question: {{ question }}
 
-  Answer by editing the image. Draw one straight, solid, horizontal bar for each of these:
-  {% for choice in choices %}
-  - a {{ colours[loop.index0] }} bar for: {{ choice.text }}
-  {% endfor %}
-  A bar's length shows the real size of that thing, in the dimension that the question compares,
-  and not how large it looks in the picture. Use one scale for all, so that a thing twice the size
-  has a bar twice as long. Stack the bars from one left edge, equally thick and not touching.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: extreme_bar
+  Answer by editing the image, and not in words.
+  {{ convention }}
+  Go by each thing's real size, and not by how large it looks in the picture: a thing twice the size
+  has a bar twice as long. Stack the bars level, from one left edge and equally thick. Add no text.
+parser:
+  steps:
+    - {id: options, use: choices, params: {at_most: 6}}
+    - {id: wanted, use: wanted_extreme}
+    - {id: scene, use: align, params: {shows: anything}}
+    - {id: bars, use: measure_bars, params: {colours: [$bar1, $bar2, $bar3, $bar4, $bar5, $bar6]}}
+    - {id: choice, use: extreme_bar}
 painter:
   use: bars
   params: {colours: [$bar1, $bar2, $bar3, $bar4, $bar5, $bar6]}

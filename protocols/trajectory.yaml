@@ -5,16 +5,18 @@ metrics: [dfd]
 hints: {start_point: required}
 marks: {path: "#FF0000"}
 prompt: |
-  {% set x = (100 * hints.start_point[0]) | round | int %}
-  {% set y = (100 * hints.start_point[1]) | round | int %}
   Task: {{ question }}
 
-  Answer by editing the image. Draw the path that carries out the task as one unbroken, solid
-  {{ marks.path }} line, about 1% of the image's width thick. Start it {{ x }}% of the way from the
-  left edge and {{ y }}% of the way from the top, and end it where the movement ends. Draw no
-  branch and no second line.
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: path_points
+  Answer by editing the image with the path that carries out the task.
+  {{ convention }}
+  End the line where the movement ends. Add no text.
+parser:
+  steps:
+    - {id: start, use: hinted_points, params: {hint: start_point, at_most: 1}}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $path}}
+    - {id: line, use: follow_line}
+    - {id: points, use: line_points, params: {count: 20}}
 checks:
   - {id: kept, use: scene_kept}
   - {id: started, use: starts_at}

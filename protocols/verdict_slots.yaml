@@ -6,10 +6,13 @@ marks: {square: "#FF00FF"}
 prompt: |
   Question: {{ question }}
 
-  Answer by editing the {{ "first " if views | length > 1 else "" }}image.
-  Draw exactly one solid {{ marks.square }} square, about an eighth of the image's height:
-  - in the bottom left corner if the answer is yes, or true
-  - in the bottom right corner if the answer is no, or false
-  Keep the framing and everything else in the image exactly as it is. Add no text.
-parser: verdict_slots
+  Answer by drawing, and not in words.
+  {{ convention }}
+  Make the shape a square, about an eighth of the image's height. Add no text.
+parser:
+  steps:
+    - {id: scene, use: align, params: {shows: anything}}
+    - {id: marks, use: find_marks, params: {colour: $square}}
+    - {id: patch, use: find_patch, params: {thickness: 0.012}}
+    - {id: verdict, use: slot_verdict}
 painter: {use: slot_square, params: {colour: $square}}

@@ -8,5 +8,11 @@ prompt: |
 
   Answer by editing the image.
   {{ convention }}
-parser: framed_number
+parser:
+  steps:
+    - {id: ocr, use: text_ocr}
+    - {id: scene, use: align, params: {side: 576}}
+    - {id: marks, use: find_marks, params: {colour: $frame}}
+    - {id: patch, use: find_outline}
+    - {id: number, use: written_number}
 painter: {use: number_label, params: {colour: $frame}}

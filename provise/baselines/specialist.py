@@ -158,7 +158,6 @@ def _sought(question: Question) -> list[Any]:
 _DETECTOR = ("detector",)
 _SKILLS = {
     "stars": _Skill(_DETECTOR, lambda question: [phrases.counted(question)], _count),
-    "stars_for_choice": _Skill(_DETECTOR, lambda question: [phrases.counted(question)], _count),
     "dots": _Skill(_DETECTOR, _sought, _point),
     "box_outline": _Skill(_DETECTOR, _sought, _box),
     "bars": _Skill(_DETECTOR, lambda question: [o.text for o in question.options], _size),
@@ -166,15 +165,12 @@ _SKILLS = {
         ("white_on_black", "overlay"), _Skill((*_DETECTOR, "segmenter"), _sought, _region)
     ),
     **dict.fromkeys(("tints_or_grey", "related_boxes"), _Skill(_DETECTOR, _pair, _relation)),
-    **dict.fromkeys(
-        ("nearness_map", "circled_nearness_map", "depth_of_places"),
-        _Skill(("depth",), lambda _: [], _depth),
-    ),
+    "nearness_map": _Skill(("depth",), lambda _: [], _depth),
 }
 
 
 def _skill(spec: ProtocolSpec) -> _Skill | None:
-    return _SKILLS.get(spec.painter.use) if spec.painter else None
+    return _SKILLS.get(spec.painter.current().use) if spec.painter else None
 
 
 class Specialist(Model):

@@ -37,14 +37,15 @@ class Scene(Placed):
     placement: Placement
     source: RGB  # In its own frame.
     bend: Bend | None
+    new_picture: bool = False  # It was not meant to show the source, as a plan is not.
 
     @property
     def source_size(self) -> Array:
         return size_of(self.source)
 
     @property
-    def registered(self) -> bool:
-        return self.pair.registered
+    def registered(self) -> bool | None:
+        return None if self.new_picture else self.pair.registered
 
     @property
     def drawn(self) -> RGB:
@@ -82,6 +83,8 @@ class Scene(Placed):
         return np.asarray(cv2.addWeighted(self.drawn, 0.5, self.pair.source, 0.5, 0))
 
     def __str__(self) -> str:
+        if self.new_picture:
+            return "a new picture"
         (left, top), (right, bottom) = moved(
             np.reshape(self.placement.frame, (2, 2)), self.placement.to_source
         )

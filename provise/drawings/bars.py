@@ -15,6 +15,7 @@ from provise.drawings.conventions import colour_words, listed, states
 from provise.drawings.marks import find_marks, spotlight
 from provise.drawings.painting import option_index, sheet, stamp
 from provise.drawings.questions import Extreme, Options
+from provise.drawings.ranking import clear_winner
 from provise.language.comparatives import wants_largest
 from provise.vision import drawing
 from provise.vision.arrays import Bits, closed, side_of, size_of
@@ -71,10 +72,8 @@ def _measure_bars_words(options: Options, colours: list[str]) -> str:
 @component(version=1)
 def extreme_bar(bars: Bars, wanted: Extreme) -> Choice:
     """The option with the longest bar, or the shortest."""
-    first, second, *_ = sorted(bars.lengths, key=bars.lengths.__getitem__, reverse=wanted.largest)
-    if abs(bars.lengths[first] - bars.lengths[second]) < EQUAL_BARS:
-        raise NoAnswer(f"the bars of {first} and {second} are equally long")
-    return Choice(label=first)
+    tie = "the bars of {} are equally long"
+    return clear_winner(bars.lengths, tie, by=EQUAL_BARS, least=not wanted.largest)
 
 
 @states(extreme_bar)

@@ -29,8 +29,8 @@ class Placed(ABC):
 
     @property
     @abstractmethod
-    def registered(self) -> bool:
-        """False if the two could not be matched in detail, so that the place is a best guess."""
+    def registered(self) -> bool | None:
+        """False if the two could not be matched in detail, and None if they were not meant to."""
 
 
 class Informative(ABC):

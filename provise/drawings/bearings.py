@@ -16,6 +16,7 @@ from provise.drawings.conventions import states, wordless
 from provise.drawings.marks import Markers
 from provise.drawings.painting import option_index
 from provise.drawings.plans import PLAN_WORDS, SAME_PLACE, blank_plan, centres, plan_dot
+from provise.drawings.ranking import clear_winner
 from provise.drawings.routes import Line
 from provise.language.bearings import FRONT, RIGHT, UP, Bearings, bearings, described
 from provise.language.choice_words import unlisted
@@ -245,12 +246,9 @@ def bearing_choice(offset: Offset, bearings: Bearings) -> Choice:
     a drawing at a right angle or more to every option is a wrong one.
     """
     angles = _angles(offset, bearings)
-    best, second = sorted(angles, key=angles.__getitem__)[:2]
-    if angles[best] > 90 - EQUAL_ANGLES / 2:
+    if min(angles.values()) > 90 - EQUAL_ANGLES / 2:
         return unlisted(described(offset.way.tolist()), None)
-    if angles[second] - angles[best] < EQUAL_ANGLES:
-        raise NoAnswer(f"the drawing fits both {best} and {second}")
-    return Choice(label=best)
+    return clear_winner(angles, "the drawing fits both {}", by=EQUAL_ANGLES, least=True)
 
 
 @component(version=1)

@@ -13,6 +13,7 @@ from provise.drawings.counts import stars
 from provise.drawings.marks import Markers, Marks, Patch
 from provise.drawings.painting import DOT, RIM, WHITE, option_index, outline_box, sheet, stamp
 from provise.drawings.questions import choices
+from provise.drawings.ranking import clear_winner
 from provise.vision import boxes, drawing
 from provise.vision.arrays import Array, side_of, size_of, with_area
 from provise.vision.boxes import corners
@@ -149,12 +150,10 @@ def marked_option(patch: Patch, places: OptionPlaces) -> Choice:
         fit = (boxes.holds(box, places.boxes[:, 0]) | (apart < NEAR_POINT)) / (apart + 0.005)
     elif (fit := boxes.overlap(places.boxes, box)).max() < SAME_BOX:
         fit = (boxes.holds(places.boxes, centre) & (areas > boxes.area(box))) / (areas + 1e-9)
-    second, best = np.argsort(fit, kind="stable")[-2:]
-    if not fit[best]:
+    if not fit.any():
         raise NoAnswer("the mark is on none of the choices")
-    if fit[best] < CLEAR_LEAD * fit[second]:
-        raise NoAnswer(f"the mark fits both {places.labels[best]} and {places.labels[second]}")
-    return Choice(label=places.labels[best])
+    fits = dict(zip(places.labels, fit.tolist(), strict=True))
+    return clear_winner(fits, "the mark fits both {}", times=CLEAR_LEAD)
 
 
 @states(marked_option)

@@ -80,31 +80,7 @@ def _scattered(canvas: Canvas, count: int) -> Array:
     return np.asarray(0.05 + 0.9 * (np.c_[column, row] + jitter) / (columns, rows))
 
 
-@painter(version=1)
-def stars(canvas: Canvas, answer: Count, *, colour: Colour, zero: Colour) -> RGB:
-    """A star on each of the geometry's `points`, or a ring in the middle for a count of none."""
-    image = sheet(canvas)
-    if answer.value == 0:
-        radius = 0.2 * size_of(image).min() / side_of(image)
-        trace(image, drawing.circle(image, np.full(2, 0.5), radius), zero, 0.025, close=True)
-        return image
-    points = np.array(canvas.geometry.get("points", ()), float)
-    if len(points) != answer.value:
-        points = _scattered(canvas, answer.value)
-    places = points * size_of(image) / side_of(image)
-    gaps = np.linalg.norm(places[:, None] - places, axis=2)[np.triu_indices(len(points), 1)]
-    radii = np.tile([1, 0.48], 5) * np.clip(0.45 * gaps.min(initial=1), 0.016, 0.045)
-    stamp(image, [drawing.around(image, point, radii) for point in points], colour)
-    return image
-
-
-@painter(version=1)
-def stars_for_choice(
-    canvas: Canvas, answer: Choice | Count, *, colour: Colour, zero: Colour
-) -> RGB:
-    """As `stars`, for a count that the choice allows."""
-    if isinstance(answer, Count):
-        return stars(canvas, answer, colour=colour, zero=zero)
+def _allowed_count(canvas: Canvas, answer: Choice) -> int:
     options = canvas.question.options
     ranges, label = count_ranges(options), options[option_index(canvas, answer)].label
     if label in ranges:
@@ -117,5 +93,25 @@ def stars_for_choice(
         raise InputError(f"the choice {label} allows no count up to {MOST_STARS}, the most drawn.")
     known = len(canvas.geometry.get("points", ()))
     is_known = known and (known in counts or (label in ranges and ranges[label].holds(known)))
-    count = known if is_known else int(canvas.rng.choice(counts))
-    return stars(canvas, Count(value=count), colour=colour, zero=zero)
+    return known if is_known else int(canvas.rng.choice(counts))
+
+
+@painter(version=1)
+def stars(canvas: Canvas, answer: Count | Choice, *, colour: Colour, zero: Colour) -> RGB:
+    """A star on each of the geometry's `points`, or a ring in the middle for a count of none.
+    For a choice, it draws a count that the choice allows.
+    """
+    image = sheet(canvas)
+    count = answer.value if isinstance(answer, Count) else _allowed_count(canvas, answer)
+    if count == 0:
+        radius = 0.2 * size_of(image).min() / side_of(image)
+        trace(image, drawing.circle(image, np.full(2, 0.5), radius), zero, 0.025, close=True)
+        return image
+    points = np.array(canvas.geometry.get("points", ()), float)
+    if len(points) != count:
+        points = _scattered(canvas, count)
+    places = points * size_of(image) / side_of(image)
+    gaps = np.linalg.norm(places[:, None] - places, axis=2)[np.triu_indices(len(points), 1)]
+    radii = np.tile([1, 0.48], 5) * np.clip(0.45 * gaps.min(initial=1), 0.016, 0.045)
+    stamp(image, [drawing.around(image, point, radii) for point in points], colour)
+    return image

@@ -1,7 +1,7 @@
 """Depth: a grey depth map, compared at a point or in a box for each option."""
 
 import base64
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -13,8 +13,9 @@ from provise.drawings.alignment import SIDE
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.boxes import OptionPlaces
 from provise.drawings.conventions import states
-from provise.drawings.painting import hinted, option_index, sheet
-from provise.drawings.questions import Options, Places
+from provise.drawings.painting import option_index, sheet
+from provise.drawings.questions import Places
+from provise.drawings.ranking import clear_winner
 from provise.language.nearness import wants_farthest
 from provise.vision import circled
 from provise.vision.arrays import (
@@ -129,21 +130,6 @@ def nearness(depth: DepthMap, point: Array) -> float:
         reach *= 2
 
 
-@component(version=1)
-def nearest_point(depth: DepthMap, points: Places, options: Options) -> Choice:
-    """The option whose point is brightest in a depth map. The first point is the first option."""
-    values = [nearness(depth, point) for point in points.points[: len(options.options)]]
-    second, first = sorted(values)[-2:]
-    if first - second < EQUAL_DEPTH:
-        raise NoAnswer("the points are equally bright")
-    return Choice(label=options.options[values.index(first)].label)
-
-
-@states(nearest_point)
-def _nearest_point_words(depth: str) -> str:
-    return f"{depth} The nearer a surface is to the camera, the brighter it is."
-
-
 @dataclass(frozen=True)
 class Letters:
     letters: str
@@ -177,11 +163,11 @@ class DepthWanted:
 
 
 @component(version=1)
-def wanted_depth(question: Question) -> DepthWanted:
+def wanted_depth(question: Question, *, always_nearest: bool = False) -> DepthWanted:
     """Whether the option nearest to the camera is asked for, or the farthest: by the hint
     `compare`, or else by the wording. "Closest to the door" is unfit.
     """
-    return DepthWanted(wants_farthest(question))
+    return DepthWanted(not always_nearest and wants_farthest(question))
 
 
 def _place_nearness(depth: DepthMap, box: Array) -> float:
@@ -190,15 +176,16 @@ def _place_nearness(depth: DepthMap, box: Array) -> float:
 
 
 @component(version=1)
-def depth_choice(depth: DepthMap, places: OptionPlaces, wanted: DepthWanted) -> Choice:
+def depth_choice(
+    depth: DepthMap, places: OptionPlaces | Places, wanted: DepthWanted, question: Question
+) -> Choice:
     """The nearest or the farthest of any number of options, each a point or a box, by a depth map
     in which nearer is brighter. A tie for that rank is no answer.
     """
-    values = np.array([_place_nearness(depth, box) for box in places.boxes])
-    first, second = np.argsort(values if wanted.farthest else -values, kind="stable")[:2]
-    if abs(values[first] - values[second]) < EQUAL_DEPTH:
-        raise NoAnswer(f"{places.labels[first]} and {places.labels[second]} are equally bright")
-    return Choice(label=places.labels[first])
+    boxes = places.boxes if isinstance(places, OptionPlaces) else np.stack([places.points] * 2, 1)
+    placed = zip(question.options, boxes, strict=False)
+    values = {option.label: _place_nearness(depth, box) for option, box in placed}
+    return clear_winner(values, "{} are equally bright", by=EQUAL_DEPTH, least=wanted.farthest)
 
 
 @states(depth_choice)
@@ -225,43 +212,30 @@ def _standing_out(image: RGB) -> Bits:
     return np.asarray(unusual > np.quantile(unusual, 1 - RAISED))
 
 
-def depth_picture(canvas: Canvas, places: Array, chosen: int, *, farthest: bool = False) -> RGB:
-    """The geometry's `nearness_png`, or a map on which one of some (x, y) places is the nearest or
-    the farthest, with steps along the scene's outlines.
+@painter(version=1)
+def nearness_map(
+    canvas: Canvas,
+    answer: Choice,
+    *,
+    points: str = "coordinates",
+    rings: Colour | None = None,
+    as_asked: bool = False,
+) -> RGB:
+    """The geometry's `nearness_png`, or a map that is brightest at the chosen option's place in the
+    hint `points`, or at the source's own ring in the colour `rings`. With `as_asked` it is darkest
+    there if the question asks for the farthest.
     """
-    image = sheet(canvas)
+    image, question, chosen = sheet(canvas), canvas.question, option_index(canvas, answer)
     height, width = image.shape[:2]
     if encoded := canvas.geometry.get("nearness_png"):
         return resize(decode(base64.b64decode(encoded)), width, height)
+    if rings:
+        places = circled.circled_points(canvas.source, rings, circled.option_letters(question))
+    else:
+        places = option_boxes(question, points).mean(axis=1)
     pixels = places * size_of(image)
     rise = _rise(pixels[chosen], np.delete(pixels, chosen, axis=0), width, height)
-    slope = 70 * np.tanh(-2 * rise if farthest else 2 * rise)
+    slope = 70 * np.tanh(-2 * rise if as_asked and wants_farthest(question) else 2 * rise)
     floor = np.linspace(-15, 15, height)[:, None] + np.linspace(-5, 5, width)
     layers = resize(_standing_out(image) * np.uint8(LAYER), width, height)
     return np.dstack([(128 + slope + floor + layers - LAYER / 2).astype(np.uint8)] * 3)
-
-
-@painter(version=1)
-def nearness_map(canvas: Canvas, answer: Choice, *, points: str = "coordinates") -> RGB:
-    """The geometry's `nearness_png`, or a map that is brightest at the chosen one of the hinted
-    points, with steps along the scene's outlines.
-    """
-    return depth_picture(canvas, hinted(canvas, points), option_index(canvas, answer))
-
-
-@painter(version=1)
-def depth_of_places(canvas: Canvas, answer: Choice, *, places: str = "coordinates") -> RGB:
-    """As `nearness_map`, for a point or a box for each option in the hint `places`. The chosen one
-    is the nearest or the farthest, as the question asks.
-    """
-    centres = option_boxes(canvas.question, places).mean(axis=1)
-    farthest = wants_farthest(canvas.question)
-    return depth_picture(canvas, centres, option_index(canvas, answer), farthest=farthest)
-
-
-@painter(version=1)
-def circled_nearness_map(canvas: Canvas, answer: Choice, *, colour: Colour = "#FF0000") -> RGB:
-    """As `nearness_map`, for the source's own rings, lettered A and B."""
-    points = circled.circled_points(canvas.source, colour, circled.option_letters(canvas.question))
-    question = canvas.question.model_copy(update={"hints": {"coordinates": points.tolist()}})
-    return nearness_map(replace(canvas, question=question), answer)

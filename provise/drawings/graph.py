@@ -12,6 +12,7 @@ from provise.core.registry import Definition, type_name
 from provise.core.samples import Question
 from provise.core.schema import Record
 from provise.drawings.base import COMPONENTS, Informative, Judge, Picture, Placed
+from provise.store.renamed_steps import MERGED_COMPONENTS, Successor
 from provise.vision.images import RGB
 
 GRAPH_INPUTS: dict[str, type] = {
@@ -52,7 +53,7 @@ class Reading:
     def registered(self) -> bool | None:
         """None if no step laid the drawing on its source."""
         placed = [value.registered for value in self.steps.values() if isinstance(value, Placed)]
-        return all(placed) if placed else None
+        return None if all(each is None for each in placed) else False not in placed
 
     def findings(self) -> dict[str, Any]:
         values = (value for value in self.steps.values() if isinstance(value, Informative))
@@ -144,12 +145,31 @@ def compile_graph(graph: Graph, marks: Mapping[str, str]) -> Parser:
     return Parser(tuple(steps), kinds[0])
 
 
+def current_steps(steps: Sequence[Step]) -> list[Step]:
+    """With each component that has been merged into another replaced by its successor."""
+    current = []
+    for step in steps:
+        successor = MERGED_COMPONENTS.get(step.use)
+        current += _replaced(step, successor) if successor else [step]
+    return current
+
+
+def _replaced(old: Step, successor: Successor) -> list[Step]:
+    added, inputs = [], dict(old.inputs) if successor.inputs is None else {}
+    for name, origin in (successor.inputs or {}).items():
+        if isinstance(origin, Successor):
+            added += _replaced(Step(id=f"{old.id}_{name}", use="", inputs=old.inputs), origin)
+        inputs[name] = old.inputs.get(origin, origin) if isinstance(origin, str) else added[-1].id
+    now = {"use": successor.use, "inputs": inputs, "params": successor.params_from(old.params)}
+    return [*added, old.model_copy(update=now)]
+
+
 def bind_steps(
     steps: Sequence[Step], marks: Mapping[str, str], earlier: Sequence[BoundStep] = ()
 ) -> list[BoundStep]:
     types: dict[str, Any] = GRAPH_INPUTS | {step.id: step.component.output for step in earlier}
     bound = []
-    for step in steps:
+    for step in current_steps(steps):
         with within(f"step {step.id!r}"):
             bound.append(_bind(step, types, marks))
         types[step.id] = bound[-1].component.output

@@ -9,12 +9,10 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, component, painter
 from provise.drawings.conventions import states
-from provise.drawings.marks import Marks, Patch
 from provise.drawings.orders import ROOM
 from provise.drawings.painting import DOT, LINE_WIDTH, option_index, sheet, stamp, trace
-from provise.drawings.points import patch_centre
-from provise.drawings.questions import Places
-from provise.drawings.routes import Line, follow_line
+from provise.drawings.ranking import clear_winner
+from provise.drawings.routes import Line
 from provise.language.choice_words import any_other, unlisted
 from provise.language.moves import STEPS, Leg, cell_width, drawable_moves, listed_moves, revisits
 from provise.vision import drawing
@@ -61,24 +59,6 @@ def move_options(question: Question) -> MoveOptions:
     return MoveOptions(drawable_moves(question), cell_width(question), any_other(question.options))
 
 
-@component(version=1)
-def follow_from_mark(marks: Marks, start: Patch) -> Line:
-    """As `follow_line`, from a start that was drawn as a dot of another colour."""
-    place = np.array(patch_centre(start).points)
-    pixels, centre = follow_line(marks, Places(place)).pixels, marks.scene.in_drawing(place)
-    # The dot may hide the line's start.
-    hidden = np.hypot(*(pixels[0] - centre[0])) < 1.5 * start.blob.sides()[1]
-    return Line(marks, np.vstack([centre, pixels]) if hidden else pixels)
-
-
-@states(follow_from_mark)
-def _follow_from_mark_words(marks: str, start: str) -> str:
-    return (
-        f"unbroken {marks} line with no branch, about 1% of the image's width thick, which leaves "
-        f"one {start} at the start,"
-    )
-
-
 def _misfit(points: Array, moves: tuple[Leg, ...], options: MoveOptions, size: Array) -> float:
     """By how many cells the worst leg is off its length. Infinite if the line turns otherwise."""
     shortest, steps = SHORTEST_LEG * np.sqrt(size.prod()), np.array([leg.length for leg in moves])
@@ -99,11 +79,8 @@ def moves_choice(line: Line, options: MoveOptions) -> Choice:
     size = line.marks.scene.source_size
     points = line.points * size
     misfits = {name: _misfit(points, moves, options, size) for name, moves in options.moves.items()}
-    first, second, *_ = sorted(misfits, key=misfits.__getitem__)
-    if misfits[first] < OFF_CENTRE:
-        if misfits[second] < min(OFF_CENTRE, CLEAR_LEAD * misfits[first]):
-            raise NoAnswer(f"the line fits both {first} and {second}")
-        return Choice(label=first)
+    if fitting := {label: misfit for label, misfit in misfits.items() if misfit < OFF_CENTRE}:
+        return clear_winner(fitting, "the line fits both {}", times=CLEAR_LEAD, least=True)
     if (legs := grid_legs(points, SHORTEST_LEG * np.sqrt(size.prod()))) is None:
         raise NoAnswer("the line does not run along rows and columns")
     return unlisted(", ".join(leg.way for leg in legs), options.other)

@@ -13,9 +13,10 @@ from provise.core.samples import Question
 from provise.drawings.alignment import Scene, align
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import colour_words, states, wordless
-from provise.drawings.marks import Markers, Marks, find_markers, find_marks, spotlight
+from provise.drawings.marks import Markers, find_markers, find_marks, spotlight
 from provise.drawings.painting import option_index, sheet
 from provise.drawings.questions import Extreme, Options
+from provise.drawings.ranking import clear_winner
 from provise.language.choice_words import own_words
 from provise.language.comparatives import wants_largest
 from provise.language.distances import Distances, compared_distances
@@ -39,16 +40,6 @@ ATTEMPTS = 2000
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """A new picture. It is laid on the source only so that a copy shows no new marks."""
-
-    scene: Scene
-
-    def __str__(self) -> str:
-        return "a new picture"
-
-
-@dataclass(frozen=True)
 class Dots:
     """The (x, y) pixel of each thing on a plan."""
 
@@ -65,25 +56,16 @@ class Dots:
 
 @component(version=1)
 @wordless
-def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Sheet:
-    """The drawing as a plan, which need not resemble the source. A blank one is no answer."""
+def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Scene:
+    """The drawing as a plan, which need not resemble the source. A blank one is no answer.
+
+    It is laid on the source only so that a copy shows no new marks.
+    """
     alone = question.model_copy(update={"images": question.images[:1]})
     scene = align(source, drawn, alone, shows="anything", side=PLAN_SIDE)
-    if scene.registered:
-        return Sheet(scene)
     # A plan's white margins pass for bars, which would cut off its outermost mark.
-    return Sheet(replace(scene, pair=replace(scene.pair, inside=np.ones_like(scene.pair.inside))))
-
-
-@component(version=1)
-def plan_marks(sheet: Sheet, *, colour: Colour) -> Marks:
-    """What was painted on a plan in a vivid colour, as `find_marks` finds it."""
-    return find_marks(sheet.scene, colour=colour)
-
-
-@states(plan_marks)
-def _plan_marks_words(colour: str) -> str:
-    return colour_words(colour)
+    inside = scene.pair.inside if scene.registered else np.ones_like(scene.pair.inside)
+    return replace(scene, pair=replace(scene.pair, inside=inside), new_picture=True)
 
 
 def centres(markers: Markers, count: int) -> Array:
@@ -93,12 +75,12 @@ def centres(markers: Markers, count: int) -> Array:
     return np.asarray(markers.circles[markers.circles[:, 0].argsort(), :2])
 
 
-def dots_in(sheet: Sheet, colours: list[str], count: int) -> Dots:
+def dots_in(sheet: Scene, colours: list[str], count: int) -> Dots:
     if len(colours) < count:
         raise InputError(f"give a colour for each of the {count} things")
-    marks = [plan_marks(sheet, colour=colour) for colour in colours[:count]]
+    marks = [find_marks(sheet, colour=colour) for colour in colours[:count]]
     pixels = np.vstack([centres(find_markers(each), 1) for each in marks])
-    return Dots(sheet.scene, np.any([each.bits for each in marks], axis=0), pixels)
+    return Dots(sheet, np.any([each.bits for each in marks], axis=0), pixels)
 
 
 def blank_plan(canvas: Canvas) -> RGB:
@@ -126,7 +108,7 @@ def option_distances(question: Question, *, most_things: int = 6) -> Distances:
 
 
 @component(version=1)
-def place_things(sheet: Sheet, distances: Distances, *, colours: list[Colour]) -> Dots:
+def place_things(sheet: Scene, distances: Distances, *, colours: list[Colour]) -> Dots:
     """One dot for each of the things, in the colours' order."""
     return dots_in(sheet, colours, len(distances.things))
 
@@ -148,10 +130,8 @@ def extreme_distance(dots: Dots, distances: Distances) -> Choice:
         label: float(np.hypot(*(dots.pixels[one] - dots.pixels[other])))
         for label, (one, other) in distances.pairs.items()
     }
-    best, second = sorted(lengths, key=lengths.__getitem__, reverse=distances.longest)[:2]
-    if abs(lengths[best] - lengths[second]) < EQUAL_DISTANCES * max(lengths[best], lengths[second]):
-        raise NoAnswer(f"{best} and {second} are drawn equally far")
-    return Choice(label=best)
+    tie, lead = "{} are drawn equally far", 1 / (1 - EQUAL_DISTANCES)
+    return clear_winner(lengths, tie, times=lead, least=not distances.longest)
 
 
 @painter(version=1)
@@ -175,16 +155,13 @@ def plan_of_things(canvas: Canvas, answer: Choice, *, colours: list[Colour]) -> 
 
 @component(version=1)
 def extreme_height(
-    sheet: Sheet, options: Options, wanted: Extreme, *, colours: list[Colour]
+    sheet: Scene, options: Options, wanted: Extreme, *, colours: list[Colour]
 ) -> Choice:
     """The option whose dot is highest in a view from the side, or lowest. A tie is no answer."""
     dots = dots_in(sheet, colours, len(options.options))
-    rows = dots.pixels[:, 1]
-    best, second = np.argsort(rows if wanted.largest else -rows)[:2]
-    if abs(rows[best] - rows[second]) < SAME_PLACE * side_of(dots.bits):
-        labels = options.options[best].label, options.options[second].label
-        raise NoAnswer(f"{' and '.join(labels)} are drawn equally high")
-    return Choice(label=options.options[best].label)
+    rows = {o.label: y for o, (_, y) in zip(options.options, dots.pixels, strict=True)}
+    least_gap = SAME_PLACE * side_of(dots.bits)
+    return clear_winner(rows, "{} are drawn equally high", by=least_gap, least=wanted.largest)
 
 
 @states(extreme_height)
@@ -192,9 +169,8 @@ def _extreme_height_words(options: Options, colours: list[str]) -> str:
     pairs = zip(map(colour_words, colours), options.options, strict=False)
     return (
         "Draw a new picture: the scene as a flat, level view from the side, with no perspective, "
-        "on "
-        "white, with the ground as a thin grey line. Keep all real heights to one scale. Put one "
-        "small, solid dot at the real height of the centre of each of these, side by side:"
+        "on white, with the ground as a thin grey line. Keep all real heights to one scale. Put "
+        "one small, solid dot at the real height of the centre of each of these, side by side:"
     ) + "".join(f"\n- {colour}: {with_article(own_words(option))}" for colour, option in pairs)
 
 

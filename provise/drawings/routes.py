@@ -11,9 +11,9 @@ from provise.core.errors import InputError, NoAnswer
 from provise.drawings.alignment import SIDE
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import THICK, states
-from provise.drawings.marks import Marks, Share
+from provise.drawings.marks import Marks, Patch, Share
 from provise.drawings.painting import LINE_WIDTH, hinted, sheet, trace
-from provise.drawings.points import Levels, Passed, place_words, values_at
+from provise.drawings.points import Levels, Passed, patch_centre, place_words, values_at
 from provise.drawings.questions import Places
 from provise.vision import drawing
 from provise.vision.arrays import Array, side_of, size_of, with_area
@@ -50,19 +50,27 @@ class Line:
 
 
 @component(version=2)
-def follow_line(marks: Marks, start: Places) -> Line:
-    """Follow the one line among the marks from its end nearest `start`, through bends, crossings,
-    dashes and an arrowhead. A fork or a second line is no answer.
+def follow_line(marks: Marks, start: Places | Patch) -> Line:
+    """Follow the one line among the marks from its end nearest `start`, which is given or is a dot
+    of another colour. It goes through bends, crossings, dashes and an arrowhead. A fork or a second
+    line is no answer.
     """
+    points = patch_centre(start).points if isinstance(start, Patch) else start.points
     marks.require()
-    place, pair = marks.scene.in_drawing(start.points[0]), marks.scene.pair
+    place, pair = marks.scene.in_drawing(np.array(points[0])), marks.scene.pair
     roughly = pair.redrawn or not pair.registered
-    return Line(marks, follow(marks.bits, place, roughly=roughly, clear=marks.clear))
+    pixels = follow(marks.bits, place, roughly=roughly, clear=marks.clear)
+    # A dot may hide the line's start.
+    if isinstance(start, Patch) and np.hypot(*(pixels[0] - place)) < 1.5 * start.blob.sides()[1]:
+        pixels = np.vstack([place, pixels])
+    return Line(marks, pixels)
 
 
 @states(follow_line)
-def _follow_line_words(marks: str, start: Places | None) -> str:
+def _follow_line_words(marks: str, start: Places | str | None) -> str:
     line = f"unbroken {marks} line with no branch, {THICK},"
+    if isinstance(start, str):
+        return f"{line} which leaves one {start} at the start,"
     if start is None:
         return f"{line} from the marked start,"
     x, y = start.points[0]

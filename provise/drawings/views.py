@@ -11,6 +11,7 @@ from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states, wordless
 from provise.drawings.painting import option_index
 from provise.drawings.questions import Options
+from provise.drawings.ranking import clear_winner
 from provise.models.local.perception import Encoder
 from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.vision.arrays import with_area
@@ -79,13 +80,9 @@ def compare_views(source: Picture, drawn: Picture, options: Options) -> Likeness
 @component(version=1)
 def closest_view(likenesses: Likenesses) -> Choice:
     """The candidate most like the drawing. A tie, or a drawing like none of them, is no answer."""
-    scores = likenesses.scores
-    first, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
-    if scores[first] < RELATED:
+    if max(likenesses.scores.values()) < RELATED:
         raise NoAnswer("the image is like none of the candidates")
-    if scores[first] - scores[second] < EQUALLY_LIKE:
-        raise NoAnswer(f"the image is as like {first} as {second}")
-    return Choice(label=first)
+    return clear_winner(likenesses.scores, "the image is equally like {}", by=EQUALLY_LIKE)
 
 
 @states(closest_view)

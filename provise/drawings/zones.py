@@ -1,5 +1,7 @@
 """Zones: a dot that lies inside an outlined area, or outside it."""
 
+from typing import Literal
+
 import numpy as np
 
 from provise.core.answers import Boolean
@@ -32,14 +34,20 @@ def worded_claim(question: Question) -> Claim:
 
 
 @component(version=1)
-def centre_in_zone(patch: Patch, zone: Patch) -> Boolean:
-    """Whether the centre of a patch, such as a dot, lies in a drawn zone or on its outline."""
+def centre_in_zone(
+    patch: Patch, zone: Patch, *, zone_from: Literal["hints", "claim"] = "hints"
+) -> Boolean:
+    """Whether the centre of a patch, such as a dot, lies in a drawn zone or on its outline. The
+    prompt names the two by the hints `subj` and `zone`, or from the question's claim.
+    """
     x, y = patch.blob.points().mean(axis=0).astype(int)
     return Boolean(value=bool(union([zone.blob], zone.marks.bits)[y, x]))
 
 
 @states(centre_in_zone)
-def _centre_in_zone_words(question: Question, patch: str, zone: str) -> str:
+def _centre_in_zone_words(question: Question, patch: str, zone: str, zone_from: str) -> str:
+    if zone_from == "claim":
+        return _claim_words(patch, zone, claim_in(question))
     area = question.hints.get("zone", "area where it would have to be for the answer to be yes")
     return (
         f"Mark {subject_words(question)} with exactly one {patch} where it really is. Draw "
@@ -47,14 +55,7 @@ def _centre_in_zone_words(question: Question, patch: str, zone: str) -> str:
     )
 
 
-@component(version=1)
-def claim_holds(patch: Patch, zone: Patch, claim: Claim) -> Boolean:
-    """Whether the dot on one thing of a claim lies in the area that the claim puts it in."""
-    return centre_in_zone(patch, zone)
-
-
-@states(claim_holds)
-def _claim_holds_words(patch: str, zone: str, claim: Claim) -> str:
+def _claim_words(patch: str, zone: str, claim: Claim) -> str:
     first, relation, second = claim.subject, claim.relation, claim.object
     anywhere = f"the whole area in which a thing would be {relation} {second}"
     area, thing = {

@@ -6,9 +6,11 @@ from typing import Any
 
 from provise.core.registry import Definition
 from provise.drawings.base import COMPONENTS
+from provise.drawings.graph import current_steps
 from provise.metrics.base import METRICS
 from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol
+from provise.store.renamed_steps import MERGED_COMPONENTS
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,12 @@ def frozen_data(
         return sealed(data | {"tasks": [task], "frozen": data["frozen"] | judged})
     data = protocol.spec.model_dump(mode="json", exclude_none=True)
     data["tasks"] = [task]
+    data["parser"]["steps"] = [s.model_dump() for s in current_steps(protocol.spec.parser.steps)]
+    if protocol.spec.checks:
+        current = current_steps(protocol.spec.checks)
+        data["checks"] = [check.model_dump(exclude_none=True) for check in current]
+    if protocol.spec.painter:
+        data["painter"] = protocol.spec.painter.current().model_dump()
     steps, checks = [*data["parser"]["steps"], *data.get("checks", ())], protocol.checks.steps
     for step, bound in zip(steps, (*protocol.parser.steps, *checks), strict=True):
         step["inputs"] = dict(zip(bound.component.inputs, bound.inputs, strict=True))
@@ -51,7 +59,10 @@ def _defaults(component: Definition) -> dict[str, Any]:
 def corrections(protocol: Protocol) -> list[Correction]:
     if not (frozen := protocol.spec.frozen):
         return []
-    components = (frozen.check_components or {}) | frozen.components
+    components: dict[str, int] = {}
+    for name, version in ((frozen.check_components or {}) | frozen.components).items():
+        successor = MERGED_COMPONENTS.get(name)
+        components |= {successor.use: successor.version} if successor else {name: version}
     return [
         Correction(name, version, registry[name].version)
         for registry, versions in ((COMPONENTS, components), (METRICS, frozen.metrics))

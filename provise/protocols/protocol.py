@@ -21,6 +21,7 @@ from provise.models.base import Attachment, Request
 from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
+from provise.store.renamed_steps import INLINED_GRAPHS
 from provise.vision.images import RGB, load
 
 SUFFIXES = (".yaml", ".yml")
@@ -46,7 +47,7 @@ class Protocol:
         with within("checks"):
             self.checks = Checks(spec.checks or (), self.parser, spec.marks)
         with within("painter"):
-            self._painter = self._bind_painter(spec.painter) if spec.painter else None
+            self._painter = self._bind_painter(spec.painter.current()) if spec.painter else None
 
     @property
     def name(self) -> str:
@@ -157,6 +158,8 @@ def compile_protocol(data: dict[str, Any], path: Path) -> Protocol:
 def _graph(name: str, folder: Path) -> object:
     """A graph from the library, or from a `parsers` folder beside the protocol."""
     graphs = _shipped("parsers") | {path.stem: path for path in folder.glob("parsers/*.yaml")}
+    if name in INLINED_GRAPHS and name not in graphs:
+        return read_yaml(_shipped("protocols")[INLINED_GRAPHS[name]])["parser"]
     if name not in graphs:
         raise unknown("parser graph", name, graphs)
     return read_yaml(graphs[name])

@@ -9,12 +9,19 @@ from provise.core.schema import Record
 from provise.drawings.checking import Check
 from provise.drawings.graph import MAX_STEPS, Graph
 from provise.language.forms import known_forms
+from provise.store.renamed_steps import MERGED_PAINTERS
 from provise.vision.colour import Colour
 
 
 class PainterUse(Record):
     use: str
     params: dict[str, JsonValue] = Field(default_factory=dict)
+
+    def current(self) -> "PainterUse":
+        """Its successor, if this painter has been merged into another."""
+        if successor := MERGED_PAINTERS.get(self.use):
+            return PainterUse(use=successor.use, params=successor.params_from(self.params))
+        return self
 
 
 Mode = Literal["reuse", "build", "fallback"]

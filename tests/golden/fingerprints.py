@@ -14,6 +14,7 @@ from provise.core.hashing import digest
 from provise.core.samples import Question
 from provise.drawings.base import COMPONENTS, Judge
 from provise.drawings.graph import Graph, compile_graph
+from provise.store.renamed_steps import MERGED_COMPONENTS
 from provise.vision.images import load
 
 DATA = Path(__file__).parent / "data"
@@ -152,10 +153,14 @@ def differing(old, new):
     return [key for key in old if key in new and not same(old[key], new[key])]
 
 
+def _versions(case):
+    """Under today's names: a record from before a merge must still hold after it."""
+    merged = {name: MERGED_COMPONENTS.get(name) for name in case["versions"]}
+    return dict((s.use, s.version) if s else (n, case["versions"][n]) for n, s in merged.items())
+
+
 def moved_versions(case):
-    return {
-        name for name, version in case["versions"].items() if COMPONENTS[name].version != version
-    }
+    return {name for name, old in _versions(case).items() if COMPONENTS[name].version != old}
 
 
 def unversioned_changes(case, found):
@@ -184,9 +189,9 @@ def recorded_cases(folder):
 def recorded_components(cases):
     """Those that gave a value for some picture."""
     return {
-        step["use"]
+        step.component.name
         for case in cases.values()
-        for step in case["steps"]
+        for step in parser_of(case).steps
         for outputs in case["outputs"].values()
-        if outputs.get(step["id"], {}).get("outcome") == "value"
+        if outputs.get(step.id, {}).get("outcome") == "value"
     }

@@ -10,6 +10,7 @@ from provise.core.errors import InputError
 from provise.core.paths import library_folder
 from provise.core.samples import ImageFile, Option
 from provise.core.yaml_files import read_yaml
+from provise.protocols.wording import prompt_check
 from tests.drawings.pictures import FOUR, QUESTIONS, protocol, question
 from tests.support.drawings import asking
 
@@ -79,6 +80,11 @@ def test_prompts_are_as_recorded():
 def test_a_prompt_names_its_colours_through_its_marks(name):
     words = re.sub(r"\{[{%].*?[}%]\}", "", protocol(name).spec.prompt)
     assert not re.search(r"\b(red|orange|yellow|green|cyan|blue|violet|magenta|pink)\b", words)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_prompt_agrees_with_its_parser_by_construction(name):
+    assert prompt_check(protocol(name), [ASKED[name]]) == "by construction"
 
 
 def test_each_task_has_a_default():

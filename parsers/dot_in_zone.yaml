@@ -1,8 +1,0 @@
-description: Whether the `dot` lies in the `zone`.
-steps:
-  - {id: scene, use: align, params: {side: 576}}
-  - {id: zone_marks, use: find_marks, params: {colour: $zone}}
-  - {id: zone, use: find_outline, inputs: {marks: zone_marks}}
-  - {id: marks, use: find_marks, params: {colour: $dot}}
-  - {id: patch, use: find_patch, params: {thickness: 0.005, max_area: 0.08}}
-  - {id: verdict, use: centre_in_zone}
