@@ -6,7 +6,7 @@ makes that "solid cyan (#00FFFF) shape", and the last step makes the instruction
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from provise.core.errors import InputError, ProviseError
@@ -73,16 +73,20 @@ def wordless(component: F) -> F:
     return component
 
 
+def _leading_to(ids: set[str], parser: Parser) -> list[BoundStep]:
+    """The steps with these ids, and all that they take their inputs from."""
+    for step in reversed(parser.steps):
+        ids = ids.union(step.inputs) if step.id in ids else ids
+    return [step for step in parser.steps if step.id in ids]
+
+
 def reading_steps(parser: Parser) -> list[BoundStep]:
     """The steps that the drawing passes through on its way to the answer."""
-    reached, needed = {"drawn"}, {parser.steps[-1].id}
+    reached = {"drawn"}
     for step in parser.steps:
         if reached & set(step.inputs):
             reached.add(step.id)
-    for step in reversed(parser.steps):
-        if step.id in needed:
-            needed |= set(step.inputs)
-    return [step for step in parser.steps if step.id in reached & needed]
+    return [step for step in _leading_to({parser.steps[-1].id}, parser) if step.id in reached]
 
 
 def is_stated(component: Definition) -> bool:
@@ -102,6 +106,17 @@ def reads_code(parser: Parser) -> bool:
     return any(is_code(step.component) for step in reading_steps(parser))
 
 
+def _told_of(parser: Parser) -> Parser:
+    """Only the steps whose values the words need: the others may need an extra to be installed."""
+    needed = {
+        origin
+        for step in reading_steps(parser)
+        for name, origin in zip(step.component.inputs, step.inputs, strict=True)
+        if name in _STATEMENTS[step.component.function].takes
+    }
+    return replace(parser, steps=tuple(_leading_to(needed, parser)))
+
+
 def convention(parser: Parser, question: Question) -> str:
     """What to draw so that the parser reads it: the last step's words first."""
     if silent := unstated(parser):
@@ -109,7 +124,7 @@ def convention(parser: Parser, question: Question) -> str:
             f"the prompt uses `convention`, but {silent[0]} does not state one. Give it a "
             "statement with `provise.plugin.states`, or word the prompt yourself."
         )
-    known: dict[str, object] = parser.check(question).steps
+    known = _told_of(parser).check(question).steps
     said: dict[str, str] = {}
     taken: set[str] = set()
     for step in reading_steps(parser):

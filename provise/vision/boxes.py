@@ -39,14 +39,16 @@ def around(image: Array, box: Box, margin: float) -> Array:
 
 def option_boxes(question: Question, hint: str) -> Array:
     """The place of each option, from a hint in 0–1, or in pixels if any value exceeds 1."""
-    given, source = question.hints.get(hint), question.images[0]
+    given = question.hints.get(hint)
     labels = [option.label for option in question.options]
     listed = [given.get(label) for label in labels] if isinstance(given, dict) else given
     try:
         boxes = np.array(listed, float).reshape(len(labels), -1, 2)
         if boxes.shape[1] > 2 or not isinstance(listed, list) or len(listed) != len(labels):
             raise ValueError
-        boxes = boxes[:, [0, -1]] / ((source.width, source.height) if boxes.max() > 1 else 1)
+        boxes = boxes[:, [0, -1]]
+        if boxes.max() > 1:
+            boxes /= (question.images[0].width, question.images[0].height)
         if not (np.abs(boxes - 0.5) <= 0.55).all() or (boxes[:, 1] < boxes[:, 0]).any():
             raise ValueError
     except (TypeError, ValueError, IndexError):

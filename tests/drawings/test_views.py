@@ -47,4 +47,4 @@ def test_no_new_view_is_no_answer(asked):
 
 def test_twin_candidates_are_a_tie(tmp_path):
     asked = among(tmp_path, [view(0, 0), view(0, 0)])
-    assert "as like" in refusal("navigation", SOURCE, view(0, 0), asked)
+    assert "equally like" in refusal("navigation", SOURCE, view(0, 0), asked)
