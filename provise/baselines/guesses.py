@@ -20,7 +20,7 @@ from provise.core.answers import (
     Score,
 )
 from provise.core.samples import Question
-from provise.language.measures import other_unit
+from provise.language.units import other_unit
 from provise.vision.boxes import corners
 
 LARGEST_COUNT = 9

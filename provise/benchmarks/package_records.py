@@ -19,7 +19,7 @@ from provise.core.json_records import shallow
 from provise.core.meanings import HINT
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
 from provise.language.rules import meaning_for
-from provise.language.units import unit_symbol
+from provise.language.units import length_unit
 
 USUAL_METRIC: dict[Kind, str] = {
     "choice": "accuracy",
@@ -192,7 +192,7 @@ def _unit(evaluation: _Evaluation, metadata: dict[str, Any]) -> str | None:
     named = [metadata.get(key) for key in (field, "answer_unit", "unit")]
     noted = [evaluation.unit, evaluation.ground_truth_unit]
     noted += [place.get("ground_truth_unit") for place in (settings, metadata)]
-    lengths = [unit for unit in noted if isinstance(unit, str) and unit_symbol(unit)]
+    lengths = [unit for unit in noted if isinstance(unit, str) and length_unit(unit)]
     return next(filter(None, [*named, *lengths]), None)
 
 

@@ -24,8 +24,9 @@ from provise.core.answers import (
 )
 from provise.core.errors import InputError, UnsupportedError
 from provise.core.samples import Option
-from provise.language.measures import known_unit, unit_name
+from provise.language.numerals import DEGREES, whole_quantity
 from provise.language.options import find_option, meaning
+from provise.language.units import known_unit, unit_name
 
 _ANSWER_TYPES: dict[Kind, str] = {
     "choice": "choice multiple_choice single_choice",
@@ -56,7 +57,6 @@ _KIND_BY_METRIC: dict[str, Kind] = {
 }
 # Annotation tools let a point stray a little over the edge. Further out, the scale is wrong.
 OVERHANG = 0.05
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
 @dataclass(frozen=True)
@@ -158,29 +158,33 @@ def _worded(kind: Kind, value: Any, context: Context) -> Answer | None:
 
 
 def _count(value: Any, context: Context) -> Answer | None:
-    if isinstance(value, str) and value.strip().isalpha():
-        return meaning(value, "count")
+    if isinstance(value, str):
+        number = whole_quantity(value)
+        return Count.model_validate({"value": number.value}) if number and not number.unit else None
     return None if isinstance(value, bool) else Count(value=value)
 
 
 def _quantity(value: Any, context: Context) -> Answer | None:
     text = f"{value['value']} {value.get('unit') or ''}" if isinstance(value, dict) else str(value)
-    if not (parts := re.fullmatch(rf"\s*({_NUMBER})\s*(\D*|\D*[a-z]\^?[23])", text, re.IGNORECASE)):
+    if (number := whole_quantity(text)) is None:
         return None
-    spelling = parts[2].strip() or context.unit
+    unit = number.unit or (unit_name(context.unit) if context.unit else None)
     # A unit that does not convert is fair only if the model was told it.
-    named = re.search(rf"(?<!\w){re.escape(spelling or '')}s?(?!\w)", context.question, re.I)
-    if spelling and not known_unit(spelling) and not named:
+    spelt = r"[\s.^]?".join(map(re.escape, unit or ""))
+    if unit and not (
+        known_unit(unit) or re.search(rf"(?i)(?<!\w){spelt}s?(?!\w)", context.question)
+    ):
         raise InputError(
-            f"the unit {spelling!r} is not known. Use a usual one, such as m, kg, l, s or bar, or "
-            "name it in the question."
+            f"the unit {unit!r} is not known. Use a usual one, such as m, kg, l, s or bar, or name "
+            "it in the question."
         )
-    return Quantity(value=float(parts[1]), unit=unit_name(spelling) if spelling else None)
+    return Quantity(value=number.value, unit=unit)
 
 
 def _direction(value: Any, context: Context) -> Answer | None:
-    degrees = re.fullmatch(rf"\s*({_NUMBER})\s*(°|deg\w*)?\s*", str(value))
-    return Direction(degrees=float(degrees[1])) if degrees else meaning(str(value), "direction")
+    if (number := whole_quantity(str(value))) and number.unit in (None, DEGREES):
+        return Direction(degrees=number.value)
+    return meaning(str(value), "direction")
 
 
 def _box(value: Any, context: Context) -> Answer | None:

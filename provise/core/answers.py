@@ -3,7 +3,7 @@
 import base64
 import zlib
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, assert_never, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ class Count(Record):
 
 
 class Quantity(Record):
-    """A number, and its unit as `provise.language.measures` names it."""
+    """A number, and its unit as `provise.language.units` names it."""
 
     kind: Literal["quantity"] = "quantity"
     value: float
@@ -176,3 +176,38 @@ KIND_OF: dict[type, Kind] = {cls: cls.model_fields["kind"].default for cls in ge
 def kinds_in(annotation: object) -> list[Kind]:
     """The answer kinds that a type, or a union of types, admits."""
     return [KIND_OF[cls] for cls in get_args(annotation) or (annotation,) if cls in KIND_OF]
+
+
+def from_plain(plain: Any, kind: Kind) -> Answer:
+    """The inverse of `plain`. A choice may be drawn as any kind, so words stand for its label."""
+    if isinstance(plain, str):
+        named = kind == "direction" and plain in COMPASS
+        return Direction.named(plain) if named else Choice(label=plain)
+    match kind:
+        case "choice" | "boolean" | "count" | "quantity" | "score":
+            return _number(plain, kind)
+        case "direction":
+            return Direction(degrees=plain)
+        case "points" | "polyline":
+            return Points(points=plain) if kind == "points" else Polyline(points=plain)
+        case "box":
+            return _box(plain)
+        case "boxes":
+            return Boxes(boxes=tuple(map(_box, plain)))
+        case "mask":
+            return Mask.of(run_length_pixels(plain))
+    assert_never(kind)
+
+
+def _number(plain: Any, kind: Kind) -> Answer:
+    if isinstance(plain, bool):
+        return Boolean(value=plain)
+    if kind == "score":
+        return Score(value=plain)
+    if isinstance(plain, int) and kind != "quantity":
+        return Count(value=plain)
+    return Quantity(**plain) if isinstance(plain, dict) else Quantity(value=plain)
+
+
+def _box(edges: list[float]) -> Box:
+    return Box(x1=edges[0], y1=edges[1], x2=edges[2], y2=edges[3])

@@ -18,9 +18,10 @@ from provise.drawings.painting import option_index
 from provise.drawings.plans import PLAN_WORDS, SAME_PLACE, blank_plan, centres, plan_dot
 from provise.drawings.ranking import clear_winner
 from provise.drawings.routes import Line
-from provise.language.bearings import FRONT, RIGHT, UP, Bearings, bearings, described
+from provise.language.bearings import Bearings, bearings
 from provise.language.choice_words import unlisted
 from provise.language.claims import claim_in
+from provise.language.directions import FRONT, RIGHT, UP, described
 from provise.language.forms import faces_the_camera, is_own_view, meaning_of, named
 from provise.language.names import with_article
 from provise.vision import drawing

@@ -16,7 +16,7 @@ from provise.drawings.conventions import states
 from provise.drawings.judged import PERCENT, ask, judge_rule
 from provise.drawings.numbers import in_asked_unit
 from provise.drawings.points import in_scene
-from provise.language.measures import unit_name
+from provise.language.units import unit_name
 from provise.vision.arrays import Array, size_of
 from provise.vision.drawing import region
 

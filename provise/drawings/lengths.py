@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
 from provise.drawings.painting import LINE_WIDTH, WHITE, sheet, turned
 from provise.drawings.routes import Line
-from provise.language.measures import other_unit
-from provise.language.units import METRES, unit_symbol
+from provise.language.numerals import numerals, unusual_unit
+from provise.language.units import METRES, other_unit
 from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, closed, grown, side_of, size_of, with_area
 from provise.vision.colour import Colour
@@ -32,10 +33,10 @@ _NO_LENGTH = re.compile(
     r"\b(in degrees|many degrees|(what|the) angle|cubic|square (meter|metre|f[eo]+t|inch|centi)"
     r"|kilograms|how heavy|seconds|percent)"
 )
-NUMBER = r"\d+(?:,\d{3})*(?:[.,]\d+)?|\.\d+"
-_LENGTH = re.compile(rf"(?<![\d.,])(?!0\d)({NUMBER}) ?([a-z]+(?![a-z²³]|[23](?![\d.,]))|[\"'])")
-_QUOTES = str.maketrans("\u2019\u2032\u201d\u2033", "''\"\"")
-TEXT_SIZE = 0.055
+_QUOTES = str.maketrans("\u2019\u2032\u201d\u2033−–—", "''\"\"---")
+_RANGE = re.compile(r"(?<=\d) ?(?:[-~x×]|to|or) ?(?=[\d.,]+ ?([a-z]+))")
+TEXT_SIZE = 0.055  # Of the image's side.
+LOST_POINT = re.compile(r"(?<![\d.,])0\d")  # `029` was `0.29`.
 
 
 @dataclass(frozen=True)
@@ -57,33 +58,23 @@ def length_ocr(question: Question) -> Ocr:
     return Ocr()
 
 
-def number_value(number: str) -> float:
-    """A comma parts thousands where it can, and is otherwise a decimal point."""
-    thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number)
-    whole, _, fraction = number.rpartition(",")
-    if thousands or not whole or "." in fraction:
-        return float(number.replace(",", ""))
-    return float(f"{whole.replace(',', '')}.{fraction}")
+def as_typed(words: str) -> str:
+    """Some words that OCR read, with plain marks and no gap at a decimal point."""
+    words = normalize("NFKC", words.replace("º", "°").translate(_QUOTES)).replace("''", '"')
+    return re.sub(r"(?<=\d) ?\. ?(?=\d)", ".", " ".join(words.split()))
 
 
 def lengths_in(words: str) -> list[Quantity]:
     """Each number with a unit. A range gives both its ends, and feet and inches give one length."""
-    words = words.lower().translate(_QUOTES).replace("''", '"')
-    words = re.sub(r"(?<=\d) ?\. ?(?=\d)", ".", words)
-    words = re.sub(
-        r"(?:(\d+) )?(\d+)/([1-9]\d*)",
-        lambda part: str(int(part[1] or 0) + int(part[2]) / int(part[3])),
-        words,
-    )
-    words = re.sub(rf"({NUMBER}) ?(?:[-–~x×]|to|or) ?(?=[\d.,]+ ?([a-z]+))", r"\1 \2 ", words)
-    lengths: list[Quantity] = []
-    for number, spelling in _LENGTH.findall(words):
-        value, unit = number_value(number), unit_symbol(spelling)
-        if unit == "in" and value < 12 and lengths and lengths[-1].unit == "ft":
-            value += 12 * lengths.pop().value
-        if unit:
-            lengths.append(Quantity(value=value, unit=unit))
-    return lengths
+    # OCR takes a dimension line and its heads for dashes and brackets.
+    text = _RANGE.sub(r" \1; ", as_typed(words).lower().strip("<>-_ "))
+    return [
+        Quantity(value=abs(float(numeral.value)), unit=numeral.unit)
+        for numeral in numerals(text, unusual_unit)
+        if numeral.value is not None
+        and numeral.unit in METRES
+        and not LOST_POINT.match(text, numeral.start)
+    ]
 
 
 def _gap(text: Text, line: Line) -> float:
@@ -131,7 +122,7 @@ def _new_labels(line: Line, source: RGB, drawn: RGB, upwards: bool) -> list[Text
     return new
 
 
-@component(version=2, method="learned")
+@component(version=3, method="learned")
 def written_length(line: Line, source: Picture, drawn: Picture, ocr: Ocr) -> Quantity:
     """The number and unit of length that were written beside a line, in any colour, read by OCR.
     The source's own text is left out. Two values, or one far from the line, are no answer.

@@ -1,7 +1,6 @@
 """Numbers: a number that is written on a framed label, with any unit or none."""
 
 import re
-from unicodedata import normalize
 
 import cv2
 import numpy as np
@@ -11,10 +10,11 @@ from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
-from provise.drawings.lengths import NUMBER, TEXT_SIZE, Ocr, number_value
+from provise.drawings.lengths import LOST_POINT, TEXT_SIZE, Ocr, as_typed
 from provise.drawings.marks import Patch
 from provise.drawings.painting import LINE_WIDTH, sheet, trace
-from provise.language.measures import asked_unit, converted, known_unit, unit_name
+from provise.language.numerals import whole_quantity
+from provise.language.units import asked_unit, converted, known_unit
 from provise.vision import drawing
 from provise.vision.arrays import side_of, size_of
 from provise.vision.colour import Colour
@@ -26,10 +26,6 @@ LABEL_HEIGHT, LONGEST_LABEL = 96, 960  # Pixels at which a label is read.
 SURE = 0.8  # OCR's confidence in clean type is over 0.9.
 INK = 80  # Levels by which type differs from its label, even when thin and blurred.
 SHORT_LINE = 2  # Characters. OCR's search for text misses or splits so few.
-_WRITTEN = re.compile(
-    rf"[^\d.,-]*?(?P<sign>-?) ?(?P<number>(?!0\d)(?:{NUMBER}))(?:/(?P<parts>[1-9]\d*))?"
-    r"(?P<space> ?)(?P<unit>[^\d\s.,/:-](?:[^\d]*[^\d\s])?[23]?)?\.?"
-)
 _BOUND = re.compile(r"[<>≤≥+]|\b(over|under|than|least|most|not|or|to)\b", re.IGNORECASE)
 _LIKE_DIGITS = "OoIlSB"
 ROOM = 0.8  # The share of the image's width and height in which the label lies.
@@ -44,16 +40,15 @@ def text_ocr(question: Question) -> Ocr:
 
 def number_in(words: str) -> Quantity:
     """The one number in some words, and the unit after it, if any."""
-    plain = normalize("NFKC", words.replace("º", "°")).translate(str.maketrans("−–—", "---"))
-    plain = re.sub(r"(?<=\d) ?\. ?(?=\d)", ".", " ".join(plain.split()))
-    if not (match := _WRITTEN.fullmatch(plain)) or _BOUND.search(plain):
+    plain = as_typed(words)
+    lead, *_ = re.split(r"- ?\d|\.?\d", plain)  # Such as "Answer:" or "~".
+    number = whole_quantity(re.sub("^- ", "-", plain.removeprefix(lead)))
+    if number is None or _BOUND.search(plain) or LOST_POINT.search(plain):
         raise NoAnswer(f"the label says {words!r}, which is not one number")
-    unit = match["unit"]
-    touching = (unit or " ")[0] if not match["space"] and not known_unit(unit or "") else " "
-    if touching in _LIKE_DIGITS or plain[: match.start("sign")].endswith(tuple(_LIKE_DIGITS)):
+    touching = re.search(rf"\d[{_LIKE_DIGITS}]", plain) and not known_unit(number.unit or "")
+    if touching or lead.endswith(tuple(_LIKE_DIGITS)):
         raise NoAnswer(f"in {words!r} a letter may be a digit")
-    value = number_value(match["number"]) / int(match["parts"] or 1)
-    return Quantity(value=-value if match["sign"] else value, unit=unit and unit_name(unit))
+    return number
 
 
 def in_asked_unit(number: Quantity, question: Question) -> Quantity:

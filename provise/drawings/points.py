@@ -14,8 +14,9 @@ from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
 from provise.drawings.marks import Markers, Patch
 from provise.drawings.painting import sheet, stamp
-from provise.language.bearings import Parts, described, picture_parts
+from provise.language.bearings import Parts, picture_parts
 from provise.language.choice_words import unlisted
+from provise.language.directions import described
 from provise.language.forms import named
 from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, size_of, with_area

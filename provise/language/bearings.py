@@ -8,25 +8,20 @@ from dataclasses import dataclass
 from provise.core.errors import InputError
 from provise.core.samples import Option
 from provise.language.choice_words import own_words
+from provise.language.directions import (
+    COMPASS_POINTS,
+    FRONT,
+    MOTION,
+    RIGHT,
+    UP,
+    WORDS,
+    Way,
+    described,
+    unit_way,
+    way_of,
+    words_in,
+)
 
-Way = tuple[float, float, float]  # To the right, to the front and up. Its length is 1.
-RIGHT, FRONT, UP = range(3)
-
-_SIDES = {
-    (RIGHT, 1): "right rightward rightwards",
-    (RIGHT, -1): "left leftward leftwards",
-    (FRONT, 1): "front forward forwards ahead",
-    (FRONT, -1): "back behind rear backward backwards",
-    (UP, 1): "up above over top upper upward upwards",
-    (UP, -1): "down below under beneath underneath bottom lower downward downwards",
-}
-_POINTS = {(RIGHT, 1): "east", (RIGHT, -1): "west", (FRONT, 1): "north", (FRONT, -1): "south"}
-_AXES = {word: axis for axis, each in (*_SIDES.items(), *_POINTS.items()) for word in each.split()}
-# Any other word may change the sense, as in "not left" or "left, then right".
-_FILLER = {"to", "the", "in", "on", "at", "and", "of", "my", "your", "its", "his", "her", "their"}
-_FILLER |= {"me", "you", "it", "him", "them", "is", "are", "side", "hand", "located", "directly"}
-_FILLER |= {"diagonally", "straight", "towards", "toward"}
-_MOTION = re.compile(r"(mov|turn|rotat|fac|go|head|look|point|walk)(e|es|s|ed|ing)?")
 _MIDDLE = re.compile(r"(in |at )?(the )?(middle|cent(re|er))")
 _RELATES = re.compile(r"\b(under|beneath|underneath|over|of)\b|^on$")  # To another thing.
 _CLOCK = re.compile(r"(?:at |the |your )*(1[0-2]|[1-9]) o'?clock(?: direction| position)?")
@@ -53,35 +48,12 @@ class Bearings:
         return ", ".join(f"{label} {described(way)}" for label, way in self.ways.items())
 
 
-def described(way: Sequence[float]) -> str:
-    """`front-left`. A side counts from halfway to the diagonal, at 22.5°."""
-    least = math.tan(math.pi / 8) * max(map(abs, way))
-    axes = [(axis, 1 if way[axis] > 0 else -1) for axis in (FRONT, UP, RIGHT)]
-    return "-".join(_SIDES[axis].split()[0] for axis in axes if abs(way[axis[0]]) > least)
-
-
-def _unit(way: Sequence[float]) -> Way:
-    right, front, up = (round(part / math.hypot(*way), 9) for part in way)
-    return right, front, up
-
-
-def way_of(words: Sequence[str]) -> Way | None:
-    """None unless every word is a side or a filler, with no axis named both ways."""
-    named = [word for word in words if word not in _FILLER and not _MOTION.fullmatch(word)]
-    named = named or [{"on": "above", "straight": "ahead"}.get(word, "") for word in words[-1:]]
-    if not named or not all(word in _AXES for word in named):
-        return None
-    axes = {_AXES[word] for word in named}
-    signs = dict(axes)
-    return _unit([signs.get(axis, 0) for axis in range(3)]) if len(signs) == len(axes) else None
-
-
 def _without_shared_ends(sentences: list[list[str]]) -> list[list[str]]:
     """Options may be sentences that differ only in their direction."""
 
     def is_shared(end: int) -> bool:
         words = {each[end] if len(each) > 1 else "" for each in sentences}
-        return len(words) == 1 and not words & {"", "not", "t", "never", *_AXES}
+        return len(words) == 1 and not words & {"", "not", "t", "never", *WORDS}
 
     for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
         while is_shared(end):
@@ -94,14 +66,14 @@ def bearings(options: Sequence[Option]) -> Bearings:
     if len(options) < 2:
         raise InputError("it needs at least 2 choices")
     texts = [re.sub(r"(north|south)(east|west)", r"\1 \2", own_words(each)) for each in options]
-    sentences = [re.findall(r"[^\W_]+", text) for text in texts]
+    sentences = list(map(words_in, texts))
     ways: list[Way | None]
     if len(hours := list(filter(None, map(_CLOCK.fullmatch, texts)))) == len(texts):
         turns = [int(hour[1]) * math.pi / 6 for hour in hours]
-        ways, system = [_unit((math.sin(turn), math.cos(turn), 0)) for turn in turns], "clock"
+        ways, system = [unit_way((math.sin(turn), math.cos(turn), 0)) for turn in turns], "clock"
     else:
         kept = _without_shared_ends(sentences)
-        on_compass = {word in _POINTS.values() for words in kept for word in words if word in _AXES}
+        on_compass = {word in COMPASS_POINTS for words in kept for word in words if word in WORDS}
         if len(on_compass) > 1:
             raise InputError("the choices mix sides with points of the compass")
         ways, system = list(map(way_of, kept)), "compass" if True in on_compass else "sides"
@@ -111,7 +83,7 @@ def bearings(options: Sequence[Option]) -> Bearings:
             raise InputError(f"the choice {option.text!r:.80} is not a direction")
     if len(set(found.values())) < len(found):
         raise InputError("two choices mean the same direction")
-    moving = all(any(map(_MOTION.fullmatch, words)) for words in sentences)
+    moving = all(any(map(MOTION.fullmatch, words)) for words in sentences)
     return Bearings(found, system, moving)
 
 

@@ -11,7 +11,7 @@ from text_to_num import alpha2digit
 from provise.core.errors import InputError
 from provise.core.samples import Option
 from provise.language.choice_words import stated_options
-from provise.language.measures import known_unit
+from provise.language.units import known_unit
 
 _IDIOMS = {
     r"\bhalf a dozen\b": "6",

@@ -9,10 +9,12 @@ from provise.core.errors import InputError
 from provise.core.samples import Option, Question
 from provise.language.choice_words import stated_options
 from provise.language.count_ranges import with_digits
+from provise.language.directions import COMPASS_POINTS
 
 STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 SMALLEST_CELL = 0.04  # Of the image's side: four widths of the line.
-_COMPASS = {"north": "up", "south": "down", "west": "left", "east": "right"}
+# On a map, north is up the picture.
+_COMPASS = {point: {"front": "up", "back": "down"}.get(s, s) for point, s in COMPASS_POINTS.items()}
 _WORDS = {way: way for way in STEPS} | _COMPASS
 _ARROWS = dict(zip("↑↓←→⬆⬇⬅➡^v<>", [*STEPS] * 3, strict=True))
 _LETTERS = [{word[0]: _WORDS[word] for word in words} for words in (STEPS, _COMPASS)]

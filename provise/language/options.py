@@ -2,49 +2,39 @@
 
 import math
 import re
+from functools import lru_cache
 
-from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Direction, Kind, Quantity
+from provise.core.answers import Answer, Boolean, Choice, Count, Kind, Quantity
 from provise.core.samples import Option, Question
 from provise.language.choice_words import own_words
-from provise.language.measures import asked_unit, converted
+from provise.language.directions import level_direction, words_in
+from provise.language.numerals import numerals
+from provise.language.units import asked_unit, converted
 
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
-NUMBER_WORDS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
-    *("nineteen", "twenty"),
-)
-_SIDES = {"forward": "front", "forwards": "front", "ahead": "front", "rear": "back"}
-_SIDES |= {"behind": "back", "backward": "back", "backwards": "back"}
-_SIDES |= {side: side for side in ("front", "back", "left", "right")}
-# Any other word may change the sense, as in "not left" or "left of the door".
-_DIRECTION_FILLER = {"to", "the", "in", "on", "at", "and", "of", "my", "your", "its", "his", "her"}
-_DIRECTION_FILLER |= {"facing", "side", "towards", "toward", "directly", "me", "you", "it"}
+_BOUNDS = {"more", "less", "fewer", "least", "most", "than", "over", "under"}
 
 
-def _boolean(words: list[str]) -> Boolean | None:
-    return Boolean(value=_TRUTH[words[0]]) if words and words[0] in _TRUTH else None
+def _boolean(text: str) -> Boolean | None:
+    first = "".join(words_in(text)[:1])
+    return Boolean(value=_TRUTH[first]) if first in _TRUTH else None
 
 
-def _count(words: list[str]) -> Count | None:
-    numbers = [int(word) for word in words if word.isdecimal()]
-    numbers += [NUMBER_WORDS.index(word) for word in words if word in NUMBER_WORDS]
-    bounded = {"more", "less", "fewer", "least", "most", "than", "over", "under"} & set(words)
-    return Count(value=numbers[0]) if len(numbers) == 1 and not bounded else None
+def _count(text: str) -> Count | None:
+    values = [numeral.value for numeral in numerals(text.replace("_", " "))]
+    if len(values) != 1 or values[0] is None or _BOUNDS & set(words_in(text)):
+        return None
+    return Count(value=int(values[0])) if values[0] >= 0 and not values[0] % 1 else None
 
 
-def _direction(words: list[str]) -> Direction | None:
-    sides = {_SIDES.get(word, word) for word in words if word not in _DIRECTION_FILLER}
-    return next((Direction.named(name) for name in COMPASS if set(name.split("-")) == sides), None)
+_READERS = {"boolean": _boolean, "count": _count, "direction": level_direction}
 
 
-_READERS = {"boolean": _boolean, "count": _count, "direction": _direction}
-
-
+@lru_cache(maxsize=4096)  # A benchmark repeats its options, and each is read several times.
 def meaning(text: str, kind: Kind) -> Answer | None:
     """Read a few words as an answer of `kind`: `Yes`, `hole 7`, `front right`."""
     reader = _READERS.get(kind)
-    return reader(re.findall(r"[^\W_]+", text.lower())) if reader else None
+    return reader(text) if reader else None
 
 
 def _meanings(options: tuple[Option, ...], kind: Kind) -> dict[str, Answer | None]:

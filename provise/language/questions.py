@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from provise.core.samples import Option
-from provise.language.measures import asked_unit
+from provise.language.units import asked_unit
 
 _MARK = re.compile(r"(?:^|(?<=\s))(?:\(([A-Za-z])\)\s*|([A-Z])[).:]\s+|([a-z])\)\s+)")
 _STARTS = r"(?:(?<=[.?!\n])|^)\s*"  # A sentence.

@@ -1,6 +1,5 @@
 """How one region lies to another in a picture, and the words for it."""
 
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -10,29 +9,23 @@ from numpy.typing import NDArray
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.language.choice_words import own_words
+from provise.language.directions import FILLER, SIDE_OF, words_in
 
 Relation = frozenset[str]  # One of the names below, or two sides such as above and left.
 
 SIDES = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 _SPELLINGS = {
-    "left": "left",
-    "right": "right",
-    "above": "above over top upper higher",
-    "below": "below under beneath underneath bottom lower",
     "inside": "inside within",
     "around": "around contains containing surrounds surrounding encloses enclosing",
     "overlapping": "overlap overlaps overlapping touch touches touching intersects intersecting",
     "apart": "apart outside out separate disjoint detached",
     "covering": "blocks blocking covers covering hides hiding obscures obscuring occluding",
 }
+_SIDE_NAMES = {"left": "left", "right": "right", "up": "above", "down": "below"}
 _NAMES = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
-# Any other word may change the sense, as in "not above" or "far left".
-_FILLER = {"is", "are", "it", "they", "the", "to", "of", "on", "at", "in", "side", "and", "from"}
-_FILLER |= {"with", "than", "located", "positioned"}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
+_NAMES |= {word: _SIDE_NAMES[side] for word, side in SIDE_OF.items() if side in _SIDE_NAMES}
+_KNOWN = (*SIDES, *_SPELLINGS)
+_FILLER = FILLER | {"they", "from", "with", "than"}
 
 
 def _relation(words: list[str], text: object) -> Relation:
@@ -40,9 +33,9 @@ def _relation(words: list[str], text: object) -> Relation:
     if not names and words[-1:] == ["in"]:
         return frozenset({"inside"})
     corner = len(names) == 2 and names <= SIDES.keys() and heading(names).all()
-    if corner or (len(names) == 1 and names <= _SPELLINGS.keys()):
+    if corner or (len(names) == 1 and names <= set(_KNOWN)):
         return names
-    raise InputError(f"{text!r:.80} is not a relation that outlines show ({', '.join(_SPELLINGS)})")
+    raise InputError(f"{text!r:.80} is not a relation that outlines show ({', '.join(_KNOWN)})")
 
 
 def heading(relation: Relation) -> NDArray[np.float64]:
@@ -53,7 +46,7 @@ def heading(relation: Relation) -> NDArray[np.float64]:
 
 def stated(question: Question, hint: str) -> Relation:
     text = question.hints.get(hint)
-    if "covering" in (relation := _relation(_words(str(text)), text)):
+    if "covering" in (relation := _relation(words_in(str(text)), text)):
         raise InputError(f"{text!r:.80} is not a relation that outlines show")
     return relation
 
@@ -80,7 +73,7 @@ def offered(question: Question) -> dict[str, Relation]:
 
 def worded(question: Question) -> dict[str, Relation]:
     """Each option's relation. Options may be sentences that differ in nothing else."""
-    sentences = [_words(own_words(option)) for option in question.options]
+    sentences = [words_in(own_words(option)) for option in question.options]
     if len(sentences) < 2:
         raise InputError("it needs at least 2 choices")
     start, end = _shared_start(sentences), _shared_start([words[::-1] for words in sentences])

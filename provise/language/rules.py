@@ -14,13 +14,13 @@ from provise.core.errors import InputError
 from provise.core.meanings import Meaning
 from provise.core.samples import Question
 from provise.core.schema import validated
-from provise.language.bearings import FRONT, bearings
+from provise.language.bearings import bearings
 from provise.language.choice_words import own_words
 from provise.language.claims import claim_in
-from provise.language.measures import asked_unit, known_unit
+from provise.language.directions import FRONT
 from provise.language.names import CAMERA, is_name, plain_name
 from provise.language.questions import bare_question, lettered_choices
-from provise.language.units import METRES
+from provise.language.units import METRES, asked_unit, known_unit
 
 # Parts of sentences. <subject> and its like are gaps for names.
 _PARTS = {
@@ -203,6 +203,7 @@ _MEASURES = re.compile(
     re.IGNORECASE,
 )
 _IN_UNITS = re.compile(r",? ?\(?(?:measured )?\bin ((?:square |cubic )?\w+)\)?$", re.IGNORECASE)
+_OWN_SIDE = re.compile(r"(\b(its|his|her|their)|'s) (own )?(left|right|front|back)\b")
 _LONGEST_QUESTION = 400  # Characters. A longer one says more than any sentence here.
 
 
@@ -265,6 +266,8 @@ def _is_complete(found: dict[str, Any], question: Question, from_camera: bool) -
     if not all(map(is_name, names.values())) or (from_camera and "viewer" in names):
         return False
     if "choices" in found and not _lists_the_choices(found.pop("choices"), question):
+        return False
+    if "viewer" not in names and any(_OWN_SIDE.search(own_words(o)) for o in question.options):
         return False
     sort = found.pop("sort", "thing")
     if form in _CHOSEN_THINGS:

@@ -12,7 +12,7 @@ from provise.core.answers import Answer, Choice, Kind, Quantity, kinds_in
 from provise.core.errors import InputError, within
 from provise.core.registry import Registry
 from provise.core.samples import Benchmark, Target
-from provise.language.measures import converted
+from provise.language.units import converted
 
 METRICS = Registry("metric", "provise.metrics")
 metric = METRICS.register

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from provise.core.answers import Count, Direction, Quantity, Score
-from provise.language.measures import converted
+from provise.language.units import converted
 from provise.metrics.base import ROUNDING, Fraction, Limit, Verdict, metric
 
 Number = Count | Quantity | Score

@@ -1,6 +1,5 @@
 """Read the answer that a label gives, and say when two readings of a drawing are the same."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -10,29 +9,19 @@ from provise.benchmarks.importer.values import unpacked
 from provise.benchmarks.truth import OVERHANG, Context, read_answer
 from provise.core.answers import (
     Answer,
-    Direction,
     Kind,
     Mask,
-    Points,
-    Polyline,
-    Quantity,
+    from_plain,
     run_length_pixels,
 )
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.language.options import as_asked
-from provise.metrics.numbers import numeric_relative_error
-from provise.metrics.places import dfd, mask_iou, point_distance
+from provise.metrics.sameness import BY_HAND, same_answer
 from provise.vision.drawing import region
 from provise.vision.images import MAX_PIXELS
 
 PLACES = ("points", "box", "polyline")
-# How far a person's entry may lie from a right reading. Distances are in the source's 0–1 frame.
-NEAR = 0.04  # A little more than the width of a drawn dot.
-NEAR_PATH = 0.1  # A few clicks cut the corners of a curve.
-NEAR_DEGREES = 10  # A short arrow, traced by hand.
-NEAR_NUMBER = 0.01  # Rounding, after a change of unit.
-NEAR_MASK = 0.8  # The IoU of two tracings of one region.
 
 
 def read_drawn(value: Any, question: Question, kind: Kind) -> Answer:
@@ -74,60 +63,8 @@ def _mask(value: Any, size: tuple[int, int]) -> Mask:
     )
 
 
-def _same_points(first: Any, second: Any) -> bool:
-    near = point_distance(Points(points=first), Points(points=second), threshold=NEAR).passed
-    return near and len(first) == len(second)
-
-
-def _same_box(first: Any, second: Any) -> bool:
-    return bool(np.linalg.norm(np.subtract(first, second).reshape(2, 2), axis=1).max() <= NEAR)
-
-
-def _same_boxes(first: Any, second: Any) -> bool:
-    near = np.array([[_same_box(one, other) for one in first] for other in second])
-    return len(first) == len(second) and bool(near.any(axis=0).all() and near.any(axis=1).all())
-
-
-def _same_path(first: Any, second: Any) -> bool:
-    return dfd(Polyline(points=first), Polyline(points=second), threshold=NEAR_PATH).passed
-
-
-def _same_mask(first: Any, second: Any) -> bool:
-    one, other = (Mask.of(run_length_pixels(runs)) for runs in (first, second))
-    return mask_iou(one, other, threshold=NEAR_MASK).passed
-
-
-def _same_direction(first: Any, second: Any) -> bool:
-    one, other = (
-        Direction.named(way) if isinstance(way, str) else Direction(degrees=way)
-        for way in (first, second)
-    )
-    return one.apart(other) <= NEAR_DEGREES
-
-
-def _same_number(first: Any, second: Any) -> bool:
-    one, other = (
-        Quantity(**number) if isinstance(number, dict) else Quantity(value=number)
-        for number in (first, second)
-    )
-    near = numeric_relative_error(one, other, tolerance=NEAR_NUMBER).passed
-    return near and bool(one.unit) == bool(other.unit)
-
-
-_SAME: dict[Kind, Callable[[Any, Any], bool]] = {
-    "points": _same_points,
-    "box": _same_box,
-    "boxes": _same_boxes,
-    "polyline": _same_path,
-    "mask": _same_mask,
-    "direction": _same_direction,
-    "quantity": _same_number,
-    "score": _same_number,
-}
-
-
 def same(first: Any, second: Any, kind: Kind) -> bool:
     """Are two plain answers the same, as nearly as a person can enter one?"""
-    if first == second:
-        return True
-    return None not in (first, second) and kind in _SAME and _SAME[kind](first, second)
+    if first == second or None in (first, second):
+        return bool(first == second)
+    return same_answer(from_plain(first, kind), from_plain(second, kind), BY_HAND)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 import provise
 from provise.baselines.guesses import random_answer
-from provise.builder.validation.sameness import same_answer
+from provise.metrics.sameness import same_answer
 from tests.support.drawings import CYAN, MAGENTA, SIZE, asking, read_sketch, round_trip, seeds
 from tests.support.packages import record, write_package
 

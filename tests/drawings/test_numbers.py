@@ -7,7 +7,7 @@ import provise
 from provise.core.answers import Quantity
 from provise.core.errors import InputError, NoAnswer
 from provise.drawings.numbers import number_in
-from provise.language.measures import asked_unit, may_ask_length
+from provise.language.units import asked_unit, may_ask_length
 from provise.protocols.protocol import load_protocol
 from tests.drawings.test_dimensions import needs_ocr
 from tests.support.drawings import MAGENTA, asking, read_sketch

@@ -163,7 +163,7 @@ def test_an_option_is_named_whole(reply, options, expected):
         ("0,750 m", "0.75 m"),
         ("1.200,5 mm", "1200.5 mm"),
         ("2 ± 0.1 m", "2 m"),
-        ("3 dm", "30 cm"),
+        ("3 dm", "3 dm"),
         ('{"distance_cm": 75}', "75 cm"),
         ("6 in tall", "6 in"),
         ("Answer (in cm): 75", "75 cm"),

@@ -21,7 +21,6 @@ from provise.core.answers import Kind
 from provise.core.errors import InputError, within
 from provise.core.samples import ImageFile, Option
 from provise.language.equal_options import first_alike
-from provise.language.measures import asked_unit
 from provise.language.options import find_option
 from provise.language.questions import (
     bare_question,
@@ -30,6 +29,7 @@ from provise.language.questions import (
     with_images_renumbered,
     without_choices,
 )
+from provise.language.units import asked_unit
 from provise.vision.images import load
 
 Json = dict[str, Any]

@@ -8,13 +8,13 @@ import numpy as np
 
 from provise.benchmarks.package_records import USUAL_METRIC
 from provise.builder.validation.certificate import Limits, MetricCheck, MetricUse
-from provise.builder.validation.sameness import same_answer
 from provise.builder.validation.trials import AnswerRange
 from provise.core.answers import Answer, Box, Direction, Kind, Mask, Points, kinds_in
 from provise.core.errors import InputError
 from provise.core.samples import Question, Target
 from provise.core.schema import validated
 from provise.metrics.base import METRICS, check_target, metric_settings, score
+from provise.metrics.sameness import same_answer
 from provise.protocols.protocol import Protocol
 
 WRONG_TRUTHS = 16

@@ -21,7 +21,6 @@ from provise.builder.validation.metric_check import (
     require_fit,
     scores_kind,
 )
-from provise.builder.validation.sameness import same_answer
 from provise.builder.validation.trials import (
     ANSWERS,
     CLEAN,
@@ -37,6 +36,7 @@ from provise.core.samples import Question
 from provise.core.workers import parallel_map
 from provise.language.options import as_drawn
 from provise.metrics.base import UNVERIFIED
+from provise.metrics.sameness import same_answer
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
 from provise.protocols.wording import colour_fault, prompt_check

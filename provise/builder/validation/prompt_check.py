@@ -15,7 +15,6 @@ import numpy as np
 
 from provise.builder.asking import Asker, Strict, read_reply
 from provise.builder.validation.listed_shapes import GUIDE, ListedShape, drawn
-from provise.builder.validation.sameness import same_answer
 from provise.builder.validation.trials import AnswerRange, TrialPainter
 from provise.core.answers import Answer, Boolean, Choice, Direction, Mask, Quantity
 from provise.core.errors import InputError
@@ -23,6 +22,7 @@ from provise.core.samples import Question
 from provise.core.workers import parallel_map
 from provise.drawings.conventions import reading_steps, unstated
 from provise.engine.calls.judge import ModelJudge
+from provise.metrics.sameness import same_answer
 from provise.protocols.protocol import Protocol
 from provise.protocols.wording import colours_set_in, includes_convention
 from provise.vision.images import RGB, load, shrink

@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from provise.baselines.guesses import random_answer
 from provise.builder.validation.paintings import Painting
-from provise.builder.validation.sameness import same_answer
 from provise.core.answers import Answer
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.drawings.base import Canvas
+from provise.metrics.sameness import same_answer
 from provise.protocols.protocol import Protocol
 from provise.vision import damage, redrawing
 from provise.vision.arrays import Array, with_area

@@ -1,6 +1,6 @@
 """A run goes on with the protocols that it froze, whatever the library holds by now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -116,20 +116,16 @@ def _stored(
     stored, shipped = list(map(load_protocol, files)), [p.spec for p in library()]
     ours = all(protocol.spec in shipped for protocol in route)
     routed = not any(part.reason.startswith(GIVEN) for part in (*now.parts, *old.parts))
-    same = [
-        _meaning(p.spec.model_dump(mode="json", exclude_none=True), checked) for p in stored
-    ] == [_meaning(plan.protocol_files[part.file], checked) for part in now.parts]
+    same = [_as_written(p, checked) for p in stored] == [_as_written(p, checked) for p in route]
     return stored if same or (ours and (routed or now.protocol == old.protocol)) else []
 
 
-def _meaning(data: Mapping[str, Any], checked: bool) -> list[Any]:
-    """All of a frozen protocol that its author wrote, and no version of ours."""
-    if data.get("paper"):  # The rest is our translation of it.
-        return [data["paper"]]
-    return [
-        data["prompt"],
-        data.get("hints") or {},
-        data.get("marks") or {},
-        data["parser"]["steps"],
-        checked and data.get("checks"),
-    ]
+def _as_written(protocol: Protocol, checked: bool) -> list[Any]:
+    """All of a protocol that its author wrote, in today's names, and no version of ours."""
+    spec = protocol.spec
+    if spec.paper:  # The rest is our translation of it.
+        return [spec.paper]
+    steps = (*protocol.parser.steps, *(protocol.checks.steps if checked else ()))
+    wiring = [(step.id, step.component.name, step.inputs, step.params) for step in steps]
+    feedback = [check.otherwise for check in spec.checks or () if checked]
+    return [spec.prompt, spec.hints, spec.marks, wiring, feedback]

@@ -8,12 +8,13 @@ from typing import Any
 from provise.core.answers import Boolean, Choice, Count, Direction, Kind
 from provise.core.errors import NoAnswer
 from provise.core.samples import Option, Question
+from provise.language.directions import SIDE_OF, level_direction, words_in
 from provise.language.equal_options import first_alike
+from provise.language.numerals import DEGREES, numerals
 from provise.language.options import find_option, meaning
 from provise.language.replies.markup import FORMULA, plain
 from provise.language.replies.mentions import Mention, affirmed
 from provise.language.replies.numbers import whole_numbers
-from provise.language.replies.numerals import DEGREES, numerals
 from provise.language.replies.passages import Passage
 
 MARKED, WORDED, BARE = range(3)
@@ -21,8 +22,8 @@ MARKED, WORDED, BARE = range(3)
 _AFTER_A_LABEL = r"(?!\s+(?!(?:is|or|and|as|has|was|in|with|because|since|would|\w+s)\b)[a-z0-9])"
 # Latin, Greek and Cyrillic. In scripts with no spaces, a label stands right beside the words.
 _SPACED = r"A-Za-z0-9_\u00c0-\u024f\u0370-\u052f"
-_SIDE = r"(?:front|back|rear|left|right)"
-_DIRECTION = re.compile(rf"\b{_SIDE}(?:[\s_-]+(?:and (?:to the )?)?{_SIDE})?\b", re.IGNORECASE)
+# In prose, "behind" or "ahead" is seldom the answer, so it counts only if an option says it.
+_PLAIN_SIDES = r"(?:front|back|rear|left|right)(?:wards?)?"
 _YES_OR_NO = re.compile(
     r"(?:^\W*|(?<=[,:;] )|(?<=\bis )|(?<=\bso )|(?<=\bor )|(?<=\band )|(?<=\bsay ))"
     r"(yes|no(?!\s+(?!(?:or|because|it|the|this|that|there|they)\b)\w))\b"
@@ -43,9 +44,12 @@ def _verdicts(text: str) -> list[Mention[bool]]:
     return [Mention(*m.span(group), m[group].lower() in ("yes", "true")) for m, group in found]
 
 
-def _directions(text: str) -> list[Mention[Direction]]:
-    named = [(match, meaning(match[0], "direction")) for match in _DIRECTION.finditer(text)]
-    return [Mention(*match.span(), meant) for match, meant in named if isinstance(meant, Direction)]
+def _directions(text: str, options: Sequence[Option] = ()) -> list[Mention[Direction]]:
+    offered = {word for option in options for word in words_in(option.text)} & SIDE_OF.keys()
+    side = f"(?:{'|'.join([_PLAIN_SIDES, *sorted(offered)])})"
+    found = re.finditer(rf"\b{side}(?:[\s_-]+(?:and (?:to the )?)?{side})?\b", text, re.IGNORECASE)
+    named = [(match, level_direction(match[0])) for match in found]
+    return [Mention(*match.span(), meant) for match, meant in named if meant]
 
 
 def _labels(text: str, option: Option) -> Iterator[Mention[str]]:
@@ -68,7 +72,7 @@ def _words(text: str, options: Sequence[Option]) -> Iterator[Mention[str]]:
     for kind in ("boolean", "count", "direction"):
         labels = {meaning(option.text, kind): option.label for option in options}
         if None not in labels and len(labels) == len(options):
-            for mention in _meant(text, kind):
+            for mention in _meant(text, kind, options):
                 if mention.value is None or mention.value in labels:
                     label = mention.value and labels[mention.value]
                     yield Mention(mention.start, mention.end, label, WORDED + mention.rank)
@@ -83,9 +87,9 @@ def _words(text: str, options: Sequence[Option]) -> Iterator[Mention[str]]:
                 yield Mention(*match.span(), option.label, WORDED)
 
 
-def _meant(text: str, kind: Kind) -> Sequence[Mention[Any]]:
+def _meant(text: str, kind: Kind, options: Sequence[Option]) -> Sequence[Mention[Any]]:
     if kind == "direction":
-        return _directions(text)
+        return _directions(text, options)
     found: Sequence[Mention[Any]] = _verdicts(text) if kind == "boolean" else whole_numbers(text)
     answer = Boolean if kind == "boolean" else Count
     return [m if m.value is None else replace(m, value=answer(value=m.value)) for m in found]

@@ -7,11 +7,18 @@ from functools import partial
 
 from provise.core.answers import Count, Quantity, Score
 from provise.core.samples import Question
-from provise.language.measures import asked_unit, converted, known_unit, may_ask_length, unit_name
+from provise.language.numerals import PERCENT, Numeral, numerals, unusual_unit
 from provise.language.replies.mentions import Mention, affirmed
-from provise.language.replies.numerals import DEGREES, PERCENT, Numeral, numerals
 from provise.language.replies.passages import Passage
-from provise.language.units import METRES, unit_symbol
+from provise.language.units import (
+    METRES,
+    asked_unit,
+    converted,
+    known_unit,
+    length_unit,
+    may_ask_length,
+    unit_name,
+)
 
 LIKELY, UNLIKELY = range(2)
 _SAME_SIZE = 0.05  # Two quantities this near, in different units, are one that was converted.
@@ -88,8 +95,8 @@ def count(passage: Passage, question: Question) -> Count | None:
 
 def _other_unit(spelling: str, question: str, anywhere: bool) -> str | None:
     """A unit that is no length. One that we do not know counts if the question names it."""
-    if unit := known_unit(spelling):
-        return None if unit in (*METRES, "mi", DEGREES, PERCENT) else unit
+    if known_unit(spelling):
+        return unusual_unit(spelling)
     if _NO_UNIT.match(f" {spelling}") or spelling.lower() in ("in", "of", "the", "a", "an"):
         return None
     lead = r"\b" if anywhere else r"(?:\bin |\bhow many |\()"
@@ -138,13 +145,13 @@ def _is_converted(first: _Measure | None, second: _Measure | None) -> bool:
 
 def _units_named(text: str) -> set[str]:
     """As in "how far, in metres?"."""
-    return set(filter(None, map(unit_symbol, re.findall(r"\bin (?=(\w+))", text, re.IGNORECASE))))
+    return set(filter(None, map(length_unit, re.findall(r"\bin (?=(\w+))", text, re.IGNORECASE))))
 
 
 def _loose_units(text: str) -> set[str]:
     """Those that follow no number, as in `{"distance_cm": 75}`."""
     words = re.findall(r"(?<![a-z'\d])(?<!\d )(?!in\b|foot\b|yard\b)[a-z]+", text)
-    return set(filter(None, map(unit_symbol, words)))
+    return set(filter(None, map(length_unit, words)))
 
 
 def quantity(passage: Passage, question: Question) -> Quantity | None:

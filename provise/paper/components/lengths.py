@@ -14,7 +14,7 @@ from provise.core.samples import Question
 from provise.drawings.base import Picture, component
 from provise.drawings.lengths import Ocr, lengths_in
 from provise.drawings.marks import Share
-from provise.language.units import METRES, unit_symbol
+from provise.language.units import METRES, length_unit
 from provise.paper.components.blobs import Blob, grown_box
 from provise.vision.arrays import with_area
 from provise.vision.writing import ocr_weights, read_text
@@ -25,7 +25,7 @@ HOUGH_VOTES, HOUGH_GAP = 20, 10  # In pixels: the shortest stroke, and a break t
 
 
 def _known_unit(spelling: str) -> str:
-    if spelling and not unit_symbol(spelling):
+    if spelling and not length_unit(spelling):
         raise ValueError(f"use one of {', '.join(METRES)}")
     return spelling
 
@@ -57,7 +57,7 @@ def paper_label_crop(
     return grown_box(image, line, *((along, across) if level else (across, along)))
 
 
-@component(version=1, method="learned")
+@component(version=2, method="learned")
 def paper_written_length(
     image: Picture,
     ocr: Ocr,
@@ -76,7 +76,7 @@ def paper_written_length(
         if lengths := [length for words in lines for length in lengths_in(words)]:
             return lengths[0]
     if number := _BARE_NUMBER.search(" ".join(lines)):
-        return Quantity(value=float(number[0]), unit=unit_symbol(unit_hint))
+        return Quantity(value=float(number[0]), unit=length_unit(unit_hint))
     raise NoAnswer("no number was read near the line")
 
 

@@ -7,23 +7,20 @@ from fractions import Fraction
 
 from text_to_num import text2num
 
-from provise.language.options import NUMBER_WORDS
-from provise.language.units import METRES, SYMBOLS, unit_symbol
+from provise.core.answers import Quantity
+from provise.language.units import METRES, SYMBOLS, known_unit, unit_name
 
 DEGREES, PERCENT = "°", "%"
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _PARTS = {"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6}
 _PARTS |= {"seventh": 7, "eighth": 8, "ninth": 9, "tenth": 10, "twelfth": 12, "sixteenth": 16}
 _PARTS |= {"hundredth": 100, "thousandth": 1000}
-# Spellings that `unit_symbol` lacks, each as a multiple of a unit.
-_FURTHER_UNITS: dict[str, tuple[int | Fraction, str | None]] = {
-    r"°|deg(?:ree)?s?": (1, DEGREES),
-    r"%|per ?cent": (1, PERCENT),
-    r"dm|decimet(?:er|re)s?": (10, "cm"),
-    r"mi|miles?": (1760, "yd"),
-    r"μm|micro(?:n|meter|metre)s?": (Fraction(1, 1000), "mm"),
-}
-_IMPERIAL = ("in", "ft", "yd")
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
+_IMPERIAL = ("in", "ft", "yd", "mi")
 _MOST_DIGITS = 30
 
 _SMALL = "|".join(NUMBER_WORDS)
@@ -51,8 +48,9 @@ _AMOUNT = re.compile(
     rf"(?:(?: an?)?[ -](?P<scale>{'|'.join(_SCALES)})\b)?(?:{_TOLERANCE})?",
     re.IGNORECASE,
 )
-_SPELLINGS = [*_FURTHER_UNITS, *(name + "s?" * (len(name) > 1) for name in SYMBOLS)]
-_ANY_UNIT = rf"(?:{'|'.join(_SPELLINGS)})(?:(?<![a-z])|(?![a-z]))"
+_USUAL_UNITS = (*METRES, DEGREES, PERCENT)
+_SPELLINGS = [name + "s?" * (len(name) > 1) for name in SYMBOLS if SYMBOLS[name] in _USUAL_UNITS]
+_ANY_UNIT = rf"(?:{'|'.join(_SPELLINGS)}|per cent)(?:(?<![a-z])|(?![a-z]))"
 _PREPOSITION = r"in (?!(?:tall|long|wide|high|deep|away|apart|from|or|and|to|in)\b)[a-z]"
 _UNIT = re.compile(
     rf"(?:(?: of)? an? | ?(?P<bracket>\()(?:in )?| in |[ -]?)(?!{_PREPOSITION})"
@@ -117,6 +115,25 @@ def numerals(text: str, other_unit: OtherUnit = lambda spelling: None) -> list[N
     return found
 
 
+def unusual_unit(spelling: str) -> str | None:
+    """A unit of the table that `numerals` does not look for by itself."""
+    return None if (unit := known_unit(spelling)) in _USUAL_UNITS else unit
+
+
+def whole_quantity(text: str) -> Quantity | None:
+    """`thirty`, `5 ft 6 in` or `1,200 rpm`: one number, and whatever follows it as its unit."""
+
+    def any_unit(spelling: str) -> str | None:
+        return unusual_unit(spelling) if known_unit(spelling) else spelling
+
+    text = text.strip().removeprefix("+")
+    found = numerals(text, any_unit)
+    if len(found) != 1 or found[0].start or found[0].value is None:
+        return None
+    unit = (found[0].unit or "") + text[found[0].end :].strip(" .")
+    return Quantity(value=float(found[0].value), unit=unit_name(unit) or None)
+
+
 def _are_joined(first: Numeral, second: Numeral, gap: str) -> bool:
     share_a_unit = gap in (" and ", " or ") and second.unit and not first.unit
     return bool(share_a_unit or (len(gap) < _NEAR and _JOINS.fullmatch(gap)))
@@ -148,13 +165,9 @@ def _with_unit(amount: re.Match[str]) -> Numeral:
     spelt = _UNIT.match(text, amount.end())
     if not spelt or _closes_quotation(text[max(start - _NEAR, 0) : start], spelt["unit"]):
         return Numeral(start, amount.end(), value)
-    further = (
-        own for name, own in _FURTHER_UNITS.items() if re.fullmatch(name, spelt["unit"], re.I)
-    )
-    factor, unit = next(further, (1, unit_symbol(spelt["unit"])))
-    if value is not None:
-        value = factor * (value + (_part(spelt["part"]) if spelt["part"] else 0))
-    return Numeral(start, spelt.end(), value, unit)
+    if value is not None and spelt["part"]:
+        value += _part(spelt["part"])
+    return Numeral(start, spelt.end(), value, known_unit(spelt["unit"]))
 
 
 def _closes_quotation(before: str, mark: str) -> bool:

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from provise.builder.validation.sameness import same_answer
 from provise.core.answers import Box, Choice, Count, Direction, Mask, Points, Polyline, Quantity
+from provise.metrics.sameness import same_answer
 
 
 def disc(x, radius):
