@@ -1,10 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-TUTORIAL := tests/docs/test_tutorial.py
 INSTALL ?= $(BIN)/python -m pip install --quiet
 
-.PHONY: setup setup-local demo demo-local test test-tutorial test-local lint measure docs
+.PHONY: setup setup-local demo demo-local test test-slow test-local lint measure docs
 
 setup: $(VENV)/.installed
 
@@ -17,11 +16,12 @@ demo: setup
 	$(BIN)/provise demo
 
 # With a process on every core, OpenBLAS's own threads only spin, and slow some tests tenfold.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 test: setup
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal --quiet --ignore $(TUTORIAL)
+	$(PYTEST) -m "not slow"
 
-test-tutorial: setup
-	$(BIN)/pytest $(TUTORIAL) --quiet
+test-slow: setup
+	$(PYTEST) -m slow
 
 # torch goes first, so that pip keeps the build that is asked for here or is already installed.
 TORCH ?= torch torchvision

@@ -1,6 +1,7 @@
 name: arrow_choice
 description: One magenta arrow on the scene, read as the nearest of the directions that are offered.
 suits: heading_in_picture
+order: 90
 hints: {meaning: optional}
 marks: {arrow: "#FF00FF"}
 prompt: |

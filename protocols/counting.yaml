@@ -1,6 +1,7 @@
 name: counting
 description: A green star on each instance, or a magenta ring for none.
 suits: how_many
+order: 10
 tasks: [counting]
 metrics: [exact_count, accuracy, exact_match, smape, mra, numeric_relative_error, numeric_absolute_error, qspatial_ratio]
 marks: {marker: "#00FF00", zero: "#FF00FF"}

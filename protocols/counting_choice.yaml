@@ -1,6 +1,7 @@
 name: counting_choice
 description: A green star on each instance, read as the choice that allows that count.
 suits: how_many
+order: 10
 marks: {marker: "#00FF00", zero: "#FF00FF"}
 prompt: |
   Question: {{ question }}

@@ -1,6 +1,7 @@
 name: depth_boxes
 description: A grey depth map, read in each choice's known box; the nearest or the farthest wins.
 suits: depth
+order: 60
 hints: {meaning: optional, option_places: required, compare: optional}
 prompt: |
   Question: {{ question }}

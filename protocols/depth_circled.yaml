@@ -2,6 +2,7 @@ name: depth_circled
 description: A grey depth map, read at the two points that the source circles and letters A and B.
 tasks: [depth]
 suits: nearest
+order: 70
 prompt: |
   Question: {{ question }}
 

@@ -1,6 +1,7 @@
 name: depth_points
 description: A grey depth map, read at a given point for each choice; the nearest or the farthest wins.
 suits: depth
+order: 50
 hints: {meaning: optional, coordinates: required, compare: optional}
 prompt: |
   Question: {{ question }}

@@ -1,6 +1,7 @@
 name: dimension_line
 description: A magenta dimension line with its length written beside it, read by OCR.
 suits: length
+order: 20
 metrics: [qspatial_ratio, smape, mra, numeric_relative_error, numeric_absolute_error]
 marks: {line: "#FF00FF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: fit_in_space
 description: The outlines of a free space and of a thing tried in it; true if it stays inside.
 suits: whether_it_fits
+order: 180
 hints: {meaning: optional}
 marks: {piece: "#FF00FF", space: "#00FFFF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: grid_moves
 description: A magenta route through a grid from a cyan dot, read as the choice that lists its moves.
 suits: way_through_grid
+order: 30
 hints: {cell: optional}
 marks: {path: "#FF00FF", start: "#00FFFF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: heights
 description: A view from the side with a dot for each thing, read as the highest or the lowest above the ground.
 suits: height
+order: 160
 hints: {meaning: optional, compare: optional}
 marks: {thing1: "#FF0000", thing2: "#FF00FF", thing3: "#00FFFF", thing4: "#00FF00", thing5: "#0000FF", thing6: "#FFFF00"}
 prompt: |

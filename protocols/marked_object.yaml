@@ -1,5 +1,6 @@
 name: marked_object
 description: A magenta rectangle around the chosen object, matched to each choice's known place.
+order: 80
 hints: {option_places: required}
 marks: {mark: "#FF00FF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: named_object
 description: A magenta outline around the chosen object, which a judge matches to the choices' words.
 suits: which_thing
+order: 210
 marks: {mark: "#FF00FF"}
 prompt: |
   Question: {{ question }}

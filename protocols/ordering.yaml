@@ -1,6 +1,7 @@
 name: ordering
 description: A dot of its own colour on each of up to six things, read as the order in which they lie.
 suits: order
+order: 20
 hints: {order: optional}
 marks:
   dot1: "#FF00FF"

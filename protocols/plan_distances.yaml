@@ -1,6 +1,7 @@
 name: plan_distances
 description: A plan from above with a dot for each thing, read as the nearest or the farthest.
 suits: [depth, distance]
+order: 150
 hints: {meaning: optional}
 marks:
   thing1: "#FF0000"

@@ -1,6 +1,7 @@
 name: plan_heading
 description: A plan from above with two arrows, read as the way that something faces or moves for a viewer.
 suits: heading
+order: 100
 hints: {meaning: optional}
 marks: {heading: "#FF00FF", viewer: "#00FF00"}
 prompt: |

@@ -1,6 +1,7 @@
 name: plan_relation
 description: A plan from above, read as whether one thing is in front of another, or behind it.
 suits: claim
+order: 190
 hints: {meaning: optional, caption: optional}
 marks: {subject: "#FF00FF", reference: "#00FFFF", viewer: "#00FF00"}
 prompt: |

@@ -1,6 +1,7 @@
 name: plan_side
 description: A plan from above with an arrow for a thing's front, read as its side that is turned to a dot.
 suits: side
+order: 140
 hints: {meaning: optional}
 marks: {front: "#00FF00", other: "#FF00FF"}
 prompt: |

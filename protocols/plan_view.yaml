@@ -1,6 +1,7 @@
 name: plan_view
 description: A plan from above with two things and a viewer, read as a direction; with heights, if up or down is offered.
 suits: place
+order: 130
 hints: {meaning: optional}
 marks: {subject: "#FF00FF", reference: "#00FFFF", viewer: "#00FF00"}
 prompt: |

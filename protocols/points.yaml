@@ -2,6 +2,7 @@ name: points
 description: A cyan dot on each of the places that are asked for.
 metrics: [point_distance]
 suits: several_points
+order: 10
 marks: {dot: "#00FFFF"}
 prompt: |
   Request: {{ question }}

@@ -1,6 +1,7 @@
 name: position
 description: A cyan dot on one thing, read as the part of the picture that it is in.
 suits: position
+order: 40
 hints: {meaning: optional}
 marks: {dot: "#00FFFF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: relation_choice
 description: Two objects outlined in two colours, read as the choice that says how they lie.
 suits: place_in_picture
+order: 110
 hints: {meaning: optional, subj: optional, obj: optional}
 marks: {subject: "#FF00FF", object: "#00FFFF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: relation_sides
 description: As relation_choice, for choices that also offer blocking, or outside beside a side.
 suits: place_in_picture
+order: 120
 hints: {meaning: optional}
 marks: {subject: "#FF00FF", object: "#00FFFF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: relation_zone
 description: The area that a claim puts a thing in, and a dot where it is; true if the dot is inside.
 suits: claim_in_picture
+order: 200
 hints: {meaning: optional, caption: optional}
 marks: {zone: "#FF00FF", dot: "#00FFFF"}
 prompt: |

@@ -1,6 +1,7 @@
 name: size_bars
 description: One bar for each choice, all to one scale of real size.
 suits: size
+order: 170
 hints: {meaning: optional, compare: optional}
 marks:
   bar1: "#FF0000"

@@ -16,7 +16,7 @@ from provise.drawings.conventions import states
 from provise.drawings.painting import option_index, sheet
 from provise.drawings.questions import Places
 from provise.drawings.ranking import clear_winner
-from provise.language.nearness import wants_farthest
+from provise.language.comparatives import wants_farthest
 from provise.vision import circled
 from provise.vision.arrays import (
     Array,

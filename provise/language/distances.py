@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.language.choice_words import own_words
+from provise.language.comparatives import FAR, NEAR, NO_THING
 from provise.language.forms import meaning_of, named
 
 ORIGIN = "the camera, or the thing that the question measures from if it names one"
-_NEAR = re.compile(r"\b((clos|near)(er|est)|(short|small)(er|est) distance|least distant)\b")
-_FAR = re.compile(
-    r"\b(f[au]rth(er|est)|(long|larg|great)(er|est) distance|(more|most) (distant|remote))\b"
-)
+_NEAR = re.compile(rf"\b({NEAR}|(short|small)(er|est) distance|least distant)\b")
+_FAR = re.compile(rf"\b({FAR}|(long|larg|great)(er|est) distance|(more|most) remote)\b")
 # These ask for another rank, or for nearness in something else than space.
 _TWIST = re.compile(
     r"\b(not|second|third|2nd|3rd|resembl\w+|similar\w*|match\w*|(closest|closer) in|"
@@ -20,8 +19,8 @@ _TWIST = re.compile(
     r"side) of the (image|picture|photo|frame))\b|n't\b"
 )
 _NO_THING = re.compile(
-    r"\b(same|equal|equally|neither|none|both|cannot|is|are|image|picture|view|left|right)\b"
-    r"|^(yes|no|true|false|(closer|nearer|f[au]rther)\b.*)$|^\d|^\W*$"
+    rf"{NO_THING}|\b(is|are|image|picture|view|left|right)\b"
+    r"|^(closer|nearer|f[au]rther)\b|^\d|^\W*$"
 )
 
 

@@ -13,25 +13,9 @@ from provise.protocols.protocol import Protocol, library
 BY_NAME = "the default for a task of this name"
 BY_MEANING = "by what the question means"
 AS_A_CODE = "no drawing is known to show what the question means"
-# Drawings of a state, for what would otherwise be ticked in a slot. Those that are tied to the
-# source's own pixels come before a plan, and one that needs a judge comes last.
-_DRAWN = (
-    *("counting_choice", "ordering", "grid_moves", "position"),
-    *("depth_points", "depth_boxes", "depth_circled", "marked_object"),
-    *(
-        "arrow_choice",
-        "plan_heading",
-        "relation_choice",
-        "relation_sides",
-        "plan_view",
-        "plan_side",
-    ),
-    *("plan_distances", "heights", "size_bars", "fit_in_space", "plan_relation", "relation_zone"),
-    "named_object",
-)
 # A count and a quantity are one here, since only the truth's spelling may tell them apart.
 NUMBERS: tuple[Kind, ...] = ("count", "quantity")
-_FOR_KIND = {"points": ("points",)} | dict.fromkeys(NUMBERS, ("counting", "dimension_line"))
+_LABELS: tuple[Kind, ...] = ("choice", "boolean")
 _BY_LABEL = {"accuracy", "exact_match", "exact_count", UNVERIFIED}
 
 
@@ -52,10 +36,6 @@ def suits(protocol: Protocol, sample: Sample) -> bool:
     return forms is None or bool(sample.meaning and has_form(sample.meaning, views, forms))
 
 
-def _shipped(*names: str) -> list[Protocol]:
-    return [next(protocol for protocol in library() if protocol.name == name) for name in names]
-
-
 def _by_name(task: str) -> list[Candidate]:
     name = library_name(task)
     return [Candidate(protocol, BY_NAME) for protocol in library() if name in protocol.spec.tasks]
@@ -74,9 +54,13 @@ def _by_kind(kinds: set[Kind], metrics: set[str], protocols: Sequence[Protocol])
 
 @cache
 def by_meaning(kind: Kind, metric: str) -> list[Candidate]:
-    labelled = kind in ("choice", "boolean") and metric in _BY_LABEL
-    names = _DRAWN if labelled else _FOR_KIND.get(kind, ())
-    return [Candidate(protocol, BY_MEANING) for protocol in _shipped(*names)]
+    """The library's drawings of a state, by their `order`: those that are tied to the source's own
+    pixels come before a plan, and one that needs a judge comes last."""
+    if kind in _LABELS and metric not in _BY_LABEL:
+        return []
+    kinds = next((group for group in (NUMBERS, _LABELS) if kind in group), (kind,))
+    drawn = [p for p in library() if p.spec.order and p.kind in kinds]
+    return [Candidate(p, BY_MEANING) for p in sorted(drawn, key=lambda p: p.spec.order or 0)]
 
 
 def candidates(
@@ -92,7 +76,7 @@ def candidates_for(task: str, kind: Kind, metric: str, own: Sequence[Protocol]) 
     meaning, and then the library's protocols for any question, such as slots."""
     kinds = NUMBERS if kind in NUMBERS else (kind,)
     if kind in NUMBERS:
-        last = [Candidate(protocol, AS_A_CODE) for protocol in _shipped("written_number")]
+        last = [Candidate(p, AS_A_CODE) for p in library() if p.name == "written_number"]
     else:
         general = _by_kind({kind}, {metric}, library())
         last = [

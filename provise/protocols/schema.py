@@ -62,7 +62,7 @@ class ProtocolSpec(Record):
     suits: Annotated[str | tuple[str, ...], AfterValidator(known_forms)] | None = Field(
         None, description="The forms of question whose meaning it draws. None stands for any."
     )
-    order: int | None = Field(None, description="Its turn among the protocols that name a task.")
+    order: int | None = Field(None, description="Its turn among those for a task or a meaning.")
     hints: dict[str, Literal["required", "optional"] | HintField] = Field(default_factory=dict)
     marks: dict[str, Colour] = Field(default_factory=dict)
     prompt: str = Field(min_length=1)

@@ -12,7 +12,7 @@ import numpy as np
 from provise.core.errors import InputError
 from provise.core.hashing import digest_bytes
 from provise.core.samples import Question
-from provise.language.nearness import wants_farthest
+from provise.language.comparatives import wants_farthest
 from provise.vision.arrays import Array, blur, chroma, grey, side_of, size_of, with_area
 from provise.vision.colour import colour_name, to_rgb
 from provise.vision.cut_rings import lettered_pair

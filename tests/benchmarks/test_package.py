@@ -141,7 +141,7 @@ def test_a_windows_file_reads_the_same():
         (record(answer=-1, answer_type="integer"), "whole number"),
         (record(answer=[900, 5], answer_type="points"), "outside the 320×240 image"),
         (record(answer=[0.5, 0.5, 0.1, 0.9], answer_type="bbox"), "x1 < x2"),
-        (record(answer="2 cubits", answer_type="number"), "cubits"),
+        (record(answer="2 cubits", answer_type="number"), "cubit"),
     ],
 )
 def test_a_bad_record_names_its_file_line_and_cause(line, message):

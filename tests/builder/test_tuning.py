@@ -84,7 +84,7 @@ def test_it_raises_the_worst_generators_share_on_fresh_samples(server):
     assert len(next(call for call in server.calls if not call.draws).images) == 4
 
     frozen = read_yaml(Path("tuned/counting.yaml"))["frozen"]
-    assert (frozen["tuning"]["readable_after"], tuned["prompt_check"]) == (100, "followed")
+    assert (frozen["tuning"]["readable_after"], tuned["prompt_check"]) == (100, "by construction")
     assert frozen["certificate"]["digest"] == tuned["digest"]
     run = provise.run("bench", PICKIER, protocols="tuned")
     assert (run.overall, run.results[0]["protocol_digest"]) == (100, tuned["digest"])

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 import provise
@@ -10,6 +11,8 @@ from tests.docs.commands import blocks, follow
 from tests.docs.generated import DOCS
 from tests.support import apis
 from tests.support.servers import starred
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_tutorial_from_start_to_end(server):

@@ -9,7 +9,7 @@ from provise.core.answers import Choice
 from provise.core.errors import InputError
 from provise.drawings.base import Canvas
 from provise.drawings.depth import nearness_map
-from provise.language.nearness import wants_farthest
+from provise.language.comparatives import wants_farthest
 from tests.drawings.pictures import answer, photo, protocol, refusal
 from tests.support.drawings import asking, round_trip, seeds
 
