@@ -23,8 +23,8 @@ THINGS = ["the cup", "the cat"]
         ("size_bars", question("choice", THINGS, "Which is red?"), "hint `compare`"),
         ("size_bars", question("choice", THINGS, "Which is not larger?"), "hint `compare`"),
         ("size_bars", question("choice", THINGS, "Is it larger or smaller?"), "hint `compare`"),
-        ("size_bars", question("choice", THINGS, compare="big"), "largest or smallest"),
-        ("size_bars", question("choice", [*THINGS, "the same size"]), "a thing to measure"),
+        ("size_bars", question("choice", THINGS, compare="big"), "smallest or largest"),
+        ("size_bars", question("choice", [*THINGS, "the same size"]), "a thing to compare"),
     ],
 )
 def test_an_unfit_question_is_refused_before_any_image(name, asked, reason):
