@@ -24,6 +24,7 @@ from provise.vision.images import encode, load
 CONTROLS = {
     "oracle": "paints the truth",
     "noisy": "paints the truth sloppily, and is sometimes wrong",
+    "lucky": "paints the right answer, with its marks in made-up places",
     "chance": "paints a random answer",
     "copy": "returns the input",
 }
@@ -36,7 +37,7 @@ class Control(Model):
 
     def __init__(self, name: str, seed: int, guess: float) -> None:
         self._name, self._seed = name, seed
-        self._guess = {"oracle": 0, "chance": 1}.get(name, guess)
+        self._guess = {"oracle": 0, "lucky": 0, "chance": 1}.get(name, guess)
         self._items: Mapping[str, Item] = {}
 
     def learn_targets(self, items: Mapping[str, Item]) -> None:
@@ -70,7 +71,8 @@ class Control(Model):
         if rng.random() < self._guess:
             answer, geometry = random_answer(question, rng), {}
         else:
-            answer, geometry = ideal_answer(question, target), target.geometry
+            answer = ideal_answer(question, target)
+            geometry = {} if self._name == "lucky" else target.geometry
         if not isinstance(item.protocol, Protocol):
             return Reply(text=item.protocol.write(question, answer))
         canvas = Canvas(load(question.images[0].path), question, rng, geometry)
@@ -96,8 +98,9 @@ def ideal_answer(question: Question, target: Target) -> Answer:
 @provider(version=1)
 def control(name: str, *, seed: int = 0, guess: Annotated[float, Field(ge=0, le=1)] = 0.3) -> Model:
     """Not models: `control:oracle` paints the truth, `control:noisy` paints it sloppily and
-    guesses a share of its answers, `control:chance` always guesses, `control:copy` returns the
-    input, and `control:scribble` adds meaningless marks in the protocol's colours."""
+    guesses a share of its answers, `control:lucky` paints the right answer with a made-up state,
+    `control:chance` always guesses, `control:copy` returns the input, and `control:scribble` adds
+    meaningless marks in the protocol's colours."""
     if name not in (known := (*CONTROLS, SCRIBBLE)):
         raise unknown("control", name, known)
     return Control(name, seed, guess)

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
+from provise.benchmarks.geometry import read_geometry
 from provise.benchmarks.paper_names import our_metric, our_settings
 from provise.benchmarks.true_masks import check_shape, true_region
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
@@ -291,5 +292,7 @@ def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> t
         answer = Mask.of(true_region(check_shape(open_image(mask_path), context.size).path))
     elif value is not None and not (metric == "unverified" and value in ("", "hidden")):
         answer = read_answer(kind, value, context)
-    settings, geometry = our_settings(metric, evaluation.metric_config), evaluation.geometry
+    settings = our_settings(metric, evaluation.metric_config)
+    with within("`evaluation.geometry`"):
+        geometry = read_geometry(evaluation.geometry, context.size) if evaluation.geometry else {}
     return kind, Target(answer=answer, metric=metric, settings=settings, geometry=geometry)

@@ -44,7 +44,7 @@ class Target(Record):
     """The truth, and how to score against it.
 
     `answer` is None where the truth is withheld, and a mask where any point inside it is right.
-    `geometry` lets a painter draw the true state where the answer alone is only a label.
+    `geometry` is the true state, where the answer alone is only a label.
     `walls` is what a path may not touch.
     """
 

@@ -13,10 +13,13 @@ from provise.drawings.base import Judge
 from provise.drawings.graph import Reading
 from provise.engine.calls.budget import OverBudgetError
 from provise.engine.calls.judge import JudgeError
+from provise.faithfulness.drawn_state import DrawnState, drawn_state
+from provise.faithfulness.verdict import faithfulness
 from provise.language.equal_options import as_in_key
 from provise.metrics.base import score
 from provise.protocols.item import Item
 from provise.protocols.routes import routed_by
+from provise.protocols.schema import ProtocolSpec
 from provise.store.records import Result, Stage, TaskRecord
 from provise.vision.images import RGB, decode
 
@@ -51,6 +54,7 @@ class Read:
     answer: Answer | None = None
     failed_checks: Sequence[str] = ()
     measures: Sequence[str] = ()
+    state: DrawnState | None = None
 
 
 # From a drawing and its reading: the checks that it fails, and what was measured.
@@ -75,9 +79,13 @@ def read_content(
     item: Item, drawn: RGB | None, reply: Reply, judge: Judge | None, inspect: Inspect | None = None
 ) -> Read:
     """`drawn` is the reply's image, decoded."""
+    state = None
     try:
         question = item.sample.asked(item.protocol.spec.hints, reply.hints)
         reading = item.protocol.read_reply(question, drawn, reply.text, judge)
+        spec = item.protocol.spec
+        if reading.answer and isinstance(spec, ProtocolSpec) and spec.shows != "code":
+            state = drawn_state(reading, spec.marks)
         found = _found(reading)
         seen = inspect(question, drawn, reading) if inspect and drawn is not None else ((), ())
     except Exception as error:
@@ -86,21 +94,23 @@ def read_content(
         found |= {"outcome": "unscored", "reason": reading.reason}
     elif reading.answer is None:
         found |= {"outcome": "no_answer", "score": 0, "reason": reading.reason}
-    return Read(found, reading.answer, *seen)
+    return Read(found, reading.answer, *seen, state)
 
 
 def scored(item: Item, read: Read) -> Fields:
     if read.answer is None:
-        return read.fields
+        return read.fields | {"reward": read.fields.get("score")}
     try:
         verdict = score(as_in_key(read.answer, item.sample), item.sample.target)
+        compared = verdict and faithfulness(read.state, read.answer, verdict, item.sample)
     except Exception as error:
         return read.fields | failure("input" if isinstance(error, InputError) else "metric", error)
     fields = read.fields | {"prediction": read.answer.plain()}
     if verdict is None:
         return fields | {"outcome": "unscored"}
     outcome = "correct" if verdict.passed else "incorrect"
-    return fields | {"outcome": outcome, "score": verdict.score, "details": verdict.details}
+    fields |= {"outcome": outcome, "score": verdict.score, "details": verdict.details}
+    return fields | (compared or {})
 
 
 def result_of(item: Item, repeat: int, task: TaskRecord, fields: Fields) -> Result:

@@ -11,7 +11,7 @@ from provise.baselines.floors import task_floors
 from provise.core.samples import Benchmark, Sample
 from provise.metrics.base import UNVERIFIED
 from provise.stats.grouped import GroupedScores, Weights, equally
-from provise.store.records import Charge, Outcome, Result, RunRecord
+from provise.store.records import Charge, Flaw, Outcome, Result, RunRecord
 
 _WRONG = ("incorrect", "no_answer", "refused")
 _CAUSES_SHOWN = 5
@@ -82,6 +82,37 @@ class _Figures:
         }
 
 
+class _Faithfulness:
+    """Scores in which an answer with a false state counts 0. One that cannot be checked keeps its
+    score, so the figure is over the same samples as the score, and is never above it."""
+
+    def __init__(self) -> None:
+        self._points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, result: Result, group: str) -> None:
+        counts, score = self._counts[result.task], result.score or 0
+        self._points[result.task].append((group, 0 if result.faithful is False else score))
+        counts["checked"] += result.faithful is not None
+        counts["unchecked"] += result.faithful is None and (score > 0 or result.shows is None)
+        if result.flaw:
+            counts["lucky" if result.outcome == "correct" else result.flaw] += 1
+
+    def of(self, weights: Weights) -> dict[str, Any]:
+        """It is null where it would only repeat a score of which nothing was checked."""
+        counts = sum((self._counts[task] for task in weights), Counter[str]())
+        scores = GroupedScores({task: self._points[task] for task in weights})
+        known = scores.covers(weights) and (counts["checked"] or not counts["unchecked"])
+        ends = scores.interval(weights) if known else None
+        return {
+            "faithful_score": percent(scores.mean(weights)) if known else None,
+            "faithful_score_interval": ends and list(map(percent, ends)),
+            "checked": counts["checked"],
+            "right_by_luck": counts["lucky"],
+            "flaws": {flaw: counts[flaw] for flaw in get_args(Flaw) if counts[flaw]},
+        }
+
+
 def near_floor(score: float | None, interval: Sequence[float] | None, floor: float | None) -> bool:
     if score is None or floor is None or not interval:
         return False
@@ -105,6 +136,7 @@ def summarise(
     costs: list[float | None] = []
     latencies: list[float] = []
     extracted: Counter[str] = Counter()
+    faithfulness = _Faithfulness()
     for result in results:
         if result.outcome != "error" or result.latency is not None:
             costs += [result.cost, *(cast(float | None, v["cost"]) for v in result.verdicts)]
@@ -118,6 +150,7 @@ def summarise(
             states[result.task].append(shows == "state")
         if counts_in_score(result):
             points[result.task].append((groups[result.id], result.score or 0))
+            faithfulness.add(result, groups[result.id])
         if result.outcome == "error":
             causes.setdefault((result.stage, result.reason), []).append(result.id)
     figures = _Figures(GroupedScores(points), task_floors(benchmark))
@@ -141,6 +174,7 @@ def summarise(
         "shard": record.shard and f"{record.shard.index}/{record.shard.count}",
         "complete": not total["error"],
         **figures.of(equally(scored_tasks(record)), "overall", "overall_floor"),
+        **faithfulness.of(equally(scored_tasks(record))),
         **official,
         **({"origin": record.origin.model_dump(mode="json")} if record.origin else {}),
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
@@ -158,6 +192,7 @@ def summarise(
         "tasks": {
             name: {
                 **figures.of_task(name),
+                **faithfulness.of({name: 1}),
                 **_tally(counts[name]),
                 "extracted": extracted[name],
                 "registered_share": _share(registered[name]),

@@ -12,6 +12,8 @@ from provise.vision.drawing import crossed
 
 Array = NDArray[np.float64]
 
+NEAR_PATH = 0.1  # A path that keeps this near another takes the same way. The paper's 0.4 need not.
+
 
 def _ratio(part: float, whole: float, threshold: float) -> Verdict:
     ratio = min(1.0, float(part / whole)) if whole else 0.0
@@ -34,16 +36,16 @@ def _inside(points: tuple[Point, ...], region: Mask | Box) -> list[bool]:
     ]
 
 
-@metric(version=1)
+@metric(version=2)
 def point_in_mask(
     prediction: Points,
     truth: Mask | Box,
     *,
-    aggregation: Literal["any", "mean", "first", "first_two"] = "any",
+    aggregation: Literal["any", "mean", "first", "first_two"] = "mean",
     threshold: Fraction = 0.5,
 ) -> Verdict:
-    """1 if any point lies in the true region; with `mean`, the share that do, correct from
-    `threshold`; with `first`, 1 if the first does; with `first_two`, if either of those does."""
+    """The share of the points that lie in the true region, correct from `threshold`; with `any`,
+    1 if any does; with `first`, if the first does; with `first_two`, if either of those does."""
     hits = _inside(prediction.points, truth)
     if aggregation == "mean":
         return _ratio(sum(hits), len(hits), threshold)
@@ -83,7 +85,7 @@ def box_f1(prediction: Boxes, truth: Boxes, *, threshold: Fraction = 0.5) -> Ver
     return Verdict(f1, f1 == 1, {"paired": paired, "missed": missed, "extra": extra})
 
 
-def _on_one_grid(prediction: Mask, truth: Mask) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def on_one_grid(prediction: Mask, truth: Mask) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     rows = ((np.arange(truth.height) + 0.5) * prediction.height / truth.height).astype(int)
     columns = ((np.arange(truth.width) + 0.5) * prediction.width / truth.width).astype(int)
     return prediction.pixels()[rows][:, columns], truth.pixels()
@@ -92,14 +94,14 @@ def _on_one_grid(prediction: Mask, truth: Mask) -> tuple[NDArray[np.bool_], NDAr
 @metric(version=1)
 def mask_precision(prediction: Mask, truth: Mask, *, threshold: Fraction = 0.5) -> Verdict:
     """The share of the predicted region that lies in the true one; correct from `threshold`."""
-    given, wanted = _on_one_grid(prediction, truth)
+    given, wanted = on_one_grid(prediction, truth)
     return _ratio(int((given & wanted).sum()), int(given.sum()), threshold)
 
 
 @metric(version=1)
 def mask_iou(prediction: Mask, truth: Mask, *, threshold: Fraction = 0.5) -> Verdict:
     """Intersection over union of two regions; correct from `threshold`."""
-    given, wanted = _on_one_grid(prediction, truth)
+    given, wanted = on_one_grid(prediction, truth)
     return _ratio(int((given & wanted).sum()), int((given | wanted).sum()), threshold)
 
 

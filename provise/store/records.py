@@ -13,6 +13,9 @@ from provise.core.secrets import known_secrets, redacted
 Outcome = Literal["correct", "incorrect", "no_answer", "refused", "unscored", "error"]
 Stage = Literal["input", "provider", "parser", "judge", "planner", "metric", "budget"]
 Answerer = Literal["drawing", "vote", "planner"]
+Flaw = Literal[
+    "missed", "extra", "misplaced", "wrong_scale", "wrong_path", "wrong_order", "wrong_answer"
+]
 _SAID = ("reason", "text", "findings", "verdicts", "attempts", "decisions")
 
 
@@ -169,6 +172,9 @@ class Result(Record):
     outcome: Outcome
     prediction: JsonValue = None
     score: float | None = None
+    faithful: bool | None = Field(None, description="Whether the drawn state is the true one.")
+    flaw: Flaw | None = Field(None, description="How it differs from the true one.")
+    reward: float | None = Field(None, description="The score, held to the drawn state.")
     truth: JsonValue = None
     metric: str
     details: dict[str, float] = Field(default_factory=dict)

@@ -114,8 +114,3 @@ def innermost(mask: NDArray[np.bool_]) -> Floats:
     inset = cv2.distanceTransform(crop, cv2.DIST_L2, 5)
     column, row = cv2.minMaxLoc(cv2.GaussianBlur(inset, (5, 5), 0))[3]
     return normalised((left + column - 1, top + row - 1), mask)
-
-
-def outline(mask: NDArray[np.bool_]) -> Floats:
-    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return normalised(cv2.approxPolyDP(max(contours, key=cv2.contourArea), 1, True)[:, 0], mask)

@@ -1,12 +1,11 @@
 """Affordance, navigation and trajectory."""
 
-from dataclasses import replace
-from itertools import combinations
+from itertools import permutations
 
-import cv2
 import numpy as np
 
-from provise.benchmarks.synth import ink, room
+from provise.benchmarks.geometry import outlines
+from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import Arrangement, cast, colours, overlooking, toy
 from provise.benchmarks.synth.item import (
     Item,
@@ -19,7 +18,7 @@ from provise.benchmarks.synth.item import (
     shuffled,
 )
 from provise.benchmarks.synth.render import render
-from provise.benchmarks.synth.scene import Camera, Floats, Pixels, Thing, heading
+from provise.benchmarks.synth.scene import Camera, Floats, FurnishedRoom, Pixels, Thing, heading
 from provise.benchmarks.synth.toys import BLOCKS, CHAIR, FRONTED, HAMMER, MUG, PAN, TEAPOT, TRUCK
 
 # A shape, its height in the scene, one of its parts, and the question that asks for that part.
@@ -36,7 +35,7 @@ _USES = (
 )
 _SMALLEST_PART = 0.011  # Of the image.
 
-_VIEWS_DIFFER = 16  # Mean difference in colour between thumbnails, of 255.
+_ORBIT, _STEP = 3.7, 0.95  # Metres: from the camera to the middle, and between two things' rows.
 
 Cell = tuple[int, int]
 _COLUMNS, _ROWS, _HEDGE = 5, 4, 22
@@ -64,67 +63,36 @@ def affordance(random: Randomness) -> Item:
     return Item(question, [frame.rgb], None, "mask", "mask_precision", mask=mask)
 
 
-def _stepped(camera: Camera, way: float, metres: float) -> Camera:
-    x, y = np.array(camera.position[:2]) + metres * heading(camera.yaw + way)
-    return replace(camera, position=(x, y, camera.position[2]))
-
-
-def _circled(camera: Camera, degrees: float) -> Camera:
-    x, y = -np.hypot(*camera.position[:2]) * heading(camera.yaw + degrees)
-    return replace(camera, position=(x, y, camera.position[2]), yaw=camera.yaw + degrees)
-
-
-def _moves(camera: Camera, random: Randomness) -> dict[str, Camera]:
-    """Two opposed pairs of moves. A turn never meets a sidestep, which looks much like it."""
-    sides = (("left", 1), ("right", -1))
-    turns = {
-        f"turns 25 degrees to its {side}, on the spot": replace(camera, yaw=camera.yaw + 25 * sign)
-        for side, sign in sides
-    }
-    sidesteps = {
-        f"moves 1 metre to its {side}, without turning": _stepped(camera, 90 * sign, 1)
-        for side, sign in sides
-    }
-    steps = {
-        f"moves 1 metre {way}, without turning": _stepped(camera, degrees, 1)
-        for way, degrees in (("forward", 0), ("backward", 180))
-    }
-    circles = {
-        f"walks to its {side}, a quarter of the way around the objects, and keeps facing them": (
-            _circled(camera, -90 * sign)
-        )
-        for side, sign in sides
-    }
-    return pick(random.words, (turns, sidesteps)) | pick(random.words, (steps, circles))
-
-
 def navigation(random: Randomness) -> Item:
-    """The candidates are fixed before one is asked for, so likeness to the source says nothing."""
-    yaw = 90 * random.layout.integers(4) + random.layout.uniform(
-        20, 70
-    )  # A corner leaves room to back.
-    arrangement = Arrangement(
-        random, Camera.aimed_at((0, 0, 0.45), distance=3.4, yaw=yaw, pitch=18)
+    """Three things stand in three columns, at depths that only the source shows. The candidates
+    are one camera's views of four orders of those depths, any of which might have been the source.
+    So they differ by parallax alone, and no crop, shift or mirror of the source prefers one."""
+    side, sign = random.balanced("side", (("left", -1), ("right", 1)))
+    yaw = random.layout.uniform(0, 360)
+    before, after = (
+        Camera.aimed_at((0, 0, 0.25), distance=_ORBIT, yaw=yaw + turn, pitch=30)
+        for turn in (0, 90 * sign)
     )
     shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:2]]
-    first = random.layout.uniform(0, 360)
-    for index, thing in enumerate(cast(random, shapes, 0.62)):
-        arrangement.put(thing, random.layout.uniform(0.7, 1) * heading(first + 120 * index))
-    moves = shuffled(random.words, list(_moves(arrangement.camera, random).items()))
-    cameras = [arrangement.camera, *(camera for _, camera in moves)]
-    require(all(max(map(abs, camera.position)) < room.HALF_WIDTH for camera in cameras))
-    scene = arrangement.scene()
-    views = [render(scene, camera).rgb for camera in cameras]
-    thumbnails = [cv2.resize(view, (64, 48), interpolation=cv2.INTER_AREA) for view in views]
-    require(all(cv2.absdiff(*pair).mean() > _VIEWS_DIFFER for pair in combinations(thumbnails, 2)))
-    answer = random.balanced("answer", range(len(moves)))
+    things = shuffled(random.layout, cast(random, shapes, 0.62))
+    columns, rows = _STEP * (np.arange(3) - 1 + random.layout.uniform(-0.1, 0.1, (2, 3)))
+    decor, scenes = int(random.layout.integers(2**32)), []
+    for depths in shuffled(random.layout, list(permutations(rows)))[:4]:
+        for camera in (before, after):
+            arrangement = Arrangement(random, camera)
+            for thing, column, depth in zip(things, columns, depths, strict=True):
+                arrangement.put(thing, column * heading(yaw - 90) + depth * heading(yaw))
+        scenes.append(FurnishedRoom(tuple(arrangement.things), decor))
+    answer = random.balanced("answer", range(len(scenes)))
+    source, frames = render(scenes[answer], before), [render(scene, after) for scene in scenes]
     return Item(
-        f"The floor tiles are half a metre wide. The camera {moves[answer][0]}. "
-        "What does it see then?",
-        views[:1],
+        f"The camera walks to its {side}, a quarter of the way around the objects, and keeps "
+        "facing them from the same distance and height. What does it see then?",
+        [source.rgb],
         letter(answer),
-        choices=lettered([f"view {letter(index)}" for index in range(len(moves))]),
-        pictures=views[1:],
+        choices=lettered([f"view {letter(index)}" for index in range(len(scenes))]),
+        pictures=[frame.rgb for frame in frames],
+        evaluation={"geometry": {"in_view": [outlines(frames[answer].mask(i)) for i in range(3)]}},
     )
 
 

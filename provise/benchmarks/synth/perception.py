@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from provise.benchmarks.geometry import outlines
 from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import (
     Arrangement,
@@ -64,13 +65,14 @@ def counting(random: Randomness) -> Item:
     require(
         all(np.hypot(*p - q) > _COUNTED_APART for i, p in enumerate(points) for q in points[:i])
     )
+    instances = [outlines(frame.mask(i)) for i in range(count)]
     return Item(
         f"How many {name_of(Thing(shape, colour, 1))}s are there?",
         [frame.rgb],
         count,
         "integer",
         "exact_count",
-        evaluation={"geometry": {"points": plain(points)}},
+        evaluation={"geometry": {"points": plain(points), "instances": instances}},
     )
 
 

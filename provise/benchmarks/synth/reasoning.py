@@ -1,6 +1,6 @@
 """Multi-hop moves, predicting a bounce, and the feasibility of a fit."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
@@ -26,7 +26,8 @@ _PLACES = ("leftmost", "second from the left", "second from the right", "rightmo
 _SLOTS = 12
 _SLOT_WIDTH, _SLOT_TOP = WIDTH / _SLOTS, 0.82 * HEIGHT
 _WALL, _ARROW = 4, 72
-_SLOPES = (2 / 3, 1.0, 3 / 2)  # Across per down: none grazes a wall or doubles back.
+# Degrees from upright. Of a few fixed angles, only one would lead from a start to a slot's middle.
+_ANGLES = (25, 65)
 _SHORTEST_LEG, _LONGEST_PATH = 60, 600  # Pixels. A longer path is too hard to follow by eye.
 
 # Convex and symmetric about their centres, so no placement overlaps more than centre on centre.
@@ -79,8 +80,7 @@ def multihop(random: Randomness) -> Item:
 
 def _path_into(slot: int, random: Randomness) -> Floats:
     """A ball's path to the mouth of a slot, traced backwards from there."""
-    step = np.array([pick(random.layout, _SLOPES) * pick(random.layout, (-1, 1)), -1])
-    step /= np.linalg.norm(step)
+    step = heading(random.layout.uniform(*_ANGLES) * pick(random.layout, (-1, 1)) - 90)
     path = [np.array([(slot + 0.5) * _SLOT_WIDTH, _SLOT_TOP])]
     for _ in range(pick(random.layout, (1, 2)) + 1):
         ahead = np.where(step > 0, (WIDTH - _WALL, _SLOT_TOP), _WALL)
@@ -144,16 +144,20 @@ def _is_clear(piece: Floats, space: Floats, fits: bool) -> bool:
 
 
 def feasibility(random: Randomness) -> Item:
+    """There are two pieces and two spaces, and each piece fits only its own. One of each is shown,
+    so neither the piece nor the space says anything alone, and nor do their areas."""
     answer = random.balanced("answer", (0, 1))
-    colour = pick(random.words, list(_PIECES))
-    # The piece is fixed before the answer is looked at, so its size alone says nothing.
-    half = random.words.uniform((30, 30), (72, 100))
-    piece = pick(random.words, _OUTLINES) * half
-    space_half = half * random.layout.uniform(0.55, 1.9, 2)
-    space = pick(random.layout, _OUTLINES) * space_half
-    require((space_half < (108, 160)).all() and _is_clear(piece, space, fits=answer == 0))
-    # Where it does not fit, it is plainly too wide or too tall, and roomy the other way.
-    require(answer == 0 or ((space_half / half).min() < 0.78 and (space_half / half).max() > 1.15))
+    colour, outline = pick(random.words, list(_PIECES)), pick(random.words, _OUTLINES)
+    middle, stretch = random.layout.uniform((40, 40), (66, 92)), random.layout.uniform(1.2, 1.45)
+    halves = [middle * (stretch**sign, stretch**-sign) for sign in (1, -1)]
+    rooms = [half + random.layout.uniform(10, 30, 2) for half in halves]
+    space_outline = pick(random.layout, _OUTLINES)
+    require(np.less(rooms, (108, 160)).all())
+    for (one, half), (other, room) in product(enumerate(halves), enumerate(rooms)):
+        require(_is_clear(outline * half, space_outline * room, fits=one == other))
+    shown = pick(random.words, (0, 1))
+    half, space_half = halves[shown], rooms[shown ^ answer]
+    piece, space = outline * half, space_outline * space_half
     slack = ink.SIZE / (4, 2) - np.maximum(half, space_half) - 16
     piece_at, space_at = (
         ink.SIZE * (x, 0.5) + slack * random.layout.uniform(-1, 1, 2)
@@ -171,6 +175,9 @@ def feasibility(random: Randomness) -> Item:
         [image],
         letter(answer),
         choices=lettered(["yes", "no"]),
-        metadata={"space": plain((space + space_at) / ink.SIZE)},
+        metadata={
+            "space": plain((space + space_at) / ink.SIZE),
+            "piece": plain((piece + piece_at) / ink.SIZE),
+        },
         evaluation={"geometry": {"footprint": plain((piece + space_at) / ink.SIZE)}},
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from provise.benchmarks.geometry import outlines
 from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import (
     Arrangement,
@@ -11,7 +12,6 @@ from provise.benchmarks.synth.arranging import (
     innermost,
     moved,
     name_of,
-    outline,
     overlooking,
 )
 from provise.benchmarks.synth.item import (
@@ -93,14 +93,14 @@ def relationship(random: Randomness) -> Item:
     frame = arrangement.rendered()
     viewpoint = "Seen from the camera, the" if relation in _VIEWER_RELATIONS else "The"
     caption = f"{viewpoint} {name_of(subject)} is {relation} the {name_of(landmark)}."
-    polygons = {"subject": outline(frame.mask(0)), "object": outline(frame.mask(1))}
+    polygons = {"subject": outlines(frame.mask(0))[0], "object": outlines(frame.mask(1))[0]}
     return Item(
         f"Is this statement true or false? {caption}",
         [frame.rgb],
         true,
         "boolean",
         metadata={"subj": name_of(subject), "obj": name_of(landmark), "caption": caption},
-        evaluation={"geometry": {role: plain(polygon) for role, polygon in polygons.items()}},
+        evaluation={"geometry": polygons},
     )
 
 
@@ -122,6 +122,7 @@ def perspective(random: Randomness) -> Item:
         [arrangement.rendered().rgb],
         letter(answer),
         choices=lettered(DIRECTIONS),
+        evaluation={"geometry": {"bearing": 45 * answer}},
     )
 
 
@@ -152,8 +153,9 @@ def mental_modeling(random: Randomness) -> Item:
         ink.block(views[-1], (WIDTH / 2 - 42, 0), (WIDTH / 2 + 42, 26), ink.SLATE)
         ink.write(views[-1], f"View {number}", (WIDTH / 2, 13), ink.WHITE)
     names = [name_of(thing) for thing in ring]
-    right = names.pop((sides[start] + quarter_turns) % 4)
-    options, answer = options_around(random, right, names)
+    # The object in the named view is never the answer, so it is no option.
+    around = [names[(sides[start] + turns) % 4] for turns in (1, 2, 3)]
+    options, answer = options_around(random, around.pop(quarter_turns - 1), around)
     return Item(
         f"The four views show the same {name_of(middle)} from four sides, in no particular order. "
         f"One object stands on each side of it. You are where View {start + 1} was taken, looking "
