@@ -11,19 +11,21 @@ from provise.baselines.controls import CONTROLS
 from provise.benchmarks.synth import write_package
 from provise.core.errors import InputError
 from provise.core.files import write_whole
-from provise.core.paths import library_folder
-from provise.core.yaml_files import read_yaml, yaml_text
+from provise.core.yaml_files import yaml_text
+from provise.drawings.checking import Check
+from provise.protocols.freezing import frozen_data
+from provise.protocols.protocol import load_protocol
 from provise.reports.site import check_free, write_report
 
-_PER_TASK = 8
+_PER_TASK = 4
 
 
-def _with_wall_check(folder: Path) -> Path:
+def _write_wall_check(folder: Path) -> None:
     """Synth's paths are through mazes, so a system can tell that one crosses a wall."""
-    protocol = read_yaml(library_folder("protocols") / "trajectory.yaml")
-    protocol["checks"].append({"id": "clear", "use": "crosses_no_wall"})
-    write_whole(folder / "trajectory.yaml", yaml_text(protocol))
-    return folder
+    protocol = load_protocol("trajectory")
+    checks = (*(protocol.spec.checks or ()), Check(id="clear", use="crosses_no_wall"))
+    data = frozen_data(protocol.changed(checks=checks), "trajectory", ["dfd"])
+    write_whole(folder / "trajectory.yaml", yaml_text(data))
 
 
 @checked
@@ -50,17 +52,16 @@ def demo(*, out: FilePath = "runs/demo", progress: bool = True) -> dict[str, Run
     ):
         raise InputError(f"{home} holds other files. Give --out a new or empty folder.")
     check_free(home / "report")
-    with TemporaryDirectory(prefix="provise-demo-") as folder:
-        write_package(synth := Path(folder, "synth"), per_task=_PER_TASK, seed=0)
-        on_synth = partial(run, synth, progress=progress)
-        runs = {name: on_synth(f"control:{name}", out=home / name) for name in CONTROLS}
+    with TemporaryDirectory(prefix="provise-demo-") as temporary:
+        package, checks = Path(temporary, "synth"), Path(temporary, "protocols")
+        write_package(package, per_task=_PER_TASK, seed=0)
+        ask = partial(run, package, progress=progress)
+        runs = {name: ask(f"control:{name}", out=home / name) for name in CONTROLS}
+        _write_wall_check(checks)
         # These are in the report, for its systems and its comparison of showing with telling.
-        checks = _with_wall_check(Path(folder, "protocols"))
         further = [
-            on_synth(
-                "control:noisy", rounds=2, vote=3, protocols=checks, out=home / "noisy-system"
-            ),
-            on_synth("control:noisy,seed=1", answer="text", out=home / "noisy-text"),
+            ask("control:noisy", rounds=2, vote=3, protocols=checks, out=home / "noisy-system"),
+            ask("control:noisy,seed=1", answer="text", out=home / "noisy-text"),
         ]
     write_report([each.path for each in (*runs.values(), *further)], home / "report")
     return runs

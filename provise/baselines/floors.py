@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from provise.baselines.guesses import LARGEST_COUNT, random_answer
+from provise.baselines.word_guesses import word_guesses
 from provise.core.answers import (
     COMPASS,
     Answer,
@@ -34,15 +35,19 @@ from provise.vision.likeness import layout, likeness
 FLOORS = {
     "chance": "a random answer",
     "constant": "the best answer that ignores the image",
+    "words": "a guess from the words of the question and its options",
+    "grid": "a fixed grid of points",
     "nearest_view": "the candidate most like the source",
     "still_path": "a path that never leaves its start",
 }
 # These bound the work, which a run waits for. A task with more kinds of case is sampled.
 _MOST_CASES = 200
 _MOST_COSTLY_CASES = 40  # For places and views. No task of SpatialGen-Bench is larger.
+_MOST_WORDED = 2000
 _MOST_CONSTANTS = 16
 _DRAWS = 160
 _GRID = 64  # True masks are scored at this size.
+_POINT_GRID = Points(points=((np.indices((9, 6)).T.reshape(-1, 2) + 0.5) / (9, 6)).tolist())
 _PLACES = ("points", "box", "boxes", "mask", "polyline")
 
 log = logging.getLogger(__name__)
@@ -79,6 +84,10 @@ def _of_one_kind(samples: Sequence[Sample]) -> dict[str, float]:
     floors = {"chance": _chance(cases)}
     if kind == "choice":
         constants.append(_commonest_words(samples))
+    if kind == "points":
+        floors["grid"] = _mean(cases, _always(_POINT_GRID))
+    if kind not in _PLACES and (fits := word_guesses(worded := _some(samples, _MOST_WORDED))):
+        floors["words"] = max(fmean(map(_points, guesses, worded)) for guesses in fits)
     if all(_asks_for_view(sample.question) for sample in samples):
         views = [(sample, 1) for sample in _some(samples, _MOST_COSTLY_CASES)]
         nearest = parallel_map(lambda case: _mean([case], _nearest_view), views)

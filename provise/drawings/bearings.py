@@ -279,12 +279,21 @@ def _fitted(image: RGB, shapes: list[Array], left: float = 0, right: float = 1) 
 
 
 def _way(canvas: Canvas, answer: Choice | Boolean) -> tuple[Array, Bearings]:
+    """The answer's direction, turned to the geometry's `bearing` if there is one."""
     if isinstance(answer, Choice):
         offered = bearings(canvas.question.options)
-        return np.array(list(offered.ways.values())[option_index(canvas, answer)]), offered
-    relation = claim_in(canvas.question).relation
-    behind = ("behind" in relation or "back" in relation) == answer.value
-    return np.array([canvas.rng.uniform(-0.5, 0.5), -1 if behind else 1, 0]), Bearings({})
+        way = np.array(list(offered.ways.values())[option_index(canvas, answer)], float)
+    else:
+        relation = claim_in(canvas.question).relation
+        behind = ("behind" in relation or "back" in relation) == answer.value
+        way, offered = (
+            np.array([canvas.rng.uniform(-0.5, 0.5), -1 if behind else 1, 0]),
+            Bearings({}),
+        )
+    if "bearing" in canvas.geometry:
+        turn = np.radians(canvas.geometry["bearing"])
+        way[:UP] = np.hypot(*way[:UP]) * np.array([np.sin(turn), np.cos(turn)])
+    return way, offered
 
 
 @painter(version=1)

@@ -4,20 +4,43 @@ import cv2
 import numpy as np
 
 from provise.core.answers import Boolean
+from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, component, painter
 from provise.drawings.conventions import states
 from provise.drawings.marks import Patch
 from provise.drawings.painting import OUTLINE, hinted, sheet, stamp, trace
-from provise.drawings.questions import Places
+from provise.drawings.questions import Places, hinted_points
 from provise.drawings.relations import relate
 from provise.language.forms import named
 from provise.vision import drawing
-from provise.vision.arrays import depth_inside, side_of, size_of
+from provise.vision.arrays import Array, Bits, depth_inside, side_of, size_of
 from provise.vision.colour import Colour
 from provise.vision.images import RGB
+from provise.vision.shapes import blobs
 
 OVERHANG = 0.008  # Of the image's side: what registration and a soft edge can add.
+OTHER_SIZE = 2  # A shape with this many times a piece's area, or as many times less, is not it.
+
+
+@component(version=1)
+def at_true_size(patch: Patch, question: Question, *, hint: str = "piece") -> Patch:
+    """The same patch, unless it has under half or over twice the area of the piece whose outline
+    in the source is in a hint. That is no answer. With no such hint, any size passes.
+    """
+    if hint not in question.hints:
+        return patch
+    piece = patch.marks.scene.in_drawing(hinted_points(question, hint=hint, at_least=3).points)
+    ratio = patch.blob.area / max(cv2.contourArea(piece.astype(np.float32)), 1)
+    if not 1 / OTHER_SIZE <= ratio <= OTHER_SIZE:
+        change = "shrunk" if ratio < 1 else "enlarged"
+        raise NoAnswer(f"the piece was {change} to {ratio:.0%} of its area")
+    return patch
+
+
+@states(at_true_size)
+def _at_true_size_words(patch: str) -> str:
+    return patch
 
 
 @component(version=1)
@@ -43,7 +66,9 @@ def _patch_inside_words(patch: str) -> str:
 
 @painter(version=1)
 def footprint(canvas: Canvas, answer: Boolean, *, colour: Colour, space: str = "space") -> RGB:
-    """The geometry's `footprint`, or a box that stays inside the space or reaches out of it."""
+    """The geometry's `footprint`; or the hinted `piece`, or else a box, so that it stays inside the
+    space or reaches out of it.
+    """
     image = sheet(canvas)
     free = drawing.region(hinted(canvas, space), image)
     _, room, _, middle = cv2.minMaxLoc(np.ascontiguousarray(depth_inside(free)))
@@ -54,8 +79,20 @@ def footprint(canvas: Canvas, answer: Boolean, *, colour: Colour, space: str = "
         reach = clear[np.hypot(*(clear - centre).T).argmin()] - centre
         centre, half = centre + reach / 2, np.abs(reach) / 2 + min(room / 2, 0.03 * side_of(image))
     invented = drawing.box(centre, half) / size_of(image)
+    if "piece" in canvas.question.hints:
+        invented = _tried(hinted(canvas, "piece"), hinted(canvas, space), free, fits=answer.value)
     stamp(image, [np.array(canvas.geometry.get("footprint", invented), float)], colour)
     return image
+
+
+def _tried(piece: Array, space: Array, free: Bits, *, fits: bool) -> Array:
+    """The piece in the middle of the space and trimmed to it, or else across its edge."""
+    piece = piece - piece.mean(axis=0)
+    if not fits:
+        return np.asarray(piece + space[np.hypot(*(space - 0.5).T).argmin()])
+    middle = np.argwhere(free).mean(axis=0)[::-1] / size_of(free)
+    parts = blobs(drawing.region(piece + middle, free) & free)
+    return parts[0].corners() / size_of(free) if parts else space
 
 
 @component(version=1)

@@ -20,7 +20,7 @@ from provise.drawings.ranking import clear_winner
 from provise.language.choice_words import own_words
 from provise.language.comparatives import wants_largest
 from provise.language.distances import Distances, compared_distances
-from provise.language.names import with_article
+from provise.language.names import looked_up, with_article
 from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, side_of, size_of
 from provise.vision.colour import Colour
@@ -136,8 +136,20 @@ def extreme_distance(dots: Dots, distances: Distances) -> Choice:
 
 @painter(version=1)
 def plan_of_things(canvas: Canvas, answer: Choice, *, colours: list[Colour]) -> RGB:
-    """A plan with a dot for each thing, on which the choice's distance is clearly the extreme."""
+    """The geometry's `plan`, or one on which the choice's distance is clearly the extreme."""
     image, asked = blank_plan(canvas), compared_distances(canvas.question)
+    if known := looked_up(asked.things, canvas.geometry.get("plan", {})):
+        floor = np.multiply(known, (1, -1))
+        floor = (floor - (floor.min(axis=0) + floor.max(axis=0)) / 2) / np.ptp(floor, axis=0).max()
+        layout = 0.5 + 0.8 * floor * size_of(image).min() / size_of(image)
+    else:
+        layout = _invented_plan(canvas, answer, asked, image)
+    for place, colour in zip(layout, colours, strict=False):
+        plan_dot(image, place, colour)
+    return image
+
+
+def _invented_plan(canvas: Canvas, answer: Choice, asked: Distances, image: RGB) -> Array:
     ones, others = np.transpose(list(asked.pairs.values()))
     chosen, count = option_index(canvas, answer), len(asked.things)
     places = canvas.rng.uniform(0.08, 0.92, (ATTEMPTS, count, 2)) * size_of(image) / side_of(image)
@@ -148,9 +160,7 @@ def plan_of_things(canvas: Canvas, answer: Choice, *, colours: list[Colour]) -> 
     if lead.max() <= 1:
         raise InputError(f"no plan was found on which {answer.label} is the answer.")
     layout = places[np.minimum(lead, PAINTED_LEAD).argmax()] * side_of(image) / size_of(image)
-    for place, colour in zip(layout, colours, strict=False):
-        plan_dot(image, place, colour)
-    return image
+    return np.asarray(layout)
 
 
 @component(version=1)

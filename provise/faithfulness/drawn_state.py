@@ -94,9 +94,10 @@ def _colour(region: Patch | Tint) -> str:
 
 
 def _polygons(region: Patch | Tint) -> list[Array]:
-    scene = region.marks.scene if isinstance(region, Patch) else region.scene
-    parts = [region.blob] if isinstance(region, Patch) else blobs(region.bits)
-    return [scene.in_source(b.outline[:, 0] + (b.left + 0.5, b.top + 0.5)) for b in parts]
+    if isinstance(region, Patch):
+        return [region.marks.scene.in_source(region.blob.corners())]
+    scale = size_of(region.scene.drawn) / size_of(region.bits)
+    return [region.scene.in_source(part.corners() * scale) for part in blobs(region.bits)]
 
 
 def _nearness(depth: DepthMap) -> Array:

@@ -12,7 +12,7 @@ from provise.core.samples import Sample
 from provise.faithfulness import comparisons
 from provise.faithfulness.comparisons import Mismatch
 from provise.faithfulness.drawn_state import DrawnState
-from provise.language.names import plain_name
+from provise.language.names import looked_up
 from provise.metrics.base import Verdict
 from provise.metrics.places import NEAR_PATH, on_one_grid, point_in_mask
 from provise.vision.arrays import Array
@@ -72,9 +72,8 @@ def _as_place(answer: Answer, verdict: Verdict, sample: Sample) -> Iterator[Mism
 
 def _by_name(drawn: Mapping[str, Array], true: Mapping[str, Any]) -> tuple[Array, Array] | None:
     """The drawn and the true place of each drawn thing, if all of them are known."""
-    known = {plain_name(name).casefold(): place for name, place in true.items()}
-    places = [known.get(plain_name(name).casefold()) for name in drawn]
-    return None if None in places else (np.array(list(drawn.values())), np.array(places))
+    places = looked_up(drawn, true)
+    return (np.array(list(drawn.values())), np.array(places)) if places else None
 
 
 def _on_scene(state: DrawnState, true: Geometry, sample: Sample) -> Iterator[Mismatch | None]:

@@ -1,7 +1,10 @@
 """Whether some words only name a thing, as "the man in the blue shirt" does."""
 
 import re
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
+T = TypeVar("T")
 CAMERA = re.compile(r"(the )?(camera|viewer|observer|photographer)", re.IGNORECASE)
 _LONGEST = 12  # Words.
 _WORDS = re.compile(r"[\w'\u2019()&/#\" -]+")
@@ -30,6 +33,13 @@ _SAYS_MORE = re.compile(
 
 def plain_name(words: str) -> str:
     return re.sub(r"^(the|an?|this|that|these|those) ", "", words.strip(), flags=re.IGNORECASE)
+
+
+def looked_up(names: Iterable[str], known: Mapping[str, T]) -> list[T] | None:
+    """The entry of each name, whatever its case or article. None unless all have one."""
+    entries = {plain_name(name).casefold(): entry for name, entry in known.items()}
+    keys = [plain_name(name).casefold() for name in names]
+    return [entries[key] for key in keys] if entries.keys() >= set(keys) else None
 
 
 def is_name(words: str) -> bool:

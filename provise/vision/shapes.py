@@ -53,6 +53,10 @@ class Blob:
         )
         return max(found, key=len)
 
+    def corners(self) -> Array:
+        """Its outline, as (x, y) in the image's pixels."""
+        return np.asarray(self.outline[:, 0] + (self.left + 0.5, self.top + 0.5))
+
     def filled(self) -> "Blob":
         return self._with(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [self.outline], 1))
 
