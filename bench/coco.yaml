@@ -15,7 +15,7 @@ layout: instances
 image_folders: [images, val2017, train2017, val2014, train2014, data]
 skip:
   - {where: {count: 0}, reason: the image has no annotation}
-sample: {images: $image}
+sample: {images: $image, geometry: {instances: $instances}}
 match: every
 tasks:
   - name: counting

@@ -108,8 +108,9 @@ class Grader:
             image: A PIL image, an array, the bytes of a file, or a path.
 
         Returns:
-            A result, as in `Run.results`. Its `score` is from 0 to 1, and is None only if the
-            `outcome` is `unscored` or `error`.
+            A result, as in `Run.results`. Train on its `reward`, from 0 to 1, which is 0 for a
+            right answer with a false state. It is None only if the `outcome` is `unscored` or
+            `error`.
         """
         if (item := self._items.get(id)) is None:
             raise InputError(f"{unknown('id', id, self._items)!s:.300}")
@@ -168,7 +169,7 @@ def grader(
         ```python
         grader = provise.grader("synth", tasks="counting", limit=2)
         for request in grader.requests:
-            reward = grader.grade(request["id"], request["images"][0])["score"]
+            reward = grader.grade(request["id"], request["images"][0])["reward"]
         ```
     """
     folder = optional_path(protocols)

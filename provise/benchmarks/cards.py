@@ -68,6 +68,7 @@ class Fields(Record):
     metric: str | None = None
     metric_config: dict[str, JsonValue] = Field(default_factory=dict)
     hints: dict[str, Text] = Field(default_factory=dict)
+    geometry: dict[str, str] = Field(default_factory=dict)
     option_boxes: str | None = None
     meaning: dict[str, str | bool] = Field(default_factory=dict)
 

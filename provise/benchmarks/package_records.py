@@ -21,6 +21,7 @@ from provise.core.meanings import HINT
 from provise.core.samples import ImageFile, Option, Question, Sample, Target
 from provise.language.rules import meaning_for
 from provise.language.units import length_unit
+from provise.metrics.places import NEAR_PATH
 
 USUAL_METRIC: dict[Kind, str] = {
     "choice": "accuracy",
@@ -286,6 +287,8 @@ def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> t
     kind = answer_kind(record.answer_type, metric, value, context)
     if metric == "point_in_mask" and kind == "mask":
         kind = "points"  # Such a record's `answer_type` names the truth, not the reply.
+    # Whoever names `dfd` means the paper's, whose limit passes almost any line from the start.
+    defaults: dict[str, Any] = {"threshold": NEAR_PATH} if not metric and kind == "polyline" else {}
     metric = metric or ("point_in_mask" if mask_path and kind == "points" else USUAL_METRIC[kind])
     answer: Answer | None = None
     if mask_path and (kind == "mask" or metric in _MASK_METRICS):
@@ -295,4 +298,6 @@ def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> t
     settings = our_settings(metric, evaluation.metric_config)
     with within("`evaluation.geometry`"):
         geometry = read_geometry(evaluation.geometry, context.size) if evaluation.geometry else {}
-    return kind, Target(answer=answer, metric=metric, settings=settings, geometry=geometry)
+    return kind, Target(
+        answer=answer, metric=metric, settings=settings, defaults=defaults, geometry=geometry
+    )

@@ -45,12 +45,14 @@ class Target(Record):
 
     `answer` is None where the truth is withheld, and a mask where any point inside it is right.
     `geometry` is the true state, where the answer alone is only a label.
+    `defaults` are our own settings for a metric that the record did not name.
     `walls` is what a path may not touch.
     """
 
     answer: TaggedAnswer | None
     metric: str
     settings: dict[str, JsonValue] = Field(default_factory=dict)
+    defaults: dict[str, JsonValue] = Field(default_factory=dict)
     geometry: dict[str, JsonValue] = Field(default_factory=dict)
     walls: Mask | None = None
 

@@ -6,13 +6,14 @@ shares of the image's side, which is the square root of its area.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 
 from provise.store.records import Flaw
 from provise.vision import drawing
-from provise.vision.arrays import Array, Bits, lab, shrunk
+from provise.vision.arrays import Array, Bits, lab, side_of, size_of
 from provise.vision.images import RGB, resize
 from provise.vision.line_pieces import evenly
 
@@ -27,7 +28,8 @@ WELL_PLACED = 0.8  # Of the share of a piece that the best placement has inside 
 SAME_RATIO = 1.2  # By how much the ratio of two bars may be off.
 CLEARLY_NEARER = 0.15  # Of the scene's range of depths.
 IN_ORDER = 0.8  # The share of such pairs of places that a depth map must have in order.
-SAME_COLOUR = 28  # A distance in OpenCV's 8-bit Lab, with lightness at a third.
+IN_VIEW = 0.06  # How far a thing may be from its place in a new view.
+SAME_COLOUR = 20  # A distance in OpenCV's 8-bit Lab, with lightness at a third.
 SAME_BEARING = 30  # Degrees: an hour of the clock.
 SAME_PLAN = 0.25  # How far a dot may be off, in the things' mean distance from their centre.
 _PATH_POINTS = 100
@@ -156,15 +158,16 @@ def in_depth_order(drawn: Array, true: RGB) -> Mismatch | None:
 
 
 def things_in_view(drawn: RGB, true: RGB, things: Sequence[Region]) -> Mismatch | None:
-    """Where the true view shows a thing, most of the drawing has that thing's colours."""
+    """Near where the true view shows a thing, most of its shape has that thing's colours."""
     one, other = (lab(resize(view, *drawn.shape[1::-1])).astype(float) for view in (drawn, true))
-    difference = one - other
-    difference -= np.median(difference, axis=(0, 1))  # Another light is no other place.
-    alike = np.linalg.norm(difference * (1 / 3, 1, 1), axis=2) <= SAME_COLOUR
-    for region in things:
-        whole = _covered(region, drawn)
-        core = shrunk(whole, 1)
-        if whole.any() and alike[core if core.any() else whole].mean() < 0.5:
+    one -= np.median(one - other, axis=(0, 1))  # Another light is no other place.
+    steps = np.rint(np.linspace(-IN_VIEW, IN_VIEW, 7) * side_of(drawn)).astype(int)
+    shifts = np.array(list(product(steps, repeat=2)))[:, None]
+    for pixels in filter(len, (np.argwhere(_covered(region, drawn)) for region in things)):
+        rows, columns = np.moveaxis((pixels + shifts).clip(0, size_of(drawn)[::-1] - 1), 2, 0)
+        difference = one[rows.astype(int), columns.astype(int)] - other[*pixels.T]
+        alike = np.linalg.norm(difference * (1 / 3, 1, 1), axis=2) <= SAME_COLOUR
+        if alike.mean(axis=1).max() < 0.5:
             return Mismatch("misplaced")
     return None
 

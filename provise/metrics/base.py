@@ -59,7 +59,8 @@ def metric_settings(target: Target) -> dict[str, object]:
         return dict(target.settings)
     if len({str(target.settings[name]) for name in names & target.settings.keys()}) > 1:
         raise InputError("`threshold` and `tolerance` mean the same here. Give only one.")
-    return {min(own) if key in names else key: value for key, value in target.settings.items()}
+    given = {min(own) if key in names else key: value for key, value in target.settings.items()}
+    return {**target.defaults, **given}
 
 
 def check_target(target: Target, kind: Kind) -> None:

@@ -142,7 +142,9 @@ def _target(target: Target, record: PackageRecord, open_image: OpenImage) -> Tar
     truth = target.answer
     if target.metric == "point_in_mask" and isinstance(truth, Mask):
         truth = Mask.of(file_grey(load(open_image(str(mask_named(record))).path)) > 0)
-    return target.model_copy(update={"metric": f"paper_{target.metric}", "answer": truth})
+    return target.model_copy(
+        update={"metric": f"paper_{target.metric}", "answer": truth, "defaults": {}}
+    )
 
 
 def _from_true_start(sample: Sample) -> Sample:

@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from provise.core.replies import Reply
+from provise.core.samples import Benchmark, Sample
 from provise.store.records import ModelRecord, TaskRecord
 
 CODE = "code"  # Among a named function's settings: the fingerprint of its code.
@@ -50,3 +51,18 @@ def text_metric_versions(
             if digest_with(metrics) == task.digest:
                 found |= metrics
     return found
+
+
+def with_earlier_synth(stored: Iterable[Sample], benchmark: Benchmark) -> Benchmark:
+    """`synth` as a run began it, before some of its tasks were revised. The tasks that were not
+    revised must show that the seed is the same."""
+    if benchmark.name != "synth":
+        return benchmark
+    old, new = list(stored), benchmark.samples
+    if [s.question.id for s in old] != [s.question.id for s in new]:
+        return benchmark
+    pairs = list(zip(old, new, strict=True))
+    kept = [(a, b) for a, b in pairs if a.metadata.get("revision") == b.metadata.get("revision")]
+    if len(kept) in (0, len(pairs)) or any(a.digest() != b.digest() for a, b in kept):
+        return benchmark
+    return benchmark.model_copy(update={"samples": tuple(old)})

@@ -6,13 +6,13 @@ from PIL import Image
 
 from provise.baselines.floors import task_floors
 from provise.core.answers import Boolean, Choice, Count, Mask, Polyline, Quantity
-from provise.core.samples import Benchmark, Option, Question, Sample, Target
+from provise.core.samples import Benchmark, ImageFile, Option, Question, Sample, Target
 from provise.vision.images import inspect_image
 from tests.support.packages import scene
 
 
 def sample(truth, metric="accuracy", metadata=None, **asked):
-    question = Question(id="q", task="task", text="", **{"kind": truth.kind} | asked)
+    question = Question(task="task", **{"id": "q", "text": "", "kind": truth.kind} | asked)
     target = Target(answer=truth, metric=metric)
     return Sample(question=question, target=target, metadata=metadata or {})
 
@@ -83,3 +83,39 @@ def test_the_candidate_most_like_the_source():
 
 def test_an_unscored_task_has_no_floor():
     assert floors(sample(Count(value=1), "unverified")) == {}
+
+
+def worded(number, text, texts, right, images=()):
+    order = np.random.default_rng(number).permutation(len(texts))
+    truth = Choice(label=chr(65 + list(order).index(right)))
+    shown = options(*(texts[n] for n in order))
+    return sample(truth, id=str(number), text=text, options=shown, images=images)
+
+
+def test_words_that_give_the_answer_away_raise_the_floor():
+    pairs = [("on", "under"), ("near", "far"), ("upright", "upside down")]
+    by_option = floors(*(worded(n, f"Item {n}?", pairs[n % 3], 0) for n in range(60)))
+    assert by_option["words"] == 100 > 70 > by_option["constant"]
+    things = ("bird", "fish")
+    by_question = [worded(n, f"{things[n % 2]} {n}?", ("up", "down"), n % 2) for n in range(60)]
+    assert floors(*by_question)["words"] == 100
+
+
+def test_the_guess_from_words_is_not_scored_on_what_it_was_fitted_to():
+    right = np.random.default_rng(0).integers(2, size=150)
+    image = ImageFile(path=Path("one.png"), digest="one", width=1, height=1)
+    twice = [
+        worded(2 * n + k, f"Is thing{n} up?", ("up", "down"), right[n], [image])
+        for n in range(150)
+        for k in (0, 1)
+    ]
+    assert floors(*twice)["words"] < 62
+
+
+def test_a_grid_of_points_is_a_floor_where_the_metric_pays_for_it():
+    masks = [np.roll(np.pad(np.ones((20, 20)), (0, 80)), 20 * n, (0, 1)) for n in range(5)]
+    points = [sample(Mask.of(mask), "point_in_mask", kind="points") for mask in masks]
+    assert floors(*points)["grid"] < 8
+    lax = {"settings": {"aggregation": "any"}}
+    points = [s.model_copy(update={"target": s.target.model_copy(update=lax)}) for s in points]
+    assert floors(*points)["grid"] == 100

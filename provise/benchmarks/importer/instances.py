@@ -1,12 +1,14 @@
 """Instance annotations (`images`, `annotations`, `categories`) as records that a card can read."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from provise.benchmarks.geometry import outlines
 from provise.benchmarks.importer.values import is_empty, shown, words
 from provise.benchmarks.polygons import filled, from_runs
 from provise.core.errors import InputError, within
@@ -48,11 +50,24 @@ def _shapes(rows: list[Row], size: tuple[int, int]) -> dict[str, Any]:
     box = rows[0].values.get("bbox") if len(rows) == 1 else None
     if all(_is_outlined(row) for row in rows):
         region = np.zeros(size[::-1], bool)
+        instances = []
         for row in rows:
-            region |= _region(row, size)
-        return {"shape": "outline", "region": region, "box": box}
+            region |= (own := _region(row, size))
+            instances.append(outlines(own))
+        known = instances if all(instances) else None
+        return {"shape": "outline", "region": region, "box": box, "instances": known}
     boxed = not any(is_empty(row.values.get("bbox")) for row in rows)
-    return {"shape": "box" if boxed else "none", "region": None, "box": box}
+    instances = [_corners(row, size) for row in rows] if boxed else []
+    known = instances if instances and all(instances) else None
+    return {"shape": "box" if boxed else "none", "region": None, "box": box, "instances": known}
+
+
+def _corners(row: Row, size: tuple[int, int]) -> list[Any]:
+    """In 0–1. A box that cannot be read only leaves the instances' places unknown."""
+    with suppress(ValueError, TypeError):
+        corners = np.array(row["bbox"], float).reshape(2, 2).cumsum(axis=0) / size
+        return list(corners.clip(0, 1).tolist()) if np.isfinite(corners).all() else []
+    return []
 
 
 def _is_outlined(row: Row) -> bool:

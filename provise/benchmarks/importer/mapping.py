@@ -73,7 +73,9 @@ class Mapper:
             "answer": answer,
             "answer_type": withheld or task.answer_type,
             "choices": [{"label": option.label, "text": option.text} for option in options],
-            "evaluation": _given(evaluation | {"mask_path": self._mask(size)}),
+            "evaluation": _given(
+                evaluation | {"mask_path": self._mask(size), "geometry": self._geometry()}
+            ),
             "metadata": self._option_boxes(images[0][1], question, options) | self._hints(size),
             "written_as": written if question != written else None,
         }
@@ -259,6 +261,13 @@ class Mapper:
             with suppress(InputError):
                 boxes = [self._box(box, (image.width, image.height)) for box in listed or ()]
         return _given({"option_places": boxes})
+
+    def _geometry(self) -> Json:
+        if self.task.geometry and self.task.scale in ("percent", "thousandths"):
+            raise InputError(f"`geometry` is read in 0–1 or in pixels, not in {self.task.scale}.")
+        parts = self.task.geometry.items()
+        found = {key: unpacked(self.values.get(field, optional=True)) for key, field in parts}
+        return {key: value for key, value in found.items() if value is not None}
 
     def _hints(self, size: tuple[int, int]) -> Json:
         hints = {}

@@ -98,7 +98,7 @@ def _is_index(value: Any) -> bool:
 def _described(record: Json, task: CardTask, values: Values) -> Json:
     """With the card's meaning, and every field that is not a part of the sample already."""
     parts = [task.question, task.answer, task.mask, task.polygons, task.choices]
-    parts += [*task.images, *task.choices]
+    parts += [*task.images, *task.choices, *task.geometry.values()]
     kept = {
         f"raw_{name}" if name in NAMES_IN_USE else name: value
         for name, value in (values.row.values.items() if task.question else ())

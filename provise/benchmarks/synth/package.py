@@ -47,6 +47,8 @@ _MANIFEST = {
         "feasibility": "feasibility_footprint",
     },
 }
+# Tasks whose samples have changed. A run that began with the earlier ones goes on with those.
+_REVISIONS = dict.fromkeys(("mental_modeling", "prediction", "feasibility", "navigation"), 2)
 _ATTEMPTS = 10_000  # Far beyond any sample's need: it only turns a fault into an error.
 _BATCH = 256  # Samples queued at once, which keeps memory flat.
 
@@ -96,7 +98,7 @@ def _write_sample(folder: Path, seed: int, task: str, index: int) -> str:
         "answer_type": item.answer_type,
         "choices": choices,
         "evaluation": evaluation,
-        "metadata": item.metadata,
+        "metadata": item.metadata | ({"revision": _REVISIONS[task]} if task in _REVISIONS else {}),
     }
     return json.dumps(record) + "\n"
 

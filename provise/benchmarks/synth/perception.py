@@ -29,7 +29,7 @@ from provise.benchmarks.synth.item import (
     require,
     shuffled,
 )
-from provise.benchmarks.synth.render import Frame
+from provise.benchmarks.synth.render import Frame, Grid
 from provise.benchmarks.synth.scene import Camera, Floats, Pixels, Thing, bearing, heading
 from provise.benchmarks.synth.toys import BLOCKS, COLOURS, CONE, CUBE, CYLINDER, DUCK, FRONTED
 
@@ -40,7 +40,8 @@ DIRECTIONS = (
 _COUNTS = range(8)
 _COUNTED_APART = 0.09  # Of the image, so that a mark on each instance stays separate.
 _DEPTH_RATIO = 1.25
-_NEARNESS_SIZE, _NEARNESS_GAP = (192, 144), 24
+_COARSE_MAP, _NEARNESS_GAP = (192, 144), 24  # The two points differ even on a blurred map.
+_TIGHTLY = (cv2.IMWRITE_PNG_COMPRESSION, 6)
 _RING, _RING_RED = 9, (255, 0, 0)
 _HEIGHT_RATIO = (
     1.35,
@@ -93,6 +94,10 @@ def _circle_point(image: Pixels, point: Floats, label: str) -> None:
     ink.write(image, label, tag, (20, 20, 20))
 
 
+def _nearness(depths: Grid) -> Pixels:
+    return np.asarray(np.rint(255 * (depths.max() - depths) / np.ptp(depths)), np.uint8)
+
+
 def depth(random: Randomness) -> Item:
     answer = random.balanced("answer", (0, 1))
     nearer_is_higher = random.balanced("higher", (False, True))
@@ -117,14 +122,15 @@ def depth(random: Randomness) -> Item:
         arrangement.camera.back_project(points, depths_seen) - arrangement.camera.position, axis=1
     )
     require(min(depths_seen[1] / depths_seen[0], ranges[1] / ranges[0]) > _DEPTH_RATIO)
-    small = cv2.resize(frame.depth, _NEARNESS_SIZE, interpolation=cv2.INTER_AREA)
-    nearness = np.rint(255 * (small.max() - small) / np.ptp(small)).astype(np.uint8)
-    bright, dim = (int(nearness[y, x]) for x, y in (points * _NEARNESS_SIZE).astype(int))
+    coarse = _nearness(cv2.resize(frame.depth, _COARSE_MAP, interpolation=cv2.INTER_AREA))
+    bright, dim = (int(coarse[y, x]) for x, y in (points * _COARSE_MAP).astype(int))
     require(bright - dim >= _NEARNESS_GAP)
     points = points[::-1] if answer else points
     for index, point in enumerate(points):
         _circle_point(frame.rgb, point, letter(index))
-    png = base64.b64encode(cv2.imencode(".png", nearness)[1].tobytes()).decode()
+    png = base64.b64encode(
+        cv2.imencode(".png", _nearness(frame.depth), _TIGHTLY)[1].tobytes()
+    ).decode()
     return Item(
         "Two points are circled in red and lettered A and B. Which is closer to the camera?",
         [frame.rgb],

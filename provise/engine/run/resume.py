@@ -15,7 +15,7 @@ from provise.engine.run.shards import take_shard
 from provise.protocols.protocol import Protocol, library, load_protocol
 from provise.protocols.routes import GIVEN, as_route
 from provise.protocols.text import TextProtocol
-from provise.store.migrations import earlier_folders
+from provise.store.migrations import earlier_folders, with_earlier_synth
 from provise.store.records import TaskRecord
 from provise.store.run_folder import RunFolder
 
@@ -45,15 +45,17 @@ def _with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> 
     """
     if not folder.holds_a_run() or folder.record().answer != plan.answer:
         return plan
+    begun = folder.samples() if (folder.path / "samples.jsonl").is_file() else ()
+    benchmark = with_earlier_synth(begun, plan.benchmark)
     if plan.answer == "text":
-        return _in_text(plan, folder)
+        return _in_text(plan, benchmark, folder)
     old, routes = folder.record(), plan.routes
     stored = {
         task: route
         for task in plan.tasks.keys() & old.tasks.keys()
         if (route := _stored(plan, task, routes[task], old.tasks[task], folder))
     }
-    benchmark = with_meanings_of(folder, plan.benchmark)
+    benchmark = with_meanings_of(folder, benchmark)
     if not stored and benchmark == plan.benchmark:
         return plan
     try:
@@ -89,7 +91,7 @@ def with_meanings_of(folder: RunFolder, benchmark: Benchmark) -> Benchmark:
     return benchmark.model_copy(update={"samples": tuple(samples)})
 
 
-def _in_text(plan: Plan, folder: RunFolder) -> Plan:
+def _in_text(plan: Plan, benchmark: Benchmark, folder: RunFolder) -> Plan:
     old = folder.record().tasks.values()
     file = next(map(folder.protocol_file, old), None)
     if not (file and file.is_file()):
@@ -100,7 +102,7 @@ def _in_text(plan: Plan, folder: RunFolder) -> Plan:
     kept = ("reader_version", "prompt", "hints") if ours else ("reader_version",)
     if now.model_copy(update={name: getattr(stored.spec, name) for name in kept}) != stored.spec:
         return plan
-    return make_text_plan(plan.benchmark, stored, stored.frozen_metrics(old))
+    return make_text_plan(benchmark, stored, stored.frozen_metrics(old))
 
 
 def _stored(

@@ -103,3 +103,14 @@ def test_the_route_is_the_one_that_a_search_of_the_pixels_finds():
 def test_boards_hold_no_red(task):
     for item in items(task, 6):
         assert not near(item.views[0], (255, 0, 0), 100).any()
+
+
+def test_no_size_alone_tells_whether_a_piece_fits():
+    boards = items("feasibility", 120)
+    space, piece = (
+        np.array([np.ptp(item.metadata[key], axis=0) for item in boards])
+        for key in ("space", "piece")
+    )
+    fits = np.array([item.answer == "A" for item in boards])
+    for cue in (space.prod(1), space.prod(1) / piece.prod(1), piece.prod(1), *space.T):
+        assert 0.38 < ((cue > np.median(cue)) == fits).mean() < 0.62

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
+from provise.benchmarks.polygons import filled
 from provise.benchmarks.synth import arranging, interaction, understanding
 from provise.benchmarks.synth.arranging import name_of
 from provise.benchmarks.synth.package import make_item
@@ -18,9 +19,9 @@ from provise.benchmarks.synth.render import render
 
 ANSWERS = {
     "counting": 8, "depth": 2, "orientation": 8, "size": 3, "relationship": 2, "perspective": 8,
-    "mental_modeling": 4, "multihop": 4, "navigation": 4,
+    "mental_modeling": 3, "multihop": 4, "navigation": 4,
 }  # fmt: skip
-SAMPLES = {"size": 12, "relationship": 16, "affordance": 9}
+SAMPLES = {"size": 12, "relationship": 16, "affordance": 9, "mental_modeling": 6}
 CLOCKWISE = [
     "front",
     "front right",
@@ -54,6 +55,7 @@ def samples(task):
                 things=scene.things,
                 named={name_of(thing): thing for thing in scene.things},
                 camera=camera,
+                scenes=[shot[0] for shot in shown],
                 cameras=[shot[1] for shot in shown],
                 instances=[shot[2].instances for shot in shown],
                 depth=frame.depth,
@@ -114,6 +116,10 @@ def test_counting():
         matching = [i for i, thing in enumerate(s.things) if name_of(thing) == name]
         assert s.item.answer == len(matching) < len(s.things)
         assert sorted(at(s.instances[0], point) for point in s.geometry["points"]) == matching
+        for index, region in zip(matching, s.geometry["instances"], strict=True):
+            drawn = filled([np.multiply(part, (512, 384)) for part in region], (512, 384))
+            mask = s.instances[0] == index
+            assert (drawn & mask).sum() > 0.75 * (drawn | mask).sum()
 
 
 def test_depth():
@@ -205,6 +211,8 @@ def test_mental_modeling():
         where = "to the right" if right > 1 else "to the left" if right < -1 else "behind you"
         assert where in s.item.question
         assert (ahead < 0) == (where == "behind you")
+        seen = name_of(s.things[s.instances[s.cameras.index(camera)].max()])
+        assert seen not in s.item.choices.values()
         shown = sorted(np.unique(instances).tolist() for instances in s.instances)
         assert shown == [[-1, 0, index] for index in (1, 2, 3, 4)]
 
@@ -236,26 +244,17 @@ def test_affordance_is_a_sizeable_part_of_the_named_thing():
 
 
 def test_navigation():
-    likest = []
     for s in samples("navigation"):
-        described = []
-        for camera in s.cameras[1:]:
-            ahead, right = np.round(seen_from(s.camera.position, s.camera.yaw, camera.position), 6)
-            turn = round(camera.yaw - s.camera.yaw)
-            side = "right" if right > 0 else "left"
-            if turn and right:
-                described.append(f"walks to its {side}, a quarter" if abs(turn) == 90 else "?!")
-            elif turn:
-                described.append(f"turns {abs(turn)} degrees to its {['right', 'left'][turn > 0]}")
-            elif right:
-                described.append(f"moves {abs(right):g} metre to its {side}")
-            else:
-                described.append(
-                    f"moves {abs(ahead):g} metre {['backward', 'forward'][int(ahead > 0)]}"
-                )
-        matches = [k for k, move in zip("ABCD", described, strict=True) if move in s.item.question]
-        assert matches == [s.item.answer]
-        changes = [cv2.absdiff(s.item.views[0], picture).mean() for picture in s.item.pictures]
-        assert min(changes) > 15
-        likest.append("ABCD"[np.argmin(changes)] == s.item.answer)
-    assert np.mean(likest) <= 0.5
+        (after,) = set(s.cameras[1:])  # So the candidates differ in nothing but the things' places.
+        ahead, right = seen_from(s.camera.position, s.camera.yaw, after.position)
+        assert ("right" if right > 0 else "left") in s.item.question
+        assert (abs(right), after.yaw - s.camera.yaw) == pytest.approx((ahead, 90 * np.sign(right)))
+        source, *candidates = s.scenes
+        assert [k for k, c in zip("ABCD", candidates, strict=True) if c == source] == [
+            s.item.answer
+        ]
+        places = np.array(
+            [[seen_from((0, 0), s.camera.yaw, t.position) for t in c.things] for c in candidates]
+        )
+        assert np.ptp(places[..., 1], axis=0).max() < 1e-9  # The source's columns tell nothing.
+        assert len({tuple(np.argsort(depths)) for depths in places[..., 0]}) == 4
