@@ -35,6 +35,7 @@ nav:
   - Results:
       - report.md
       - statistics.md
+      - faithful.md
       - metrics.md
   - Checking the parser:
       - review.md

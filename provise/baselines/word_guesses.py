@@ -22,14 +22,14 @@ _MOST_WORDS = 60  # Of a question. This bounds the work.
 _DAMPING = 2.0
 
 # From a question, and a candidate's label and text: the features that the candidate has.
-Features = Callable[[Question, str, str], list[object]]
+Features = Callable[[Question, str, str], Sequence[object]]
 
 
 def _words(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"\w+", text.casefold())))[:_MOST_WORDS]
 
 
-def _of_option(question: Question, label: str, text: str) -> list[object]:
+def _of_option(question: Question, label: str, text: str) -> Sequence[object]:
     """What it says, where it stands, and what it stands beside."""
     texts = [option.text.casefold() for option in question.options]
     rank = sum(len(other) > len(text) for other in texts)

@@ -113,6 +113,8 @@ def read_geometry(given: Mapping[str, Any], size: tuple[int, int]) -> dict[str, 
     for key in placed:
         with within(f"`{key}`"):
             data[key] = _in_fractions(data[key], size)
+    if geometry.plan:
+        data["plan"] = _each_point(geometry.plan, list)
     if "instances" in data and "points" not in data:  # Where the oracle puts its stars.
         data["points"] = _innermost(data["instances"], size)
     return data

@@ -149,8 +149,9 @@ def in_depth_order(drawn: Array, true: RGB) -> Mismatch | None:
     gap = CLEARLY_NEARER * float(np.ptp(nearness))
     steps = cv2.morphologyEx(nearness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     nearness[(steps > gap) | np.isnan(drawn)] = np.nan  # An outline may lie a little off.
-    for pick in (lambda grid: grid[::2, ::2].reshape(1, -1), lambda grid: grid):
-        wanted, shown = (pick(grid)[:, :, None] - pick(grid)[:, None] for grid in (nearness, drawn))
+    in_rows = np.array([nearness, drawn])
+    for places in (in_rows[:, ::2, ::2].reshape(2, 1, -1), in_rows):
+        wanted, shown = places[..., None] - places[:, :, None]
         in_order = shown[wanted > gap] > 0
         if len(in_order) >= _FEWEST_PAIRS and in_order.mean() < IN_ORDER:
             return Mismatch("wrong_order")
@@ -163,9 +164,11 @@ def things_in_view(drawn: RGB, true: RGB, things: Sequence[Region]) -> Mismatch 
     one -= np.median(one - other, axis=(0, 1))  # Another light is no other place.
     steps = np.rint(np.linspace(-IN_VIEW, IN_VIEW, 7) * side_of(drawn)).astype(int)
     shifts = np.array(list(product(steps, repeat=2)))[:, None]
-    for pixels in filter(len, (np.argwhere(_covered(region, drawn)) for region in things)):
+    for region in things:
+        if not len(pixels := np.argwhere(_covered(region, drawn))):
+            continue
         rows, columns = np.moveaxis((pixels + shifts).clip(0, size_of(drawn)[::-1] - 1), 2, 0)
-        difference = one[rows.astype(int), columns.astype(int)] - other[*pixels.T]
+        difference = one[rows.astype(int), columns.astype(int)] - other[tuple(pixels.T)]
         alike = np.linalg.norm(difference * (1 / 3, 1, 1), axis=2) <= SAME_COLOUR
         if alike.mean(axis=1).max() < 0.5:
             return Mismatch("misplaced")

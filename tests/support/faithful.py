@@ -50,7 +50,7 @@ def painted(item, answer=None, **geometry):
 
 
 def damaged(item, condition, rng):
-    """The oracle's drawing under one of certification's conditions. Its marks move with the scene."""
+    """The oracle's drawing under a condition of certification. Its marks move with the scene."""
     protocol, scene = item.protocol, source(item)
     marks = protocol.spec.marks
     if condition.off_shade:

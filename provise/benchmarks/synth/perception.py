@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -29,7 +30,7 @@ from provise.benchmarks.synth.item import (
     require,
     shuffled,
 )
-from provise.benchmarks.synth.render import Frame, Grid
+from provise.benchmarks.synth.render import Frame
 from provise.benchmarks.synth.scene import Camera, Floats, Pixels, Thing, bearing, heading
 from provise.benchmarks.synth.toys import BLOCKS, COLOURS, CONE, CUBE, CYLINDER, DUCK, FRONTED
 
@@ -94,7 +95,7 @@ def _circle_point(image: Pixels, point: Floats, label: str) -> None:
     ink.write(image, label, tag, (20, 20, 20))
 
 
-def _nearness(depths: Grid) -> Pixels:
+def _nearness(depths: NDArray[Any]) -> Pixels:
     return np.asarray(np.rint(255 * (depths.max() - depths) / np.ptp(depths)), np.uint8)
 
 

@@ -22,7 +22,7 @@ from provise.stats.grouped import GroupedScores, equally
 from provise.store.records import Result
 
 MOST_VALUES = 60  # Beyond this a field names samples, and no longer groups them.
-_OF_RESULTS = ("shows", "protocol", "routed_by")
+_OF_RESULTS = ("shows", "protocol", "routed_by", "faithful")
 _NOT_GIVEN = "(not given)"
 
 
@@ -45,6 +45,10 @@ def _words(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return value.strip() if isinstance(value, str) else json.dumps(value)
+
+
+def _value_of(result: Result, field: str) -> str:
+    return _NOT_GIVEN if (value := getattr(result, field)) is None else _words(value)
 
 
 def _order(value: str) -> tuple[bool, float, list[str | int]]:

@@ -50,12 +50,12 @@ def test_another_seed_gives_other_images(package, tmp_path):
 
 
 def test_metadata_holds_only_the_hints(package):
-    hints = {r["task"]: set(r["metadata"]) for r in map(json.loads, lines(package))}
+    hints = {r["task"]: set(r["metadata"]) - {"revision"} for r in map(json.loads, lines(package))}
     assert {task: names for task, names in hints.items() if names} == {
         "size": {"compare"},
         "relationship": {"subj", "obj", "caption"},
         "prediction": {"start_point"},
-        "feasibility": {"space"},
+        "feasibility": {"space", "piece"},
         "trajectory": {"start_point"},
     }
 

@@ -254,7 +254,7 @@ def test_navigation():
             s.item.answer
         ]
         places = np.array(
-            [[seen_from((0, 0), s.camera.yaw, t.position) for t in c.things] for c in candidates]
+            [[seen_from(0, s.camera.yaw, t.position) for t in c.things] for c in candidates]
         )
         assert np.ptp(places[..., 1], axis=0).max() < 1e-9  # The source's columns tell nothing.
         assert len({tuple(np.argsort(depths)) for depths in places[..., 0]}) == 4
