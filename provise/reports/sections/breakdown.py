@@ -47,10 +47,6 @@ def _words(value: Any) -> str:
     return value.strip() if isinstance(value, str) else json.dumps(value)
 
 
-def _value_of(result: Result, field: str) -> str:
-    return _NOT_GIVEN if (value := getattr(result, field)) is None else _words(value)
-
-
 def _order(value: str) -> tuple[bool, float, list[str | int]]:
     """Numbers by size, and words as people sort them: `level 2` before `level 10`."""
     is_number = re.fullmatch(r"-?\d+(\.\d+)?(e[+-]?\d+)?", value)
