@@ -49,7 +49,7 @@ from provise.verification.tool import Tool, checked_options, open_tool
 _LONGEST_NAME = 120  # It has to fit in a table's heading.
 
 
-def _display_name(name: str | None) -> str | None:
+def display_name(name: str | None) -> str | None:
     if name is None:
         return None
     line = " ".join(name.split())
@@ -122,7 +122,7 @@ def run(
         print(provise.run("synth", draw, tasks="counting", limit=2))
         ```
     """
-    name, out = _display_name(options["name"]), optional_path(options["out"])
+    name, out = display_name(options["name"]), optional_path(options["out"])
     concurrency, budget = options["concurrency"], Budget(options["budget"])
     caller = open_model(model, name, concurrency, budget)
     if caller.spec.provider == "replies" and options["answer"] == "image":

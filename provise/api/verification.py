@@ -13,15 +13,17 @@ from provise.api.arguments import (
     optional_path,
 )
 from provise.api.finished import Run
+from provise.api.runs import display_name
 from provise.core.errors import InputError, unknown
 from provise.engine.calls.budget import Budget
 from provise.engine.calls.open_models import frozen_judge, open_judge
 from provise.protocols.protocol import load_protocol
 from provise.tools.aghi_qa import fitting
 from provise.tools.aghi_qa.tool import AghiQa
-from provise.verification.inputs import gather
+from provise.verification.inputs import gather, telling_name
 from provise.verification.runs import score_images
 from provise.verification.tool import open_tool
+from provise.vision.in_memory import is_in_memory
 
 
 @checked
@@ -29,6 +31,7 @@ def verify(
     tool: str,
     *inputs: AnyImages,
     out: FilePath | None = None,
+    name: str | None = None,
     judge: str | None = None,
     perception: str | None = None,
     crop: str | None = None,
@@ -48,6 +51,7 @@ def verify(
         tool: `vtl`, `genspace`, `aghi-qa`, or a plug-in's.
         *inputs: Images, folders, tables or runs. An image may be a PIL image, an array or bytes.
         out: The run's folder. By default, one under `runs/`.
+        name: What tables and plots call the run. By default, the name of its folder of images.
         judge: The VLM that scores, for `genspace` and `aghi-qa`.
         perception: For `genspace`, the local models that measure the images.
         crop: For `aghi-qa`, `local` to show the judge a crop of the person too.
@@ -82,15 +86,26 @@ def verify(
         raise InputError(f"{scorer or tool} asks no VLM. Leave out --judge.")
     judge = judge or frozen_judge(own)
     judging = open_judge(judge, concurrency, Budget(budget)) if judge else None
-    with as_files(flattened(inputs)) as files:
+    given = list(flattened(inputs))
+    with as_files(given) as files:
         paths = [Path(each).expanduser() for each in files]
         found = gather(paths, optional_path(images), [mask_folder] if mask_folder else [])
         supplied, folder = chosen.supply(found), optional_path(out)
         own = own or [
             *chosen.protocols(supplied.benchmark, supplied.hint_names, judged=bool(judge))
         ]
+        on_disk = not any(map(is_in_memory, given))
+        name = display_name(name) or (telling_name(paths, found) if on_disk else None)
         path = score_images(
-            chosen, supplied, own, paths, judging, out=folder, limit=limit, progress=progress
+            chosen,
+            supplied,
+            own,
+            paths,
+            judging,
+            out=folder,
+            limit=limit,
+            name=name,
+            progress=progress,
         )
     return Run(path)
 

@@ -28,6 +28,9 @@ def verify(
         list[Path], Argument(metavar="INPUT...", help="Images, folders, tables of images, or runs.")
     ],
     out: shared.RunFolder = None,
+    name: Annotated[
+        str | None, Option(metavar="LABEL", help="What tables and plots call this run.")
+    ] = None,
     judge: Judge = None,
     perception: shared.Perception = None,
     crop: Crop = None,
@@ -55,6 +58,7 @@ def verify(
             tool,
             *inputs,
             out=out,
+            name=name,
             judge=judge,
             perception=perception,
             crop=crop,

@@ -51,7 +51,7 @@ class ToolPage:
         rows = {}
         for name, (label, generator) in named_generators(summaries).items():
             number, run = self.runs[label]
-            own = (row for row in run.folder.scores() if _named(row["generator"], run) == generator)
+            own = (row for row in run.folder.scores() if row["generator"] == generator)
             rows[name] = [linked(row, number, run) for row in own]
         figures, tool = by_generator(summaries), self.tool
         files = tool.plot_files(figures, rows) if isinstance(tool, ReportedTool) else {}
@@ -59,7 +59,7 @@ class ToolPage:
 
     def files(self) -> Iterator[tuple[str, str]]:
         for table in filter(None, (section.table for section in self.sections)):
-            yield from replace(table, notes=[*table.notes, self.tool.about]).files()
+            yield from replace(table, notes=[*table.notes, self.tool.credit or self.tool.about]).files()
         rows = [
             {"run": name} | {key: _flat(value) for key, value in row.items()}
             for name, (_, run) in self.runs.items()
@@ -68,18 +68,8 @@ class ToolPage:
         yield f"{self.tool.name}-images.csv", records_as_csv(rows)
 
 
-def _named(generator: str, run: ReportedRun) -> str:
-    return run.label if run.record.name and generator == run.record.model.spec else generator
-
-
 def _summaries(runs: Mapping[str, tuple[int, ReportedRun]]) -> dict[str, Figures]:
-    """With a run's display name in place of its generator's spec."""
-
-    def renamed(run: ReportedRun) -> Figures:
-        generators = run.summary["generators"].items()
-        return {**run.summary, "generators": {_named(name, run): own for name, own in generators}}
-
-    return {name: renamed(run) for name, (_, run) in runs.items()}
+    return {name: run.summary for name, (_, run) in runs.items()}
 
 
 def _numbers(heading: str, texts: Sequence[str]) -> list[Data | None]:

@@ -92,13 +92,20 @@ def cell(figures: Figures, name: str, form: str = ".2f") -> str:
 
 
 def named_generators(summaries: Summaries) -> dict[str, tuple[str, str]]:
-    """Each (run, generator), by a name that mentions the run only if it must."""
-    pairs = [(run, name) for run, summary in summaries.items() for name in summary["generators"]]
-    counts = Counter(name for _, name in pairs)
+    """Each (run, generator), by the run's display name if it has only that generator.
+
+    A name mentions the run only if it must.
+    """
+    listed = [
+        (run, name, (len(summary["generators"]) == 1 and summary.get("name")) or name)
+        for run, summary in summaries.items()
+        for name in summary["generators"]
+    ]
+    counts = Counter(shown for *_, shown in listed)
     named = {}
-    for run, name in pairs:
-        alone = name in run and len(summaries[run]["generators"]) == 1
-        named[name if counts[name] == 1 else run if alone else f"{name} ({run})"] = run, name
+    for run, name, shown in listed:
+        alone = shown in run and len(summaries[run]["generators"]) == 1
+        named[shown if counts[shown] == 1 else run if alone else f"{shown} ({run})"] = run, name
     return named
 
 

@@ -1,6 +1,7 @@
 """What `provise verify` is given: images, folders, tables and runs, as one list."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,12 @@ from provise.core.errors import InputError
 from provise.core.samples import ImageFile
 from provise.store.records import ModelRecord
 from provise.store.run_folder import RunFolder, reply_name
+
+# Names that say what a folder or a table holds, and not who made it.
+_GENERIC = re.compile(
+    r"(image|img|picture|sample|out|output|result|generation)s?|generated|t2i|imageedit(_cr)?|\d+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +86,16 @@ def _short_names(paths: Sequence[Path]) -> list[str]:
         if len(set(names)) == len(names):
             return names
     raise InputError(f"{Counter(whole).most_common(1)[0][0]} is given twice. Name it once.")
+
+
+def telling_name(paths: Sequence[Path], images: Sequence[InputImage]) -> str | None:
+    """For one generator with a name such as `images`, the nearest folder that says more."""
+    generator, *others = {image.generator for image in images}
+    if others or not _GENERIC.fullmatch(generator):
+        return None
+    folders = (os.path.abspath(path if path.is_dir() else path.parent) for path in paths)  # noqa: PTH100
+    parts = reversed(Path(os.path.commonpath(list(folders))).parts[1:])
+    return next((printable_path(Path(p)) for p in parts if not _GENERIC.fullmatch(p)), None)
 
 
 def _one(path: Path, name: str, images: Path | None, skipped: Collection[Path]) -> list[InputImage]:

@@ -35,6 +35,7 @@ def score_images(
     *,
     out: Path | None = None,
     limit: int | None = None,
+    name: str | None = None,
     progress: bool,
 ) -> Path:
     """One protocol serves every task. Of several, each names its own."""
@@ -57,7 +58,8 @@ def score_images(
     warn_if_unscorable(plan)
     tool.connect()
     caller = supplier(supplied, paths, judge.budget if judge else Budget())
-    return execute(Job(plan, caller, judge), out, progress, partial(tool_figures, tool=tool))
+    job = Job(plan, caller, judge, name=name)
+    return execute(job, out, progress, partial(tool_figures, tool=tool))
 
 
 def warn_if_unscorable(plan: Plan) -> None:
@@ -93,4 +95,5 @@ def tool_figures(folder: RunFolder, tool: Tool | None = None) -> dict[str, Any]:
     asked = (sample for sample in folder.samples() for _ in range(record.repeats))
     rows = [row(*pair) for pair in zip(asked, folder.results(), strict=True)]
     folder.write_scores(rows)
-    return {"tool": record.tool, "about": tool.about, **tool.summarise(rows, folder)}
+    about = f"{tool.about} {tool.credit}".strip()
+    return {"tool": record.tool, "about": about, **tool.summarise(rows, folder)}

@@ -75,6 +75,7 @@ class Tool:
 
     step: ClassVar[type | None] = None  # What one step of any scorer for this tool gives.
     metrics: ClassVar[tuple[str, ...]] = ()  # Its own, which such a scorer is frozen for.
+    credit: ClassVar[str] = ""  # Its source and terms, which follow its figures.
     no_scorer: ClassVar[str] = ""  # The error where its scorer needs a judge, and there is none.
     no_plots: ClassVar[str] = ""  # What to do instead, in a report that has none.
 

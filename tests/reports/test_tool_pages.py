@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import provise
 from provise.core.paths import file_stem
 from tests.support.browser import chromium, watched
-from tests.support.packages import counting_package, scene
+from tests.support.packages import cli, counting_package, scene
 from tests.support.pictures import JUDGE, blank, disc, lay_out, person, save, write_rows
 from tests.support.rendering import obeyed
 from tests.support.report_pages import click_everything, opened
@@ -64,7 +64,7 @@ def test_dots_that_coincide_can_each_be_opened_and_the_maps_saved(browser, serve
             page.locator(".maps circle").last.click()
             page.locator("#choice").get_by_role("link", name=f"{name}.png").click()
             expect(page.locator("#sample h2")).to_have_text(f"{name}.png")
-            expect(page.locator("#sample dt:text('author') + dd")).to_contain_text("may disagree")
+            expect(page.locator("#sample dt:text('verdict')")).to_have_count(1)
             page.locator("#sample").get_by_role("button", name="Close").click()
         page.locator(".maps circle").last.click()
         page.locator("#choice").get_by_role("button", name="Close").click()
@@ -73,6 +73,34 @@ def test_dots_that_coincide_can_each_be_opened_and_the_maps_saved(browser, serve
         expect(page.locator("#leaderboard-view")).to_contain_text(
             "void r_v: the share of the frame"
         )
+
+
+def test_generators_that_were_verified_apart_are_shown_by_their_names(browser):
+    for number, maker in enumerate(("sdxl", "flux", "third")):
+        save(f"{maker}/images/a.png", disc(0.3 + number / 10))
+    runs = [provise.verify("vtl", "sdxl/images"), provise.verify("vtl", "flux/images/a.png")]
+    done = cli("verify", "vtl", "third/images", "--name", "My model", "--out", "named")
+    assert "My model" in done.out
+    names = ["sdxl", "flux", "My model"]
+    with watched(browser, provise.report(*runs, "named", out="report"), "#plots") as page:
+        assert page.locator(".maps figcaption b").all_inner_texts() == names
+        for tab in ("Leaderboard", "Gallery"):
+            page.locator(f"nav a[href^='#{tab.lower()}']").click()
+            for name in names:
+                expect(page.locator(f"#{tab.lower()}-view")).to_contain_text(name)
+            assert "images:images" not in page.locator(f"#{tab.lower()}-view").inner_text()
+
+
+def test_vtls_tabs_say_first_what_is_measured_and_have_keys(browser):
+    with watched(browser, provise.report(*two_sets(), out="report")) as page:
+        text = page.locator("#leaderboard-view").inner_text()
+        assert text.index("even emptiness") < text.index("B0 is centred") < text.index("licence")
+        page.locator("nav a[href^='#plots']").click()
+        expect(page.locator("#plots-view .lead")).to_contain_text("VTL measures where")
+        expect(page.locator("#plots-view .key")).to_contain_text("B3 far off centre")
+        page.locator(".maps circle").first.click()
+        expect(page.locator("#sample dt:text('outline') + dd")).to_contain_text("the subject")
+        expect(page.locator("#sample dt:text('verdict') + dd")).to_contain_text("radial collapse")
 
 
 def test_a_tools_csv_holds_numbers_and_a_display_name_reaches_its_tables():

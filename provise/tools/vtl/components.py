@@ -11,7 +11,7 @@ from provise.core.samples import Question
 from provise.core.schema import validated
 from provise.drawings.base import Informative, Picture, component
 from provise.tools.vtl.composition import Composition, composition
-from provise.tools.vtl.subject import MaskMethod, subject_mask
+from provise.tools.vtl.subject import MaskMethod, subject_and_clutter
 from provise.vision.arrays import Bits
 from provise.vision.images import RGB, resize, shrink
 
@@ -26,6 +26,7 @@ class Subject(Informative):
 
     picture: Picture
     mask: Bits
+    clutter: float = 0  # A user's own mask says that all the rest is void.
 
     def findings(self) -> dict[str, Any]:
         return {"subject": Mask.of(shrink(self.mask * np.uint8(255), _KEPT_SIDE) > 127)}
@@ -60,11 +61,11 @@ class Kernel(Informative):
         return f"{figures}; {self.values.basin} (the 2025 VTL kernel)"
 
 
-@component(version=1)
+@component(version=2)
 def find_subject(drawn: Picture, *, method: MaskMethod = "contrast") -> Subject:
     """What stands out from an image's ground, found without weights. `saliency`, `edges` and
     `dark` are the masks of VTL's author."""
-    return Subject(drawn, subject_mask(drawn.rgb, method))
+    return Subject(drawn, *subject_and_clutter(drawn.rgb, method))
 
 
 @component(version=1)
@@ -82,11 +83,11 @@ def given_subject(drawn: Picture, question: Question) -> Subject:
     return Subject(drawn, mask.pixels())
 
 
-@component(version=1)
+@component(version=2)
 def vtl_kernel(subject: Subject) -> Kernel:
     """How a subject uses the frame: the five values of Russell Parrish's 2025 VTL kernel, with a
-    basin and signatures."""
-    if (values := composition(subject.mask)) is None:
+    basin and a verdict."""
+    if (values := composition(subject.mask, subject.clutter)) is None:
         raise NoAnswer("the image has no subject: its mask is empty")
     return Kernel(values)
 

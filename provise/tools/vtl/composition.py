@@ -1,7 +1,7 @@
 """How a subject's mask uses its frame: the 2025 VTL kernel of Russell Parrish.
 
-The five formulas and the diagnosis are the author's. He describes basins and signatures in words
-only, so their limits are ours, and uncalibrated. So is the sign of the offset.
+The five formulas are the author's. He describes basins and radial collapse in words only, so their
+limits are ours. So is the sign of the offset.
 """
 
 from dataclasses import dataclass
@@ -13,31 +13,30 @@ import numpy as np
 from provise.vision.arrays import Array, Bits
 
 Basin = Literal["B0", "B1", "B2", "B3"]
-Collapse = Literal["hard", "soft", "borderline", "none"]
+Collapse = Literal["hard", "soft", "none"]
 Diagnosis = Literal[
     "radial_collapse", "centred_anti_collapse", "strong_asymmetry", "moderate_asymmetry", "balanced"
 ]
 
-# The author's limits, for the diagnosis.
+# The author's limits, for an image that has not collapsed.
 CENTRED_OFFSET, MODERATE_OFFSET, STRONG_OFFSET = 0.05, 0.10, 0.15
-COLLAPSED_PULL, ANTI_COLLAPSE_PULL = 0.3, 0.4
-STRONG_VOID = 0.5
+ANTI_COLLAPSE_PULL, STRONG_VOID = 0.4, 0.5
 
 # Ours: the basins. B1 lies to the right of B0 and B2 to its left, and B3 is cut from both.
 B0_OFFSET = 0.05  # B0 is under this |Δx|.
 B3_OFFSET, B3_VOID = 0.15, 0.6  # B3 is over this |Δx| and this void ratio.
 
-# Ours: the signatures. Shares are of the subject's mass.
-CUE_OFFSET = 0.08
-CUE_IMBALANCE = 0.15  # Between left and right, and between top and bottom.
-CUE_CENTRE = 0.6  # In the central box of half the width and half the height.
-CUE_LARGEST = 0.7  # In one connected piece.
-RIM = 0.15  # The outer band reaches this far in from each edge, and so covers 51% of the frame.
-CUE_RIM = 0.255  # In that band: half of what an even spread puts there.
-STARVED_VOID = 0.1  # Of the area that the band surrounds: void at the rim does not count.
+# Ours: the cues of radial collapse, which is a centred subject with even emptiness around it.
+CUE_HEIGHT = 1 / 6  # Subjects stand or fly, so anywhere in the middle third of the height will do.
+CUE_IMBALANCE = 0.15  # Of the mass, between left and right, and between top and bottom.
+CUE_PEAK = 2  # How many times as densely the central half-size box is covered as the rest.
+CUE_LARGEST = 0.5  # Of the mass, in one connected piece.
+# The subject covers under this share of the margin on its left, on its right, and above or below.
+# It may stand on the frame's edge, or hang from it.
+MARGIN, CUE_MARGIN = 0.05, 0.2
+CUE_CLUTTER = 0.25  # Of the void, holding detail that the mask did not take for a subject.
+RIM, STARVED_VOID = 0.15, 0.1  # Starved: under this much void, further than `RIM` from the edges.
 AVERSE_OFFSET = 0.10
-
-_COLLAPSE_BY_CUES: dict[int, Collapse] = {2: "borderline", 3: "soft", 4: "hard", 5: "hard"}
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,10 @@ class Composition:
     cohesion: float
     peripheral_pull: float
     basin: Basin
-    cues: tuple[str, ...]  # Of small_offset, symmetric_void, central_peak, one_piece, empty_rim.
+    cues: tuple[str, ...]  # Those that hold.
     collapse: Collapse
     void_starvation: bool
-    diagnosis: Diagnosis
+    diagnosis: Diagnosis  # The verdict. `collapse` only grades a radial collapse.
 
     @property
     def signatures(self) -> tuple[str, ...]:
@@ -60,8 +59,11 @@ class Composition:
         return (*collapse, "void_starvation") if self.void_starvation else collapse
 
 
-def composition(mask: Bits) -> Composition | None:
-    """Measure a mask that spans the whole frame. An empty one has no composition."""
+def composition(mask: Bits, clutter: float = 0) -> Composition | None:
+    """Measure a mask that spans the whole frame. An empty one has no composition.
+
+    `clutter` is the share of the void that holds detail.
+    """
     pixels = np.ascontiguousarray(mask, bool).view(np.uint8)
     if not pixels.any():
         return None
@@ -80,22 +82,27 @@ def composition(mask: Bits) -> Composition | None:
     offset = abs(delta_x)
     pull = 0.4 * offset + 0.3 * void_ratio + 0.2 * (1 - packing_density) + 0.1 * (1 - cohesion)
 
-    def central_area(span: float) -> float:
-        across, down = _covered(xs, span * width), _covered(ys, span * height)
-        return float(np.einsum("yx,x->y", box, across) @ down)
+    def covered(x1: float, x2: float, y1: float, y2: float) -> float:
+        """The share of a part of the frame that the subject covers."""
+        across, down = _within(xs, x1, x2, width), _within(ys, y1, y2, height)
+        inside = float(np.einsum("yx,x->y", box, across) @ down)
+        return inside / ((x2 - x1) * (y2 - y1) * pixels.size)
 
-    inner_span = 1 - 2 * RIM
-    inner_area = central_area(inner_span)
+    ends = ((0, MARGIN), (1 - MARGIN, 1))
+    beside = max(covered(*end, 0.25, 0.75) for end in ends)
+    above_or_below = min(covered(0, 1, *end) for end in ends)
+    centre = covered(0.25, 0.75, 0.25, 0.75)
+    around = (4 * area / pixels.size - centre) / 3
     imbalance = max(abs(columns @ np.sign(xs)), abs(rows @ np.sign(ys)))
     cues = {
-        "small_offset": offset < CUE_OFFSET,
+        "small_offset": offset < MODERATE_OFFSET and abs(y / height) < CUE_HEIGHT,
         "symmetric_void": imbalance < CUE_IMBALANCE * area,
-        "central_peak": central_area(0.5) > CUE_CENTRE * area,
+        "central_peak": centre > CUE_PEAK * around,
         "one_piece": _largest_piece(box) > CUE_LARGEST * area,
-        "empty_rim": area - inner_area < CUE_RIM * area,
+        "empty_rim": max(beside, above_or_below) < CUE_MARGIN,
+        "plain_void": clutter < CUE_CLUTTER,
     }
-    held = tuple(name for name, holds in cues.items() if holds)
-    collapsed = cues["small_offset"] and cues["central_peak"]
+    collapsed = all(holds for name, holds in cues.items() if name != "symmetric_void")
     return Composition(
         delta_x=delta_x,
         delta_y=y / height,
@@ -104,10 +111,10 @@ def composition(mask: Bits) -> Composition | None:
         cohesion=cohesion,
         peripheral_pull=pull,
         basin=_basin(delta_x, void_ratio),
-        cues=held,
-        collapse=_COLLAPSE_BY_CUES[len(held)] if collapsed else "none",
-        void_starvation=1 - inner_area / (inner_span**2 * width * height) < STARVED_VOID,
-        diagnosis=_diagnosis(offset, void_ratio, pull),
+        cues=tuple(name for name, holds in cues.items() if holds),
+        collapse="none" if not collapsed else "hard" if cues["symmetric_void"] else "soft",
+        void_starvation=1 - covered(RIM, 1 - RIM, RIM, 1 - RIM) < STARVED_VOID,
+        diagnosis="radial_collapse" if collapsed else _diagnosis(offset, void_ratio, pull),
     )
 
 
@@ -116,11 +123,10 @@ def averse(delta_x: float, side: int) -> bool:
     return side * delta_x < AVERSE_OFFSET
 
 
-def _covered(centres: Array, length: float) -> Array:
-    """How much of each pixel a centred span covers, so that a coarse mask is not rounded."""
-    return np.asarray(
-        (np.minimum(centres + 0.5, length / 2) - np.maximum(centres - 0.5, -length / 2)).clip(0)
-    )
+def _within(centres: Array, start: float, end: float, length: int) -> Array:
+    """How much of each pixel lies in a span of the frame, so that a coarse mask is not rounded."""
+    low, high = (start - 0.5) * length, (end - 0.5) * length
+    return np.asarray((np.minimum(centres + 0.5, high) - np.maximum(centres - 0.5, low)).clip(0))
 
 
 def _spread(box: Array, xs: Array, ys: Array) -> float:
@@ -143,8 +149,6 @@ def _basin(delta_x: float, void_ratio: float) -> Basin:
 
 
 def _diagnosis(offset: float, void_ratio: float, pull: float) -> Diagnosis:
-    if offset < CENTRED_OFFSET and pull < COLLAPSED_PULL:
-        return "radial_collapse"
     if offset < CENTRED_OFFSET and pull > ANTI_COLLAPSE_PULL:
         return "centred_anti_collapse"
     if offset > STRONG_OFFSET and void_ratio > STRONG_VOID:

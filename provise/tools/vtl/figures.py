@@ -14,7 +14,7 @@ from provise.store.records import Result
 from provise.store.run_folder import RunFolder
 from provise.tools.vtl.benchmark import BASELINE
 from provise.tools.vtl.components import VALUES
-from provise.tools.vtl.composition import Basin, Collapse
+from provise.tools.vtl.composition import Basin
 from provise.tools.vtl.experiment import EXPERIMENT_KEYS, experiment
 from provise.verification.figures import Row, left_out, mean, rate
 from provise.verification.inputs import is_seeded
@@ -82,7 +82,7 @@ def _of_set(rows: Sequence[Row], coverage: Array, seeded: bool | None) -> dict[s
         "not_measured_reasons": left_out(rows),
         **rate("collapse_rate", list(zip(groups, collapsed, strict=True))),
         **rate("void_starvation_rate", list(zip(groups, starved, strict=True))),
-        "collapses": {kind: kinds[kind] for kind in get_args(Collapse)},
+        "collapses": {kind: kinds[kind] for kind in ("hard", "soft", "borderline", "none")},
         "basins": {basin: basins[basin] for basin in get_args(Basin)},
         "means": {name: round(fmean(v), 6) + 0.0 if v else None for name, v in values.items()},
         "spreads": {name: round(pstdev(v), 6) if v else None for name, v in values.items()},

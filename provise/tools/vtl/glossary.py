@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from provise.reports.tool_extras import Finding
-from provise.tools.vtl.composition import CENTRED_OFFSET, COLLAPSED_PULL
 
 # Each of the five values: its label, and what it means.
 VALUE_TERMS = {
@@ -26,11 +25,14 @@ BASIN_TERMS = {
     "B2": "pulled left",
     "B3": "far off centre in a void",
 }
-_OURS = "by our five cues of shape. The collapse rate counts hard and soft ones"
-_AUTHORS = (
-    "a separate test, which may disagree with ours: it finds a radial collapse wherever "
-    f"|Δx| < {CENTRED_OFFSET:g} and x_p < {COLLAPSED_PULL:g}, whatever the shape"
-)
+COLLAPSE = "a centred subject with even emptiness around it"
+_VERDICTS = {
+    "radial_collapse": COLLAPSE,
+    "centred_anti_collapse": "centred on the whole, but scattered towards the edges",
+    "strong_asymmetry": "far to one side, in a mostly empty frame",
+    "moderate_asymmetry": "to one side",
+    "balanced": "neither to one side nor alone in the centre",
+}
 
 
 def explained(findings: Mapping[str, Any]) -> list[Finding]:
@@ -39,13 +41,19 @@ def explained(findings: Mapping[str, Any]) -> list[Finding]:
     rest = dict(findings)
     basin, cues = rest.pop("basin"), [cue.replace("_", " ") for cue in rest.pop("cues")]
     starved = "void_starvation" in rest.pop("signatures")
+    collapse, verdict = rest.pop("collapse"), rest.pop("diagnosis")
+    # In an older run the two came from separate tests. The collapse rate goes by `collapse`.
+    if collapse in ("hard", "soft"):
+        verdict = "radial_collapse"
+    elif verdict == "radial_collapse":
+        verdict = "balanced"
     return [
+        ("verdict", verdict.replace("_", " "), _VERDICTS[verdict]),
+        ("signs of collapse", cues, ""),
+        ("outline", "the subject", "all the values are measured on it. The dot is its centre"),
         *((label, rest.pop(name), meaning) for name, (label, meaning) in VALUE_TERMS.items()),
         ("Δy", rest.pop("delta_y"), "how far below centre it lies, in frame heights"),
         ("basin", basin, BASIN_TERMS[basin]),
-        ("our collapse test", rest.pop("collapse"), _OURS),
-        ("cues that hold", cues, ""),
         ("void starved", starved, "whether the subject fills nearly all but the frame's rim"),
-        ("the author's test", rest.pop("diagnosis").replace("_", " "), _AUTHORS),
         *((name, value, "") for name, value in rest.items()),
     ]

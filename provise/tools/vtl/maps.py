@@ -8,12 +8,13 @@ from provise.core.paths import file_stem
 from provise.reports.rendering import render
 from provise.tools.vtl import composition
 from provise.tools.vtl.figures import EMPTY
+from provise.tools.vtl.glossary import BASIN_TERMS
 from provise.verification.figures import Figures, Row
 
 
 def _render(template: str, **values: Any) -> str:
     file = Path(__file__).with_name(template)
-    return render(file, BASINS=composition, EMPTY=EMPTY, stem=_stem, **values)
+    return render(file, BASINS=composition, KEY=BASIN_TERMS, EMPTY=EMPTY, stem=_stem, **values)
 
 
 def _stem(generator: str) -> str:

@@ -32,6 +32,10 @@ SPECK = 0.02  # Of the largest piece's area. One speck would stretch the subject
 # A piece needs an outline, where its contrast climbs this many times the faintest within 5 pixels,
 # for this many pixels and this share of its perimeter. A gradient has none, and noise too little.
 STEEP, SHORTEST_OUTLINE, OUTLINED = 1.5, 20, 0.2
+# A piece that touches the frame, keeps within this share of the height from its top or bottom, and
+# is this many times as wide as tall, is a floor or a sky.
+STRIP_REACH, STRIP_SHAPE = 1 / 3, 2
+DETAIL = 24  # A step within 5 pixels that is seen at a glance, unlike grain or a soft shadow.
 SMOOTHING = 4  # How far the smoothing of an outline reaches. More would round off corners.
 FINEST = 4  # A small subject's mask is up to this much finer, or rounding would change its box.
 
@@ -49,9 +53,19 @@ def subject_mask(rgb: RGB, method: MaskMethod = "contrast") -> NDArray[np.bool_]
     return _METHODS[method](rgb)
 
 
-def _contrast(rgb: RGB) -> Bits:
+def subject_and_clutter(rgb: RGB, method: MaskMethod) -> tuple[Bits, float]:
+    """The mask, and the share of the frame outside it that holds detail, and so is not empty."""
+    small = _working_copy(rgb)  # Made once, since it takes most of the time.
+    mask = _contrast(small) if method == "contrast" else subject_mask(rgb, method)
+    image = cv2.GaussianBlur(small, (5, 5), 0)
+    steps = _difference(cv2.dilate(image, square(2)), cv2.erode(image, square(2)))
+    subject = cv2.resize(mask * np.uint8(255), image.shape[1::-1]) > 0
+    void = ~grown(subject, SMOOTHING + 1)
+    return mask, float((steps[void] > DETAIL).mean()) if void.any() else 0.0
+
+
+def _contrast(sharp: Array) -> Bits:
     """What stands out from a smooth ground. No step tells left from right."""
-    sharp = _working_copy(rgb)
     image = cv2.GaussianBlur(sharp, (5, 5), 0, borderType=cv2.BORDER_REPLICATE)
     height, width = image.shape[:2]
     samples = _sampled(image)
@@ -60,7 +74,8 @@ def _contrast(rgb: RGB) -> Bits:
     smooth = cv2.resize(_ground(samples), (CELLS, height))
     # A floor or a sky is ground, unless there is nothing else to see.
     for ground in (_with_horizons(smooth, image), smooth):
-        mask = _standing_out(_difference(image, _resized(ground, width, height)), faintest)
+        contrast = _difference(image, _resized(ground, width, height))
+        mask = _standing_out(contrast, faintest, strips_are_ground=ground is not smooth)
         if mask.any():
             break
     return mask
@@ -133,7 +148,7 @@ def _with_horizons(ground: Array, image: Array) -> Array:
     return cv2.add(ground, rows, dtype=cv2.CV_8U)
 
 
-def _standing_out(contrast: Array, faintest: float) -> Bits:
+def _standing_out(contrast: Array, faintest: float, strips_are_ground: bool) -> Bits:
     """The subject in a map of each pixel's contrast with the ground."""
     # A hairline around the picture would be filled like any other outline.
     for side in (contrast, contrast[::-1], contrast.T, contrast.T[::-1]):
@@ -143,7 +158,7 @@ def _standing_out(contrast: Array, faintest: float) -> Bits:
     level = int(max(faintest, min(_otsu(contrast), max(uneven, WEAKEST * int(contrast.max())))))
     highest = cv2.dilate(contrast, square(2))
     steep = highest - cv2.erode(contrast, square(2)) > int(STEEP * faintest)
-    body = _outlined_pieces(closed(contrast > level, 1), steep)
+    body = _outlined_pieces(closed(contrast > level, 1), steep, strips_are_ground)
     if not body.any():
         return body
     # The true outline lies halfway up each edge, wherever the threshold cut it.
@@ -171,11 +186,12 @@ def _traced(cover: Array) -> Bits:
     return mask
 
 
-def _outlined_pieces(bits: Bits, steep: Bits) -> Bits:
+def _outlined_pieces(bits: Bits, steep: Bits, strips_are_ground: bool) -> Bits:
     """The pieces that have an outline and are no specks, filled."""
     edges, _ = cv2.findContours(bits.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     kept, largest = [], 0.0
-    for edge in sorted(edges, key=cv2.contourArea, reverse=True):
+    things = [edge for edge in edges if not _is_strip(edge, *bits.shape)]
+    for edge in sorted(things if strips_are_ground else edges, key=cv2.contourArea, reverse=True):
         if (area := cv2.contourArea(edge)) < SPECK * largest:
             break
         points: Array = edge[:, 0]
@@ -184,6 +200,13 @@ def _outlined_pieces(bits: Bits, steep: Bits) -> Bits:
             kept.append(edge)
             largest = max(largest, area)
     return _filled(kept, bits.shape)
+
+
+def _is_strip(edge: Array, height: int, width: int) -> bool:
+    left, top, across, down = cv2.boundingRect(edge)
+    touches = min(left, top, width - left - across, height - top - down) == 0
+    reach = min(top + down, height - top) / height
+    return touches and reach < STRIP_REACH and across > STRIP_SHAPE * down
 
 
 def _filled(edges: Sequence[Array], shape: tuple[int, ...]) -> Bits:
@@ -246,7 +269,7 @@ def _dark(rgb: RGB) -> Bits:
 
 
 _METHODS: dict[MaskMethod, Callable[[RGB], Bits]] = {
-    "contrast": _contrast,
+    "contrast": lambda rgb: _contrast(_working_copy(rgb)),
     "saliency": _saliency,
     "edges": _edges,
     "dark": _dark,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from provise.tools.vtl.components import VALUES
 from provise.tools.vtl.composition import AVERSE_OFFSET
-from provise.tools.vtl.glossary import BASIN_TERMS, VALUE_TERMS
+from provise.tools.vtl.glossary import BASIN_TERMS, COLLAPSE, VALUE_TERMS
 from provise.verification.figures import (
     Figures,
     Summaries,
@@ -15,7 +15,8 @@ from provise.verification.figures import (
 )
 
 _SYMBOLS = {name: label for name, (label, _) in VALUE_TERMS.items()}
-_BASINS = f"Basins: {'; '.join(f'{name} is {words}' for name, words in BASIN_TERMS.items())}."
+_KEY = "; ".join(f"{name} is {words}" for name, words in BASIN_TERMS.items())
+_BASINS = f"B0 to B3 count the images by where the subject lies: {_KEY}."
 
 
 def _signed(name: str) -> str:
@@ -23,7 +24,7 @@ def _signed(name: str) -> str:
 
 
 def _habits(sets: dict[str, Figures]) -> ToolTable:
-    heading = ["generator", "measured", "no result", "collapse rate", "B0", "B1", "B2", "B3"]
+    heading = ["generator", "measured", "no result", "collapse rate", *BASIN_TERMS]
     rows = [[*heading, "void starved", "frame left empty"]]
     for name, found in sets.items():
         counts = map(str, (found["measured"], found["not_measured"]))
@@ -31,10 +32,8 @@ def _habits(sets: dict[str, Figures]) -> ToolTable:
         starved = cell({"rate": found["void_starvation_rate"]}, "rate", ".0%")
         rows.append([name, *counts, collapse, *basins, starved, cell(found, "empty_share", ".0%")])
     notes = [
-        "The collapse rate is the share of measured images with a hard or soft radial collapse "
-        "(a centred subject with even emptiness around it), with its 95% interval. It goes by our "
-        "cues of shape, and not by the author's diagnosis. An image with no result is in no "
-        "figure.",
+        f"The collapse rate is the share of measured images that show {COLLAPSE}, with its 95% "
+        "interval. An image with no result is in no figure.",
         *left_out_notes(sets),
         _BASINS,
     ]

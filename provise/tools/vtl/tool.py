@@ -28,10 +28,14 @@ from provise.verification.tool import tool
 class Vtl(ReportedTool):
     name, title, scorer, step = "vtl", "VTL", "vtl", Kernel
     about = (
+        "VTL measures where each image's subject lies and how much of the frame it leaves empty. "
+        f"The headline is how often an image shows radial collapse: {glossary.COLLAPSE}."
+    )
+    credit = (
         "The five values are Russell Parrish's 2025 VTL kernel, not his later one. His script is "
         "under the MIT licence, his essay reserves all rights, and his repository's general terms "
         "are CC BY-NC-ND with limits on AI use: check them for your purpose. The sign of Δx, the "
-        "default mask, and the thresholds of basins and signatures are ours, and uncalibrated."
+        "default mask, and the thresholds of basins and of collapse are ours."
     )
     columns = staticmethod(figures.columns)
     explained = staticmethod(glossary.explained)

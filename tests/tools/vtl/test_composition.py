@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from provise.tools.vtl.composition import averse, composition
 
 Y, X = (np.mgrid[:400, :400] + 0.5) / 400
-CUES = ("small_offset", "symmetric_void", "central_peak", "one_piece", "empty_rim")
+CUES = ("small_offset", "symmetric_void", "central_peak", "one_piece", "empty_rim", "plain_void")
 masks = arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=24)).filter(np.any)
 
 
@@ -59,9 +59,10 @@ def test_right_and_down_are_positive_in_shares_of_their_own_side():
     ("mask", "basin", "diagnosis"),
     [
         (disc(0.54, 0.3), "B0", "radial_collapse"),
-        (disc(0.5, 0.1), "B0", "balanced"),
+        (disc(0.5, 0.1), "B0", "radial_collapse"),
+        (box(0, 1), "B0", "balanced"),
         (disc(0.1, 0.05) | disc(0.9, 0.05), "B0", "centred_anti_collapse"),
-        (disc(0.56, 0.2), "B1", "balanced"),
+        (disc(0.56, 0.2), "B1", "radial_collapse"),
         (disc(0.36, 0.2), "B2", "moderate_asymmetry"),
         (disc(0.34, 0.2), "B3", "strong_asymmetry"),
         (box(0.55, 1), "B1", "strong_asymmetry"),
@@ -77,16 +78,14 @@ def test_basins_and_diagnoses(mask, basin, diagnosis):
     ("mask", "missing", "collapse"),
     [
         (disc(0.5, 0.2), set(), "hard"),
-        (disc(0.56, 0.15), {"symmetric_void"}, "hard"),
-        (disc(0.4, 0.08) | disc(0.6, 0.07), {"one_piece"}, "hard"),
-        (disc(0.4, 0.07) | disc(0.6, 0.09), {"symmetric_void", "one_piece"}, "soft"),
-        (
-            box(0.4, 0.6, 0.3, 0.5) | box(0.4, 0.6, 0, 0.1),
-            {"symmetric_void", "one_piece", "empty_rim"},
-            "borderline",
-        ),
-        (disc(0.59, 0.15), {"small_offset", "symmetric_void"}, "none"),
-        (disc(0.5, 0.38), {"central_peak"}, "none"),
+        (disc(0.5, 0.42), set(), "hard"),
+        (disc(0.56, 0.15), {"symmetric_void"}, "soft"),
+        (box(0.3, 0.7, 0.2, 1), {"symmetric_void"}, "soft"),  # A portrait stands on the edge.
+        (disc(0.35, 0.06) | disc(0.5, 0.06) | disc(0.65, 0.06), {"one_piece"}, "none"),
+        (disc(0.61, 0.15), {"small_offset", "symmetric_void"}, "none"),
+        (box(0.4, 0.6, 0.2, 0.4), {"small_offset", "symmetric_void"}, "none"),
+        (box(0, 1, 0.3, 0.7), {"empty_rim"}, "none"),
+        (disc(0.5, 0.42) & ~disc(0.5, 0.3), {"central_peak"}, "none"),
         (box(0, 1), {"central_peak", "empty_rim"}, "none"),
     ],
 )
@@ -95,6 +94,16 @@ def test_collapse_is_graded_by_its_cues(mask, missing, collapse):
     assert found.cues == tuple(cue for cue in CUES if cue not in missing)
     assert found.collapse == collapse
     assert (f"{collapse}_collapse" in found.signatures) == (collapse != "none")
+
+
+def test_a_centred_subject_among_clutter_has_not_collapsed():
+    assert composition(disc(0.5, 0.2), clutter=0.5).collapse == "none"
+
+
+@given(masks)
+def test_there_is_one_verdict(mask):
+    found = composition(mask)
+    assert (found.diagnosis == "radial_collapse") == (found.collapse != "none")
 
 
 def test_void_at_the_rim_does_not_end_starvation():

@@ -1,3 +1,4 @@
+import csv
 import json
 import math
 from pathlib import Path
@@ -117,6 +118,25 @@ def test_photos_mirrored_and_halved(shared):
     assert np.abs(whole[:, 0]).max() > 0.05
     assert mirrored[:, 0] == pytest.approx(-whole[:, 0], abs=0.002)
     assert np.median(np.abs(halved - whole), axis=0).max() < 0.02
+
+
+def test_the_verdict_agrees_with_clear_cases_that_it_was_not_tuned_to(shared):
+    with (Path(__file__).parents[1] / "labels/collapse.csv").open() as file:
+        cases = [row for row in csv.DictReader(file) if row["half"] == "held_out"]
+    cases.append({"image": "avt/dall-e/p11.jpg", "collapsed": "1"})  # Large, round and central.
+    run = provise.verify("vtl", write_rows("t.jsonl", cases), images=shared / "data/generated")
+    said = {row["id"]: row["diagnosis"] == "radial_collapse" for row in run.images}
+    *agreed, large = (said[case["image"]] == (case["collapsed"] == "1") for case in cases)
+    print(f"{sum(agreed)} of {len(agreed)} agree")
+    assert large
+    assert np.mean(agreed) >= 0.85
+
+
+def test_a_strip_of_floor_is_no_part_of_the_subject():
+    image = disc(0.5, 0.15)
+    image[-len(image) // 8 :, len(image) // 3 :] = 0
+    (entry,) = provise.verify("vtl", save("a.png", image)).images
+    assert values(entry) == pytest.approx(closed_form(0.5, 0.15), abs=0.03)
 
 
 def test_the_drawings_of_any_run_can_be_measured():
