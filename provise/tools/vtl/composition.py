@@ -89,7 +89,7 @@ def composition(mask: Bits, clutter: float = 0) -> Composition | None:
         return inside / ((x2 - x1) * (y2 - y1) * pixels.size)
 
     ends = ((0, MARGIN), (1 - MARGIN, 1))
-    beside = max(covered(*end, 0.25, 0.75) for end in ends)
+    beside = max(covered(x1, x2, 0.25, 0.75) for x1, x2 in ends)
     above_or_below = min(covered(0, 1, *end) for end in ends)
     centre = covered(0.25, 0.75, 0.25, 0.75)
     around = (4 * area / pixels.size - centre) / 3
