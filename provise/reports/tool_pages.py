@@ -59,7 +59,9 @@ class ToolPage:
 
     def files(self) -> Iterator[tuple[str, str]]:
         for table in filter(None, (section.table for section in self.sections)):
-            yield from replace(table, notes=[*table.notes, self.tool.credit or self.tool.about]).files()
+            yield from replace(
+                table, notes=[*table.notes, self.tool.credit or self.tool.about]
+            ).files()
         rows = [
             {"run": name} | {key: _flat(value) for key, value in row.items()}
             for name, (_, run) in self.runs.items()

@@ -58,7 +58,7 @@ def score_images(
     warn_if_unscorable(plan)
     tool.connect()
     caller = supplier(supplied, paths, judge.budget if judge else Budget())
-    job = Job(plan, caller, judge, name=name)
+    job = Job(plan, caller, judge, facts={"name": name})
     return execute(job, out, progress, partial(tool_figures, tool=tool))
 
 
