@@ -32,7 +32,7 @@ def _write_wall_check(folder: Path) -> None:
 def demo(*, out: FilePath = "runs/demo", progress: bool = True) -> dict[str, Run]:
     """Run `synth` with each of the controls, which are not models, and report on them.
 
-    The report also shows the noisy control as a system with rounds and a vote, and in text.
+    The report also shows the noisy control as a system with rounds, and in text.
 
     Args:
         out: The folder for the runs, and for `report/index.html`.
@@ -60,7 +60,7 @@ def demo(*, out: FilePath = "runs/demo", progress: bool = True) -> dict[str, Run
         _write_wall_check(checks)
         # These are in the report, for its systems and its comparison of showing with telling.
         further = [
-            ask("control:noisy", rounds=2, vote=3, protocols=checks, out=home / "noisy-system"),
+            ask("control:noisy", rounds=3, protocols=checks, out=home / "noisy-system"),
             ask("control:noisy,seed=1", answer="text", out=home / "noisy-text"),
         ]
     write_report([each.path for each in (*runs.values(), *further)], home / "report")

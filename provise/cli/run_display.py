@@ -85,6 +85,8 @@ def _notes(summary: Summary, folder: Path) -> Iterator[str]:
             f"{summary['no_answer']} of {summary['results']} replies had no readable answer. "
             f"The commonest reason ({count}): {reason}"
         )
+    if summary.get("right_by_luck"):
+        yield luck_note(summary, "This run")
     if NEAR_FLOOR in used_marks(rows(summary)):
         yield f"{NEAR_FLOOR} {MARKS[NEAR_FLOOR]}."
     if (share := summary.get("registered_share")) is not None and 100 - share >= _NOTABLE:
@@ -95,6 +97,13 @@ def _notes(summary: Summary, folder: Path) -> Iterator[str]:
     if "tool" not in summary:
         yield from _coded(summary.get("state_share"))
     yield from system[2:]
+
+
+def luck_note(summary: Summary, who: str) -> str:
+    return (
+        f"{who} has {summary['right_by_luck']} right answers that do not show the true state. "
+        f"Without them, its faithful score is {number(summary['faithful_score'])}."
+    )
 
 
 def _coded(state_share: float | None) -> Iterator[str]:
@@ -164,14 +173,15 @@ def _show_changes(changes: Sequence[Mapping[str, Any]]) -> None:
 
 
 def show_runs(summaries: Mapping[str, Summary]) -> None:
-    """Runs of one benchmark, side by side, each score with its 95% interval."""
+    """Runs of one benchmark, side by side."""
     table, used = new_table(["task"], ["floor", *summaries]), set[str]()
     for alike in zip(*map(rows, summaries.values()), strict=True):
-        figures = [f"{number(row.score)}{row.marks:1}{span(row.interval, 0):>7}" for row in alike]
+        figures = [f"{number(row.score)}{row.marks:1}" for row in alike]
         table.add_row(_title(alike[0]), number(alike[0].floor), *figures, style=_style(alike[0]))
         used.update(*(row.marks for row in alike))
+    spans = (span(summary["overall_interval"], 0) for summary in summaries.values())
+    table.add_row("  95% interval", "", *spans)
     console().print(table)
-    say("Each score has its 95% interval beside it.")
     say(" ".join(f"{mark} {meaning}." for mark, meaning in MARKS.items() if mark in used))
 
 

@@ -40,7 +40,7 @@ def demo(
 ) -> None:
     """Run the built-in benchmark with controls. Needs no key."""
     from provise.baselines.controls import CONTROLS
-    from provise.cli.run_display import show_runs
+    from provise.cli.run_display import luck_note, show_runs
 
     runs, page = provise.demo(out=out), out.expanduser() / "report" / "index.html"
     if as_json:
@@ -50,6 +50,7 @@ def demo(
         say("\nThese are controls, not models. They show that the harness reads what is drawn:")
         say("\n".join(f"  {name:7} {what}" for name, what in CONTROLS.items()))
         show_runs({name: finished.summary for name, finished in runs.items()})
+        say(luck_note(runs["lucky"].summary, "The lucky control"))
         say(f"The report shows every drawing and how it was read: {page.resolve().as_uri()}")
         say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:")
         say(f"  {_REAL_MODEL}", "bold")

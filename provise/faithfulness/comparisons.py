@@ -27,13 +27,14 @@ SAME_SHAPE = 0.75  # The same, for two shapes on one centre. It allows sides 13%
 WELL_PLACED = 0.8  # Of the share of a piece that the best placement has inside the space.
 SAME_RATIO = 1.2  # By how much the ratio of two bars may be off.
 CLEARLY_NEARER = 0.15  # Of the scene's range of depths.
+SIDE_BY_SIDE = 0.1  # Of the image's width.
 IN_ORDER = 0.8  # The share of such pairs of places that a depth map must have in order.
 IN_VIEW = 0.06  # How far a thing may be from its place in a new view.
 SAME_COLOUR = 20  # A distance in OpenCV's 8-bit Lab, with lightness at a third.
 SAME_BEARING = 30  # Degrees: an hour of the clock.
 SAME_PLAN = 0.25  # How far a dot may be off, in the things' mean distance from their centre.
 _PATH_POINTS = 100
-_FEWEST_PAIRS = 50
+_FEWEST_PAIRS = 20
 _SHEET = np.empty((384, 384), bool)  # Regions are compared on this grid.
 
 
@@ -143,16 +144,19 @@ def to_scale(drawn: Array, true: Array) -> Mismatch | None:
 
 
 def in_depth_order(drawn: Array, true: RGB) -> Mismatch | None:
-    """Places that are clearly nearer are brighter. That must also hold among places in one row,
-    since a plain slope from top to bottom has most of a scene in order."""
+    """Places that are clearly nearer are brighter. That must also hold for places side by side,
+    where things stand out, since a map of any empty room has most of a scene in order."""
     nearness = resize(true[..., 0], *drawn.shape[::-1]).astype(np.float32)
     gap = CLEARLY_NEARER * float(np.ptp(nearness))
     steps = cv2.morphologyEx(nearness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     nearness[(steps > gap) | np.isnan(drawn)] = np.nan  # An outline may lie a little off.
-    in_rows = np.array([nearness, drawn])
-    for places in (in_rows[:, ::2, ::2].reshape(2, 1, -1), in_rows):
-        wanted, shown = places[..., None] - places[:, :, None]
-        in_order = shown[wanted > gap] > 0
+    maps = np.array([nearness, drawn])
+    spread = maps[:, ::2, ::2].reshape(2, -1)
+    anywhere = (spread[..., None] - spread[:, None]).reshape(2, -1)
+    shifts = range(1, round(SIDE_BY_SIDE * drawn.shape[1]) + 1)
+    beside = np.hstack([(maps[..., n:] - maps[..., :-n]).reshape(2, -1) for n in shifts])
+    for wanted, shown in (anywhere, beside):
+        in_order = (wanted * shown)[np.abs(wanted) > gap] > 0
         if len(in_order) >= _FEWEST_PAIRS and in_order.mean() < IN_ORDER:
             return Mismatch("wrong_order")
     return None

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from provise.core.answers import Boolean, Count
+from provise.drawings.alignment import Scene
 from provise.drawings.bars import Bars
 from provise.drawings.bearings import Offset
 from provise.drawings.depth import DepthMap
@@ -34,6 +35,7 @@ VIEW_GRID = (128, 96)
 class DrawnState:
     """Places are in 0–1 of the source. It is small, as it waits through any further rounds."""
 
+    source_frame: tuple[float, ...] | None = None  # The source's box, in 0–1 of the drawing.
     counted: Array | None = None  # The centre of each marker.
     places: dict[str, Array] | None = None  # By the name of the thing.
     path: Array | None = None
@@ -63,6 +65,9 @@ def drawn_state(reading: Reading, marks: Mapping[str, str]) -> DrawnState:
 def _on_scene(values: list[object]) -> Iterator[tuple[str, Any]]:
     for value in values:
         match value:
+            case Scene():
+                corners = value.in_drawing(np.array([(0.0, 0.0), (1, 1)])) / size_of(value.drawn)
+                yield "source_frame", tuple(corners.round(4).ravel().tolist())
             case Markers() if any(isinstance(other, Count) for other in values):
                 yield "counted", value.marks.scene.in_source(value.circles[:, :2])
             case MarkedThings():

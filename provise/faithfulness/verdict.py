@@ -25,19 +25,20 @@ def faithfulness(
     state: DrawnState | None, answer: Answer, verdict: Verdict, sample: Sample
 ) -> dict[str, Any]:
     """A result's `faithful`, `flaw` and `reward`. There is no `state` for a code, or for words."""
-    found = []
-    if state:
-        found = list(_as_place(answer, verdict, sample))
-    if state and not found and sample.target.geometry:
+    if state is None:
+        return {"reward": verdict.score}
+    found = list(_as_place(answer, verdict, sample))
+    if not found and sample.target.geometry:
         true = true_geometry(sample)
         found = [*_on_scene(state, true, sample), *_new_picture(state, true, sample)]
     if not found:
         return {"reward": verdict.score}
     mismatch = next(filter(None, found), None if verdict.passed else Mismatch("wrong_answer"))
+    fields = {"faithful": mismatch is None, "source_frame": state.source_frame}
     if mismatch is None:
-        return {"faithful": True, "reward": verdict.score}
+        return fields | {"reward": verdict.score}
     reward = 0 if verdict.passed else PARTIAL_CREDIT * mismatch.nearness
-    return {"faithful": False, "flaw": mismatch.flaw, "reward": reward}
+    return fields | {"flaw": mismatch.flaw, "reward": reward}
 
 
 def true_geometry(sample: Sample) -> Geometry:

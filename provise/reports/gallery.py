@@ -19,6 +19,7 @@ from provise.reports.reported_run import ReportedRun
 from provise.reports.score_rows import OUTCOMES, WRONG
 from provise.reports.shown_answers import findings, given_points, shown
 from provise.reports.tool_extras import explained
+from provise.reports.true_state import true_state
 from provise.reviews.audit import DIFFERENCES
 from provise.store.records import Attempt, Result
 from provise.vision.threads import opencv_on_one_thread
@@ -213,6 +214,11 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}
     if drawing:
         present["drawing"] = file = images.copy(drawing)
+        if file and result.faithful is not None:
+            present |= {
+                "size": images.size(file),
+                "state": true_state(entry.sample, result, images),
+            }
         if file and result.places:
             places = (
                 {"label": label, **(shown(place, entry.sample.question) or {})}

@@ -69,9 +69,9 @@ class Leaderboard:
 def load_leaderboards(paths: Sequence[Path]) -> list[Leaderboard]:
     """Those that hold only a tool's measurements come last."""
 
-    def order(run: ReportedRun) -> tuple[bool, bool, bool, float]:
-        score = run.overall.score
-        return run.is_system, run.role == "control", score is None, -(score or 0)
+    def order(run: ReportedRun) -> tuple[bool, bool, bool, float, int]:
+        score, lucky = run.overall.score, run.summary.get("right_by_luck", 0)
+        return run.is_system, run.role == "control", score is None, -(score or 0), lucky
 
     by_data: dict[str, list[ReportedRun]] = {}
     for run in load_runs(list({path.resolve(): path for path in paths}.values())):

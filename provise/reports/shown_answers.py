@@ -20,7 +20,7 @@ def _outlines(pixels: np.ndarray) -> list[np.ndarray]:
     return [(cv2.approxPolyDP(line, _SMOOTHING, True)[:, 0] + 0.5) / _MASK_SIDE for line in found]
 
 
-def _shape(kind: str, *lines: Any) -> dict[str, Any]:
+def shape(kind: str, *lines: Any) -> dict[str, Any]:
     """Coordinates are thousandths of the source's width and height."""
     return {
         "kind": kind,
@@ -36,17 +36,17 @@ def shown(plain: Any, question: Question) -> dict[str, Any] | None:
         case {"counts": _}:
             pixels = run_length_pixels(plain)
             words = f"a region, {pixels.mean():.1%} of the image"
-            return {"words": words, "shape": _shape("area", *_outlines(pixels))}
+            return {"words": words, "shape": shape("area", *_outlines(pixels))}
         case [[x, y], *rest] if question.kind == "polyline":
             words = f"a path from {_place(x, y)} to {_place(*plain[-1])}"
-            return {"words": words, "shape": _shape("path", plain)}
+            return {"words": words, "shape": shape("path", plain)}
         case [[x, y], *rest]:
             words = f"{len(plain)} points" if rest else f"the point {_place(x, y)}"
-            return {"words": words, "shape": _shape("points", plain)}
+            return {"words": words, "shape": shape("points", plain)}
         case [x1, y1, x2, y2]:
             corners = [[x1, y1], [x2, y1], [x2, y2], [x1, y2]]
             words = f"a box from {_place(x1, y1)} to {_place(x2, y2)}"
-            return {"words": words, "shape": _shape("area", corners)}
+            return {"words": words, "shape": shape("area", corners)}
         case _:
             return {"words": _words(plain, question)}
 

@@ -175,6 +175,9 @@ class Result(Record):
     faithful: bool | None = Field(None, description="Whether the drawn state is the true one.")
     flaw: Flaw | None = Field(None, description="How it differs from the true one.")
     reward: float | None = Field(None, description="The score, held to the drawn state.")
+    source_frame: tuple[float, ...] | None = Field(
+        None, description="The source's box in 0–1 of a drawing whose state was checked."
+    )
     truth: JsonValue = None
     metric: str
     details: dict[str, float] = Field(default_factory=dict)

@@ -71,7 +71,9 @@ def likenesses(items, known):
     for word in sorted(set.union(*theirs) - set.intersection(*theirs)):
         yield np.equal.outer([word in one for one in own], [word in other for other in theirs])
     if "start_point" in items[0].question.hints:
-        starts = [np.array([i.question.hints["start_point"] for i in some]) for some in (items, known)]
+        starts = [
+            np.array([i.question.hints["start_point"] for i in some]) for some in (items, known)
+        ]
         apart = np.linalg.norm(starts[0][:, None] - starts[1], axis=2)
         yield from (np.exp(-((apart / width) ** 2)) for width in (0.05, 0.1, 0.2))
 
@@ -104,7 +106,7 @@ def side_of(item):
 
 
 def by_warp(training, items):
-    """Crop, shift, shear or mirror the source, as paid best for the question's `left` or `right`."""
+    """Crop, shift, shear or mirror the source, as paid best for `left` and for `right`."""
     rng, best = np.random.default_rng(0), {}
     every = list(product((0.8, 1, 1.3), (-0.25, 0, 0.25), (-1.5, 0, 1.5), (1, -1)))
     for side in ("left", "right"):

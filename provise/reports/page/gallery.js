@@ -56,7 +56,7 @@ function source(sample, read) {
 }
 
 const drawing = (result) =>
-  picture(result.drawing, "The drawing", result.places && overlay(result.size, { places: result.places }));
+  picture(result.drawing, "The drawing", result.size && overlay(result.size, { places: result.places, truth: result.state }));
 
 const captioned = (content, caption, name = false) =>
   h("figure", { class: name }, content, h("figcaption", {}, caption));
@@ -74,9 +74,11 @@ function who(result, ...below) {
       h("span", {}, h("b", {}, run.label),
         h("small", {}, [role, repeat, ...below].filter(Boolean).join(" · ")))),
     h("span", { class: "badges" }, badge(result.outcome),
+      lucky(result) && h("span", { class: "badge disputed" }, "By luck"),
       disputed(result) && h("span", { class: "badge disputed" }, "≠ Disputed")));
 }
 
+const lucky = (result) => result.outcome === "correct" && result.state?.faithful === false;
 const disputed = (result) => (result.labels ?? []).some((label) => label.kind);
 
 // What a reviewer saw, as a fact.
@@ -109,6 +111,7 @@ function readings(result) {
 // Filters beyond a result's own outcome: their words, and their tests.
 const GROUPS = {
   wrong: ["Wrong (incorrect, no answer or refused)", (result) => wrong.includes(result.outcome)],
+  lucky: ["Right by luck", lucky],
   retried: ["Took more than one round", (result) => result.rounds?.length > 1],
   disputed: ["Disputed by a reviewer", disputed],
 };
@@ -140,6 +143,7 @@ function card(result, params) {
     h("div", { class: "body" }, who(result, sample.task),
       h("p", { class: "question" }, sample.question || sample.id),
       facts(...readings(result).slice(0, 2).concat((result.labels ?? []).map(reviewed)).map((fact) => fact.slice(0, 2)),
+        ["State", result.state?.faithful === false && result.state.words],
         ["Other run", other && (other.read?.words ?? other.reason)],
         ["Truth", sample.truth?.words], ["Protocol", result.generation])));
 }
@@ -228,6 +232,7 @@ function answer(sample, result, chosen) {
     const words = sample.truth?.shape ? "Read (solid) and truth (dashed)" : "What was read";
     seen.unshift(captioned(source(sample, result.read), words));
   }
+  if (result.state?.file) seen.push(captioned(picture(result.state.file, "The true state"), "The true depth map"));
   for (const label of (result.labels ?? []).filter((each) => each.drawn?.shape)) {
     seen.push(captioned(source(sample, label.drawn), `What ${label.reviewer} saw`));
   }
@@ -238,6 +243,7 @@ function answer(sample, result, chosen) {
     "drawing" in result && drawing(result),
     result.text && h("pre", { tabindex: 0 }, result.text),
     facts(...readings(result), ...(result.labels ?? []).map(reviewed),
+      ["State", result.state?.words, result.state?.shape ? "The true state is dashed over the drawing." : result.state?.note],
       ["Answer by", ANSWERERS[result.answered_by],
         "agreement" in result && `${Math.round(100 * result.agreement)}% of the vote agrees.`],
       ["Alignment", result.registered === false && "The generator redrew the scene, so positions are less exact."],

@@ -9,6 +9,7 @@ from provise.reports.section import Section
 from provise.reports.sections.breakdown import by_field
 from provise.reports.sections.caveats import caveats
 from provise.reports.sections.differences import differences
+from provise.reports.sections.flaws import flaws
 from provise.reports.sections.paper_ranking import paper_ranking
 from provise.reports.sections.parser_audit import parser_audit
 from provise.reports.sections.score_tables import by_task, costs, leaderboard
@@ -18,6 +19,7 @@ from provise.reports.sections.two_readings import two_readings
 _SECTIONS = (
     leaderboard,
     by_task,
+    flaws,
     paper_ranking,
     two_readings,
     by_field,

@@ -103,6 +103,9 @@ def _certainty(board: Leaderboard) -> Section:
 def _failures(run: ReportedRun) -> str:
     name, counts = sentence("<b>{}</b>", run.full_label), run.overall.counts
     if not (wrong := run.summary["wrong"]):
+        if lucky := run.summary.get("right_by_luck"):
+            link = Cell(f"{lucky:,} are right by luck", run.link(outcome="lucky"))
+            return sentence("{} has no wrong answers, but {}.", name, link)
         return sentence("{} has no wrong answers.", name)
     total = Cell(f"{wrong:,}", run.link(outcome="wrong"))
     words = sentence("{} gets {} of {:,} wrong", name, total, wrong + counts["correct"])
