@@ -17,6 +17,7 @@ from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.core.schema import Record
 from provise.drawings.alignment import SIDE
+from provise.language.rules import understood
 from provise.reviews.label_answers import PLACES, read_drawn
 from provise.reviews.reviewed_run import ReviewedDrawing
 from provise.store.labels import Key, Label, LabelFile
@@ -134,14 +135,22 @@ class ReviewItem:
             shown["overlay"] = _overlay(drawing.result.prediction, self._kind)
         if drawing.image is None:
             return shown | {"text": drawing.result.text}
-        placed = bool(given) or entry in (*PLACES, "angle", "overlay")
+        placed = bool(given) or entry in (*PLACES, "point", "angle", "overlay")
         return shown | {"to_source": self._to_source(drawing.image, placed).tolist()}
 
     @property
     def _entry(self) -> str:
         if self._shows_overlay:
             return "overlay"
+        if self._kind == "points":
+            return "points" if self._asks_for_several else "point"
         return "angle" if self._kind == "direction" and self.metric not in _BY_NAME else self._kind
+
+    @property
+    def _asks_for_several(self) -> bool:
+        """By its words alone: the number of true points would give the answer away."""
+        meaning = understood(self.question)
+        return meaning is not None and meaning.form == "several_points"
 
     def _to_source(self, drawn: Path, needed: bool) -> np.ndarray:
         """From a click on the drawing to the source. The page shows it on both, as a check."""

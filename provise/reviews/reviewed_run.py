@@ -71,10 +71,6 @@ class ReviewedRun:
         self.benchmark = self.folder.benchmark()
         self.results = {(result.id, result.repeat): result for result in self.folder.results()}
         samples = {sample.question.id: sample for sample in self.benchmark.samples}
-        if lost := {name for name, _ in self.results} - samples.keys():
-            raise InputError(
-                f"{path} has a result for {min(lost)!r}, but not that sample. Restore the folder."
-            )
         self.by_result = {
             key: own
             for key, result in self.results.items()

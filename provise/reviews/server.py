@@ -17,7 +17,7 @@ from typing import Any
 
 from provise.core.errors import InputError, ProviseError
 from provise.core.files import read_bytes
-from provise.core.schema import validated
+from provise.core.schema import Record, validated
 from provise.reviews.review_items import ReviewerEntry
 from provise.reviews.session import Session
 
@@ -38,6 +38,10 @@ _HEADERS = {
 }
 _LONGEST_BODY = 1_000_000  # Bytes. A path of a thousand points takes 40,000.
 log = logging.getLogger(__name__)
+
+
+class _Undo(Record):
+    label: str | None = None
 
 
 class _Server(ThreadingHTTPServer):
@@ -101,22 +105,23 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too long for a label.")
             return
         body = self.rfile.read(int(length))
+        session = self.server.session
         if card := re.fullmatch(r"cards/([0-9]{1,9})", route):
-            self._save(int(card[1]), body)
+            self._change(
+                lambda: session.save(int(card[1]), validated(ReviewerEntry, json.loads(body)))
+            )
         elif route == "undo":
-            with self.server.lock:
-                self.server.session.undo()
-            self._send_state()
+            self._change(lambda: session.undo(validated(_Undo, json.loads(body)).label))
         elif route == "finish":
             self._send(HTTPStatus.OK, "application/json", b"{}")
             self.server.shutdown()
         else:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
 
-    def _save(self, number: int, body: bytes) -> None:
+    def _change(self, action: Callable[[], None]) -> None:
         try:
             with self.server.lock:
-                self.server.session.save(number, validated(ReviewerEntry, json.loads(body)))
+                action()
         except (ValueError, RecursionError) as error:
             self._refuse(HTTPStatus.BAD_REQUEST, f"Not saved: {error}")
         else:

@@ -11,7 +11,7 @@ from provise.core.files import read_bytes
 from provise.core.hashing import stable_seed
 from provise.reviews.review_items import ReviewerEntry, ReviewItem
 from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
-from provise.store.labels import editing, reviewer_file
+from provise.store.labels import Label, LabelFile, editing, reviewer_file
 
 USUAL_SAMPLE = 50
 
@@ -40,7 +40,16 @@ class Session:
     def state(self) -> dict[str, Any]:
         number = self._current
         card = None if number is None else {"number": number, **self.cards[number].shown()}
-        return self.progress | {"answering": self.cards[0].drawing is None, "card": card}
+        answering, history = self.cards[0].drawing is None, list(self._history())
+        return self.progress | {"answering": answering, "card": card, "history": history}
+
+    def _history(self) -> dict[str, tuple[LabelFile, Label]]:
+        """The labels, from the oldest, by names that no later label of the same card has."""
+        saved = [
+            (n, card.file, label) for n, card in enumerate(self.cards) if (label := card.label)
+        ]
+        saved.sort(key=lambda each: each[2].at or "")
+        return {f"{number} {label.at}": (file, label) for number, file, label in saved}
 
     def save(self, number: int, entry: ReviewerEntry) -> None:
         if number != self._current:
@@ -49,10 +58,12 @@ class Session:
         if self._current is None:
             self._when_done()
 
-    def undo(self) -> None:
-        if labelled := [(card.file, label) for card in self.cards if (label := card.label)]:
-            file, latest = max(labelled, key=lambda pair: pair[1].at or "")
-            file.remove(latest)
+    def undo(self, name: str | None) -> None:
+        """A page names its own label, which may be gone. With no name, the latest one goes."""
+        history = self._history()
+        if found := history.get(name or next(reversed(history), "")):
+            file, label = found
+            file.remove(label)
 
 
 @contextmanager

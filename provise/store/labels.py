@@ -65,14 +65,12 @@ class LabelFile:
                 label = validated(Label, row.values)
             self.labels[label.key] = label
 
-    def add(self, label: Label) -> None:
-        self._write([*self._without(label), label])
+    def add(self, *labels: Label) -> None:
+        """Each takes the place of any earlier one with its key."""
+        self._write([*self.labels.values(), *labels])
 
     def remove(self, label: Label) -> None:
-        self._write(self._without(label))
-
-    def _without(self, label: Label) -> list[Label]:
-        return [other for other in self.labels.values() if other.key != label.key]
+        self._write(other for other in self.labels.values() if other.key != label.key)
 
     def _write(self, labels: Iterable[Label]) -> None:
         kept = {label.key: label for label in labels}

@@ -8,10 +8,12 @@ from playwright.sync_api import expect
 
 import provise
 from tests.support.browser import chromium
+from tests.support.packages import record, write_package
 from tests.support.reviewing import (
     BAR,
     KINDS,
     PATH,
+    ask,
     drawn_run,
     near,
     package_of,
@@ -19,6 +21,9 @@ from tests.support.reviewing import (
     saved,
     serving,
 )
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +74,7 @@ def enter_the_truth(page, kind):
         case "choice":
             expect(page.get_by_role("button", name="B. <b>hat</b>")).to_be_visible()
             return press("b")
-        case "numbered" if page.locator(".list").count():
+        case "numbered" if page.get_by_role("button", name="B. four").count():
             return page.get_by_role("button", name="B. four").click()
         case "numbered":
             return page.get_by_role("button", name="4", exact=True).click()
@@ -167,8 +172,7 @@ def test_answering_makes_an_ordinary_run_across_a_restart(browser):
 
 def test_a_phone_can_label_and_a_double_click_labels_once(browser, tmp_path):
     run = drawn_run(tmp_path, ["boolean", "mask", "points"])
-    phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-    with serving(run) as server, opened(browser, server.url, **phone) as page:
+    with serving(run) as server, opened(browser, server.url, **PHONE) as page:
         for number in range(3):
             wait_for(page, number, 3)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -185,6 +189,123 @@ def test_a_phone_can_label_and_a_double_click_labels_once(browser, tmp_path):
     assert labels["secret-id-boolean"]["drawn"] is False
     assert labels["secret-id-mask"]["rejected"]
     assert near(labels["secret-id-points"]["drawn"], [[0.25, 0.2]])
+
+
+@contextmanager
+def answering(browser, bench, size=DESKTOP, **asked):
+    """A page on which ada answers into the folder `person`."""
+    with (
+        serving(bench, answer=True, out="person", **asked) as server,
+        opened(browser, server.url, **size) as page,
+    ):
+        expect(page.locator("#card")).to_be_visible()
+        yield page
+
+
+def answers():
+    return [label["drawn"] for label in saved("person/answers.jsonl").values()]
+
+
+def test_a_label_of_two_digits_is_typed_whole(browser):
+    slots = [{"label": str(number), "text": str(number)} for number in range(1, 13)]
+    records = [record(f"q{n}", answer="11", answer_type="choice", choices=slots) for n in range(4)]
+    with answering(browser, write_package("bench", records)) as page:
+        for number, keys in enumerate(("11", "1\n", "\n12"), 1):
+            page.keyboard.type(keys, delay=50)
+            wait_for(page, number, 4)
+    assert answers() == ["11", "1", "12"]
+
+
+def test_undo_takes_one_label_and_only_that_of_its_own_tab(browser):
+    with answering(browser, write_package("bench", [record(f"q{n}") for n in range(5)])) as page:
+        for number in (1, 2, 3):
+            page.get_by_role("button", name=str(number), exact=True).click()
+            wait_for(page, number, 5)
+        page.get_by_role("button", name="Undo").dblclick(delay=150)
+        wait_for(page, 2, 5)
+        with opened(browser, page.url) as other:
+            other.get_by_role("button", name="9", exact=True).click()
+            wait_for(other, 3, 5)
+        assert answers() == [1, 2, 9]
+        with page.expect_response("**/undo"):
+            page.get_by_role("button", name="Undo").click()
+    assert answers() == [1, 9]
+
+
+def test_on_a_phone_a_swipe_adds_nothing_to_a_path_and_save_is_in_reach(browser, tmp_path):
+    run = drawn_run(tmp_path, ["path"])
+    with serving(run) as server, opened(browser, server.url, **PHONE) as page:
+        wait_for(page, 0, 1)
+        for point in PATH:
+            page.touchscreen.tap(*place(page, *point))
+        expect(page.get_by_role("button", name="Save")).to_be_in_viewport(ratio=1)
+        (x, y), finger = place(page, 0.9, 0.5), page.context.new_cdp_session(page)
+        for kind, rise in (("Start", 0), ("Move", 40), ("Move", 120), ("End", None)):
+            points = [] if rise is None else [{"x": x, "y": y - rise}]
+            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        page.wait_for_function("() => scrollY > 0")
+        page.get_by_role("button", name="Save").click()
+        wait_for(page, 1, 1)
+    assert near(saved(run.path / "labels/ada.jsonl")["secret-id-path"]["drawn"], PATH)
+
+
+def test_finish_asks_about_a_path_that_is_not_saved(browser):
+    with answering(browser, package_of("bench", ["path"])) as page:
+        asked = []
+        page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+        click(page, *PATH)
+        page.get_by_role("button", name="Finish").click()
+        page.get_by_role("button", name="Save").click()
+        wait_for(page, 1, 1)
+        page.get_by_role("button", name="Finish").click()
+        expect(page.get_by_text("Finished")).to_be_visible()
+    assert asked == ["Your answer to this question is not saved. Finish without it?"]
+
+
+@pytest.mark.parametrize("out", [None, "person"])
+def test_answers_are_kept_when_the_limit_grows(browser, out):
+    options = {"answer": True, "tasks": "counting", "out": out}
+    with serving("synth", limit=1, **options) as first:
+        ask(first.url, "cards/0", {"drawn": 14})
+    with serving("synth", limit=2, **options) as second, opened(browser, second.url) as page:
+        wait_for(page, 1, 2)
+        page.get_by_role("button", name="13").click()
+        wait_for(page, 2, 2)
+    assert [result["prediction"] for result in second.ended.results] == [14, 13]
+    with serving("synth,seed=1", limit=2, **options | {"out": None}) as other_pictures:
+        assert other_pictures.labelled == 0
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_candidate_views_are_in_view_with_the_buttons(browser, size):
+    with answering(browser, "synth", size, tasks="navigation", limit=1) as page:
+        expect(page.locator(".other img")).to_have_count(4)
+        for each in page.locator("img, #controls button").all():
+            expect(each).to_be_in_viewport(ratio=0.99)
+
+
+def test_on_a_phone_the_key_of_a_code_is_in_view_with_the_drawing_and_buttons(browser, tmp_path):
+    run = drawn_run(tmp_path, ["choice"])
+    with serving(run) as server, opened(browser, server.url, **PHONE) as page:
+        expect(page.locator("#prompt")).to_contain_text("<b>hat</b>")
+        for each in page.locator(".drawing img, #prompt, #controls button").all():
+            expect(each).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_second_click_moves_the_point_of_a_question_about_one_object(browser):
+    fields = {"answer": [[0.5, 0.5]], "evaluation": {"metric": "point_distance"}}
+    records = [record(f"q{n}", question="Point to the red cup.", **fields) for n in range(2)]
+    with answering(browser, write_package("bench", records)) as page:
+        expect(page.locator("#how")).to_contain_text("Another click moves the point")
+        click(page, (0.2, 0.2), (0.5, 0.5))
+        page.keyboard.press("Enter")
+        wait_for(page, 1, 2)
+        page.get_by_role("button", name="Add more points").click()
+        click(page, (0.2, 0.2), (0.5, 0.5))
+        page.keyboard.press("Enter")
+        wait_for(page, 2, 2)
+    moved, both = answers()
+    assert (near(moved, [[0.5, 0.5]]), near(both, [[0.2, 0.2], [0.5, 0.5]])) == (True, True)
 
 
 def test_the_page_says_when_an_entry_was_not_saved(browser):

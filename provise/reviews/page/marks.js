@@ -27,6 +27,7 @@ const BOXED = ["box", "boxes"];
 export class Marks {
   // `lines` holds lists of points: one for each box or outline, and otherwise one in all.
   lines = [];
+  single = false; // Whether a click moves the last point, and adds none.
   #sheets = [];
 
   constructor(kind, given, changed) {
@@ -49,20 +50,24 @@ export class Marks {
       return point.map((value) => Math.min(1, Math.max(0, value)));
     };
     svg.classList.add("editable", this.kind);
-    if (this.kind === "points") { // A click, so that a finger can still scroll the page.
-      svg.onclick = (event) => event.detail < 2 && this.#extend(place(event));
-      return;
-    }
     const twoEnds = [...BOXED, "angle"].includes(this.kind);
+    // Points are clicks, and so are a finger's on a path: a swipe then still scrolls the page.
+    let byClicks = true;
+    svg.onclick = (event) => {
+      if (!byClicks || event.detail > 1) return;
+      if (this.single) this.lines.at(-1)?.pop();
+      this.#extend(place(event));
+    };
     svg.onpointerdown = (event) => {
-      if (event.button) return;
+      byClicks = this.kind === "points" || (!twoEnds && event.pointerType === "touch");
+      if (event.button || byClicks) return;
       svg.setPointerCapture(event.pointerId);
       if (twoEnds) this.lines = this.kind === "boxes" ? [...this.#withAtLeast(2), []] : [];
       this.#extend(place(event));
     };
     svg.onpointermove = (event) => {
       const line = this.lines.at(-1), point = place(event);
-      if (!svg.hasPointerCapture(event.pointerId) || !line?.length) return;
+      if (byClicks || !svg.hasPointerCapture(event.pointerId) || !line?.length) return;
       if (twoEnds) line.length = 1;
       if (apart(line.at(-1), point) > (twoEnds ? SHORTEST_DRAG : STEP)) this.#extend(point);
     };

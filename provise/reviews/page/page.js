@@ -7,17 +7,19 @@ const COMPASS = [
   ["front-left", "1"], ["front", "2"], ["front-right", "3"],
 ];
 const MARKED = {
+  point: "Click the place. Another click moves the point.",
   points: "Click each point.",
   box: "Drag from one corner of the box to the opposite one.",
   boxes: "Drag from corner to corner of each box.",
-  polyline: "Click the path's start, each turn and its end, or drag along it.",
-  mask: "Click or drag around the region.",
+  polyline: "Click the path's start, each turn and its end. A mouse can also drag along it.",
+  mask: "Click around the region. A mouse can also drag around it.",
   angle: "Drag from the tail of the arrow to its tip, or choose a direction.",
 };
 const KEY_NAMES = { enter: "Enter", backspace: "⌫", escape: "Esc" };
 const COUNT_BUTTONS = 15;
 
-let card = null, keys = new Map(), busy = false;
+let card = null, keys = new Map(), busy = false, unsaved = () => false;
+let undoable = null; // The labels that were there when this tab opened, and those that it saved.
 
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -40,7 +42,10 @@ function button(text, key, action, className = "") {
 }
 
 const row = (className, ...children) => make("div", { className }, ...children);
-const send = (entry) => request(`cards/${card.number}`, entry);
+const send = (entry) => request(`cards/${card.number}`, entry, (state) => {
+  undoable.push(state.history.at(-1));
+  return show(state);
+});
 const answer = (text, key, drawn) => button(text, key, () => send({ drawn }));
 
 function complain(text) {
@@ -63,13 +68,25 @@ async function request(route, body, then = show) {
   }
 }
 
+// One key can stand for a choice only if no label is a longer number, and there are enough keys.
 function choices() {
-  const letters = card.options.map((option) => option.label.toLowerCase());
-  const ownKeys = letters.every((letter) => /^[0-9a-wy]$/.test(letter)) && new Set(letters).size === letters.length;
-  return row("list", ...card.options.map(({ label, text }, n) => {
-    const key = ownKeys ? letters[n] : n < 9 && String(n + 1);
-    return answer(text === label || !text ? label : `${label}. ${text}`, key, label);
-  }));
+  const labels = card.options.map((option) => option.label.toLowerCase());
+  const ownKeys = labels.every((label) => /^[0-9a-wy]$/.test(label)) && new Set(labels).size === labels.length;
+  const numberKeys = labels.length < 10 && !labels.some((label) => /\d/.test(label));
+  const brief = card.options.every(({ label, text }) => label.length < 4 && (!text || text === label));
+  const list = row(brief ? "numbers" : "list", ...card.options.map(({ label, text }, n) =>
+    answer(text === label || !text ? label : `${label}. ${text}`, ownKeys ? labels[n] : numberKeys && String(n + 1), label)));
+  return ownKeys || numberKeys ? [list] : [list, typedLabel(labels)];
+}
+
+// It is saved as soon as it can be no other label. So 11 is saved at once, and 1 waits for Enter.
+function typedLabel(labels) {
+  const field = make("input", { placeholder: "Type its label", ariaLabel: "Type its label", autocomplete: "off" });
+  const text = () => field.value.trim().toLowerCase();
+  const save = () => text() && send({ drawn: card.options[labels.indexOf(text())]?.label ?? field.value });
+  field.oninput = () => labels.includes(text()) && labels.filter((label) => label.startsWith(text())).length === 1 && save();
+  for (const label of labels) keys.delete(label[0]);
+  return row("typed", field, button("Save", "enter", save, "main"));
 }
 
 const compass = () => row("compass", ...COMPASS.map((way) => way ? answer(...way, way[0]) : make("i")));
@@ -90,14 +107,15 @@ function marking(marks) {
   marks.changed = () => { save.disabled = marks.answer === undefined; };
   const tools = [button("Clear", "escape", () => marks.clear())];
   if (!["box", "angle"].includes(card.entry)) tools.unshift(button("Remove last", "backspace", () => marks.removeLast()));
+  if (card.entry === "point") tools[0] = button("Add more points", "n", () => { marks.single = false; $("how").textContent = MARKED.points; });
   if (card.entry === "mask") tools.unshift(button("Another part", "n", () => marks.newOutline()));
   if (card.entry === "boxes") tools.unshift(answer("There are none", "0", []));
-  return [row("tools", ...tools, save), ...(card.entry === "angle" ? [compass()] : [])];
+  return [row("tools marking", ...tools, save), ...(card.entry === "angle" ? [compass()] : [])];
 }
 
 function controls(marks) {
   switch (card.entry) {
-    case "choice": return [choices()];
+    case "choice": return choices();
     case "boolean": return [row("tools", answer("Yes, true", "y", true), answer("No, false", "n", false))];
     case "direction": return [compass()];
     case "count": return [
@@ -159,7 +177,10 @@ function end(title, text) {
 }
 
 async function showCard(answering) {
-  const marks = new Marks(card.overlay?.kind ?? card.entry, card.given, () => {});
+  const single = card.entry === "point";
+  const marks = new Marks(card.overlay?.kind ?? (single ? "points" : card.entry), card.given, () => {});
+  marks.single = single;
+  unsaved = () => document.querySelector("input")?.value || (!card.overlay && marks.lines.flat().length);
   if (card.overlay?.answer) marks.show(card.overlay.answer);
   const shown = figures(marks);
   $("card").hidden = true; // Until its pictures are there, so that nothing is labelled unseen.
@@ -171,6 +192,8 @@ async function showCard(answering) {
   $("question").textContent = card.question;
   $("prompt").textContent = answering ? "" : readable(card.prompt);
   $("asked").hidden = answering;
+  $("card").classList.toggle("coded", "to_source" in card && ["choice", "boolean", "direction"].includes(card.entry));
+  $("card").classList.toggle("many", shown[1].children.length > 0 && !(card.entry in MARKED));
   [$("ask").textContent, $("how").textContent, $("nothing").firstChild.textContent] = wording(answering);
   keys.set("x", $("nothing"));
   $("controls").replaceChildren(...controls(marks));
@@ -183,6 +206,7 @@ async function showCard(answering) {
 
 async function show(state) {
   card = state.card;
+  undoable = (undoable ?? state.history).filter((label) => state.history.includes(label));
   keys = new Map([["z", $("undo")]]);
   document.activeElement.blur();
   if (card) await showCard(state.answering);
@@ -190,14 +214,17 @@ async function show(state) {
   $("reviewer").textContent = state.reviewer;
   $("count").textContent = `${state.labelled} of ${state.total} done`;
   Object.assign($("bar"), { max: state.total, value: state.labelled });
-  $("undo").disabled = !state.labelled;
+  $("undo").disabled = !undoable.length;
 }
 
 $("nothing").onclick = once(() => send({ drawn: null }));
-$("undo").onclick = () => request("undo", {});
-$("finish").onclick = () => request("finish", {}, () => {
-  end("Finished", "Everything is saved, and you can close this tab. The same command goes on from here.");
-  $("undo").disabled = $("finish").disabled = true;
+$("undo").onclick = once(() => request("undo", { label: undoable.at(-1) }));
+$("finish").onclick = once(() => {
+  if (card && unsaved() && !confirm("Your answer to this question is not saved. Finish without it?")) return;
+  request("finish", {}, () => {
+    end("Finished", "You can close this tab. The same command continues after your last saved answer.");
+    $("undo").disabled = $("finish").disabled = true;
+  });
 });
 
 document.addEventListener("keydown", (event) => {
