@@ -1,15 +1,16 @@
 """Runs on the same data, sample by sample."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
 from provise.engine.summary import level_weights, official_weights, percent, scored_tasks
 from provise.reports.joint_scores import Figure, JointScores
-from provise.reports.reported_run import ReportedRun, SampleScore, answered_by_all, load_runs
+from provise.reports.reported_run import ReportedRun, answered_by_all, load_runs
 from provise.reports.score_rows import Kind, protocol_notes
 from provise.stats.grouped import GroupedScores, Weights, equally
 from provise.stats.paired import PairedScores, holm
@@ -21,33 +22,34 @@ _WHO = {
     (False, True): "only_b_right",
     (False, False): "neither_right",
 }
+_PICKS: dict[str, Callable[[list[float]], float]] = {
+    "a": itemgetter(0),
+    "b": itemgetter(1),
+    "together": max,
+}
 
 
 class _Comparison:
     def __init__(self, a: ReportedRun, b: ReportedRun) -> None:
-        groups = a.groups
-        self._pairs: dict[str, list[tuple[str, SampleScore, SampleScore]]] = {}
-        self._left_out: dict[str, int] = {}
-        failed: defaultdict[str, set[str]] = defaultdict(set)
-        for result in (*a.results, *b.results):
-            if result.outcome == "error":
-                failed[result.task].add(result.id)
-        for task in scored_tasks(a.record):
-            first, second = a.scores[task], b.scores[task]
-            paired = answered_by_all((a, b), task)
-            self._pairs[task] = [(groups[name], first[name], second[name]) for name in paired]
-            self._left_out[task] = len(failed[task].difference(paired))
-        scores = {t: [(g, x.score, y.score) for g, x, y in p] for t, p in self._pairs.items()}
+        self._pairs = answered_by_all((a, b))
+        self._left_out = Counter(
+            task
+            for task, name in {
+                (r.task, r.id) for r in (*a.results, *b.results) if r.outcome == "error"
+            }
+            if name not in a.scores[task] or name not in b.scores[task]
+        )
+        scores = {t: [(g, x.score, y.score) for g, (x, y) in p] for t, p in self._pairs.items()}
         self._paired = PairedScores(scores)
         self._alone = {
-            key: GroupedScores({t: [(g, pick(x, y)) for g, x, y in p] for t, p in scores.items()})
-            for key, pick in (("a", _first), ("b", _second), ("together", max))
+            key: GroupedScores({t: [(g, pick(both)) for g, *both in p] for t, p in scores.items()})
+            for key, pick in _PICKS.items()
         }
 
     def of(self, weights: Weights) -> Figure:
         found = self._paired.difference(weights)
         pairs = [pair for task in weights for pair in self._pairs.get(task, ())]
-        who = [_WHO[x.right, y.right] for _, x, y in pairs]
+        who = [_WHO[x.right, y.right] for _, (x, y) in pairs]
         return {
             "difference": found and percent(found.difference),
             "interval": found and list(map(percent, found.interval)),
@@ -60,14 +62,6 @@ class _Comparison:
             "left_out": sum(self._left_out.get(task, 0) for task in weights),
             **{name: who.count(name) for name in _WHO.values()},
         }
-
-
-def _first(a: float, b: float) -> float:
-    return a
-
-
-def _second(a: float, b: float) -> float:
-    return b
 
 
 def compare(paths: Sequence[Path]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from provise.engine.summary import percent, scored_tasks
+from provise.engine.summary import percent
 from provise.reports.reported_run import ReportedRun, answered_by_all
 from provise.stats.combined import RoutedScores, independent_union
 from provise.stats.grouped import GroupedScores, Weights
@@ -29,14 +29,7 @@ class JointScores:
     """On the samples that all of these runs answered."""
 
     def __init__(self, runs: Sequence[ReportedRun]) -> None:
-        self._runs, groups = [str(run.folder.path) for run in runs], runs[0].groups
-        samples = {
-            task: [
-                (groups[name], [run.scores[task][name] for run in runs])
-                for name in answered_by_all(runs, task)
-            ]
-            for task in scored_tasks(runs[0].record)
-        }
+        self._runs, samples = [str(run.folder.path) for run in runs], answered_by_all(runs)
         scores = {t: [(g, [s.score for s in own]) for g, own in ln] for t, ln in samples.items()}
         self._rights = {
             t: [(g, [s.right for s in own]) for g, own in ln] for t, ln in samples.items()
