@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from operator import itemgetter
 from typing import Any
 
 from provise.core.errors import InputError
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun, address
-from provise.reports.section import Section
+from provise.reports.section import Section, listed, sentence
 from provise.reports.sections.score_tables import cost_section
 from provise.reports.table import Cell, Data, Line, Table, records_as_csv
 from provise.reports.tool_extras import ReportedTool
@@ -96,9 +97,32 @@ def _section(tool: Tool, table: ToolTable, links: Mapping[str, str]) -> Section:
         for line, row, text, data in zip(lines, rows, texts, numbers, strict=True):
             link = next((links[key] for key in (name, *row[: table.words]) if key in links), anyone)
             line[Cell(name)] = Cell(text, link if is_figure else "", data)
-    return Section(
-        table.title, "", Table(f"{tool.name}-{table.name}", lines, table.notes, table.words)
-    )
+    made = Table(f"{tool.name}-{table.name}", lines, table.notes, table.words)
+    return Section(table.title, _finding(made), made)
+
+
+def _finding(table: Table) -> str:
+    """The extremes of its first column that is more than a count."""
+    body = [list(line.values()) for line in table.lines]
+    for place, heading in list(enumerate(table.headings))[table.words :]:
+        found = [
+            (
+                float(match["value"]),
+                cells[place],
+                ", ".join(str(c.text) for c in cells[: table.words]),
+            )
+            for cells in body
+            if (match := _FIGURE.fullmatch(str(cells[place].text))) and match["value"]
+        ]
+        if all(str(cell.text).isdigit() for _, cell, _ in found):
+            continue
+        low, high = min(found, key=itemgetter(0)), max(found, key=itemgetter(0))
+        if low[0] == high[0]:
+            value = replace(high[1], text=str(high[1].text).split()[0])  # Intervals may differ.
+            return sentence("“{}” is {} for {}.", heading, value, listed(n for *_, n in found))
+        words = "“{0}” is highest for {2}, at {1}, and lowest for {4}, at {3}."
+        return sentence(words, heading, *high[1:], *low[1:])
+    return ""
 
 
 def _number(text: str | None) -> float | None:

@@ -9,7 +9,7 @@ import provise
 from provise.core.files import write_whole
 from provise.core.yaml_files import read_yaml, yaml_text
 from tests.support.packages import cli, counting_package
-from tests.support.report_files import data_of
+from tests.support.report_files import data_of, words_of
 from tests.support.scored import scored_run
 
 
@@ -42,6 +42,24 @@ def test_the_exports_hold_the_summarys_figures():
     assert "Errors are left out" in counting["notes"]
     assert r"75.0\*" in Path("out/tables/tasks.md").read_text()
     assert "unknown" in Path("out/tables/costs.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "findings"),
+    [
+        (
+            ["!!"],
+            ["There is no overall score", "no scored answers", "2 results of folder:a-replies"],
+        ),
+        (["+-", "-+"], ["share the highest score, 50.0", "score the same on their shared samples"]),
+        (["+" * 12, "-" * 12], ["by 100.0 points, which is a clear", "no reason to doubt"]),
+        (["+???"], ["not clearly above 25.0", "No answer could be read in 75% of the replies"]),
+    ],
+)
+def test_the_opening_is_made_from_the_figures(outcomes, findings):
+    runs = [scored_run(name, {"task": own}) for name, own in zip("ab", outcomes, strict=False)]
+    opening = words_of(provise.report(*runs)).partition("Leaderboard")[0]
+    assert [words for words in findings if words not in opening] == []
 
 
 def test_only_an_earlier_report_is_overwritten():

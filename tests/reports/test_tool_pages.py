@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tests.support.browser import chromium, watched
 from tests.support.packages import cli, counting_package, scene
 from tests.support.pictures import JUDGE, blank, disc, lay_out, person, save, write_rows
 from tests.support.rendering import obeyed
+from tests.support.report_files import words_of
 from tests.support.report_pages import click_everything, opened
 from tests.support.servers import verdict
 
@@ -126,6 +128,9 @@ def test_a_tools_csv_holds_numbers_and_a_display_name_reaches_its_tables():
 def test_a_tools_tables_stand_in_for_a_leaderboard_and_are_exported_as_text():
     page = provise.report(*two_sets(), out="report").read_text()
     assert ("Habits of composition" in page, 'aria-label="Leaderboard"' in page) == (True, False)
+    assert re.search(
+        r"” is highest for [^,]+, at .+?, and lowest for", words_of(Path("report/index.html"))
+    )
     with Path("report/tables/vtl-images.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert [row["generator"] for row in rows] == ["one", "one", f"'{HOSTILE}"]

@@ -33,6 +33,10 @@ def lead(pair: RunPair) -> str:
     own = pair.found["overall"]
     if own["difference"] is None:
         return "The two runs cannot be compared overall, since a task has no answer from both."
+    if not own["difference"]:
+        return (
+            f"{pair.a.full_label} and {pair.b.full_label} score the same on their shared samples."
+        )
     first, second = (pair.a, pair.b) if own["difference"] >= 0 else (pair.b, pair.a)
     p = p_value(own.get("p_value_holm", own["p_value"]))
     return sentence(

@@ -106,7 +106,7 @@ def _failures(run: ReportedRun) -> str:
         if lucky := run.summary.get("right_by_luck"):
             link = Cell(f"{lucky:,} are right by luck", run.link(outcome="lucky"))
             return sentence("{} has no wrong answers, but {}.", name, link)
-        return sentence("{} has no wrong answers.", name)
+        return sentence("{} has no {} answers.", name, "wrong" if counts["correct"] else "scored")
     total = Cell(f"{wrong:,}", run.link(outcome="wrong"))
     words = sentence("{} gets {} of {:,} wrong", name, total, wrong + counts["correct"])
     if unanswered := [outcome for outcome in ("no_answer", "refused") if counts[outcome]]:
@@ -162,7 +162,9 @@ def _doubts(board: Leaderboard) -> Iterator[str]:
     if board.record.origin:
         yield from board.record.origin.notes()
     unchecked = [r.label for r in board.models if r.role == "generator" and not r.audit]
-    if unchecked and not board.record.tool:
+    if board.record.tool:
+        yield "An automatic scorer gave these scores. Its limits are stated with its tables, below."
+    elif unchecked:
         yield sentence(
             "Nobody has checked that the parser reads the drawings of {} correctly. Label 50 of "
             "them with <code>provise review</code>.",
