@@ -312,7 +312,7 @@ def test_the_page_says_when_an_entry_was_not_saved(browser):
     bench, page = package_of("bench", ["length"]), browser.new_page()
     with serving(bench, answer=True, out="person") as server:
         page.goto(server.url)
-        for text, complaint in (("2", "no unit"), ("2 cubits", "'cubits' is not known")):
+        for text, complaint in (("2", "no unit"), ("2 cubits", "'cubit' is not known")):
             page.get_by_role("textbox").fill(text)
             page.keyboard.press("Enter")
             expect(page.get_by_role("alert")).to_contain_text(complaint)

@@ -1,6 +1,7 @@
 """What the server tells, whom it answers, and what it samples."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -74,7 +75,7 @@ def test_the_page_learns_no_model_no_truth_and_no_reading(tmp_path):
                 sent += [ask(server.url, route).body for route in routes]
                 sent.append(ask(server.url, f"cards/{number}", {"drawn": None}).body)
         (run.path / "labels/ada.jsonl").unlink()
-        return sent
+        return [re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]+", b"the time of a label", own) for own in sent]
 
     run = drawn_run(tmp_path, ["choice", "count", "points"])
     before = all_that_is_sent(run)
