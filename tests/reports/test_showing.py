@@ -72,3 +72,6 @@ def test_the_report_sets_each_run_that_draws_against_each_that_writes():
     text = Path("out/tables/together.md").read_text()
     assert ("| (showing) |" in text, "A control is not a model" in text) == (True, True)
     assert len(list(Path("out/tables").glob("showing-*.tex"))) == 1
+    provise.run("bench", "control:chance", answer="text", out="guessed", **options)
+    provise.report("guessed", "blank", "shown", out="out")
+    assert table("showing")[0]["model_showing"] == "control:chance"  # One model, in both ways.
