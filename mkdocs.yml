@@ -10,6 +10,7 @@ nav:
   - Start here:
       - tutorial.md
       - publishing.md
+      - study.md
       - glossary.md
   - Running:
       - runs.md

@@ -101,8 +101,8 @@ def _notes(summary: Summary, folder: Path) -> Iterator[str]:
 
 def luck_note(summary: Summary, who: str) -> str:
     return (
-        f"{who} has {summary['right_by_luck']} right answers that do not show the true state. "
-        f"Without them, its faithful score is {number(summary['faithful_score'])}."
+        f"{who} gave {summary['right_by_luck']} right answers by luck, with its marks in the wrong "
+        f"places. Without them it scores {number(summary['faithful_score'])} (its faithful score)."
     )
 
 
