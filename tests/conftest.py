@@ -33,6 +33,18 @@ def without_the_local_extra(monkeypatch):
     monkeypatch.setattr("provise.models.local.weights.find_spec", lambda name: None)
 
 
+@pytest.fixture
+def quick_certificates(request, monkeypatch):
+    """Certify on four conditions of the 29, for tests of what happens around a certificate."""
+    from provise.builder.validation.trials import ANSWERS
+
+    if not request.node.get_closest_marker("slow"):
+        check = "provise.builder.validation.painted_check"
+        answers = {name: ANSWERS[name] for name in ("clean", "compressed")}
+        monkeypatch.setattr(f"{check}.ANSWERS", answers)
+        monkeypatch.setattr(f"{check}.NON_ANSWERS", ("unchanged", "conflict"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Real data that may not be redistributed, kept in a folder beside the checkout."""

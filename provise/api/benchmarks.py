@@ -28,11 +28,14 @@ from provise.benchmarks.importer.raw import open_raw
 from provise.benchmarks.importer.writer import CARD_FILE, Imported, require_new, write_import
 from provise.core.errors import InputError
 from provise.core.files import write_whole
+from provise.core.replies import Check, Reply
 from provise.core.samples import Benchmark
 from provise.core.schema import validated
 from provise.core.text_files import read_text
 from provise.core.yaml_files import yaml_text
+from provise.engine.calls.caller import Caller
 from provise.engine.calls.open_models import open_agent
+from provise.models.base import Request
 from provise.protocols.routes import route_tasks
 
 IN_MEMORY = "dataset"  # The name of a benchmark that came with none.
@@ -96,7 +99,7 @@ def import_(
         origin = "given" if given else "recognised" if chosen else "agent" if agent else "proposed"
         if chosen is None:
             inventory = Inventory.of(raw)
-            roles = agent and ask_roles(open_agent(agent).ask, inventory)
+            roles = agent and ask_roles(partial(_ask, open_agent(agent)), inventory)
             draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
             stack.enter_context(_left_to_edit(draft := draft | {"name": name}, folder, inventory))
             chosen = validated(Card, draft)
@@ -107,6 +110,11 @@ def import_(
             advance = partial(bar.advance, bar.add_task("", total=None))
             done = write_import(raw, chosen, folder, skip_invalid, advance)
     return _report(done, chosen, origin, folder)
+
+
+def _ask(agent: Caller, prompt: str, schema: dict[str, Any], check: Check) -> Reply:
+    agent.connect(request := Request(prompt, wants="text", schema=schema))
+    return agent.ask(request, None, check)
 
 
 @contextmanager

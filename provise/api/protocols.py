@@ -68,7 +68,7 @@ def certify(
         found = certifying.certify(
             loaded, material.questions, material.metrics, samples=samples, seed=seed
         )
-    document = found.certificate.model_dump(mode="json")
+    document = found.certificate.plain()
     document |= {"benchmark": material.benchmark, "tasks": material.tasks, "contact_sheet": None}
     if folder:
         _write(folder, document, found)

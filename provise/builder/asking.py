@@ -3,19 +3,16 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from provise.core.errors import IncompleteError, InputError
 from provise.core.replies import json_in
-from provise.core.schema import strict_schema, validated
+from provise.core.schema import M, strict_schema, validated
 from provise.engine.calls.caller import Caller
 from provise.models.base import Attachment, Request
 from provise.store.reply_store import ReplyStore
 from provise.vision.images import RGB
-
-M = TypeVar("M", bound=BaseModel)
 
 
 class GaveUpError(IncompleteError):
@@ -46,7 +43,7 @@ class Asker:
         """The reply's text. Only pixels are sent, since a file's own notes could hold anything."""
         attached = tuple(map(Attachment.of, images))
         request = Request(prompt, attached, "text", strict_schema(form), repeat=self.attempt)
-        reply = self.caller.call(request, self.store, self.caller.key(request))
+        reply = self.caller.ask(request, self.store)
         if reply.refusal is not None:
             raise GaveUpError(f"{self.caller.record.spec} declined: {reply.refusal}")
         return reply.text or ""

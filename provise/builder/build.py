@@ -12,7 +12,7 @@ from provise.builder.search.candidates import NothingPassedError, search
 from provise.builder.settings import BuildSettings
 from provise.builder.validation.validator import Validator
 from provise.core.errors import IncompleteError, InputError, UnsupportedError, unknown
-from provise.core.files import write_json, write_whole
+from provise.core.files import require_empty, write_json, write_whole
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark
 from provise.core.secrets import redacted
@@ -67,8 +67,8 @@ def build(
 def _resumed(out: Path, name: str, wanted: dict[str, TaskBuild]) -> BuildRecord:
     """Keep what an earlier build here has settled, and refuse to replace any of it."""
     record = BuildRecord.read(out)
-    if record is None and (out.is_file() or any(out.glob("[!.]*"))):
-        raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
+    if record is None:
+        require_empty(out)
     record = record or BuildRecord(benchmark=name, tasks={})
     for task, fresh in wanted.items():
         old, file = record.tasks.get(task, fresh), out / f"{file_stem(task)}.yaml"

@@ -1,9 +1,10 @@
 """A short file that describes a task, for building a protocol before there is a benchmark."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BeforeValidator, Field, JsonValue
+from pydantic import BeforeValidator, Field, JsonValue
 
 from provise.benchmarks.package_records import (
     USUAL_METRIC,
@@ -22,20 +23,20 @@ from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import SUFFIXES
 from provise.vision.images import IMAGE_SUFFIXES, inspect_image
 
-Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Texts = Annotated[Sequence[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
 class TaskFile(Record):
-    task: str | None = Field(None, validation_alias=AliasChoices("task", "name"))
+    task: str | None = None
     description: str = Field(min_length=1)
-    questions: Texts = Field([], validation_alias=AliasChoices("questions", "question"))
-    answer: str = Field(validation_alias=AliasChoices("answer", "answer_kind", "answer_type"))
+    question: Texts = ()
+    answer: str
     choices: list[JsonValue] = Field(default_factory=list)
     metric: str | None = None
     metric_config: dict[str, JsonValue] = Field(default_factory=dict)
     hints: dict[str, JsonValue] = Field(default_factory=dict)
     input: str = "image"
-    images: Texts = Field(default_factory=list)
+    images: Texts = ()
 
 
 def is_task_file(path: Path) -> bool:
@@ -75,7 +76,7 @@ def _sample(spec: TaskFile, task: str, number: int, image: Path) -> Sample:
         raise unknown("`answer`", spec.answer, ANSWER_TYPES)
     if (ANSWER_TYPES[spec.answer.strip().lower()] == "choice") != bool(spec.choices):
         raise InputError("`choices` go with `answer: choice`, which needs them.")
-    questions = spec.questions or [spec.description]
+    questions = spec.question or [spec.description]
     record: dict[str, Any] = {
         "schema_version": "genbench.v1",
         "id": f"{task}-{number + 1}",

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 from filelock import FileLock
 
-from provise.core.errors import InputError
+from provise.core.errors import InputError, within
 
 PARTIAL_NAMES = f".{'[0-9a-f]' * 32}.partial"
 _SIGN_WITHIN = 400  # Bytes.
@@ -36,15 +36,24 @@ def read_bytes(path: Path, size: int = -1) -> bytes:
         return file.read(size)
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    """Read one of our own JSON files."""
-    data = read_bytes(path)
+def json_object(data: bytes) -> dict[str, Any]:
+    """From one of our own files, or a line of one."""
     try:
         return dict(json.loads(data))
     except (ValueError, TypeError):
-        raise InputError(
-            f"{path} is damaged. Restore it, or start again in a new folder."
-        ) from None
+        raise InputError("this is damaged. Restore it, or start again in a new folder.") from None
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    data = read_bytes(path)
+    with within(path):
+        return json_object(data)
+
+
+def require_empty(out: Path) -> None:
+    """Hidden files do not count."""
+    if out.is_file() or any(out.glob("[!.]*")):
+        raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
 
 
 def _partial_name() -> str:

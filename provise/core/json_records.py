@@ -10,14 +10,13 @@ from typing import Any
 import ijson
 
 from provise.core.errors import InputError, within
-from provise.core.text_files import read_lines, read_text
+from provise.core.text_files import MAX_LINE, open_text, read_lines, read_text
 
 MAX_JSON_DEPTH = 100
 _TOO_DEEP = f"the JSON is nested over {MAX_JSON_DEPTH} deep. Flatten it."
 # ijson needs little memory, but knows no NaN and no line numbers, so it gets large files only.
 _STREAMED_BYTES = 32_000_000
 _LONGEST_KEY_PATH = 10_000  # ijson spells out the path to each value, however deep.
-_VALUE_START = re.compile(r"[^\s\ufeff]")  # Files that were joined keep their byte-order marks.
 
 
 class SeveralListsError(InputError):
@@ -33,9 +32,6 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_unique)
-
-
 def shallow(value: Any) -> Any:
     """The value itself, unless it is nested too deep for the code that takes it next."""
     level = [value]
@@ -46,38 +42,43 @@ def shallow(value: Any) -> Any:
     raise InputError(_TOO_DEEP)
 
 
-def _values(text: str, mend: str = "Correct it.") -> Iterator[Any]:
-    """The one value of a text, or several in a row."""
-    end = 0
-    while start := _VALUE_START.search(text, end):
-        try:
-            value, end = _DECODER.raw_decode(text, start.start())
-        except RecursionError:
-            raise InputError(_TOO_DEEP) from None
-        except json.JSONDecodeError as error:
-            line = f"line {error.lineno}, " if "\n" in text else ""
-            found = f"{line}column {error.colno} has {text[error.pos : error.pos + 20]!r}"
-            raise InputError(f"this is not JSON ({error.msg}; {found}). {mend}") from None
-        except ValueError as error:
-            raise InputError(f"this is not JSON ({error}). {mend}") from None
-        yield value
+def _parsed(text: str, fix: str) -> Any:
+    try:
+        # Files that were joined keep their byte-order marks.
+        return json.loads(text.removeprefix("\ufeff"), object_pairs_hook=_unique)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text else ""
+        found = f"{line}column {error.colno} has {error.doc[error.pos : error.pos + 20]!r}"
+        raise InputError(f"this is not JSON ({error.msg}; {found}). {fix}") from None
+    except ValueError as error:
+        raise InputError(f"this is not JSON ({error}). {fix}") from None
 
 
-def json_document(text: str, mend: str = "Correct it.") -> Any:
+def json_document(text: str, fix: str = "Correct it.") -> Any:
     """A small file, a line or a cell that holds one value."""
-    if len(values := list(_values(text, mend))) != 1:
-        raise InputError(f"this is not JSON (it has {len(values)} values). {mend}")
-    return shallow(values[0])
+    return shallow(_parsed(text, fix))
 
 
 def json_line(line: str) -> dict[str, Any]:
     """One line of a JSON Lines file."""
-    mend = "Write one object on each line."
-    if not isinstance(data := json_document(line.rstrip(), mend), dict):
-        raise InputError(f"this is not a JSON object. {mend}")
+    fix = "Write one object on each line."
+    if not isinstance(data := json_document(line.rstrip(), fix), dict):
+        raise InputError(f"this is not a JSON object. {fix}")
     if "\\u" in line and re.search("[\ud800-\udfff]", json.dumps(data, ensure_ascii=False)):
         raise InputError("it holds half a surrogate pair, which cannot be saved. Remove it.")
     return data
+
+
+def is_json_lines(path: Path) -> bool:
+    """Whether its first line ends an object and its second starts one, whatever its suffix."""
+    with open_text(path) as text:
+        lines = filter(str.strip, iter(lambda: text.readline(MAX_LINE), ""))
+        return (
+            next(lines, "").rstrip().endswith("}")
+            and next(lines, "").lstrip("\ufeff \t")[:1] == "{"
+        )
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -89,7 +90,7 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def json_records(path: Path, member: str | None = None) -> Iterator[dict[str, Any]]:
-    """From a list, objects in a row, an object keyed by id, or the list in an object's `member`."""
+    """From a list, an object keyed by id, or the list in an object's `member`."""
     large = path.stat().st_size > _STREAMED_BYTES
     records = _streamed(path, member) if large else _loaded(path, member)
     for number, record in enumerate(records, 1):
@@ -110,18 +111,15 @@ def _only(lists: Collection[str], path: Path) -> str:
 
 
 def _loaded(path: Path, member: str | None) -> list[Any]:
-    text = re.sub(r",(?=[\s\]}]+\Z)", "", read_text(path))  # A comma after the last record.
+    text = read_text(path)
     with within(path):
-        values = list(_values(text))
-    whole = values[0] if len(values) == 1 else None
+        whole = _parsed(text, "Correct it.")
     if member:
         if not (isinstance(whole, dict) and isinstance(whole.get(member), list)):
             raise InputError(f"{path} has no list `{member}`. Add it.")
         return list(whole[member])
     if not isinstance(whole, dict):
-        return [
-            item for value in values for item in (value if isinstance(value, list) else [value])
-        ]
+        return whole if isinstance(whole, list) else [whole]
     if lists := [key for key, value in whole.items() if _types(value) == {dict}]:
         return list(whole[_only(lists, path)])
     kinds = _types(list(whole.values()))
@@ -129,7 +127,7 @@ def _loaded(path: Path, member: str | None) -> list[Any]:
         return [{"key" if "id" in item else "id": key} | item for key, item in whole.items()]
     if kinds and kinds <= {int, float, type(None)}:
         return [{"id": key, "value": value} for key, value in whole.items()]
-    return values
+    return [whole]
 
 
 def _types(value: Any) -> set[type]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, ValidationError
 
-from provise.core.schema import Record
+from provise.core.schema import M, Record
 
 
 class Reply(Record):
@@ -49,6 +49,16 @@ Check = Callable[[Reply], object]
 
 class UnusableReplyError(Exception):
     """Raised by a `Check`. The request is sent again, and the reply is never cached."""
+
+
+def reply_as(form: type[M], reply: Reply, what: str) -> M:
+    """The data in a reply. `what` names it in the `UnusableReplyError` that says why not."""
+    try:
+        return form.model_validate_json(json_in(reply.text))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = f" at `{fault['loc'][0]}`" if fault["loc"] else ""
+        raise UnusableReplyError(f"{what} is malformed{field}: {reply.text!r:.200}") from None
 
 
 def json_in(text: str | None) -> str:

@@ -37,12 +37,17 @@ def validated(model: type[M], data: object) -> M:
         raise InputError("; ".join(problems).rstrip(".") + ".") from None
 
 
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    """In the strict form that providers ask for: every field required, and no other."""
+    required = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **required}
+
+
 def strict_schema(form: type[BaseModel]) -> dict[str, Any]:
-    """In the strict form that providers ask for: every field required, and no defaults."""
+    """A model's schema in that form, and with no defaults."""
     schema = form.model_json_schema()
     for model in (schema, *schema.get("$defs", {}).values()):
-        model["additionalProperties"] = False
-        model["required"] = list(model["properties"])
+        model |= object_schema(model["properties"])
         for field in model["properties"].values():
             for keyword in ("default", "pattern", "maxItems"):  # Some providers refuse these.
                 field.pop(keyword, None)

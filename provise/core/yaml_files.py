@@ -25,7 +25,7 @@ _NOT_TEXT = {
 }
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -62,7 +62,7 @@ def _check_extent(text: str) -> None:
     values = 0
     opened: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
-    for event in yaml.parse(text, yaml.SafeLoader):
+    for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, values))
             sizes[event.anchor] = MAX_YAML_VALUES  # An alias inside its own anchor never ends.
@@ -90,7 +90,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
     except (yaml.YAMLError, KeyError, AttributeError, ValueError) as error:  # As in `!!int x`.
         mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
+        place = f"{path}, line {min(mark.line + 1, len(text.splitlines()))}" if mark else path
         problem = getattr(error, "problem", error)
         mend = "Replace its no-break spaces with plain ones" if ":\xa0" in text else "Correct it"
         raise InputError(f"{place}: this is not valid YAML ({problem}). {mend}.") from None

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
+from functools import lru_cache
 from types import GeneratorType, SimpleNamespace
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateSyntaxError, meta, nodes, pass_context
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError, meta, nodes, pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
@@ -85,6 +86,14 @@ _ENVIRONMENT.filters["counted"] = _counted
 del _ENVIRONMENT.globals["lipsum"], _ENVIRONMENT.filters["random"]
 
 
+@lru_cache(maxsize=256)  # A protocol is copied for each task, and for each trial in another shade.
+def _compiled(template: str) -> tuple[Template, set[str]]:
+    """The template, and the names that it uses."""
+    tree = _CountSteps().visit(_ENVIRONMENT.parse(template)).set_environment(_ENVIRONMENT)
+    used = meta.find_undeclared_variables(tree)
+    return _ENVIRONMENT.from_string(tree), used
+
+
 class Prompt:
     def __init__(
         self,
@@ -94,9 +103,7 @@ class Prompt:
     ) -> None:
         """`convention` gives the parser's own words for what to draw."""
         try:
-            tree = _CountSteps().visit(_ENVIRONMENT.parse(template)).set_environment(_ENVIRONMENT)
-            used = meta.find_undeclared_variables(tree)
-            self._template = _ENVIRONMENT.from_string(tree)
+            self._template, used = _compiled(template)
         except TemplateSyntaxError as error:
             raise InputError(f"prompt, line {error.lineno}: {error.message}") from None
         except (RecursionError, SyntaxError):

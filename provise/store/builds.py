@@ -1,16 +1,12 @@
 """`build.json`: what became of each task of a build. Without it, half a build would look whole."""
 
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from provise.core.errors import within
-from provise.core.files import read_json, write_json
-from provise.core.schema import Record, validated
-from provise.core.secrets import redacted
+from provise.core.schema import Record
+from provise.store.folder_record import FolderRecord
 
-FILE = "build.json"
 Status = Literal["pending", "frozen", "unsupported", "failed", "error"]
 
 
@@ -34,25 +30,16 @@ class TaskBuild(Record):
     transcript: str | None = None
 
 
-class BuildRecord(Record):
+class BuildRecord(FolderRecord):
+    file_name = "build.json"
+
     format: Literal["provise.build.v1"] = "provise.build.v1"
     benchmark: str
     complete: bool = False
     agent: str | None = None
     tasks: dict[str, TaskBuild]
 
-    @classmethod
-    def read(cls, folder: Path) -> "BuildRecord | None":
-        if not (folder / FILE).is_file():
-            return None
-        data = read_json(folder / FILE)
-        with within(folder / FILE):
-            return validated(cls, data)
-
     def with_task(self, name: str, task: TaskBuild) -> "BuildRecord":
         tasks = self.tasks | {name: task}
         complete = all(task.status in ("frozen", "unsupported") for task in tasks.values())
         return self.model_copy(update={"tasks": tasks, "complete": complete})
-
-    def write(self, folder: Path) -> None:
-        write_json(folder / FILE, redacted(self.model_dump(mode="json")))

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError, within
-from provise.core.files import read_json, write_json, write_whole, writing_whole
+from provise.core.files import (
+    json_object,
+    read_json,
+    require_empty,
+    write_json,
+    write_whole,
+    writing_whole,
+)
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.schema import validated
@@ -121,7 +128,7 @@ class RunFolder:
         with file.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 with within(place := f"{file}, line {number}"):
-                    data = _json(line)
+                    data = json_object(line)
                 yield place, data
 
     @contextmanager
@@ -150,8 +157,8 @@ class RunFolder:
                     f"{self.path} holds a run with {' and '.join(differences)}. Use another --out; "
                     "replies that were paid for come from the cache."
                 )
-        elif self.path.is_file() or any(self.path.glob("[!.]*")):
-            raise InputError(f"{self.path} holds other files. Give --out a new or empty folder.")
+        else:
+            require_empty(self.path)
 
     def write_inputs(self, samples: Iterable[Sample], protocols: Mapping[str, object]) -> None:
         """Store the samples with their images, and each frozen protocol under its file name."""
@@ -182,13 +189,6 @@ class RunFolder:
 
     def write_summary(self, summary: Mapping[str, object]) -> None:
         write_json(self.path / "summary.json", summary)
-
-
-def _json(text: bytes) -> dict[str, Any]:
-    try:
-        return dict(json.loads(text))
-    except (ValueError, TypeError):
-        raise InputError("this is damaged. Restore it, or run again into a new folder.") from None
 
 
 def _differences(old: RunRecord, new: RunRecord) -> list[str]:

@@ -1,23 +1,20 @@
 """`tune.json`: what a tuning tried, and what it found."""
 
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from provise.core.errors import within
-from provise.core.files import read_json, write_json
-from provise.core.schema import Record, validated
-from provise.core.secrets import redacted
+from provise.store.folder_record import FolderRecord
 
-FILE = "tune.json"
 Interval = tuple[float, float]
 
 
-class TuneRecord(Record):
+class TuneRecord(FolderRecord):
     """Shares are percentages, and the worst generator's. Those called `readable` are on fresh
     samples. The fields from `file` on are filled in when it is `complete`.
     """
+
+    file_name = "tune.json"
 
     format: Literal["provise.tune.v1"] = "provise.tune.v1"
     key: str = Field(description="Covers the protocol, the questions and the models.")
@@ -44,14 +41,3 @@ class TuneRecord(Record):
     stopped: str | None = None
     spent: float | None = None
     rounds: tuple[dict[str, JsonValue], ...] = ()
-
-    @classmethod
-    def read(cls, folder: Path) -> "TuneRecord | None":
-        if not (folder / FILE).is_file():
-            return None
-        data = read_json(folder / FILE)
-        with within(folder / FILE):
-            return validated(cls, data)
-
-    def write(self, folder: Path) -> None:
-        write_json(folder / FILE, redacted(self.model_dump(mode="json")))

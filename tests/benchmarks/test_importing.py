@@ -16,6 +16,7 @@ from PIL import Image
 from pyarrow import parquet
 
 import provise
+from provise.benchmarks.importer.archives import unpack
 from provise.benchmarks.package import read_package
 from provise.benchmarks.polygons import from_runs
 from provise.core.errors import InputError
@@ -255,12 +256,18 @@ def test_a_file_outside_needs_permission():
 def test_an_archive_is_confined_and_limited(monkeypatch):
     monkeypatch.setattr("provise.benchmarks.importer.archives._HARMLESS_BYTES", 0)
     good = ("top\\SAT_test.parquet", save("a.parquet", [SAT]).read_bytes())
-    for name, entry in {"a": ("../x", b""), "b": ("x", bytes(10**6)), "c": good}.items():
+    for name, entry in {
+        "a": (f"../../{good[0]}", good[1]),
+        "b": ("x", bytes(10**6)),
+        "c": good,
+    }.items():
         with ZipFile(f"{name}.zip", "w", ZIP_DEFLATED) as archive:
             archive.writestr(*entry)
-    for name, message in (("a.zip", "outside"), ("b.zip", "times its size")):
-        with pytest.raises(InputError, match=message):
-            imported(name)
+    with pytest.raises(InputError, match="times its size"):
+        imported("b.zip")
+    (folder := Path("deep/inside")).mkdir(parents=True)
+    unpack(Path("a.zip"), folder)
+    assert list(Path().rglob("SAT_test.parquet")) == [folder / "top/SAT_test.parquet"]
     assert imported("c.zip")[0]["samples"] == 2
 
 

@@ -22,6 +22,7 @@ from tests.support.follower import is_following
 from tests.support.packages import cli, lettered, record, with_plugin, write_package
 from tests.support.servers import failure, verdict
 
+pytestmark = pytest.mark.usefixtures("quick_certificates")
 both_sdks = pytest.mark.parametrize("agent", ["openai:agent", "anthropic:agent"])
 WIND = {"task": "wind", "question": "Which way does the flag blow?", "answer": "A"}
 WIND["choices"] = lettered("left", "right")
@@ -297,4 +298,4 @@ def test_the_agent_sees_pictured_choices_and_only_components_that_may_fit(server
     assert (len(set(call.images)), '"attached_image": 3' in call.prompt) == (3, True)
     listed = set(re.findall(r"^- (\w+)\(", call.prompt.partition("# Painters")[0], re.MULTILINE))
     homes = {COMPONENTS[name].function.__module__.split(".")[1] for name in listed}
-    assert (homes, "-> Choice [code]" in call.prompt) == ({"parsers"}, True)
+    assert (homes, "-> Choice [code]" in call.prompt) == ({"drawings"}, True)

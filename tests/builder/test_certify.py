@@ -127,7 +127,7 @@ def test_the_truth_changes_nothing_and_the_seed_does():
     certificate, drawn = certified("first", [1, 2, 3])
     assert certified("swapped", [3, 0, 7]) == (certificate, drawn)
     assert certified("seeded", [1, 2, 3], seed=1)[1] != drawn
-    stored = yaml_text(certificate.model_dump(mode="json"))
+    stored = yaml_text(certificate.plain())
     assert Certificate.model_validate(yaml.safe_load(stored)) == certificate
     assert "first" not in stored
 

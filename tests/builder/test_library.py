@@ -5,19 +5,19 @@ import zlib
 import pytest
 
 import provise
+from provise.core.errors import MissingExtraError
 from provise.protocols.protocol import library
 
 SAMPLES = 1  # For each condition, so about 22 pictures for each protocol.
 PARSED = [protocol.name for protocol in library() if not protocol.parser.needs_judge]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PARSED)
 def test_library_protocol(name):
     try:
         certificate = provise.certify(name, samples=SAMPLES, seed=zlib.crc32(name.encode()))
-    except provise.InputError as error:
-        if "` extra. In a clone" not in str(error):
-            raise
+    except MissingExtraError as error:
         pytest.skip(str(error))
     read, false = certificate["read_by_condition"], certificate["false_answers_by_condition"]
     assert read["clean"]["rate"] == 1

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import provise
 from provise.builder.validation.listed_shapes import ListedShape, drawn
 from provise.builder.validation.prompt_check import TRIALS, ListedDrawing
+from provise.core.errors import MissingExtraError
 from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
 from provise.protocols.protocol import load_protocol
@@ -23,6 +24,7 @@ from tests.support.follower import follow, is_following, shape, told
 from tests.support.packages import cli, lettered, record, scene, write_package
 from tests.support.servers import failure, verdict
 
+pytestmark = pytest.mark.usefixtures("quick_certificates")
 AGENT, JUDGE = ("--agent", "openai:agent"), ("--judge", "openai:judge")
 SLOTS = "{{ question }} The bottom has {{ choices | length }} slots. "
 SQUARE = "Draw a {{ marks.square }} square in the answer's slot, counting from "
@@ -77,9 +79,7 @@ def test_colours_are_compared_both_ways(prompt, text, fault):
 def test_the_librarys_prompts_name_the_colours_that_are_read(name):
     try:
         assert colour_fault(load_protocol(name), [ASKED[name]]) is None
-    except provise.InputError as error:
-        if "` extra. In a clone" not in str(error):
-            raise
+    except MissingExtraError as error:
         pytest.skip(str(error))
 
 

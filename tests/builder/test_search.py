@@ -23,6 +23,7 @@ from tests.support.packages import (
 )
 from tests.support.servers import failure
 
+pytestmark = pytest.mark.usefixtures("quick_certificates")
 MODEL = "openai:gpt-image-2.6-flare"
 QUICK = {"samples": 1, "progress": False}
 MASK = {"mask_path": "assets/mask.png"}
@@ -39,6 +40,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 def test_tasks_under_unknown_names_build_freeze_and_run():
     records = [record(task, task=task, **fields) for task, fields in KINDS.items()]
     done = cli("build", write_package("bench", records), "--out", "built", "--samples", 1, "--json")
@@ -176,6 +178,7 @@ def test_a_bad_task_file_is_explained(fields, message):
     assert (done.status, message in done.err, Path("built").exists()) == (2, True, False)
 
 
+@pytest.mark.slow
 def test_a_plug_ins_component_and_metric_are_used():
     fields = {"answer": 0.4, "answer_type": "score", "evaluation": {"metric": "near_level"}}
     write_package("bench", [record(task="fullness", **fields)])

@@ -16,6 +16,7 @@ from tests.support.follower import follow, is_following
 from tests.support.packages import cli, record, scene, write_package
 from tests.support.servers import failure, starred
 
+pytestmark = pytest.mark.usefixtures("quick_certificates")
 PLAIN = load_protocol("counting").spec.prompt
 BOLD, NEAT = (f"{PLAIN}Draw {how}." for how in ("boldly", "boldly and neatly"))
 PICKY, PICKIER = "openai:gpt-image-picky", "openai:gpt-image-pickier"
@@ -24,7 +25,7 @@ STORED = Path(__file__).parents[1] / "stored" / "tune-v1"
 
 
 @pytest.fixture(autouse=True)
-def quick_certificates(monkeypatch):
+def one_picture_for_each_condition(monkeypatch):
     monkeypatch.setattr("provise.builder.tuning.tune.PICTURES", 1)
 
 

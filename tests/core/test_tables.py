@@ -86,6 +86,7 @@ def test_the_file_settles_its_decimal_mark():
         ("t.json", '{"a": [{"b": 1}], "c": [{"b": 1}]}', r"several lists \(a, c\)"),
         ("t.json", '[{"a": 1}, 2]', "record 2: 2 is not a record"),
         ("t.json", '[{"a": 1}', "not JSON"),
+        ("t.json", '[{"a": 1},\n]', "line 2, column 1 has ']'"),
         ("t.json", "// mine\n[]", "line 1, column 1 has '// mine"),
         ("t.jsonl", '{"a": "\\ud83d"}', "surrogate"),
         ("t.csv", "a,a\n1,2\n", "2 columns"),
@@ -194,8 +195,8 @@ def test_one_of_several_lists_is_read_by_name():
 
 
 @pytest.mark.usefixtures("streamed_or_whole")
-def test_json_as_python_and_people_write_it():
-    first, second = table('{"data": [{"a": NaN}, {"a": 100000000000000000001},\n]}', "t.json")
+def test_json_as_python_writes_it():
+    first, second = table('{"data": [{"a": NaN}, {"a": 100000000000000000001}\n]}', "t.json")
     assert (math.isnan(first["a"]), second["a"]) == (True, 10**20 + 1)
 
 

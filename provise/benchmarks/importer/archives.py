@@ -1,6 +1,5 @@
 """Unpack a zip file that nobody has vouched for."""
 
-import re
 import shutil
 import zlib
 from contextlib import suppress
@@ -17,17 +16,15 @@ _UTF8_NAMES = 0x800
 
 
 def unpack(archive: Path, folder: Path) -> None:
-    """Only plain files are written, so a link in the archive leads nowhere."""
+    """`extractall` keeps every entry inside the folder, and writes a link as a plain file."""
     try:
         with within(archive), ZipFile(archive) as opened:
-            entries = [(entry, folder / _name(entry)) for entry in opened.infolist()]
-            size = sum(entry.file_size for entry, _ in entries)
+            entries = opened.infolist()
+            size = sum(entry.file_size for entry in entries)
             _check_size(size, len(entries), archive.stat().st_size, shutil.disk_usage(folder).free)
-            for entry, path in entries:
-                if not entry.filename.endswith(("/", "\\")):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    with opened.open(entry) as packed, path.open("xb") as file:
-                        shutil.copyfileobj(packed, file)
+            for entry in entries:
+                entry.filename = _name(entry)
+            opened.extractall(folder)
     except (BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
         raise InputError(
             f"{archive} cannot be unpacked ({error!s:.200}). Download it again, or unpack it "
@@ -40,8 +37,6 @@ def _name(entry: ZipInfo) -> str:
     if not entry.flag_bits & _UTF8_NAMES:
         with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
             name = name.encode("cp437").decode()
-    if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
-        raise InputError(f"the entry {name!r:.200} would lie outside the archive's folder.")
     return name
 
 

@@ -1,15 +1,16 @@
 """Have a model say which field is which. It picks from the fields, and writes no free template."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ValidationError, create_model
+from pydantic import BaseModel, create_model
 
 from provise.benchmarks.cards import AnswerIs, Scale
 from provise.benchmarks.importer.proposals import Inventory
 from provise.core.errors import IncompleteError
-from provise.core.replies import Check, Reply, UnusableReplyError, json_in
+from provise.core.replies import Check, Reply, reply_as
 from provise.core.schema import strict_schema
 
 _EXAMPLES = 5
@@ -51,24 +52,16 @@ def _form(fields: list[str]) -> type[BaseModel]:
     return create_model("Roles", **optional)
 
 
-def _roles(reply: Reply, form: type[BaseModel]) -> dict[str, Any]:
-    try:
-        return form.model_validate_json(json_in(reply.text)).model_dump()
-    except ValidationError as error:
-        fault = error.errors()[0]
-        part = f"'s `{fault['loc'][0]}` cannot be" if fault["loc"] else " is not JSON:"
-        raise UnusableReplyError(f"the proposal{part} {fault['input']!r:.200}") from None
-
-
 def ask_roles(
-    ask: Callable[[str, Mapping[str, Any], Check], Reply], inventory: Inventory
+    ask: Callable[[str, dict[str, Any], Check], Reply], inventory: Inventory
 ) -> dict[str, Any]:
     """The agent is sent the fields' names and a few short values of each, and no image."""
     summary = dict(list(inventory.summary(_EXAMPLES).items())[:_MOST_FIELDS])
     listed = json.dumps(summary, indent=1)
     form = _form(list(summary))
     prompt = _PROMPT.format(types=", ".join(get_args(_AnswerType)), inventory=listed)
-    reply = ask(prompt, strict_schema(form), lambda got: got.refusal is None and _roles(got, form))
+    read = partial(reply_as, form, what="the proposal")
+    reply = ask(prompt, strict_schema(form), read)
     if reply.refusal is not None:
         raise IncompleteError(f"the agent declined ({reply.refusal}). Leave --agent out.")
-    return _roles(reply, form)
+    return read(reply).model_dump()

@@ -96,13 +96,13 @@ class AgentTools:
 
 
 def _findings(validation: Validation) -> str:
-    figures = validation.gates()["parsing"]
+    certificate, figures = validation.certificate.plain(), validation.certificate.rates()
     for kind, perfect in (("read_by_condition", 1), ("false_answers_by_condition", 0)):
-        tallies = validation.certificate.get(kind, {}).items()
+        tallies = certificate.get(kind, {}).items()
         if flawed := {name: t["rate"] for name, t in tallies if t["rate"] != perfect}:
             figures[kind] = flawed
     verdict = f"Failed. {' '.join(validation.failures)}" if validation.failures else "Passed."
-    figures["prompt_check"] = validation.certificate.get("prompt_check")
+    figures["prompt_check"] = validation.certificate.prompt_check
     return " ".join([verdict, *validation.warnings(), json.dumps(figures)])
 
 

@@ -7,9 +7,8 @@ from typing import Any
 from provise.builder.agent.drafts import as_draft
 from provise.builder.offered import is_plug_in, offered
 from provise.builder.search.palette import colour_shares
-from provise.builder.validation.certificate import Limits, MetricUse
-from provise.builder.validation.judge_check import try_metric
-from provise.builder.validation.metric_check import real_settings, scores_kind
+from provise.builder.validation.certificate import MAX_FALSE_ANSWER_RATE, MIN_READ_RATE, MetricUse
+from provise.builder.validation.metric_check import real_settings, scores_kind, try_metric
 from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.registry import Definition, type_name
@@ -191,7 +190,7 @@ def opening_prompt(
     validator: Validator, protocols: Mapping[str, Protocol], turns: int
 ) -> tuple[str, list[ImageFile]]:
     """The part of the prompt that is the same in every turn, and its images."""
-    brief, limits = validator.brief, Limits()
+    brief = validator.brief
     questions = brief.questions
     images: list[ImageFile] = []
     task = {
@@ -214,8 +213,8 @@ def opening_prompt(
         judge="A judge is at hand." if validator.judge else "There is no judge in this build.",
         smoke="A real generator must also draw it readably. " if validator.smoke else "",
         turns=turns,
-        read=limits.min_read_rate,
-        false=limits.max_false_answer_rate,
+        read=MIN_READ_RATE,
+        false=MAX_FALSE_ANSWER_RATE,
         example=json.dumps(as_draft(load_protocol("grounding").changed(prompt=_EXAMPLE_PROMPT))),
     )
     data = json.dumps(task, indent=1, ensure_ascii=False)

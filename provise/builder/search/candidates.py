@@ -105,7 +105,7 @@ def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Can
 
 
 def _merit(validation: Validation) -> tuple[bool, float]:
-    figures = validation.certificate
+    figures = validation.certificate.rates()
     # To the nearest two points: a single miss is no reason to give up the rarer colour.
     net = figures.get("read_rate", 0) - figures.get("false_answer_rate", 0)
     return validation.protocol.spec.shows == "state", round(net / 0.02)

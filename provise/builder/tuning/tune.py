@@ -20,7 +20,7 @@ from provise.builder.validation.trial_questions import from_benchmark
 from provise.builder.validation.validator import SAMPLES as PICTURES
 from provise.builder.validation.validator import ChosenProtocol, Validator
 from provise.core.errors import InputError, ProviseError, within
-from provise.core.files import write_keeping
+from provise.core.files import require_empty, write_keeping
 from provise.core.hashing import digest
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
@@ -149,7 +149,7 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
         record.write(out)
         ledger = RunFolder(out)
         settings.budget.resume(ledger.charges(), ledger.note_charge)
-        _require_passed(validator.certify(protocol).failures, "Mend that before tuning it.")
+        _require_passed(validator.certify(protocol).failures, "Fix that before tuning it.")
         first = generators.draw(protocol, tuning)
         reworder = Reworder(Asker(settings.agent, store), validator)
         search = _Search(reworder, generators, tuning, first)
@@ -183,8 +183,8 @@ def _planned(
     key, old = digest([spec, brief.digest(), models, settings.samples]), TuneRecord.read(out)
     if old and old.key != key:
         raise InputError(f"{out} holds another tuning. Give --out a new or empty folder.")
-    if not old and (out.is_file() or any(out.glob("[!.]*"))):
-        raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
+    if not old:
+        require_empty(out)
     return old or TuneRecord(
         key=key, protocol=protocol.name, benchmark=benchmark, tasks=protocol.spec.tasks
     )
@@ -253,6 +253,6 @@ def _freeze(
         "file": file,
         "digest": data["frozen"]["digest"],
         "prompt": protocol.spec.prompt,
-        "prompt_check": validation.certificate["prompt_check"],
+        "prompt_check": validation.certificate.prompt_check,
         "warnings": validation.warnings(),
     }

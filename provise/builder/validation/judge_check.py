@@ -1,16 +1,22 @@
-"""The first two gates for a protocol that a judge reads, which has no painter to test it with."""
+"""The certificate of a protocol that a judge reads, which has no painter to test it with."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from provise.baselines.scribbles import STYLES, Scribble, scribble
-from provise.builder.validation.certificate import Limits, MetricCheck, MetricUse
-from provise.builder.validation.metric_check import check_metric, scores_kind
-from provise.builder.validation.trials import AnswerRange, hinted_places
+from provise.builder.validation.certificate import (
+    METRIC_LIMITS,
+    MIN_ABSTAIN_RATE,
+    MIN_AGREEMENT_RATE,
+    Certificate,
+    MetricUse,
+    certificate_of,
+)
+from provise.builder.validation.metric_check import try_metric
+from provise.builder.validation.trials import hinted_places
 from provise.core.answers import Answer, Count
 from provise.core.samples import Question
 from provise.core.workers import parallel_map
@@ -19,15 +25,10 @@ from provise.drawings.graph import BoundStep, Reading
 from provise.engine.calls.judge import ModelJudge
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import Protocol
-from provise.protocols.wording import colour_fault, prompt_check
 from provise.vision.images import RGB, load
 
-SOURCES = 6
-MIN_ABSTAIN_RATE = 0.9  # Of twelve verdicts, one may be wrong.
-MIN_AGREEMENT_RATE = 0.8  # Of six pairs, likewise.
 SCRIBBLES = 12
 _AT_A_MARK = 0.1  # Of the image: how far a place may be from the centre of a scribbled mark.
-_ANSWERS_SCORED = 24
 
 
 def _unguarded(step: BoundStep) -> BoundStep:
@@ -64,7 +65,7 @@ def check_judge(
     questions: Sequence[Question],
     metrics: Sequence[MetricUse],
     judge: ModelJudge,
-) -> dict[str, Any]:
+) -> Certificate:
     """Show the judge each untouched source twice, and then sources with meaningless marks."""
     parser = replace(protocol.parser, steps=tuple(map(_unguarded, protocol.parser.steps)))
 
@@ -77,12 +78,7 @@ def check_judge(
     abstain = fmean(reading.answer is None for pair in pairs for reading in pair)
     agreement = fmean(first.answer == second.answer for first, second in pairs)
     scribbled = _scribble_abstain_rate(protocol, questions, judge)
-    miscoloured = colour_fault(protocol, questions)
-    checks = [
-        try_metric(m, questions).model_dump(mode="json") for m in metrics if m.name != UNVERIFIED
-    ]
     failures = {
-        str(miscoloured): miscoloured is not None,
         f"The judge abstains on {abstain:.0%} of untouched sources, under {MIN_ABSTAIN_RATE:.0%}: "
         "the rule lets it answer with nothing drawn.": abstain < MIN_ABSTAIN_RATE,
         f"The judge abstains on {scribbled:.0%} of sources with meaningless marks, under "
@@ -90,26 +86,17 @@ def check_judge(
         "drawn.": scribbled < MIN_ABSTAIN_RATE,
         f"The judge agrees with itself {agreement:.0%} of the time, under "
         f"{MIN_AGREEMENT_RATE:.0%}.": agreement < MIN_AGREEMENT_RATE,
-        "The metric does not tell right answers from wrong.": not all(c["passed"] for c in checks),
     }
-    return {
-        "format": "provise.judge-certificate.v1",
-        "passed": not any(failures.values()),
-        "failures": [failure for failure, happened in failures.items() if happened],
-        "prompt_check": prompt_check(protocol, questions),
-        "abstain_rate": round(abstain, 4),
-        "scribble_abstain_rate": round(scribbled, 4),
-        "agreement_rate": round(agreement, 4),
-        "sources": len(pairs),
-        "metrics": checks,
-        "limits": {"min_abstain_rate": MIN_ABSTAIN_RATE, "min_agreement_rate": MIN_AGREEMENT_RATE},
-    }
-
-
-def try_metric(metric: MetricUse, questions: Sequence[Question]) -> MetricCheck:
-    """On random answers as a faultless judge would report them."""
-    rng, answer_range = np.random.default_rng(0), AnswerRange()
-    scored = [question for question in questions if scores_kind(metric.name, question.kind)]
-    asked = (scored * _ANSWERS_SCORED)[:_ANSWERS_SCORED]
-    readings = [(q, answer, answer) for q in asked for answer in (answer_range.pick(q, rng),)]
-    return check_metric(metric, readings, answer_range, Limits(), rng)
+    limits = {"min_abstain_rate": MIN_ABSTAIN_RATE, "min_agreement_rate": MIN_AGREEMENT_RATE}
+    return certificate_of(
+        protocol,
+        questions,
+        [m if m.name == UNVERIFIED else try_metric(m, questions) for m in metrics],
+        failures,
+        method="judged",
+        abstain_rate=round(abstain, 4),
+        scribble_abstain_rate=round(scribbled, 4),
+        agreement_rate=round(agreement, 4),
+        limits=limits | METRIC_LIMITS,
+        questions=len(pairs),
+    )

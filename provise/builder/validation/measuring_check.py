@@ -1,4 +1,4 @@
-"""The first gate for a protocol that measures an image, which no painter can draw an answer for.
+"""The certificate of a protocol that measures an image, which no painter can draw an answer for.
 
 It shows that the instrument runs, is steady, and makes nothing of nothing. Whether it agrees with
 people is for `provise agree` to show.
@@ -6,14 +6,17 @@ people is for `provise agree` to show.
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from provise.benchmarks.sources import PROMPT_SETS, open_benchmark
 from provise.builder.briefs import Brief
-from provise.builder.validation.certificate import MetricUse
-from provise.builder.validation.judge_check import MIN_AGREEMENT_RATE, SOURCES
+from provise.builder.validation.certificate import (
+    MIN_AGREEMENT_RATE,
+    Certificate,
+    MetricUse,
+    certificate_of,
+)
 from provise.core.answers import Score
 from provise.core.errors import InputError, MissingExtraError, ProviseError
 from provise.core.samples import Question, Target
@@ -25,6 +28,7 @@ from provise.protocols.protocol import Protocol, source_of
 from provise.verification.tool import all_tools
 from provise.vision.images import RGB, load
 
+SOURCES = 6  # The questions that are tried where each costs a judge's verdicts.
 _BLANKS = (0, 128, 255)
 _JUDGE_SLACK = 0.2  # Of the larger: two of a judge's ratings that are this close agree.
 
@@ -87,7 +91,7 @@ def check_measuring(
     questions: Sequence[Question],
     metrics: Sequence[MetricUse],
     judge: ModelJudge | None,
-) -> dict[str, Any]:
+) -> Certificate:
     """Measure each question's source twice, or a rendered scene where it has none, and blanks."""
     judged = protocol.parser.needs_judge
     stand_ins = [] if all(q.images for q in questions) else _scenery(len(questions))
@@ -122,16 +126,16 @@ def check_measuring(
         f"It gives a value for {false:.0%} of blank images.": false > 0,
         f"It agrees with itself {agreement:.0%} of the time, under {least:.0%}.": agreement < least,
     }
-    failed = [failure for failure, happened in failures.items() if happened]
-    failed += filter(None, (_metric_failure(metric, answers) for metric in metrics))
-    return {
-        "format": "provise.instrument-certificate.v1",
-        "passed": not failed,
-        "failures": failed,
-        "measured_rate": round(len(answers) / len(firsts), 4),
-        "false_answer_rate": round(false, 4),
-        "agreement_rate": round(agreement, 4),
-        "sources": len(firsts),
-        "metrics": [metric.model_dump() for metric in metrics],
-        "limits": {"max_false_answer_rate": 0, "min_agreement_rate": least},
-    }
+    overflows = filter(None, (_metric_failure(metric, answers) for metric in metrics))
+    return certificate_of(
+        protocol,
+        questions,
+        metrics,
+        failures | dict.fromkeys(overflows, True),
+        method="measured",
+        measured_rate=round(len(answers) / len(firsts), 4),
+        false_answer_rate=round(false, 4),
+        agreement_rate=round(agreement, 4),
+        limits={"max_false_answer_rate": 0, "min_agreement_rate": least},
+        questions=len(firsts),
+    )

@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 
 from provise.benchmarks.package_records import USUAL_METRIC
-from provise.builder.validation.certificate import Limits, MetricCheck, MetricUse
+from provise.builder.validation.certificate import (
+    FULL_MARKS,
+    MAX_FARTHEST_FULL_RATE,
+    MIN_RIGHT_FULL_RATE,
+    MetricCheck,
+    MetricUse,
+)
 from provise.builder.validation.trials import AnswerRange
 from provise.core.answers import Answer, Box, Direction, Kind, Mask, Points, kinds_in
 from provise.core.errors import InputError
@@ -18,6 +24,7 @@ from provise.metrics.sameness import same_answer
 from provise.protocols.protocol import Protocol
 
 WRONG_TRUTHS = 16
+_ANSWERS_TRIED = 24
 REGION = 0.05  # The radius of the true region that is made up around a point.
 _REGION_GRID = 128
 
@@ -79,11 +86,19 @@ def grades_angles(metric: MetricUse) -> bool:
     )
 
 
+def try_metric(metric: MetricUse, questions: Sequence[Question]) -> MetricCheck:
+    """On random answers, as a faultless judge would report them."""
+    rng, answer_range = np.random.default_rng(0), AnswerRange()
+    scored = [question for question in questions if scores_kind(metric.name, question.kind)]
+    asked = (scored * _ANSWERS_TRIED)[:_ANSWERS_TRIED]
+    readings = [(q, answer, answer) for q in asked for answer in (answer_range.pick(q, rng),)]
+    return check_metric(metric, readings, answer_range, rng)
+
+
 def check_metric(
     metric: MetricUse,
     readings: Sequence[tuple[Question, Answer, Answer | None]],
     answer_range: AnswerRange,
-    limits: Limits,
     rng: np.random.Generator,
 ) -> MetricCheck:
     """`readings` holds a question, what was painted and what was read, for undamaged drawings."""
@@ -96,7 +111,7 @@ def check_metric(
         farthest.append(min(scores, default=0))
 
     def full(scores: list[float]) -> float:
-        return round(fmean([value >= limits.full_marks for value in scores] or [0]), 4)
+        return round(fmean([value >= FULL_MARKS for value in scores] or [0]), 4)
 
     return MetricCheck(
         name=metric.name,
@@ -107,6 +122,5 @@ def check_metric(
         wrong_full_rate=full(wrong),
         wrong_mean_score=round(fmean(wrong or [0]), 4),
         farthest_full_rate=full(farthest),
-        passed=full(right) >= limits.min_right_full_rate
-        and full(farthest) <= limits.max_farthest_full_rate,
+        passed=full(right) >= MIN_RIGHT_FULL_RATE and full(farthest) <= MAX_FARTHEST_FULL_RATE,
     )

@@ -1,6 +1,6 @@
 """Measure how well a protocol is read, with random answers and no model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
@@ -8,11 +8,14 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from provise.builder.validation.certificate import (
+    MAX_FALSE_ANSWER_RATE,
+    METRIC_LIMITS,
+    MIN_READ_RATE,
     Certificate,
-    Limits,
     MetricCheck,
     MetricUse,
     Tally,
+    certificate_of,
 )
 from provise.builder.validation.metric_check import (
     check_metric,
@@ -37,9 +40,7 @@ from provise.core.workers import parallel_map
 from provise.language.options import as_drawn
 from provise.metrics.base import UNVERIFIED
 from provise.metrics.sameness import same_answer
-from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
-from provise.protocols.wording import colour_fault, prompt_check
 from provise.stats.intervals import wilson
 from provise.vision.images import RGB, load
 from provise.vision.threads import opencv_on_one_thread
@@ -201,10 +202,8 @@ def certify(
     *,
     samples: int = SAMPLES,
     seed: int = 0,
-    limits: Limits | None = None,
 ) -> Certification:
     """Try `samples` pictures under each condition. `metrics` defaults to the protocol's own."""
-    limits = limits or Limits()
     questions = _checked(protocol, questions, samples)
     if metrics is None:
         metrics = default_metrics(protocol, {question.kind for question in questions})
@@ -220,13 +219,12 @@ def certify(
         plan = replace(plan, answer_range=replace(answer_range, unitless=plan.is_unitless()))
         keys = [(condition, index) for condition in conditions for index in range(samples)]
         trials = [trial for trial in parallel_map(lambda key: plan.run(*key), keys) if trial]
-        checks = tuple(_metric_check(metric, plan, trials, limits) for metric in scored)
+        checks = [_metric_check(m, plan, trials) if m in scored else m for m in metrics]
     missed = [trial for trial in trials if not trial.right]
     by_condition = [[t for t in missed if t.condition == condition] for condition in conditions]
     shown = [trial for trial in chain(*zip_longest(*by_condition)) if trial][:MOST_MISSES]
     shown.sort(key=lambda trial: conditions.index(trial.condition))
-    frozen = frozen_data(protocol, protocol.name, {metric.name for metric in metrics})["frozen"]
-    certificate = _certificate(plan, frozen["digest"], trials, checks, limits, samples)
+    certificate = _certificate(plan, trials, checks, samples)
     return Certification(certificate, tuple(parallel_map(plan.miss, shown)))
 
 
@@ -246,16 +244,14 @@ def _checked(protocol: Protocol, questions: Sequence[Question], samples: int) ->
     return asked
 
 
-def _metric_check(
-    metric: MetricUse, plan: Trials, trials: Sequence[Trial], limits: Limits
-) -> MetricCheck:
+def _metric_check(metric: MetricUse, plan: Trials, trials: Sequence[Trial]) -> MetricCheck:
     clean: Sequence[Trial | None] = [trial for trial in trials if trial.condition == CLEAN]
     scored = [question for question in plan.questions if scores_kind(metric.name, question.kind)]
     if len(scored) < len(plan.questions):
         clean = parallel_map(partial(replace(plan, questions=scored).run, CLEAN), range(len(clean)))
     readings = [(t.question, t.painted, t.read) for t in clean if t and t.painted]
     rng = np.random.default_rng(stable_seed(plan.seed, "wrong truths"))
-    return check_metric(metric, readings, plan.answer_range, limits, rng)
+    return check_metric(metric, readings, plan.answer_range, rng)
 
 
 def _tally(trials: Sequence[Trial]) -> Tally:
@@ -270,56 +266,35 @@ def _by_condition(trials: Sequence[Trial]) -> dict[str, Tally]:
     return {name: _tally([t for t in trials if t.condition == name]) for name in conditions}
 
 
-def _failures(
-    read: Tally, false: Tally, crashes: list[Trial], checks: Sequence[MetricCheck], limits: Limits
-) -> Iterator[str]:
-    if read.rate < limits.min_read_rate:
-        yield f"It reads {read.rate:.1%} of answers right, under {limits.min_read_rate:.0%}."
-    if false.rate > limits.max_false_answer_rate:
-        yield (
-            f"It finds an answer in {false.rate:.1%} of pictures that hold none, over "
-            f"{limits.max_false_answer_rate:.0%}."
-        )
-    if crashes:
-        yield f"Its parser crashed on {len(crashes)} pictures."
-    for check in checks:
-        if not check.passed:
-            yield (
-                f"The metric {check.name} gives full marks to {check.right_full_rate:.0%} of right "
-                f"drawings, and to {check.farthest_full_rate:.0%} whatever the truth is."
-            )
-
-
 def _certificate(
-    plan: Trials,
-    digest: str,
-    trials: Sequence[Trial],
-    checks: tuple[MetricCheck, ...],
-    limits: Limits,
-    samples: int,
+    plan: Trials, trials: Sequence[Trial], metrics: Sequence[MetricUse], samples: int
 ) -> Certificate:
     answers = [trial for trial in trials if trial.painted]
     non_answers = [trial for trial in trials if not trial.painted]
     read, false = _tally(answers), _tally(non_answers)
-    crashes = [trial for trial in trials if trial.crashed]
-    miscoloured = filter(None, [colour_fault(plan.protocol, plan.questions)])
-    failures = (*miscoloured, *_failures(read, false, crashes, checks, limits))
-    return Certificate(
-        protocol=plan.protocol.name,
-        digest=digest,
-        passed=not failures,
-        failures=failures,
-        prompt_check=prompt_check(plan.protocol, plan.questions),
+    crashes = sum(trial.crashed for trial in trials)
+    failures = {
+        f"It reads {read.rate:.1%} of answers right, under {MIN_READ_RATE:.0%}.": read.rate
+        < MIN_READ_RATE,
+        f"It finds an answer in {false.rate:.1%} of pictures that hold none, over "
+        f"{MAX_FALSE_ANSWER_RATE:.0%}.": false.rate > MAX_FALSE_ANSWER_RATE,
+        f"Its parser crashed on {crashes} pictures.": crashes > 0,
+    }
+    limits = {"min_read_rate": MIN_READ_RATE, "max_false_answer_rate": MAX_FALSE_ANSWER_RATE}
+    return certificate_of(
+        plan.protocol,
+        plan.questions,
+        metrics,
+        failures,
         read_rate=read.rate,
         read_rate_interval=read.rate_interval,
         false_answer_rate=false.rate,
         false_answer_rate_interval=false.rate_interval,
         misread=sum(trial.read is not None and not trial.right for trial in answers),
-        errors=len(crashes),
+        errors=crashes,
         read_by_condition=_by_condition(answers),
         false_answers_by_condition=_by_condition(non_answers),
-        metrics=checks,
-        limits=limits,
+        limits=limits | METRIC_LIMITS,
         questions=len({trial.question.id for trial in trials}),
         samples=samples,
         seed=plan.seed,

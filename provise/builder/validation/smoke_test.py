@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from provise.baselines.controls import Control
-from provise.builder.validation.judge_check import MIN_AGREEMENT_RATE
+from provise.builder.validation.certificate import MIN_AGREEMENT_RATE
 from provise.core.samples import Sample
 from provise.core.workers import parallel_map
 from provise.engine.calls.caller import Caller
@@ -70,7 +70,7 @@ def attempt_all(
 
     def attempt(item: Item) -> SmokeAttempt:
         request, question = item.request(0), item.question
-        reply = generator.call(request, store, generator.key(request))
+        reply = generator.ask(request, store)
         if reply.image is None:
             return SmokeAttempt(
                 None, "it was refused" if reply.refusal else "the reply holds no image"

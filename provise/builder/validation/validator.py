@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from provise.builder.briefs import Brief
-from provise.builder.validation.certificate import MetricCheck
+from provise.builder.validation.certificate import Certificate, MetricCheck, about_prompt
 from provise.builder.validation.contact_sheet import contact_sheet
-from provise.builder.validation.judge_check import SOURCES, check_judge
-from provise.builder.validation.measuring_check import check_measuring
+from provise.builder.validation.judge_check import check_judge
+from provise.builder.validation.measuring_check import SOURCES, check_measuring
 from provise.builder.validation.painted_check import certify, require_certifiable
 from provise.builder.validation.prompt_check import Follower, Following
 from provise.builder.validation.smoke_test import SmokeTest
@@ -22,7 +22,7 @@ from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import UNTESTED, Mode
-from provise.protocols.wording import FOLLOWED, UNCHECKED, colour_fault, prompt_check
+from provise.protocols.wording import FOLLOWED, UNCHECKED, colour_fault
 from provise.vision.images import RGB
 
 SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.
@@ -34,14 +34,14 @@ class Validation:
     """`misses` describes what `pictures` show."""
 
     protocol: Protocol
-    certificate: dict[str, Any]
+    certificate: Certificate
     smoke: dict[str, Any] | None = None
     misses: tuple[str, ...] = ()
     pictures: tuple[RGB, ...] = ()
 
     @property
     def failures(self) -> list[str]:
-        return [*self.certificate["failures"], *(self.smoke["failures"] if self.smoke else ())]
+        return [*self.certificate.failures, *(self.smoke["failures"] if self.smoke else ())]
 
     @property
     def generation(self) -> str:
@@ -50,27 +50,29 @@ class Validation:
         control = ", which is a control and not a generator" if self.smoke["control"] else ""
         return f"tried with {self.smoke['model']}{control}"
 
+    def with_findings(self, **fields: Any) -> "Validation":
+        return replace(self, certificate=self.certificate.model_copy(update=fields))
+
     def gates(self) -> dict[str, Any]:
         """Each gate's figures."""
-        rates = {key: value for key, value in self.certificate.items() if "_rate" in key}
         return {
-            "parsing": rates,
-            "metric": self.certificate["metrics"],
-            "following": self.certificate.get("following"),
+            "parsing": self.certificate.rates(),
+            "metric": self.certificate.plain()["metrics"],
+            "following": self.certificate.following,
             "generation": self.smoke,
         }
 
     def warnings(self) -> list[str]:
         """What is no reason to refuse the protocol, but bears on its scores."""
-        checks = [MetricCheck(**each) for each in self.certificate["metrics"] if "drawings" in each]
+        checks = [each for each in self.certificate.metrics if isinstance(each, MetricCheck)]
         found = [warning for check in checks if (warning := check.warning())]
-        if (following := self.certificate.get("following")) and following["note"]:
+        if (following := self.certificate.following) and following["note"]:
             found.append(f"{following['model']} could not test the prompt: {following['note']}.")
         return found
 
     def summary(self) -> dict[str, Any]:
         """What a command reports of it."""
-        check = self.certificate.get("prompt_check")
+        check = self.certificate.prompt_check
         return {"prompt_check": check, "warnings": tuple(self.warnings()), "gates": self.gates()}
 
 
@@ -114,13 +116,13 @@ class Validator:
         wording = protocol.spec.prompt if protocol.measures else colour_fault(protocol, questions)
         if (key := digest([spec, wording])) not in self._certified:
             self._certified[key] = self._certify(protocol)
-        certificate = dict(self._certified[key].certificate)
-        if not protocol.measures:
-            certificate["prompt_check"] = prompt_check(protocol, questions)
-        if "digest" in certificate:
-            data = frozen_data(protocol, protocol.name, {m.name for m in self.brief.metrics})
-            certificate["digest"] = data["frozen"]["digest"]
-        return replace(self._certified[key], protocol=protocol, certificate=certificate)
+        found = self._certified[key]
+        worded = about_prompt(protocol, questions, self.brief.metrics, self._judge_name)
+        return replace(found, protocol=protocol).with_findings(**worded)
+
+    @property
+    def _judge_name(self) -> str | None:
+        return judge_name(self.judge.caller.record) if self.judge else None
 
     def _few(self, protocol: Protocol) -> list[Question]:
         return replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
@@ -128,8 +130,9 @@ class Validator:
     def _certify(self, protocol: Protocol) -> Validation:
         few = self._few(protocol)
         if protocol.measures:
-            figures = check_measuring(protocol, few, self.brief.metrics, self.judge)
-            return Validation(protocol, figures)
+            return Validation(
+                protocol, check_measuring(protocol, few, self.brief.metrics, self.judge)
+            )
         if self.judge and protocol.parser.needs_judge:
             return Validation(protocol, check_judge(protocol, few, self.brief.metrics, self.judge))
         questions = self.brief.asked_by(protocol)
@@ -137,7 +140,7 @@ class Validator:
         misses = found.misses[:: max(1, len(found.misses) // _MISSES_SHOWN)][:_MISSES_SHOWN]
         return Validation(
             protocol,
-            found.certificate.model_dump(mode="json"),
+            found.certificate,
             misses=tuple(f"{miss.trial.condition}: {miss.trial}" for miss in misses),
             pictures=(contact_sheet(misses),) if misses else (),
         )
@@ -152,18 +155,15 @@ class Validator:
         if validation.failures or not (following := self.follow(validation.protocol)):
             return validation
         figures = following.figures()
-        found = {"following": figures, "failures": figures["failures"]}
+        validation = validation.with_findings(following=figures)
         if following.passed is False:
-            found |= {"passed": False, "prompt_check": UNCHECKED}
-            return replace(
-                validation,
-                certificate=validation.certificate | found,
-                misses=tuple(miss for miss, _ in following.misses),
-                pictures=tuple(picture for _, picture in following.misses),
+            misses, pictures = zip(*following.misses, strict=True)
+            return replace(validation, misses=misses, pictures=pictures).with_findings(
+                passed=False, failures=tuple(figures["failures"]), prompt_check=UNCHECKED
             )
-        if following.passed and validation.certificate["prompt_check"] == UNCHECKED:
-            found["prompt_check"] = FOLLOWED
-        return replace(validation, certificate=validation.certificate | found)
+        if following.passed and validation.certificate.prompt_check == UNCHECKED:
+            return validation.with_findings(prompt_check=FOLLOWED)
+        return validation
 
     def validate(self, protocol: Protocol) -> Validation:
         """Every gate, stopping at the first that fails."""
@@ -177,15 +177,14 @@ class Validator:
     def frozen(self, pick: ChosenProtocol) -> dict[str, Any]:
         """The data of the frozen file."""
         validation, metrics = pick.validation, [metric.name for metric in self.brief.metrics]
-        judge = judge_name(self.judge.caller.record) if self.judge else None
-        data = frozen_data(validation.protocol, self.brief.task, metrics, judge)
+        data = frozen_data(validation.protocol, self.brief.task, metrics, self._judge_name)
         findings = {
             "mode": pick.mode,
             "rationale": pick.rationale,
             "generation": validation.generation,
             **data["frozen"],
             **({"smoke": validation.smoke} if validation.smoke else {}),
-            "certificate": validation.certificate,
+            "certificate": validation.certificate.plain(),
         }
         return sealed(data | {"frozen": findings})
 

@@ -1,12 +1,10 @@
 """The one place where a model is called. A reply that is already stored is not bought again."""
 
 import logging
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import Any
 from weakref import WeakValueDictionary
 
 from provise.core.errors import InputError, within
@@ -159,11 +157,15 @@ class Caller:
                     self._remember(key, reply)
         return reply
 
-    def ask(self, prompt: str, schema: Mapping[str, Any], check: Check) -> Reply:
-        """One reply in text, outside any run. Only the cache keeps it."""
-        self.connect(request := Request(prompt, wants="text", schema=schema))
-        with TemporaryDirectory(prefix="provise-agent-") as folder:
-            return self.call(request, ReplyStore(Path(folder)), "reply", check)
+    def ask(self, request: Request, store: ReplyStore | None, check: Check = _any_reply) -> Reply:
+        """A reply that is no sample's. It is stored under its key, or with no `store` only in the
+        cache. A refusal is returned unchecked."""
+        if store is None:
+            with TemporaryDirectory(prefix="provise-agent-") as folder:
+                return self.ask(request, ReplyStore(Path(folder)), check)
+        return self.call(
+            request, store, self.key(request), lambda r: r.refusal is None and check(r)
+        )
 
     def _remember(self, key: str, reply: Reply) -> None:
         try:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic import BaseModel, Field, JsonValue
 
 from provise.core.errors import IncompleteError, NoAnswer, ProviseError
-from provise.core.replies import Reply, UnusableReplyError, json_in
+from provise.core.replies import Reply, UnusableReplyError, reply_as
 from provise.core.samples import Option
+from provise.core.schema import object_schema
 from provise.drawings.base import Judge
 from provise.engine.calls.budget import OverBudgetError
 from provise.engine.calls.caller import Caller
@@ -51,12 +52,7 @@ def verdict_request(
         "prediction": {"anyOf": [answer, {"type": "null"}]},
         "confidence": {"type": "number"},
     }
-    schema = {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    schema = object_schema(properties)
     return Request(prompt, tuple(map(Attachment.of, images)), "text", schema, repeat=repeat)
 
 
@@ -65,11 +61,7 @@ EXAMPLE_VERDICT_REQUEST = verdict_request(" " * 2000, np.zeros((1, 1, 3), np.uin
 
 
 def _verdict(reply: Reply, answer: Mapping[str, Any]) -> _Verdict:
-    text = reply.text or ""
-    try:
-        verdict = _Verdict.model_validate_json(json_in(text))
-    except ValidationError:
-        raise UnusableReplyError(f"the verdict is malformed: {text!r:.200}") from None
+    verdict = reply_as(_Verdict, reply, "the verdict")
     if verdict.status == "no_answer":
         return verdict
     return verdict.model_copy(update={"prediction": _conformed(verdict.prediction, answer)})
@@ -110,12 +102,7 @@ class ModelJudge(Judge):
     def read(self, prompt: str, image: RGB | Sequence[RGB], answer: Mapping[str, Any]) -> Any:
         request = verdict_request(prompt, image, answer, self.repeat)
         try:
-            reply = self.caller.call(
-                request,
-                self.store,
-                self.caller.key(request),
-                lambda reply: reply.refusal is None and _verdict(reply, answer),
-            )
+            reply = self.caller.ask(request, self.store, lambda reply: _verdict(reply, answer))
         except OverBudgetError:
             raise
         except ProviseError as error:

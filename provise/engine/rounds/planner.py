@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from pydantic import BaseModel, JsonValue, ValidationError, field_validator
+from pydantic import BaseModel, JsonValue, field_validator
 
 from provise.core.answers import Answer, Choice
 from provise.core.errors import ProviseError
-from provise.core.replies import Reply, UnusableReplyError, json_in
+from provise.core.replies import Reply, UnusableReplyError, json_in, reply_as
 from provise.core.samples import Question
+from provise.core.schema import object_schema
 from provise.drawings.judged import JUDGED_SIDE
 from provise.engine.calls.caller import Caller
 from provise.engine.grading import Read, failure
@@ -52,7 +53,7 @@ Reply with one JSON object, of "reasoning" (a sentence or two), "action", "instr
 "answer". Leave empty what your action does not need."""
 
 
-class _Choice(BaseModel, defer_build=True):
+class _PlannerReply(BaseModel, defer_build=True):
     reasoning: str | None = None
     action: Literal["accept", "redraw", "answer"]
     instruction: str | None = None
@@ -70,15 +71,12 @@ class _Choice(BaseModel, defer_build=True):
         return (self.instruction or "") if self.action == "redraw" else ""
 
 
-def _choice(reply: Reply) -> _Choice:
+def _choice(reply: Reply) -> _PlannerReply:
     text = reply.text or ""
-    try:
-        choice = _Choice.model_validate_json(json_in(text))
-    except ValidationError:
-        # With no structured output, a model may do as the question itself tells it to.
-        if not json_in(text) and re.search(r"^\W*Answer:", text, re.MULTILINE):
-            return _Choice(action="answer", answer=text)
-        raise UnusableReplyError(f"the planner's reply is malformed: {text!r:.200}") from None
+    # With no structured output, a model may do as the question itself tells it to.
+    if not json_in(text) and re.search(r"^\W*Answer:", text, re.MULTILINE):
+        return _PlannerReply(action="answer", answer=text)
+    choice = reply_as(_PlannerReply, reply, "the planner's reply")
     if choice.action == "answer" and _is_blank(choice.words):
         raise UnusableReplyError("the planner chose to answer, and left the answer empty")
     return choice
@@ -91,13 +89,7 @@ def _is_blank(words: str) -> bool:
 def _schema(actions: Sequence[str]) -> dict[str, Any]:
     text = {"type": "string"}
     action = text | {"enum": list(actions)}
-    properties = {"reasoning": text, "action": action, "instruction": text, "answer": text}
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    return object_schema({"reasoning": text, "action": action, "instruction": text, "answer": text})
 
 
 def open_actions(question: Question, rounds: Rounds) -> list[str]:
@@ -192,12 +184,7 @@ class Planner:
         drawn = None if image is None else Attachment.of(shrink(decode(image), JUDGED_SIDE))
         actions, findings = open_actions(question, rounds), _findings(question, rounds)
         request = replace(self._request(item, rounds, actions, findings, drawn), repeat=repeat)
-        reply = self.caller.call(
-            request,
-            store,
-            self.caller.key(request),
-            lambda reply: reply.refusal is None and _choice(reply),
-        )
+        reply = self.caller.ask(request, store, _choice)
         asked = {"round": rounds.used, "prompt": request.prompt}
         asked |= reply.model_dump(include={"cost", "latency"})
         if reply.refusal is not None:

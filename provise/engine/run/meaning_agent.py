@@ -6,16 +6,15 @@ It sees questions, choices and prompts. It never sees an image, a hint or a trut
 import json
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Literal, TypeVar
+from functools import partial
+from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from provise.core.meanings import Form, Meaning
-from provise.core.replies import Reply, UnusableReplyError, json_in
+from provise.core.replies import reply_as
 from provise.core.samples import Benchmark, Question, Sample
-from provise.core.schema import strict_schema
+from provise.core.schema import M, strict_schema
 from provise.core.workers import parallel_map
 from provise.engine.calls.caller import Caller
 from provise.engine.plan import Plan
@@ -23,9 +22,7 @@ from provise.language.forms import template_of
 from provise.language.names import is_name
 from provise.models.base import Request
 from provise.protocols.item import Item
-from provise.store.reply_store import ReplyStore
 
-M = TypeVar("M", bound=BaseModel)
 _WORDED_KINDS = ("choice", "boolean", "count", "quantity")
 _ROLES = ("subject", "reference", "viewer", "facing")
 _FORMS: dict[Form, str] = {
@@ -100,22 +97,16 @@ def _shown(question: Question) -> str:
 
 
 class _Agent:
-    def __init__(self, caller: Caller, store: ReplyStore) -> None:
-        self._caller, self._store = caller, store
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
 
     def _ask(self, prompt: str, form: type[M]) -> M | None:
         """None if it declines."""
-
-        def read(reply: Reply) -> M | None:
-            try:
-                return None if reply.refusal else form.model_validate_json(json_in(reply.text))
-            except ValidationError:
-                raise UnusableReplyError(
-                    f"the agent's reply is malformed: {reply.text!r:.200}"
-                ) from None
-
-        request = Request(prompt, wants="text", schema=strict_schema(form))
-        return read(self._caller.call(request, self._store, self._caller.key(request), read))
+        read = partial(reply_as, form, what="the agent's reply")
+        reply = self._caller.ask(
+            Request(prompt, wants="text", schema=strict_schema(form)), None, read
+        )
+        return None if reply.refusal is not None else read(reply)
 
     def meanings(self, samples: Sequence[Sample]) -> dict[str, Meaning]:
         """By id. One request serves all the questions that differ only in their things."""
@@ -235,11 +226,9 @@ def plan_with_agent(
     """`given` names the tasks that the user has routed. Only the cache keeps the agent's replies,
     since the run keeps the meanings."""
     caller.connect(Request(_MEANING_PROMPT, wants="text"))
-    with TemporaryDirectory(prefix="provise-agent-") as folder:
-        agent = _Agent(caller, ReplyStore(Path(folder)))
-        meanings = agent.meanings([s for s in benchmark.samples if _is_open(s, benchmark, given)])
-        plan = planned(_with(benchmark, meanings))
-        refused = agent.unconfirmed(plan)
+    agent = _Agent(caller)
+    meanings = agent.meanings([s for s in benchmark.samples if _is_open(s, benchmark, given)])
+    refused = agent.unconfirmed(plan := planned(_with(benchmark, meanings)))
     for name in refused:
         meanings[name] = Meaning(form="other", template=meanings[name].template, by="agent")
     return planned(_with(benchmark, meanings)) if refused else plan
