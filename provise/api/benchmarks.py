@@ -1,6 +1,7 @@
 """Making a package from a benchmark as it was published."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -9,9 +10,6 @@ from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-
-from rich.console import Console
-from rich.progress import Progress, SpinnerColumn, TextColumn
 
 from provise.api.arguments import Data, FilePath, checked, name_or_path, optional_path
 from provise.benchmarks import hub
@@ -28,6 +26,7 @@ from provise.benchmarks.importer.raw import open_raw
 from provise.benchmarks.importer.writer import CARD_FILE, Imported, require_new, write_import
 from provise.core.errors import InputError
 from provise.core.files import write_whole
+from provise.core.progress import progress_bar
 from provise.core.replies import Check, Reply
 from provise.core.samples import Benchmark
 from provise.core.schema import validated
@@ -103,11 +102,7 @@ def import_(
             draft = as_card(raw, inventory, roles) if roles else propose(raw, inventory)
             stack.enter_context(_left_to_edit(draft := draft | {"name": name}, folder, inventory))
             chosen = validated(Card, draft)
-        columns = (SpinnerColumn(), TextColumn("{task.completed} records"))
-        console = Console(stderr=True)
-        hidden = not (progress and console.is_terminal)
-        with Progress(*columns, console=console, disable=hidden, transient=True) as bar:
-            advance = partial(bar.advance, bar.add_task("", total=None))
+        with progress_bar("records", None, progress and sys.stderr.isatty()) as advance:
             done = write_import(raw, chosen, folder, skip_invalid, advance)
     return _report(done, chosen, origin, folder)
 

@@ -52,11 +52,8 @@ def tune(
         provise.tune("counting", bench="synth", model=model, agent=agent, out="tuned", budget=10)
         ```
     """
-    loaded, folder, limit = (
-        load_protocol(name_or_path(protocol)),
-        Path(out).expanduser(),
-        Budget(budget),
-    )
+    loaded = load_protocol(name_or_path(protocol))
+    folder, limit = Path(out).expanduser(), Budget(budget)
     settings = tuning.TuneSettings(
         generators=[open_caller(spec, budget=limit) for spec in listed(model)],
         agent=open_judge(agent, budget=limit),

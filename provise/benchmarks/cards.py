@@ -10,11 +10,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_va
 from provise.benchmarks.importer.option_boxes import DRAWN
 from provise.benchmarks.official import ALL, Aggregation
 from provise.benchmarks.package_records import Text, as_list
-from provise.core.errors import unknown, within
+from provise.core.errors import unknown
 from provise.core.paths import library_folder
-from provise.core.schema import Record, validated
+from provise.core.schema import Record
 from provise.core.tables import folded
-from provise.core.yaml_files import read_yaml
+from provise.core.yaml_files import read_yaml_as
 
 FORMAT = "provise.card.v1"
 Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
@@ -24,7 +24,7 @@ AnswerIs = Literal["label", "text", "index_from_0", "index_from_1"]
 Where = dict[str, Annotated[tuple[Text | None, ...], BeforeValidator(as_list)]]
 
 
-class Source(Record):
+class CardSource(Record):
     url: str | None = None
     licence: str = "not stated"
     hub: str | None = None
@@ -49,7 +49,7 @@ class Derived(Record):
     split: str | None = Field(None, min_length=1)
 
 
-class Fields(Record):
+class SampleFields(Record):
     """Where each part of a sample is. `$field` or `${a field}` stands for a record's value."""
 
     id: Text | None = None
@@ -73,7 +73,7 @@ class Fields(Record):
     meaning: dict[str, str | bool] = Field(default_factory=dict)
 
 
-class CardTask(Fields):
+class CardTask(SampleFields):
     """With no `name`, a task is called after its kind of answer."""
 
     name: Text | None = None
@@ -92,7 +92,7 @@ class Card(Record):
     schema_version: Literal["provise.card.v1"]
     name: Text = Field(min_length=1)
     description: str = ""
-    source: Source = Field(default_factory=Source)
+    source: CardSource = Field(default_factory=CardSource)
     met_real_data: bool = False
     quirks: Texts = ()
     differs: Texts = ()
@@ -104,7 +104,7 @@ class Card(Record):
     known_where: Where = Field(default_factory=dict)
     derive: dict[str, Derived] = Field(default_factory=dict)
     skip: tuple[Skip, ...] = ()
-    sample: Fields = Field(default_factory=Fields)
+    sample: SampleFields = Field(default_factory=SampleFields)
     match: Literal["first", "every"] = "first"
     tasks: tuple[CardTask, ...] = Field(default_factory=lambda: (CardTask(),), min_length=1)
 
@@ -121,7 +121,7 @@ class Card(Record):
 
     def full_tasks(self) -> list[CardTask]:
         """The tasks, with whatever they leave unsaid taken from `sample`."""
-        shared = {name: getattr(self.sample, name) for name in Fields.model_fields}
+        shared = {name: getattr(self.sample, name) for name in SampleFields.model_fields}
         return [
             task.model_copy(
                 update={k: v for k, v in shared.items() if k not in task.model_fields_set}
@@ -133,15 +133,11 @@ class Card(Record):
         return self.model_dump(mode="json", exclude_unset=True)
 
 
-def read_card(path: Path) -> Card:
-    data = read_yaml(path)
-    with within(path):
-        return validated(Card, data)
-
-
 @cache
 def library() -> tuple[Card, ...]:
-    return tuple(map(read_card, sorted(library_folder("bench").glob("*.yaml"))))
+    return tuple(
+        read_yaml_as(Card, path) for path in sorted(library_folder("bench").glob("*.yaml"))
+    )
 
 
 def shipped(name: str) -> Card | None:
@@ -156,4 +152,4 @@ def load_card(name_or_path: str | Path) -> Card:
     path = Path(name_or_path).expanduser()
     if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
         raise unknown("card", str(name_or_path), (card.name for card in library()))
-    return read_card(path)
+    return read_yaml_as(Card, path)

@@ -3,13 +3,13 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
 from provise.core.errors import InputError
+from provise.core.paths import caseless
 
 
 @dataclass(frozen=True)
-class Folder:
+class DataFolder:
     """`root` is resolved already."""
 
     root: Path
@@ -51,11 +51,9 @@ def _respelt(path: Path, root: Path) -> Path:
     found = root
     for part in path.relative_to(root).parts:
         if found.is_dir() and not (found / part).exists():
-            alike = [other.name for other in found.iterdir() if _plain(other.name) == _plain(part)]
+            alike = [
+                other.name for other in found.iterdir() if caseless(other.name) == caseless(part)
+            ]
             part = alike[0] if len(alike) == 1 else part
         found /= part
     return found
-
-
-def _plain(name: str) -> str:
-    return normalize("NFC", name).casefold()

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from provise.benchmarks.data_folder import Folder
+from provise.benchmarks.data_folder import DataFolder
 from provise.benchmarks.official import Aggregation
 from provise.benchmarks.package_records import (
     OpenImage,
@@ -116,8 +116,8 @@ def _official(
     return official if official.weights.keys() <= {s.question.task for s in samples} else None
 
 
-def _manifest(path: Path, allow_outside: bool) -> tuple[Folder, Manifest]:
-    folder = Folder((path if path.is_dir() else path.parent).resolve(), allow_outside)
+def _manifest(path: Path, allow_outside: bool) -> tuple[DataFolder, Manifest]:
+    folder = DataFolder((path if path.is_dir() else path.parent).resolve(), allow_outside)
     named = path.suffix.lower() in (".yaml", ".yml")
     present = (name for name in MANIFEST_NAMES if (folder.root / name).exists())
     file = path if named else folder.locate(next(present, MANIFEST_NAMES[0]))

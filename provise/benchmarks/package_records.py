@@ -58,7 +58,7 @@ def as_list(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(as_text)]
 
 
-class _Part(BaseModel):
+class _RecordPart(BaseModel):
     """Benchmarks add fields of their own, and write null for those that they do not use."""
 
     model_config = ConfigDict(defer_build=True)
@@ -75,7 +75,7 @@ class _Part(BaseModel):
         return data
 
 
-class _Medium(_Part):
+class _Medium(_RecordPart):
     type: str = "image"
     path: str = Field(min_length=1)
     role: Literal["primary", "view", "frame", "reference", "option", "mask"] = "view"
@@ -85,18 +85,18 @@ class _Medium(_Part):
 _Media = Annotated[list[_Medium], BeforeValidator(as_list)]
 
 
-class _Input(_Part):
+class _Input(_RecordPart):
     type: str = "image"
     media: _Media = []
 
 
-class _Choice(_Part):
+class _RecordChoice(_RecordPart):
     label: Text | None = None
     text: Text | None = None
     media: _Media = []
 
 
-class _Evaluation(_Part):
+class _Evaluation(_RecordPart):
     metric: str | None = None
     metric_config: dict[str, JsonValue] = {}
     mask_path: str | None = None
@@ -106,7 +106,7 @@ class _Evaluation(_Part):
     ground_truth_unit: JsonValue = None
 
 
-class PackageRecord(_Part):
+class PackageRecord(_RecordPart):
     schema_version: Literal["genbench.v1"]
     id: Text = Field(min_length=1)
     task: Text = Field(min_length=1)
@@ -115,7 +115,7 @@ class PackageRecord(_Part):
     answer_type: str | None = None
     input: _Input = Field(default_factory=_Input)
     image_path: str | None = None
-    choices: list[Annotated[_Choice, BeforeValidator(as_text)]] = []
+    choices: list[Annotated[_RecordChoice, BeforeValidator(as_text)]] = []
     evaluation: _Evaluation = Field(default_factory=_Evaluation)
     metadata: dict[str, JsonValue] = {}
     metadata_json: str | None = None
@@ -252,20 +252,22 @@ def option_label(index: int) -> str:
 
 def _implied_choices(
     record: PackageRecord, metadata: dict[str, Any], candidates: list[_Medium]
-) -> list[_Choice]:
+) -> list[_RecordChoice]:
     """Where `choices` is absent: candidate images, a lettered list in the question, or points."""
     if candidates:
-        return [_Choice(label=medium.label) for medium in candidates]
+        return [_RecordChoice(label=medium.label) for medium in candidates]
     if record.answer_type not in (None, "choice"):
         return []
     _, *parts = re.split(r"(?:^|\s)\(?([A-Z])[).:]\s+", record.question)
     labels, texts = parts[::2], [text.strip().split("\n")[0].rstrip(",;") for text in parts[1::2]]
     if len(labels) > 1 and labels == list(ascii_uppercase[: len(labels)]):
-        return [_Choice(label=label, text=text) for label, text in zip(labels, texts, strict=True)]
+        return [
+            _RecordChoice(label=label, text=text) for label, text in zip(labels, texts, strict=True)
+        ]
     points = metadata.get("coordinates", [])
     metric = our_metric(record.evaluation.metric)
     compared = len(points) > 1 and metric in (None, "accuracy", "exact_match")
-    return [_Choice() for _ in points] if compared else []
+    return [_RecordChoice() for _ in points] if compared else []
 
 
 def _pointer(record: PackageRecord) -> dict[str, Any]:

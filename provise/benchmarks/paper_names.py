@@ -49,10 +49,9 @@ def our_settings(metric: str, settings: Mapping[str, JsonValue]) -> dict[str, Js
     if "score_scale" in ours:
         _warn_of_scale(metric)
     own = METRICS[metric].params.model_fields
+    has_limit = "threshold" in own or "tolerance" in own
     for name, units in _LIMITS.items():
-        if isinstance(limit := ours.get(name), int | float) and {"threshold", "tolerance"} & set(
-            own
-        ):
+        if has_limit and isinstance(limit := ours.get(name), int | float):
             ours = {k: v for k, v in ours.items() if k not in (name, "threshold", "tolerance")}
             is_error = "tolerance" in own and name != "correct_threshold"
             ours["tolerance" if is_error else "threshold"] = limit / units

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from provise.core.answers import run_length_pixels
+
 _SUBPIXEL_BITS = 4
 
 
@@ -24,7 +26,7 @@ def from_runs(counts: Any, size: tuple[int, int]) -> NDArray[np.bool_]:
     runs = _unpacked_runs(counts) if isinstance(counts, str) else counts
     if sum(runs) != size[0] * size[1] or min(runs) < 0:
         raise ValueError("its runs do not cover the image")
-    return np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(size).T
+    return run_length_pixels({"size": size[::-1], "counts": runs}).astype(bool)
 
 
 def _unpacked_runs(text: str) -> list[int]:

@@ -18,7 +18,7 @@ _APART = 20  # Two of a JPEG's flat values that differ by more are meant to diff
 _LEAST_SHARE = 0.02  # Of the smaller of its two main values. Less is a JPEG's ringing.
 _PATCH = np.ones((3, 3), np.uint8)
 _VALUES_NAMED = 8
-_MEND = "Paint the true region white, and all else black."
+_FIX = "Paint the true region white, and all else black."
 _ASPECT_SLACK = 0.02  # A mask may be at another resolution, but not of another shape.
 
 
@@ -45,10 +45,10 @@ def true_region(path: Path) -> NDArray[np.bool_]:
         listed = ", ".join(named[:_VALUES_NAMED]) + ", …" * (len(named) > _VALUES_NAMED)
         raise InputError(
             f"the mask {path} holds the values {listed}, so which is the object is not known. "
-            + _MEND
+            + _FIX
         )
     if not region.any():
-        raise InputError(f"the mask {path} is empty. {_MEND}")
+        raise InputError(f"the mask {path} is empty. {_FIX}")
     return np.asarray(region)
 
 

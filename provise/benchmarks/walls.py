@@ -19,7 +19,7 @@ GRAZE = 0.005  # Of the side: half a drawn line's width, by which it may overlap
 END_MARK = 0.2  # Of the side: the largest letter or icon that stands on the true path.
 ENCLOSED = 0.7  # The share of the walls' rim that is wall, in a maze with an entrance and an exit.
 DOORSTEP = 0.08  # Of the side: how far a path may stray from the true one outside such a maze.
-_MEND = "Give `evaluation.mask_path`: an image with the walls in white on black."
+_FIX = "Give `evaluation.mask_path`: an image with the walls in white on black."
 
 
 def pictured_walls(source: RGB, truth: Polyline) -> Bits:
@@ -29,7 +29,7 @@ def pictured_walls(source: RGB, truth: Polyline) -> Bits:
     path = crossed(np.array(truth.points), source)
     other = apart(source, np.median(source[path], axis=0)) > CONTRAST
     if not other.any():
-        raise InputError(f"its image shows no walls beside the true path. {_MEND}")
+        raise InputError(f"its image shows no walls beside the true path. {_FIX}")
     bins = (source[other] // 32).astype(int) @ (64, 8, 1)
     colour = np.median(source[other][bins == np.bincount(bins).argmax()], axis=0)
     walls = other & (apart(source, colour) <= SAME_COLOUR)
@@ -58,7 +58,7 @@ def forbidden(walls: Bits, truth: Polyline) -> Mask:
     middles = skeletonize(np.pad(walls, margin, "edge"))[margin:-margin, margin:-margin]
     cores = shrunk(walls, GRAZE * side) | middles
     if (cores & path).any():
-        raise InputError(f"its true path crosses what was taken for a wall. {_MEND}")
+        raise InputError(f"its true path crosses what was taken for a wall. {_FIX}")
     beside_path = cv2.distanceTransform((~path).view(np.uint8), cv2.DIST_L2, 3) < DOORSTEP * side
     return Mask.of(cores | (_outside(walls) & ~beside_path))
 

@@ -27,6 +27,10 @@ class Brief:
     route: str | None = None
     allowed: frozenset[str] = frozenset()
 
+    @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(question.task for question in self.questions))
+
     def asked_by(self, protocol: Protocol) -> list[Question]:
         fields = fields_of(protocol.spec.hints).items()
         return [

@@ -83,11 +83,8 @@ def _resumed(out: Path, name: str, wanted: dict[str, TaskBuild]) -> BuildRecord:
             load_protocol(file)
             fresh = old
         elif old.key == fresh.key:
-            fresh = (
-                old
-                if old.status == "unsupported"
-                else fresh.model_copy(update={"attempt": old.attempt})
-            )
+            again = fresh.model_copy(update={"attempt": old.attempt})
+            fresh = old if old.status == "unsupported" else again
         record = record.with_task(task, fresh)
     return record
 
@@ -111,7 +108,7 @@ def _one(
         attempt = task.attempt + isinstance(error, GaveUpError)
         update = {"status": "error", "reason": str(error), "attempt": attempt}
     else:
-        data = validator.frozen(pick)
+        data = validator.frozen(pick, [validator.brief.task])
         write_whole(out / f"{stem}.yaml", yaml_text(data))
         update = {"status": "frozen", "file": f"{stem}.yaml", **summary_of(data)}
         update |= pick.validation.summary()

@@ -12,13 +12,12 @@ from provise.builder.settings import BuildSettings
 from provise.builder.validation.certificate import MetricUse
 from provise.builder.validation.measuring_check import made_up_brief
 from provise.builder.validation.metric_check import default_metrics
-from provise.builder.validation.trial_questions import from_benchmark, from_synth
+from provise.builder.validation.trial_questions import from_synth, samples_for
 from provise.builder.validation.validator import ChosenProtocol
 from provise.core.errors import InputError, within
 from provise.core.files import write_keeping
 from provise.core.samples import Benchmark, Sample, fields_of
 from provise.core.yaml_files import read_yaml, yaml_text
-from provise.protocols.digests import sealed
 from provise.protocols.protocol import Protocol, compile_protocol
 from provise.store.reply_store import ReplyStore
 
@@ -33,12 +32,8 @@ def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> 
         raise InputError("a judge or a generator must be tried on real questions. Give --bench.")
     listed = earlier.get("metrics") if isinstance(earlier, dict) else None
     with (
-        _brief(protocol, benchmark, list(listed or ()), settings.samples) as (
-            brief,
-            samples,
-            tasks,
-        ),
         TemporaryDirectory() as replies,
+        _brief(protocol, benchmark, list(listed or ()), settings.samples) as (brief, samples),
         settings.stopping_models(),
     ):
         validator = settings.validator(brief, samples, ReplyStore(Path(replies)))
@@ -51,10 +46,8 @@ def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> 
     if validation.failures:
         return result
     by_hand = "Edited by hand." if earlier else "Written by hand."
-    pick = ChosenProtocol(
-        validation, "fallback" if protocol.parser.needs_judge else "build", by_hand
-    )
-    data = sealed(validator.frozen(pick) | {"tasks": tasks})
+    tasks = list(protocol.spec.tasks or (brief.tasks if benchmark else ()))
+    data = validator.frozen(ChosenProtocol(validation, by_hand), tasks)
     # Freezing drops comments and writes the graph out, so the author's own text is kept.
     kept = write_keeping(file, yaml_text(data)) or file
     return result | summary_of(data) | {"tasks": tasks, "original": str(kept)}
@@ -63,16 +56,14 @@ def freeze(file: Path, benchmark: Benchmark | None, settings: BuildSettings) -> 
 @contextmanager
 def _brief(
     protocol: Protocol, benchmark: Benchmark | None, metrics: Sequence[str], samples: int
-) -> Iterator[tuple[Brief, Sequence[Sample], list[str]]]:
-    """What to validate on, and the tasks that the frozen file will name."""
-    named = list(protocol.spec.tasks)
+) -> Iterator[tuple[Brief, Sequence[Sample]]]:
+    """What to validate on, and its samples if it has any."""
     if benchmark:
-        tasks = from_benchmark(protocol, benchmark).tasks
-        chosen = [sample for sample in benchmark.samples if sample.question.task in tasks]
-        yield brief_of(chosen, [protocol]), chosen, named or tasks
+        chosen = samples_for(protocol, benchmark)
+        yield brief_of(chosen, [protocol]), chosen
         return
     if protocol.measures:
-        yield made_up_brief(protocol, metrics), (), named
+        yield made_up_brief(protocol, metrics), ()
         return
     with from_synth(protocol, samples, 0) as material:
         kinds = {question.kind for question in material.questions}
@@ -82,4 +73,4 @@ def _brief(
             q.model_copy(update={"hints": {fields[name]: hint for name, hint in q.hints.items()}})
             for q in material.questions
         ]
-        yield Brief(protocol.name, questions, uses), (), named
+        yield Brief(protocol.name, questions, uses), ()

@@ -54,10 +54,10 @@ class BuildSettings:
         return self.agent, self.generator, self.judge
 
     @contextmanager
-    def stopping_models(self) -> Iterator[None]:
+    def stopping_models(self, *others: Caller) -> Iterator[None]:
         """After Ctrl-C, nothing goes on being sent."""
         try:
             yield
         finally:
-            for caller in filter(None, self._callers):
-                caller.sender.stop("the build ended.")
+            for caller in filter(None, (*self._callers, *others)):
+                caller.sender.stop("the command ended.")

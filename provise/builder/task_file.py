@@ -18,7 +18,7 @@ from provise.builder.validation.metric_check import require_fit
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.samples import Benchmark, Sample, Target
 from provise.core.schema import Record, validated
-from provise.core.yaml_files import read_yaml
+from provise.core.yaml_files import read_yaml, read_yaml_as
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import SUFFIXES
 from provise.vision.images import IMAGE_SUFFIXES, inspect_image
@@ -47,10 +47,9 @@ def is_task_file(path: Path) -> bool:
 
 def read_task_file(path: Path) -> tuple[Benchmark, str]:
     """The task as a benchmark with no truths, and its description."""
-    data = read_yaml(path)
+    spec = read_yaml_as(TaskFile, path)
+    task = spec.task or path.stem
     with within(path):
-        spec = validated(TaskFile, data)
-        task = spec.task or path.stem
         try:
             samples = tuple(_sample(spec, task, *each) for each in enumerate(_images(spec, path)))
         except UnsupportedError as error:

@@ -8,7 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 
 @contextmanager
-def progress_bar(title: str, total: int, shown: bool) -> Iterator[Callable[[bool], None]]:
+def progress_bar(title: str, total: int | None, shown: bool) -> Iterator[Callable[[bool], None]]:
     """Yields the function to call as each item ends, with whether it failed."""
     columns = (
         TextColumn("{task.description}", markup=False),

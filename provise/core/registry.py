@@ -120,5 +120,5 @@ def _import_plugins() -> None:
             plugin.load()
         except Exception as error:
             raise ProviseError(
-                f"The plug-in {plugin.name!r} failed to load: {error}. Mend or uninstall it."
+                f"The plug-in {plugin.name!r} failed to load: {error}. Fix or uninstall it."
             ) from error

@@ -47,8 +47,8 @@ def separator_of(path: Path) -> str:
 def delimited_records(path: Path, separator: str) -> Records:
     """Each row with its first line's number. Cells stay text, and an empty one is None."""
     named = "a comma" if separator == "," else repr(separator)
-    mend = f"Put quotes around any cell that holds {named}."
-    return _records(_delimited_rows(path, separator), f"{path}, line", mend)
+    fix = f"Put quotes around any cell that holds {named}."
+    return _records(_delimited_rows(path, separator), f"{path}, line", fix)
 
 
 def _delimited_rows(path: Path, separator: str) -> _Rows:
@@ -149,7 +149,7 @@ def computed_cells(path: Path) -> set[tuple[int, int]]:
         return {(cell.row, cell.column - 1) for cell in cells if cell.data_type in ("f", "e")}
 
 
-def _records(rows: _Rows, place: str, mend: str) -> Records:
+def _records(rows: _Rows, place: str, fix: str) -> Records:
     rows = ((number, row) for number, row in rows if _cells(row) not in _BLANK)
     if not (top := list(islice(rows, _ROWS_STUDIED))):
         return
@@ -164,7 +164,7 @@ def _records(rows: _Rows, place: str, mend: str) -> Records:
     for number, row in chain(top[at + 1 :], rows):
         if len(cells := _cells(row)) > len(header):
             raise InputError(
-                f"{place} {number}: it has {len(cells)} cells, and the header {len(header)}. {mend}"
+                f"{place} {number}: it has {len(cells)} cells, and the header {len(header)}. {fix}"
             )
         if cells != titles:  # Files that were joined repeat their header.
             given = {name: cell or None for name, cell in zip(header, cells, strict=False)}

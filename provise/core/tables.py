@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from typing import Any
 from provise.core.errors import InputError, unknown
 from provise.core.files import read_bytes
 from provise.core.json_records import is_json_lines, json_lines, json_records
+from provise.core.paths import caseless
 from provise.core.spreadsheets import delimited_records, separator_of, workbook_records
 from provise.core.text_files import open_text
 
@@ -32,7 +32,7 @@ _NUMBERS = {
 
 def folded(name: str) -> str:
     """A name without its case, or the difference between spaces, hyphens and underscores."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+    return re.sub(r"[\s_-]+", "_", caseless(name))
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from typing import Any
 
 import yaml
 
-from provise.core.errors import InputError
+from provise.core.errors import InputError, within
 from provise.core.files import read_bytes
+from provise.core.schema import M, validated
 from provise.core.text_files import read_text
 
 MAX_YAML_BYTES = 1_000_000  # A frozen protocol has about 5,000.
@@ -92,11 +93,17 @@ def read_yaml(path: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {min(mark.line + 1, len(text.splitlines()))}" if mark else path
         problem = getattr(error, "problem", error)
-        mend = "Replace its no-break spaces with plain ones" if ":\xa0" in text else "Correct it"
-        raise InputError(f"{place}: this is not valid YAML ({problem}). {mend}.") from None
+        fix = "Replace its no-break spaces with plain ones" if ":\xa0" in text else "Correct it"
+        raise InputError(f"{place}: this is not valid YAML ({problem}). {fix}.") from None
     if not isinstance(data, dict):
         raise InputError(f"{path}: expected `key: value` lines at the top level.")
     return data
+
+
+def read_yaml_as(model: type[M], path: Path) -> M:
+    data = read_yaml(path)
+    with within(path):
+        return validated(model, data)
 
 
 def yaml_text(data: object) -> str:

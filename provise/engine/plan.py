@@ -235,7 +235,18 @@ def joined(parts: Sequence[TaskRecord]) -> TaskRecord:
     return parts[0].model_copy(update=whole)
 
 
-def with_reasons_of(old: TaskRecord, new: TaskRecord) -> TaskRecord:
-    """A task whose protocols came from a stored run says why that run chose them."""
-    kept = (part.model_dump(include={"reason", "frozen"}) for part in old.parts)
-    return joined([p.model_copy(update=facts) for p, facts in zip(new.parts, kept, strict=True)])
+def stored_plan(
+    benchmark: Benchmark,
+    routes: Mapping[str, Sequence[Protocol]],
+    judge: str | None,
+    places: Mapping[str, int],
+    kept: Mapping[str, TaskRecord],
+) -> Plan:
+    """For a stored run's samples. The `kept` tasks still say why that run chose their protocols."""
+    own = [protocol for task, route in routes.items() for protocol in as_route(task, route)]
+    plan = make_plan(benchmark, own=own, judge=judge, places=places, stored=True)
+    for task, old in kept.items():
+        reasons = (part.model_dump(include={"reason", "frozen"}) for part in old.parts)
+        parts = zip(plan.tasks[task].parts, reasons, strict=True)
+        plan.tasks[task] = joined([part.model_copy(update=facts) for part, facts in parts])
+    return plan

@@ -4,11 +4,10 @@ import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from unicodedata import normalize
 
 from provise.core.errors import InputError
 from provise.core.files import read_bytes
-from provise.core.paths import file_stem
+from provise.core.paths import caseless, file_stem
 from provise.core.replies import Reply
 from provise.core.text_files import read_text
 from provise.models.base import MissingReplyError, Model, ProviderError, Request, provider
@@ -21,10 +20,6 @@ SENT_PROMPT = "sent_prompt"  # In a reply's details, where the folder says what 
 _SUFFIXES = {"image": (IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES), "text": ((".txt",),)}
 # What ComfyUI, a browser or a file manager adds. A plain `_2` may well be part of another id.
 _COUNTER = re.compile(r"(_\d{5}_| ?\(\d+\)|( -)? copy( \d+)?)$")
-
-
-def _plain(name: str) -> str:
-    return normalize("NFC", name).casefold().strip()
 
 
 class FolderModel(Model):
@@ -56,7 +51,7 @@ class FolderModel(Model):
             name = path.relative_to(self._folder)
             stem = name.with_suffix("").as_posix()
             self._exact.setdefault(stem, []).append(name)
-            for plain in {_plain(stem), _COUNTER.sub("", _plain(stem))}:
+            for plain in {caseless(stem), _COUNTER.sub("", caseless(stem))}:
                 self._alike.setdefault(plain, []).append(name)
         names = self._unclaimed(name for names in self._exact.values() for name in names)
         self._runner = RunnerOutput(self._folder, names, self._ids)
@@ -83,7 +78,7 @@ class FolderModel(Model):
     def _find(self, request: Request) -> Path:
         stems = dict.fromkeys((request.id, file_stem(request.id)))
         exact = [name for stem in stems for name in self._exact.get(stem, ())]
-        alike = [name for stem in set(map(_plain, stems)) for name in self._alike.get(stem, ())]
+        alike = [name for stem in set(map(caseless, stems)) for name in self._alike.get(stem, ())]
         candidates = (
             sorted(name for name in names if name.suffix.lower() in suffixes)
             for names in (exact, self._runner.drawings(request.id), self._unclaimed(alike))
@@ -111,15 +106,13 @@ class FolderModel(Model):
         return [name for name in names if name.with_suffix("").as_posix() not in self._own_stems]
 
     def _missing(self, request: Request) -> str:
-        plain = _plain(request.id)
+        plain = caseless(request.id)
         as_a_word = re.compile(rf"(?<![^\W_]){re.escape(plain)}(?![^\W_])")
         stems = [stem for stem in self._alike if plain in stem and as_a_word.search(stem)]
-        near = sorted({str(name) for stem in stems for name in self._unclaimed(self._alike[stem])})[
-            :3
-        ]
-        mend = f"If it is {' or '.join(near)}, rename or convert that." if near else "Add it."
+        near = sorted({str(name) for stem in stems for name in self._unclaimed(self._alike[stem])})
+        fix = f"If it is {' or '.join(near[:3])}, rename or convert that." if near else "Add it."
         suffixes = " or ".join(_SUFFIXES[request.wants][0])
-        return f"has no {request.id} with the suffix {suffixes}. {mend}"
+        return f"has no {request.id} with the suffix {suffixes}. {fix}"
 
 
 @provider(version=1)

@@ -148,13 +148,13 @@ def _failure(row: Row, text: str) -> str | None:
     return text if _FAILURE.search(text) else None
 
 
-class _Part(BaseModel, defer_build=True):
+class _InspectPart(BaseModel, defer_build=True):
     type: str = ""
     text: str = ""
 
 
-class _Message(BaseModel, defer_build=True):
-    content: str | list[_Part] | None = None
+class _InspectMessage(BaseModel, defer_build=True):
+    content: str | list[_InspectPart] | None = None
 
     @property
     def said(self) -> str:
@@ -163,13 +163,13 @@ class _Message(BaseModel, defer_build=True):
         return self.content or ""
 
 
-class _Choice(BaseModel, defer_build=True):
-    message: _Message
+class _InspectChoice(BaseModel, defer_build=True):
+    message: _InspectMessage
     stop_reason: str | None = None
 
 
-class _Output(BaseModel, defer_build=True):
-    choices: list[_Choice] = []
+class _InspectOutput(BaseModel, defer_build=True):
+    choices: list[_InspectChoice] = []
     completion: str | None = None
     error: str | None = None
 
@@ -177,10 +177,10 @@ class _Output(BaseModel, defer_build=True):
 class _InspectSample(BaseModel, defer_build=True):
     id: int | str
     epoch: int
-    input: str | list[_Message] = ""
+    input: str | list[_InspectMessage] = ""
     choices: list[str] | None = None
     target: str | list[str] = ""
-    output: _Output
+    output: _InspectOutput
     error: dict[str, Any] | None = None
     limit: dict[str, Any] | None = Field(None, description="One of time or tokens, if it ended it.")
 

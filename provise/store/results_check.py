@@ -9,7 +9,7 @@ from typing import Any, get_args
 from provise.core.errors import InputError
 from provise.store.records import Outcome, Result
 
-MEND = (
+RESTORE = (
     "It was cut or edited. Restore it, or run the command that made the folder again, which pays "
     "for nothing twice."
 )
@@ -30,20 +30,22 @@ def checked(
     for result in results:
         key = (result.id, result.repeat)
         if tasks.get(result.id) != result.task or result.repeat not in range(repeats):
-            raise InputError(f"{file} has a result, {result.id!r}, of no sample of its run. {MEND}")
+            raise InputError(
+                f"{file} has a result, {result.id!r}, of no sample of its run. {RESTORE}"
+            )
         if key in seen:
-            raise InputError(f"{file} has two results for {result.id!r}. {MEND}")
+            raise InputError(f"{file} has two results for {result.id!r}. {RESTORE}")
         seen.add(key)
         outcomes[result.task][result.outcome] += 1
         if result.score is not None and result.metric != _UNSCORED_METRIC:
             scores[result.task].append(100 * result.score)
         yield result
     if len(seen) != (expected := len(tasks) * repeats):
-        raise InputError(f"{file} has {len(seen)} of its run's {expected} results. {MEND}")
+        raise InputError(f"{file} has {len(seen)} of its run's {expected} results. {RESTORE}")
     for task, figures in (summary or {}).get("tasks", {}).items():
         counted = all(figures.get(name) == outcomes[task][name] for name in get_args(Outcome))
         if not (counted and _is_mean(figures.get("score"), scores[task])):
-            raise InputError(f"{file} disagrees with summary.json on the task {task!r}. {MEND}")
+            raise InputError(f"{file} disagrees with summary.json on the task {task!r}. {RESTORE}")
 
 
 def _is_mean(stated: object, scores: list[float]) -> bool:

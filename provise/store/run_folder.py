@@ -24,7 +24,7 @@ from provise.store.locks import holding
 from provise.store.migrations import model_without_code
 from provise.store.records import Charge, Result, RunRecord, TaskRecord
 from provise.store.reply_store import ReplyStore
-from provise.store.results_check import MEND, checked
+from provise.store.results_check import RESTORE, checked
 
 
 def reply_name(sample_id: str, repeat: int) -> str:
@@ -105,7 +105,7 @@ class RunFolder:
             yield data
         if rows != (expected := record.samples * record.repeats):
             file = self.path / "scores.jsonl"
-            raise InputError(f"{file} has {rows} of its run's {expected} rows. {MEND}")
+            raise InputError(f"{file} has {rows} of its run's {expected} rows. {RESTORE}")
 
     def charges(self) -> list[Charge]:
         file, latest = self.path / "charges.jsonl", {}

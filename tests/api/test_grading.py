@@ -14,6 +14,7 @@ SYNTH, TASKS = "synth,per_task=2,seed=5", ("counting", "grounding", "affordance"
 OF_A_REQUEST = {"reply", "usage", "cost", "latency", "control"}
 
 
+@pytest.mark.slow
 def test_it_grades_as_a_run_does_from_any_thread_or_process():
     run = provise.run(SYNTH, "control:noisy", tasks=TASKS, out="run")
     ids = [result["id"] for result in run.results]

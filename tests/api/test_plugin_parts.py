@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.packages import counting_package
 
 SCRIPT = """
@@ -55,6 +57,7 @@ parser:
 """
 
 
+@pytest.mark.slow
 def test_a_plugin_builds_on_our_marks_and_our_hosted_model(server):
     counting_package(size=1)
     Path("painted.yaml").write_text(PROTOCOL)

@@ -242,6 +242,7 @@ def test_benchmark_text_is_quoted_as_data(server):
     assert "\n# Turn 1\n" not in data
 
 
+@pytest.mark.slow
 def test_a_plug_in_is_in_the_catalogue_and_can_be_built_with(server):
     painter = {"use": "gauge", "params": []}
     gauge = {"prompt": "{{ question }} Draw a gauge.", "marks": [], "painter": painter}

@@ -78,6 +78,7 @@ def test_a_crash_fails_even_where_no_answer_is_right(monkeypatch):
     assert "crashed" in " ".join(certificate["failures"])
 
 
+@pytest.mark.usefixtures("quick_certificates")
 def test_a_painter_and_a_parser_that_disagree_fail():
     painter = {"use": "slot_square", "params": {"colour": "$square", "slots": 6}}
     certificate = provise.certify(variant("prediction", painter=painter), samples=1)
@@ -86,6 +87,7 @@ def test_a_painter_and_a_parser_that_disagree_fail():
     assert not certificate["metrics"][0]["passed"]
 
 
+@pytest.mark.slow
 def test_a_mark_colour_that_is_common_in_the_images_fails_where_a_rare_one_passes():
     records = [
         record(f"q{n}", **POINT, input={"media": [{"path": f"assets/{n}.png"}]}) for n in range(3)
@@ -103,6 +105,7 @@ def test_a_mark_colour_that_is_common_in_the_images_fails_where_a_rare_one_passe
     assert (common["passed"], rare["passed"]) == (False, True)
 
 
+@pytest.mark.usefixtures("quick_certificates")
 def test_a_lax_metric_shows_and_a_blind_one_fails_without_changing_what_is_read():
     protocol = load_protocol("trajectory")
     metrics = [MetricUse(name="dfd", settings={"threshold": limit}) for limit in (0.05, 0.4, 2)]
@@ -114,6 +117,7 @@ def test_a_lax_metric_shows_and_a_blind_one_fails_without_changing_what_is_read(
     assert not certificate.passed
 
 
+@pytest.mark.usefixtures("quick_certificates")
 def test_the_truth_changes_nothing_and_the_seed_does():
     def certified(folder, answers, seed=0):
         bench = write_package(folder, [record(f"q{n}", answer=a) for n, a in enumerate(answers)])
@@ -166,6 +170,7 @@ def test_questions_are_made_up_for_hints_of_any_name():
         assert len({q.images[0].width / q.images[0].height for q in material.questions}) == 4
 
 
+@pytest.mark.usefixtures("quick_certificates")
 def test_a_plain_number_is_tried_without_a_unit():
     angle = Path(__file__).parents[1] / "golden/protocols/angle.yaml"
     assert provise.certify(angle, samples=1)["read_rate"] > 0.9

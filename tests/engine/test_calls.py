@@ -161,6 +161,7 @@ def test_a_cache_that_cannot_be_written_does_not_stop_the_run(server, monkeypatc
     assert "PROVISE_CACHE_DIR" in caplog.text
 
 
+@pytest.mark.slow
 def test_after_kills_and_ctrl_c_the_same_command_resumes(server):
     bench, server.delay = counting_package(size=24), 0.03
     command = ["run", str(bench), "--model", MODEL, "--out", "run", "--concurrency", "3"]

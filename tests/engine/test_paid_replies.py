@@ -215,6 +215,7 @@ def test_a_key_that_a_reply_echoes_is_never_stored(server):
     assert (done.summary["correct"], KEY.encode() in stored) == (2, False)
 
 
+@pytest.mark.slow
 def test_requests_in_flight_at_ctrl_c_are_counted_without_a_budget(server):
     all_held, go_on = threading.Barrier(9, timeout=60), threading.Event()
     answered = threading.Semaphore(8)
@@ -256,6 +257,7 @@ def test_a_budget_buys_drawings_only_with_their_verdicts(server):
         assert (done.summary["correct"], len(server.calls)) == (scored, 2 * scored)
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_for_a_real_model_work_as_written(server):
     readme = (Path(__file__).parents[2] / "README.md").read_text()
     lines = re.findall(r"^provise (run synth .*--model openai:.*)$", readme, re.MULTILINE)

@@ -125,6 +125,7 @@ def test_a_failure_in_a_later_round_or_of_the_planner_is_an_error(server):
     assert provise.rescore(run, out="replayed").results[0]["stage"] == "planner"
 
 
+@pytest.mark.slow
 def test_after_a_kill_in_a_later_round_nothing_stored_is_bought_again(server):
     server.respond, server.delay = mending, 0.05
     command = ["run", str(counting_package(size=8)), "--model", MODEL, "--rounds", "2"]

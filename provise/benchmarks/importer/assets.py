@@ -11,7 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from provise.benchmarks.data_folder import Folder
+from provise.benchmarks.data_folder import DataFolder
 from provise.benchmarks.importer.values import shown, unpacked
 from provise.benchmarks.package_records import require_stills
 from provise.benchmarks.paper_records import paths_meant
@@ -46,7 +46,7 @@ def holds_image(value: Any) -> bool:
     return isinstance(value, bytes | np.ndarray) or bool(_BASE64.fullmatch(str(value).strip()))
 
 
-def find_file(name: str, places: Sequence[tuple[Folder, str]]) -> Path:
+def find_file(name: str, places: Sequence[tuple[DataFolder, str]]) -> Path:
     """The file of this name in the first of the places that has one."""
     if re.match(r"\w+://", name):
         raise InputError(
@@ -70,7 +70,7 @@ class Assets:
     package: Path
     stored: dict[str, ImageFile] = field(default_factory=dict)
 
-    def store(self, value: Any, places: Sequence[tuple[Folder, str]]) -> str:
+    def store(self, value: Any, places: Sequence[tuple[DataFolder, str]]) -> str:
         if (data := embedded(value)) is not None:
             return self._keep(data)
         name = value.get("path") if isinstance(value, dict) else value

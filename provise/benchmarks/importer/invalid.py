@@ -9,7 +9,7 @@ _PARTICULARS = re.compile(r"""(?<!\w)('.*?'|".*?"|\[.*\]|\{.*\})|\b\d+\b|(?<=one
 
 
 @dataclass
-class Invalid:
+class InvalidRecords:
     """By cause, which is a message less its values: each record's place and message."""
 
     causes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)

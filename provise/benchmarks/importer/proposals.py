@@ -10,7 +10,7 @@ from typing import Any
 
 from provise.benchmarks.cards import FORMAT
 from provise.benchmarks.importer.assets import holds_image
-from provise.benchmarks.importer.raw import Raw
+from provise.benchmarks.importer.raw import RawData
 from provise.benchmarks.importer.values import is_empty, reference, unpacked
 from provise.benchmarks.package_records import as_list
 from provise.core.errors import InputError
@@ -46,7 +46,7 @@ class Inventory:
     fields: dict[str, list[Any]]
 
     @classmethod
-    def of(cls, raw: Raw) -> "Inventory":
+    def of(cls, raw: RawData) -> "Inventory":
         table = _only_table(raw)
         fields: dict[str, list[Any]] = {}
         for row in islice(raw.rows(table), _ROWS_STUDIED):
@@ -82,7 +82,7 @@ def _light(value: Any) -> Any:
     return _IMAGE if holds_image(value) else value
 
 
-def _only_table(raw: Raw) -> str:
+def _only_table(raw: RawData) -> str:
     firsts = raw.first_rows
     tables = {table: row for table, row in firsts.items() if isinstance(row, Row)}
     questions = set(_NAMES["question"].split())
@@ -104,7 +104,7 @@ def _file_name(value: Any) -> str | None:
     return name.strip() if isinstance(name, str) and _IMAGE_FILE.fullmatch(name.strip()) else None
 
 
-def folder_of(raw: Raw, inventory: Inventory, field: str, words: str) -> str | None:
+def folder_of(raw: RawData, inventory: Inventory, field: str, words: str) -> str | None:
     """The folder that holds a field's files, if not where its values say. Empty if none does."""
     names = [_file_name(item) for value in inventory.fields[field] for item in as_list(value)]
     if not (name := next(filter(None, names), None)):
@@ -117,7 +117,7 @@ def folder_of(raw: Raw, inventory: Inventory, field: str, words: str) -> str | N
     return (likely or found)[0] if len(likely or found) == 1 else None if found else ""
 
 
-def as_card(raw: Raw, inventory: Inventory, roles: dict[str, Any]) -> dict[str, Any]:
+def as_card(raw: RawData, inventory: Inventory, roles: dict[str, Any]) -> dict[str, Any]:
     """`roles` gives a field's name for each part of a sample, and any settings."""
     given = {role: value for role, value in roles.items() if not is_empty(value)}
     fields = ("id", "question", "answer", "unit", "mask")
@@ -153,7 +153,7 @@ def _separator(values: Sequence[Any]) -> str | None:
     return next((mark for mark in "\n|;" if plain and all(mark in v for v in values)), None)
 
 
-def propose(raw: Raw, inventory: Inventory) -> dict[str, Any]:
+def propose(raw: RawData, inventory: Inventory) -> dict[str, Any]:
     fields = inventory.fields
     if "genbench.v1" in fields.get("schema_version", ()):
         card = {"schema_version": FORMAT, "name": raw.name, "layout": "package"}
@@ -171,7 +171,7 @@ def propose(raw: Raw, inventory: Inventory) -> dict[str, Any]:
     return as_card(raw, inventory, roles | _answer_settings(fields, roles))
 
 
-def _pictures(raw: Raw, inventory: Inventory) -> dict[str, Any]:
+def _pictures(raw: RawData, inventory: Inventory) -> dict[str, Any]:
     def pictured(name: str) -> list[Any]:
         items = [item for value in inventory.fields[name] for item in as_list(value)]
         return [item for item in items if item == _IMAGE or _file_name(item)]

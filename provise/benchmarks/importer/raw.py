@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from provise.benchmarks.cards import Card, library
-from provise.benchmarks.data_folder import Folder
+from provise.benchmarks.data_folder import DataFolder
 from provise.benchmarks.importer.archives import unpack
 from provise.benchmarks.importer.instances import MEMBERS, instance_rows
 from provise.benchmarks.importer.values import Values
@@ -22,13 +22,13 @@ _TABLES_OPENED = 200  # A data set with a JSON file beside each image has no tab
 
 
 @dataclass(frozen=True)
-class Raw:
+class RawData:
     """Paths are relative to `folder`. `named` is the table, if the user named one."""
 
     name: str
-    folder: Folder
+    folder: DataFolder
     named: str | None = None
-    images: Folder | None = None
+    images: DataFolder | None = None
     revision: str | None = None
 
     @cached_property
@@ -96,7 +96,7 @@ class Raw:
             f"table to import: {', '.join(fitting or tables) or 'there is none':.600}."
         )
 
-    def places(self, table: str, folders: Sequence[str]) -> list[tuple[Folder, str]]:
+    def places(self, table: str, folders: Sequence[str]) -> list[tuple[DataFolder, str]]:
         """Where to look for the images that a table names."""
         bases = [parent.as_posix() for parent in Path(table).parents]
         own = [(self.folder, f"{base}/{name}") for name in (*folders, ".") for base in bases]
@@ -120,26 +120,34 @@ def _fits(card: Card, row: Row | InputError | None) -> bool:
 @contextmanager
 def open_raw(
     source: Path, scratch: Path, images: Path | None = None, allow_outside: bool = False
-) -> Iterator[Raw]:
+) -> Iterator[RawData]:
     """A table, a folder or a zip file, which is unpacked under `scratch` until the block ends."""
     wanted = [name for card in library() for name in card.source.download]  # Of several zip files.
     if images and not images.is_dir():
         raise InputError(f"--images {images} is not a folder. Name the one with the images.")
-    beside = Folder(images.resolve(), allow_outside) if images else None
+    beside = DataFolder(images.resolve(), allow_outside) if images else None
     revision = source.name if source.parent.name == "snapshots" else None  # In the Hub's cache.
     archives = [source] if source.is_file() and source.suffix.lower() == ".zip" else []
     if source.is_dir():
-        raw = Raw(
-            source.resolve().name, Folder(source.resolve(), allow_outside), None, beside, revision
+        raw = RawData(
+            source.resolve().name,
+            DataFolder(source.resolve(), allow_outside),
+            None,
+            beside,
+            revision,
         )
         if not raw.ending_in(set(SUFFIXES) - set(WORKBOOK_SUFFIXES)):
             zipped = raw.ending_in((".zip",))
             archives = list(map(raw.path, _matching(zipped, wanted) or zipped))
     else:
-        raw = Raw(source.stem, Folder(source.parent.resolve(), allow_outside), source.name, beside)
+        raw = RawData(
+            source.stem, DataFolder(source.parent.resolve(), allow_outside), source.name, beside
+        )
     if len(archives) != 1:
         yield raw
         return
     with scratch_folder(scratch) as folder:
         unpack(archives[0], folder)
-        yield Raw(archives[0].stem, Folder(folder.resolve(), allow_outside), None, beside, revision)
+        yield RawData(
+            archives[0].stem, DataFolder(folder.resolve(), allow_outside), None, beside, revision
+        )

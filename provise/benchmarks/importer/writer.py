@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from provise.benchmarks.cards import Card, CardTask
-from provise.benchmarks.data_folder import Folder
+from provise.benchmarks.data_folder import DataFolder
 from provise.benchmarks.data_warnings import Doubts
 from provise.benchmarks.importer.assets import Assets, embedded, holds_image
-from provise.benchmarks.importer.invalid import Invalid
+from provise.benchmarks.importer.invalid import InvalidRecords
 from provise.benchmarks.importer.mapping import Json, Mapper
-from provise.benchmarks.importer.raw import Raw
+from provise.benchmarks.importer.raw import RawData
 from provise.benchmarks.importer.values import Values, is_empty, reference, unpacked
 from provise.benchmarks.importer.withheld import UNNAMED, Withheld
 from provise.benchmarks.package import Manifest
@@ -27,12 +27,12 @@ from provise.benchmarks.package_records import (
     to_sample,
 )
 from provise.benchmarks.paper_records import our_record
-from provise.core.errors import InputError, within
+from provise.core.errors import InputError
 from provise.core.files import scratch_folder, write_whole
 from provise.core.meanings import HINT
 from provise.core.samples import ImageFile, Origin, Sample
 from provise.core.schema import validated
-from provise.core.yaml_files import read_yaml, yaml_text
+from provise.core.yaml_files import read_yaml_as, yaml_text
 
 CARD_FILE = "card.yaml"
 _EXAMPLES_KEPT = 500  # Of each task, to try its route on. Keeping all would not keep memory flat.
@@ -49,7 +49,7 @@ class Imported:
     images: int = 0
     tasks: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
-    invalid: Invalid = field(default_factory=Invalid)
+    invalid: InvalidRecords = field(default_factory=InvalidRecords)
     routes: dict[str, str | list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: list[Sample] = field(default_factory=list)
@@ -61,13 +61,13 @@ def require_new(out: Path) -> None:
 
 
 def write_import(
-    raw: Raw,
+    raw: RawData,
     card: Card,
     out: Path,
     skip_invalid: bool,
-    advance: Callable[[], object] = lambda: None,
+    advance: Callable[[bool], None] = lambda failed: None,
 ) -> Imported:
-    """`advance` is called for each record."""
+    """`advance` is called for each record, with whether it was invalid."""
     require_new(out)
     out = out.resolve()
     with scratch_folder(out.parent) as unfinished:
@@ -113,11 +113,11 @@ def _described(record: Json, task: CardTask, values: Values) -> Json:
 
 
 class _Writer:
-    def __init__(self, raw: Raw, card: Card, package: Path) -> None:
+    def __init__(self, raw: RawData, card: Card, package: Path) -> None:
         self.raw, self.card, self.assets = raw, card, Assets(package)
         self.done = Imported(raw.tables_for(card))
         self._tasks = card.full_tasks()
-        self._places: list[tuple[Folder, str]] = []
+        self._places: list[tuple[DataFolder, str]] = []
         self._ids: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
         self._pools: dict[str, str] = {}
@@ -127,7 +127,7 @@ class _Writer:
         self._inherited = Manifest()
         self._doubts, self._withheld = Doubts(), Withheld()
 
-    def lines(self, advance: Callable[[], object]) -> Iterator[str]:
+    def lines(self, advance: Callable[[bool], None]) -> Iterator[str]:
         for table in self.done.files:
             folders = self.card.image_folders
             if self.card.layout == "package":
@@ -140,14 +140,16 @@ class _Writer:
                     yield from list(self._converted(Values(row, self.card.derive, self._found)))
                 except InputError as error:
                     self.done.invalid.add(row.place, error)
-                advance()
+                    advance(True)
+                else:
+                    advance(False)
 
     def finish(self, skip_invalid: bool) -> None:
         examples, count = self.done.invalid.examples(), sum(self.done.invalid.counts().values())
         if count and not (skip_invalid and self.done.tasks):
             total = self.done.records
-            mend = f"{count} of {total} records do not fit. To leave them out, pass --skip-invalid."
-            raise InputError("\n".join([*examples, *[mend] * bool(self.done.tasks)]))
+            fix = f"{count} of {total} records do not fit. To leave them out, pass --skip-invalid."
+            raise InputError("\n".join([*examples, *[fix] * bool(self.done.tasks)]))
         self.done.notes += [f"Left out: {example}" for example in examples]
         if self._cleaned:
             self.done.notes.append(
@@ -169,9 +171,7 @@ class _Writer:
     def _inherit(self, table: str) -> list[str]:
         """A package's own manifest says where its images are, and may name routes."""
         file = self.raw.folder.locate(str(Path(table).with_name("benchmark.yaml")))
-        data = read_yaml(file) if file.is_file() else {}
-        with within(file):
-            self._inherited = validated(Manifest, data)
+        self._inherited = read_yaml_as(Manifest, file) if file.is_file() else Manifest()
         return [self._inherited.benchmark_root]
 
     def _converted(self, values: Values) -> Iterator[str]:

@@ -16,7 +16,6 @@ from provise.builder.asking import Asker, GaveUpError, read_reply
 from provise.builder.validation.validator import ChosenProtocol, Validation, Validator, for_one_task
 from provise.core.errors import InputError, UnsupportedError, unknown
 from provise.protocols.protocol import Protocol, library
-from provise.protocols.schema import Mode
 from provise.protocols.wording import colour_fault
 from provise.vision.images import RGB, load, shrink
 
@@ -31,7 +30,7 @@ class AgentTools:
 
     validator: Validator
     protocols: dict[str, Protocol]
-    current: tuple[Protocol, Mode] | None = None
+    current: tuple[Protocol, bool] | None = None
     last: Validation | None = None
     pictures: Sequence[RGB] = ()
     pick: ChosenProtocol | None = None
@@ -47,17 +46,17 @@ class AgentTools:
             raise unknown("protocol", name, self.protocols)
         return self.protocols[name]
 
-    def _subject(self, turn: AgentTurn) -> tuple[Protocol, Mode]:
-        subject: tuple[Protocol, Mode] | None = self.current
+    def _subject(self, turn: AgentTurn) -> tuple[Protocol, bool]:
+        """The protocol that a turn is about, and whether it is reused as it is."""
+        subject: tuple[Protocol, bool] | None = self.current
         if turn.draft and turn.protocol:
             raise InputError("give `protocol` or `draft`, not both.")
         if turn.draft:
             brief = self.validator.brief
             name = re.sub(r"\W+", "_", brief.task).strip("_") or "built"
-            drafted = compile_draft(turn.draft, name, brief)
-            subject = drafted, "fallback" if drafted.parser.needs_judge else "build"
+            subject = compile_draft(turn.draft, name, brief), False
         elif turn.protocol:
-            subject = for_one_task(self._named(turn.protocol)), "reuse"
+            subject = for_one_task(self._named(turn.protocol)), True
         if subject is None:
             raise InputError("nothing has compiled yet. Give `protocol` or `draft`.")
         self.validator.check(subject[0])
@@ -88,10 +87,10 @@ class AgentTools:
         )
 
     def finish(self, turn: AgentTurn) -> str:
-        protocol, mode = self._subject(turn)
+        protocol, reused = self._subject(turn)
         self.last = self.validator.validate(protocol)
         if not self.last.failures:
-            self.pick = ChosenProtocol(self.last, mode, turn.reason)
+            self.pick = ChosenProtocol(self.last, turn.reason, reused)
         return _findings(self.last)
 
 

@@ -36,19 +36,10 @@ def _ways_to(component: Definition, depth: int) -> Iterator[dict[str, Step]]:
         return
     sources: list[list[tuple[str, dict[str, Step]]]] = []
     for name, wanted in component.inputs.items():
-        if wanted in (Picture, Question):
-            sources.append(
-                [
-                    (
-                        "question"
-                        if wanted is Question
-                        else "source"
-                        if name == "source"
-                        else "drawn",
-                        {},
-                    )
-                ]
-            )
+        if wanted is Question:
+            sources.append([("question", {})])
+        elif wanted is Picture:
+            sources.append([("source" if name == "source" else "drawn", {})])
         else:
             makers = [maker for maker in offered(COMPONENTS) if maker.output == wanted]
             sources.append([(m.name, way) for m in makers for way in _ways_to(m, depth - 1)])
@@ -57,9 +48,8 @@ def _ways_to(component: Definition, depth: int) -> Iterator[dict[str, Step]]:
             continue  # One that takes what it gives would otherwise follow itself.
         inputs = dict(zip(component.inputs, (origin for origin, _ in picked), strict=True))
         step = Step(id=component.name, use=component.name, inputs=inputs, params=params)
-        yield {name: earlier for _, way in picked for name, earlier in way.items()} | {
-            step.id: step
-        }
+        earlier = {name: each for _, way in picked for name, each in way.items()}
+        yield earlier | {step.id: step}
 
 
 def assembled(name: str, kind: Kind, colour: str) -> Iterator[Protocol]:

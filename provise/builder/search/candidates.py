@@ -19,7 +19,7 @@ from provise.protocols.router import (
     candidates,
     candidates_for,
 )
-from provise.protocols.schema import Mode, ProtocolSpec
+from provise.protocols.schema import ProtocolSpec
 from provise.vision.colour import colour_name
 
 
@@ -34,15 +34,15 @@ class NothingPassedError(ProviseError):
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _Rival:
     protocol: Protocol
-    mode: Mode
     reason: str
+    reused: bool = False
 
 
 def _with_rare_colours(
     protocol: Protocol, reason: str, shares: dict[str, float], common: float
-) -> Iterator[_Candidate]:
+) -> Iterator[_Rival]:
     """The protocol in rare colours, if its own are not; then as it is."""
     old, description = protocol.spec.marks, protocol.spec.description
     # A judge's rule names its colours in words.
@@ -51,12 +51,11 @@ def _with_rare_colours(
     if swaps:
         description = " ".join(swaps.get(word, word) for word in description.split())
         changes = " and ".join(f"{to} for {common}" for common, to in swaps.items())
-        yield _Candidate(
+        yield _Rival(
             for_one_task(protocol, marks=new, description=description),
-            "build",
             f"The graph of {protocol.name} ({reason}), with {changes}, which these images hold.",
         )
-    yield _Candidate(for_one_task(protocol), "reuse", f"{protocol.name}: {reason}.")
+    yield _Rival(for_one_task(protocol), f"{protocol.name}: {reason}.", reused=True)
 
 
 def _draws_every_question(protocol: Protocol, brief: Brief) -> bool:
@@ -67,7 +66,7 @@ def _draws_every_question(protocol: Protocol, brief: Brief) -> bool:
     )
 
 
-def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Candidate]]:
+def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Rival]]:
     """Groups of rivals, the most specific first. A later group is tried only if none passed."""
     brief, shares = validator.brief, colour_shares(validator.brief)
     kinds = {question.kind for question in brief.questions}
@@ -98,7 +97,7 @@ def _rounds(validator: Validator, own: Sequence[Protocol]) -> Iterator[list[_Can
         yield [each for p in rivals for each in _with_rare_colours(p, reason, shares, common)]
     rarest = min(reversed(shares), key=shares.__getitem__)
     yield [
-        _Candidate(protocol, "build", "Assembled from plug-in components, by their types.")
+        _Rival(protocol, "Assembled from plug-in components, by their types.")
         for kind in sorted(kinds)
         for protocol in assembled("assembled", kind, rarest)
     ]
@@ -127,7 +126,7 @@ def search(validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
             validation = validator.validate(rival.protocol)
             if not validation.failures:
                 passed_over = f" Passed over: {' '.join(problems)}" if problems else ""
-                return ChosenProtocol(validation, rival.mode, rival.reason + passed_over)
+                return ChosenProtocol(validation, rival.reason + passed_over, rival.reused)
             failed.append(f"{rival.protocol.name}: {validation.failures[0]}")
             problems.append(failed[-1])
     if failed:

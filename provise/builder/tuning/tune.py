@@ -6,7 +6,7 @@ an interruption replays what was paid for and goes on.
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from provise.builder.briefs import Brief, brief_of
 from provise.builder.settings import BuildSettings
 from provise.builder.tuning.readability import Generators, Readability, split
 from provise.builder.tuning.rewording import Reworder
-from provise.builder.validation.trial_questions import from_benchmark
+from provise.builder.validation.trial_questions import samples_for
 from provise.builder.validation.validator import SAMPLES as PICTURES
 from provise.builder.validation.validator import ChosenProtocol, Validator
 from provise.core.errors import InputError, ProviseError, within
@@ -29,10 +29,8 @@ from provise.engine.calls.budget import Budget, OverBudgetError
 from provise.engine.calls.caller import Caller
 from provise.engine.calls.open_models import judge_name
 from provise.engine.summary import total_cost
-from provise.protocols.digests import sealed
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
-from provise.protocols.schema import Mode
 from provise.store.locks import holding
 from provise.store.reply_store import ReplyStore
 from provise.store.run_folder import RunFolder
@@ -127,8 +125,8 @@ class _Search:
 def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: Path) -> TuneRecord:
     if protocol.measures:
         raise InputError(f"{protocol.name} measures an image, so it asks for no drawing to tune.")
-    tasks = from_benchmark(protocol, benchmark).tasks
-    samples = [sample for sample in benchmark.samples if sample.question.task in tasks]
+    samples = samples_for(protocol, benchmark)
+    tasks = dict.fromkeys(sample.question.task for sample in samples)
     protocol = protocol.changed(frozen=None, tasks=tuple(tasks), metrics=(), order=None)
     brief, store = brief_of(samples, [protocol]), ReplyStore(out / "replies")
     validator = settings.checks.validator(brief, samples, store)
@@ -143,9 +141,7 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
         caller.connect(Item(tuning[0], protocol).request(0))
     generators = Generators(settings.by_name, store, validator.judge)
     reserve = _reserve(generators, protocol, tuning, fresh, settings.budget)
-    with holding(out), settings.checks.stopping_models(), ExitStack() as ending:
-        for caller in settings.generators:
-            ending.callback(caller.sender.stop, "the tuning ended.")
+    with holding(out), settings.checks.stopping_models(*settings.generators):
         record.write(out)
         ledger = RunFolder(out)
         settings.budget.resume(ledger.charges(), ledger.note_charge)
@@ -240,14 +236,12 @@ def _freeze(
     validation = validator.validate(protocol)
     _require_passed(validation.failures, "")
     rationale = "Reworded by tuning." if figures["improved"] else "Tuning found no better wording."
-    mode: Mode = "fallback" if protocol.parser.needs_judge else "build"
-    data = validator.frozen(ChosenProtocol(validation, mode, rationale))
     names = [
         f"{name} (a control, and not a generator)" if model["control"] else name
         for name, model in figures["models"].items()
     ]
-    findings = data["frozen"] | {"generation": f"tried with {', '.join(names)}", "tuning": figures}
-    data = sealed(data | {"tasks": list(protocol.spec.tasks), "frozen": findings})
+    pick, generation = ChosenProtocol(validation, rationale), f"tried with {', '.join(names)}"
+    data = validator.frozen(pick, protocol.spec.tasks, generation=generation, tuning=figures)
     write_keeping(out / (file := f"{file_stem(protocol.name)}.yaml"), yaml_text(data))
     return {
         "file": file,

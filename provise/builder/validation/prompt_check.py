@@ -60,7 +60,7 @@ class ListedDrawing(Strict):
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _PromptTrial:
     """`drawn` is None if the model listed no drawing, and `miss` if it was read back."""
 
     drawn: RGB | None
@@ -68,11 +68,11 @@ class _Trial:
 
 
 @dataclass(frozen=True)
-class Following:
+class PromptTest:
     """`passed` is None where the trials show nothing about the prompt, and `note` says why."""
 
     model: str
-    trials: Sequence[_Trial]
+    trials: Sequence[_PromptTrial]
     passed: bool | None
     note: str | None = None
 
@@ -160,20 +160,22 @@ class Follower:
     asker: Asker
     judge: ModelJudge | None = None
 
-    def follow(self, protocol: Protocol, questions: Sequence[Question]) -> Following:
+    def follow(self, protocol: Protocol, questions: Sequence[Question]) -> PromptTest:
         model, asked = self.asker.caller.record.spec, _made_up(protocol, questions)
         trials = self._trials(protocol, asked)
         if _passes(trials):
-            return Following(model, trials, passed=True)
+            return PromptTest(model, trials, passed=True)
         unlisted = [trial.miss for trial in trials if trial.drawn is None]
         if sum(trial.miss is not None for trial in trials) - len(unlisted) <= MOST_MISSES:
-            return Following(model, trials, None, unlisted[0])
+            return PromptTest(model, trials, None, unlisted[0])
         plain = protocol.changed(prompt=_PLAIN_PROMPT)
         if _needs_control(protocol, questions) and not _passes(self._trials(plain, asked)):
-            return Following(model, trials, None, "it cannot follow the parser's own words either")
-        return Following(model, trials, passed=False)
+            return PromptTest(model, trials, None, "it cannot follow the parser's own words either")
+        return PromptTest(model, trials, passed=False)
 
-    def _trials(self, protocol: Protocol, asked: list[tuple[Question, Answer]]) -> list[_Trial]:
+    def _trials(
+        self, protocol: Protocol, asked: list[tuple[Question, Answer]]
+    ) -> list[_PromptTrial]:
         """If the first gives no drawing, the rest are not paid for."""
         first = self._trial(protocol, *asked[0])
         if first.drawn is None:
@@ -185,7 +187,7 @@ class Follower:
         )
         return [first, *rest]
 
-    def _trial(self, protocol: Protocol, question: Question, answer: Answer) -> _Trial:
+    def _trial(self, protocol: Protocol, question: Question, answer: Answer) -> _PromptTrial:
         images = [load(image.path) for image in question.images]
         shown = [shrink(image, _SHOWN_SIDE) for image in images]
         given = _in_words(answer, question)
@@ -200,19 +202,19 @@ class Follower:
         try:
             listed = read_reply(ListedDrawing, said)
         except InputError:
-            return _Trial(None, "its reply was no list of shapes")
+            return _PromptTrial(None, "its reply was no list of shapes")
         if not listed.possible:
-            return _Trial(None, "it says that shapes cannot make this drawing")
+            return _PromptTrial(None, "it says that shapes cannot make this drawing")
         image = drawn(images[0], listed.shapes)
         reading = protocol.read(question, images[0], image, self.judge and self.judge.afresh(0))
         if reading.answer and _is_read_back(reading.answer, answer):
-            return _Trial(image, None)
+            return _PromptTrial(image, None)
         read = f"{_in_words(reading.answer, question):.80}" if reading.answer else None
         found = f"the parser read {read}" if read else reading.reason
-        return _Trial(image, f"told {given:.80}; {found}")
+        return _PromptTrial(image, f"told {given:.80}; {found}")
 
 
-def _passes(trials: Sequence[_Trial]) -> bool:
+def _passes(trials: Sequence[_PromptTrial]) -> bool:
     return len(trials) == TRIALS and sum(t.miss is not None for t in trials) <= MOST_MISSES
 
 

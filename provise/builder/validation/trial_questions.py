@@ -1,5 +1,6 @@
 """Choose the questions and metrics that a protocol is certified on. Truths stop here."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -52,33 +53,33 @@ def _is_meant_for(protocol: Protocol, task: str, benchmark: Benchmark) -> bool:
     return benchmark.routes.get(task) == protocol.name or bool(names & set(protocol.spec.tasks))
 
 
-def from_benchmark(
-    protocol: Protocol, benchmark: Benchmark, *, whole: bool = False
-) -> TrialQuestions:
-    """The tasks that the protocol is meant for, or else all that it fits. With `whole`, all."""
+def samples_for(protocol: Protocol, benchmark: Benchmark, *, whole: bool = False) -> list[Sample]:
+    """Of the tasks that the protocol is meant for, or else all that it fits. With `whole`, all."""
     tasks = benchmark.by_task()
     misfits = {task: why for task in tasks if (why := _misfit(protocol, tasks[task]))}
     fitting = [task for task in tasks if task not in misfits]
     if not fitting or (whole and misfits):
-        raise InputError(
-            "\n".join(
-                [f"the protocol {protocol.name} does not fit {benchmark.name}:", *misfits.values()]
-            )
-            + "\nName another protocol or task, or leave out --bench and --task."
-        )
+        opening = f"the protocol {protocol.name} does not fit {benchmark.name}:"
+        advice = "Name another protocol or task, or leave out --bench and --task."
+        raise InputError("\n".join([opening, *misfits.values(), advice]))
     meant = [] if whole else [task for task in fitting if _is_meant_for(protocol, task, benchmark)]
-    samples = [sample for task in meant or fitting for sample in tasks[task]]
+    return [sample for task in meant or fitting for sample in tasks[task]]
+
+
+def from_benchmark(
+    protocol: Protocol, benchmark: Benchmark, *, whole: bool = False
+) -> TrialQuestions:
+    samples = samples_for(protocol, benchmark, whole=whole)
     questions = [sample.asked(protocol.spec.hints) for sample in samples]
     return TrialQuestions(benchmark.name, questions, commonest_metrics(samples))
 
 
 def commonest_metrics(samples: Sequence[Sample]) -> list[MetricUse]:
     """Each metric, with its commonest settings."""
-    uses = (MetricUse(name=s.target.metric, settings=s.target.settings) for s in samples)
+    uses = Counter(json.dumps([s.target.metric, s.target.settings]) for s in samples)
     commonest: dict[str, MetricUse] = {}
-    for text, _ in Counter(use.model_dump_json() for use in uses).most_common():
-        use = MetricUse.model_validate_json(text)
-        commonest.setdefault(use.name, use)
+    for name, settings in (json.loads(text) for text, _ in uses.most_common()):
+        commonest.setdefault(name, MetricUse(name=name, settings=settings))
     return list(commonest.values())
 
 

@@ -10,7 +10,7 @@ from provise.builder.validation.contact_sheet import contact_sheet
 from provise.builder.validation.judge_check import check_judge
 from provise.builder.validation.measuring_check import SOURCES, check_measuring
 from provise.builder.validation.painted_check import certify, require_certifiable
-from provise.builder.validation.prompt_check import Follower, Following
+from provise.builder.validation.prompt_check import Follower, PromptTest
 from provise.builder.validation.smoke_test import SmokeTest
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
@@ -81,8 +81,14 @@ class ChosenProtocol:
     """A protocol that passed, and why it was picked."""
 
     validation: Validation
-    mode: Mode
     rationale: str
+    reused: bool = False
+
+    @property
+    def mode(self) -> Mode:
+        if self.reused:
+            return "reuse"
+        return "fallback" if self.validation.protocol.needs_judge else "build"
 
 
 @dataclass(frozen=True)
@@ -145,7 +151,7 @@ class Validator:
             pictures=(contact_sheet(misses),) if misses else (),
         )
 
-    def follow(self, protocol: Protocol) -> Following | None:
+    def follow(self, protocol: Protocol) -> PromptTest | None:
         """None if there is no model to follow the prompt, or it asks for no answer."""
         if self.follower is None or protocol.measures:
             return None
@@ -174,8 +180,8 @@ class Validator:
         misses = tuple(f"generated image {n + 1} could not be read" for n in range(len(unread)))
         return replace(validation, smoke=figures, misses=misses, pictures=tuple(unread))
 
-    def frozen(self, pick: ChosenProtocol) -> dict[str, Any]:
-        """The data of the frozen file."""
+    def frozen(self, pick: ChosenProtocol, tasks: Sequence[str], **more: Any) -> dict[str, Any]:
+        """The data of the frozen file for some tasks, with any `more` findings."""
         validation, metrics = pick.validation, [metric.name for metric in self.brief.metrics]
         data = frozen_data(validation.protocol, self.brief.task, metrics, self._judge_name)
         findings = {
@@ -186,7 +192,7 @@ class Validator:
             **({"smoke": validation.smoke} if validation.smoke else {}),
             "certificate": validation.certificate.plain(),
         }
-        return sealed(data | {"frozen": findings})
+        return sealed(data | {"tasks": list(tasks), "frozen": findings | more})
 
 
 def _require_its_meaning(protocol: Protocol, questions: Sequence[Question]) -> None:

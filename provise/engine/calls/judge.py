@@ -35,7 +35,7 @@ class JudgeError(IncompleteError):
     """The judge failed, which says nothing of the drawing."""
 
 
-class _Verdict(BaseModel, defer_build=True):
+class _JudgeReply(BaseModel, defer_build=True):
     evidence: str
     status: Literal["answered", "no_answer"]
     prediction: JsonValue
@@ -60,8 +60,8 @@ def verdict_request(
 EXAMPLE_VERDICT_REQUEST = verdict_request(" " * 2000, np.zeros((1, 1, 3), np.uint8), {})
 
 
-def _verdict(reply: Reply, answer: Mapping[str, Any]) -> _Verdict:
-    verdict = reply_as(_Verdict, reply, "the verdict")
+def _verdict(reply: Reply, answer: Mapping[str, Any]) -> _JudgeReply:
+    verdict = reply_as(_JudgeReply, reply, "the verdict")
     if verdict.status == "no_answer":
         return verdict
     return verdict.model_copy(update={"prediction": _conformed(verdict.prediction, answer)})

@@ -74,7 +74,7 @@ quantity? Reply with one JSON object: "reason" (one sentence) and "answers" (tru
 doubt, say false."""
 
 
-class _Said(BaseModel, defer_build=True):
+class _StatedMeaning(BaseModel, defer_build=True):
     form: Form
     subject: str | None = None
     reference: str | None = None
@@ -86,7 +86,7 @@ class _Said(BaseModel, defer_build=True):
     varying: list[str] | None = None
 
 
-class _Verdict(BaseModel, defer_build=True):
+class _Confirmation(BaseModel, defer_build=True):
     reason: str = ""
     answers: bool
 
@@ -96,7 +96,7 @@ def _shown(question: Question) -> str:
     return json.dumps(listed, ensure_ascii=False)
 
 
-class _Agent:
+class _MeaningAgent:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
 
@@ -121,15 +121,19 @@ class _Agent:
         }
 
     def _in_turn(self, questions: Sequence[Question]) -> dict[str, Meaning]:
-        templates: list[_Template] = []
+        templates: list[_QuestionPattern] = []
         found = {}
         for question in questions:
             if not (meaning := next(filter(None, (t.meaning(question) for t in templates)), None)):
                 forms = "\n".join(f'  - "{form}": {words}' for form, words in _FORMS.items())
                 said = self._ask(
-                    _MEANING_PROMPT.format(question=_shown(question), forms=forms), _Said
+                    _MEANING_PROMPT.format(question=_shown(question), forms=forms), _StatedMeaning
                 )
-                templates.append(template := _Template(question.text, said or _Said(form="other")))
+                templates.append(
+                    template := _QuestionPattern(
+                        question.text, said or _StatedMeaning(form="other")
+                    )
+                )
                 meaning = template.first
             found[question.id] = meaning
         return found
@@ -147,7 +151,7 @@ class _Agent:
         def refused(group: list[Item]) -> list[str]:
             question, prompt = group[0].sample.question, json.dumps(group[0].request(0).prompt)
             verdict = self._ask(
-                _CHECK_PROMPT.format(question=_shown(question), prompt=prompt), _Verdict
+                _CHECK_PROMPT.format(question=_shown(question), prompt=prompt), _Confirmation
             )
             return (
                 [] if verdict and verdict.answers else [item.sample.question.id for item in group]
@@ -160,14 +164,14 @@ class _Agent:
         ]
 
 
-class _Template:
+class _QuestionPattern:
     """A question with gaps for its things, and what the agent said of it."""
 
-    def __init__(self, text: str, said: _Said) -> None:
+    def __init__(self, text: str, said: _StatedMeaning) -> None:
         things = {role: words for role in _ROLES if (words := getattr(said, role))}
         # Words that are not the question's could tell the generator anything.
         if not all(words in text for words in (*things.values(), said.relation or "")):
-            said, things = _Said(form="other"), {}
+            said, things = _StatedMeaning(form="other"), {}
         gaps = (
             [*things.values(), *(said.varying or ())] if said.form == "other" else things.values()
         )
@@ -226,7 +230,7 @@ def plan_with_agent(
     """`given` names the tasks that the user has routed. Only the cache keeps the agent's replies,
     since the run keeps the meanings."""
     caller.connect(Request(_MEANING_PROMPT, wants="text"))
-    agent = _Agent(caller)
+    agent = _MeaningAgent(caller)
     meanings = agent.meanings([s for s in benchmark.samples if _is_open(s, benchmark, given)])
     refused = agent.unconfirmed(plan := planned(_with(benchmark, meanings)))
     for name in refused:

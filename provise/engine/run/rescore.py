@@ -11,7 +11,7 @@ from provise.core.replies import Reply
 from provise.engine.calls.budget import Budget
 from provise.engine.calls.caller import Caller
 from provise.engine.calls.open_models import judge_name, open_judge
-from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
+from provise.engine.plan import Plan, make_text_plan, stored_plan
 from provise.engine.rounds.attempts import Recorded, stored_name
 from provise.engine.rounds.planner import Planner
 from provise.engine.rounds.retry_policy import RetryPolicy, checks_digest
@@ -22,7 +22,6 @@ from provise.models.folder import SENT_PROMPT
 from provise.models.specs import ModelSpec
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol, load_protocol
-from provise.protocols.routes import as_route
 from provise.protocols.text import TextProtocol
 from provise.store.records import ModelRecord, Result, RunRecord, SystemRecord
 from provise.store.run_folder import RunFolder, reply_name
@@ -46,8 +45,8 @@ class _AbsentJudge(Model):
     """A run folder may come from anyone, so the address in it is never sent a key."""
 
     def send(self, request: Request) -> Reply:
-        mend = "Give --judge, or for answers in text --extractor."
-        raise ProviderError(f"the run holds no verdict on it. {mend}", "this_request")
+        fix = "Give --judge, or for answers in text --extractor."
+        raise ProviderError(f"the run holds no verdict on it. {fix}", "this_request")
 
 
 def _stand_in(model: Model, record: ModelRecord, budget: Budget) -> Caller:
@@ -136,7 +135,7 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
         stored = TextProtocol.load(file)
         metrics = stored.frozen_metrics(old.tasks.values())
         return make_text_plan(benchmark, stored.with_extractor(judge), metrics)
-    protocols, kept = [], {}
+    routes, kept = {}, {}
     for name, task in old.tasks.items():
         claims = [p for p in own if name in p.spec.tasks]
         if task.route and (others := {p.name for p in claims} - {p.protocol for p in task.route}):
@@ -154,12 +153,10 @@ def _plan(folder: RunFolder, old: RunRecord, own: Sequence[Protocol], judge: str
             spec, replaced = protocol.spec, replaced or bool(new)
             rejudged = protocol.parser.needs_judge and spec.frozen and spec.frozen.judge != judge
             route.append(protocol.changed(frozen=None if rejudged else spec.frozen))
-        protocols += as_route(name, route)
+        routes[name] = route
         if not replaced:
             kept[name] = task
-    plan = make_plan(benchmark, own=protocols, judge=judge, places=old.places, stored=True)
-    tasks = {name: with_reasons_of(task, plan.tasks[name]) for name, task in kept.items()}
-    return replace(plan, tasks=plan.tasks | tasks)
+    return stored_plan(benchmark, routes, judge, old.places, kept)
 
 
 def _changes(old: RunFolder, new: RunFolder) -> dict[str, Any]:

@@ -8,12 +8,12 @@ from typing import Any
 from provise.core.errors import InputError
 from provise.core.samples import Benchmark, Sample
 from provise.engine.calls.open_models import judge_name
-from provise.engine.plan import Plan, make_plan, make_text_plan, with_reasons_of
+from provise.engine.plan import Plan, make_text_plan, stored_plan
 from provise.engine.run.folder_choice import default_folder, usual_folder
 from provise.engine.run.job import Job
 from provise.engine.run.shards import take_shard
 from provise.protocols.protocol import Protocol, library, load_protocol
-from provise.protocols.routes import GIVEN, as_route
+from provise.protocols.routes import GIVEN
 from provise.protocols.text import TextProtocol
 from provise.store.migrations import earlier_folders, with_earlier_synth
 from provise.store.records import TaskRecord
@@ -58,18 +58,14 @@ def _with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> 
     benchmark = with_meanings_of(folder, benchmark)
     if not stored and benchmark == plan.benchmark:
         return plan
+    drawn = (name for name, item in plan.items.items() if item.sample.question.task in stored)
+    places = {name: old.places[name] for name in drawn if name in old.places}
     try:
-        own = [p for task, route in (routes | stored).items() for p in as_route(task, route)]
-        places = {
-            name: old.places[name]
-            for name, item in plan.items.items()
-            if name in old.places and item.sample.question.task in stored
-        }
-        resumed = make_plan(benchmark, own=own, judge=judge, places=places, stored=True)
-        tasks = {task: with_reasons_of(old.tasks[task], resumed.tasks[task]) for task in stored}
+        kept = {task: old.tasks[task] for task in stored}
+        resumed = stored_plan(benchmark, routes | stored, judge, places, kept)
     except (InputError, ValueError):  # They were frozen for other questions, or another judge.
         return plan
-    return replace(resumed, tasks=plan.tasks | tasks)
+    return replace(resumed, tasks=plan.tasks | {task: resumed.tasks[task] for task in stored})
 
 
 def with_meanings_of(folder: RunFolder, benchmark: Benchmark) -> Benchmark:
