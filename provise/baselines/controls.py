@@ -14,7 +14,6 @@ from provise.core.errors import InputError, unknown
 from provise.core.hashing import stable_seed
 from provise.core.replies import Reply
 from provise.core.samples import Question, Target
-from provise.drawings.base import Canvas
 from provise.models.base import Model, Request, provider
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
@@ -49,7 +48,7 @@ class Control(Model):
                 raise InputError(f"{task}, which has no source image. Name a generator.")
             if self._name in ("copy", SCRIBBLE):
                 continue
-            if isinstance(item.protocol, Protocol) and item.protocol.spec.painter is None:
+            if not item.protocol.can_give_answers:
                 raise InputError(
                     f"{task}: its protocol, {item.protocol.name}, has no painter. Leave the task "
                     "out with --task, or name another protocol with --route."
@@ -65,21 +64,17 @@ class Control(Model):
         item = self._items[request.id]
         question, target = item.question, item.sample.target
         rng = np.random.default_rng(stable_seed(self._name, self._seed, request.id, request.repeat))
-        if self._name == SCRIBBLE and isinstance(item.protocol, Protocol):
+        if self._name == SCRIBBLE:
+            _, spec = request.origin
             source, style = load(question.images[0].path), STYLES[rng.integers(len(STYLES))]
-            return Reply(image=encode(scribble(item.protocol, source, style, rng).image))
+            return Reply(image=encode(scribble(Protocol(spec), source, style, rng).image))
         if rng.random() < self._guess:
             answer, geometry = random_answer(question, rng), {}
         else:
             answer = ideal_answer(question, target)
             geometry = {} if self._name == "lucky" else target.geometry
-        if not isinstance(item.protocol, Protocol):
-            return Reply(text=item.protocol.write(question, answer))
-        canvas = Canvas(load(question.images[0].path), question, rng, geometry)
-        drawing = item.protocol.paint(canvas, answer)
-        if self._name == "noisy":
-            drawing = damage.worn(drawing, rng)
-        return Reply(image=encode(drawing))
+        wear = damage.worn if self._name == "noisy" else lambda image, rng: image
+        return item.protocol.reply_giving(question, answer, rng, geometry, wear)
 
 
 def ideal_answer(question: Question, target: Target) -> Answer:

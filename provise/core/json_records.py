@@ -71,9 +71,12 @@ def json_line(line: str) -> dict[str, Any]:
     return data
 
 
-def is_json_lines(path: Path) -> bool:
+def _is_json_lines(path: Path) -> bool:
     """Whether its first line ends an object and its second starts one, whatever its suffix."""
     with open_text(path) as text:
+        if not text.read(100).lstrip().startswith("{"):  # A list may be one enormous line.
+            return False
+        text.seek(0)
         lines = filter(str.strip, iter(lambda: text.readline(MAX_LINE), ""))
         return (
             next(lines, "").rstrip().endswith("}")
@@ -90,7 +93,10 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def json_records(path: Path, member: str | None = None) -> Iterator[dict[str, Any]]:
-    """From a list, an object keyed by id, or the list in an object's `member`."""
+    """From a list, JSON Lines, an object keyed by id, or the list in an object's `member`."""
+    if _is_json_lines(path):
+        yield from (record for _, record in json_lines(path))
+        return
     large = path.stat().st_size > _STREAMED_BYTES
     records = _streamed(path, member) if large else _loaded(path, member)
     for number, record in enumerate(records, 1):

@@ -10,7 +10,7 @@ from typing import Any
 
 from provise.core.errors import InputError, unknown
 from provise.core.files import read_bytes
-from provise.core.json_records import is_json_lines, json_lines, json_records
+from provise.core.json_records import json_lines, json_records
 from provise.core.paths import caseless
 from provise.core.spreadsheets import delimited_records, separator_of, workbook_records
 from provise.core.text_files import open_text
@@ -130,7 +130,7 @@ def _records(
         raise InputError(f"{path} is an archive. Unpack it.")
     with open_text(path) as text:
         opening = text.read(4096)
-    if re.match(r"\s*\{.*\S", opening) and (suffix in (".jsonl", ".ndjson") or is_json_lines(path)):
+    if suffix in (".jsonl", ".ndjson") and re.match(r"\s*\{.*\S", opening):
         return "line", json_lines(path), None
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', opening):
         return "record", enumerate(json_records(path, member), 1), None

@@ -1,14 +1,17 @@
 """A compiled protocol: it poses a question, reads a drawing, and paints an answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from numpy.random import Generator
+
 from provise.core.answers import Answer, Kind, kinds_in
 from provise.core.errors import InputError, unknown, within
 from provise.core.paths import library_folder
+from provise.core.replies import Reply
 from provise.core.samples import Question, fields_of
 from provise.core.schema import validated
 from provise.core.yaml_files import read_yaml
@@ -22,7 +25,7 @@ from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
 from provise.store.renamed_steps import INLINED_GRAPHS
-from provise.vision.images import RGB, load
+from provise.vision.images import RGB, encode, load
 
 SUFFIXES = (".yaml", ".yml")
 _TOOLS = "protocols/verify"  # These measure an image and read no answer, so the router skips them.
@@ -65,6 +68,14 @@ class Protocol:
     @property
     def needs_judge(self) -> bool:
         return self.parser.needs_judge
+
+    @property
+    def can_give_answers(self) -> bool:
+        return self._painter is not None
+
+    def kind_for(self, question: Question) -> Kind:
+        """What the model is to draw, such as a count for a choice among numbers."""
+        return self.kind
 
     def changed(self, **fields: Any) -> "Protocol":
         return Protocol(self.spec.model_copy(update=fields))
@@ -120,6 +131,18 @@ class Protocol:
     def why_unscorable(self, question: Question) -> str | None:
         """Why no reply could be scored, if that is known beforehand."""
         return self.parser.check(question).reason
+
+    def reply_giving(
+        self,
+        question: Question,
+        answer: Answer,
+        rng: Generator,
+        geometry: Mapping[str, Any],
+        wear: Callable[[RGB, Generator], RGB],
+    ) -> Reply:
+        """The inverse of `read_reply`, for the controls."""
+        drawing = self.paint(Canvas(load(question.images[0].path), question, rng, geometry), answer)
+        return Reply(image=encode(wear(drawing, rng)))
 
     def paint(self, canvas: Canvas, answer: Answer) -> RGB:
         if self._painter is None:

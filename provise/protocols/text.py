@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from provise.core.answers import Answer, Box, Boxes, Mask, Points, Polyline, Quantity
+from provise.core.answers import Answer, Box, Boxes, Kind, Mask, Points, Polyline, Quantity
 from provise.core.errors import NoAnswer, within
 from provise.core.hashing import digest
 from provise.core.paths import library_folder
+from provise.core.replies import Reply
 from provise.core.samples import Question
 from provise.core.schema import Record, validated
 from provise.core.yaml_files import read_yaml
@@ -43,6 +44,7 @@ class TextSpec(Record):
 
 class TextProtocol:
     name = "text"
+    can_give_answers = True
 
     def __init__(self, spec: TextSpec) -> None:
         self.spec = spec
@@ -58,6 +60,9 @@ class TextProtocol:
     @property
     def needs_judge(self) -> bool:
         return self.spec.extractor is not None
+
+    def kind_for(self, question: Question) -> Kind:
+        return question.kind
 
     def with_extractor(self, name: str | None) -> "TextProtocol":
         return TextProtocol(self.spec.model_copy(update={"extractor": name}))
@@ -124,8 +129,11 @@ class TextProtocol:
     def why_unscorable(self, question: Question) -> None:
         """Words can always be scored."""
 
+    def reply_giving(self, question: Question, answer: Answer, *for_drawings: object) -> Reply:
+        """The inverse of `read_reply`, for the controls."""
+        return Reply(text=self.write(question, answer))
+
     def write(self, question: Question, answer: Answer) -> str:
-        """The inverse of `read`, for the controls."""
         value: Any = answer.plain()
         if isinstance(answer, Points | Polyline):
             value = self._written(answer.points, question)

@@ -55,7 +55,7 @@ class ReviewedDrawing:
     def kind(self) -> Kind:
         """What the protocol has the model draw, such as a count for a choice among numbers."""
         protocol = self.run.protocol_of(self.result)
-        return protocol.kind if isinstance(protocol, Protocol) else self.sample.question.kind
+        return protocol.kind_for(self.sample.question) if protocol else self.sample.question.kind
 
 
 class ReviewedRun:

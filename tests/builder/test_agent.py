@@ -91,7 +91,7 @@ def test_a_reuse(server, agent):
     assert (status, task["mode"], task["protocol"]) == (0, "reuse", "arrow_compass")
     assert task["rationale"] == "It shows the answer."
     first, second, following = server.calls
-    assert (is_following(following), task["prompt_check"]) == (True, "unchecked")
+    assert (is_following(following), task["prompt_check"]) == (True, "by construction")
     assert (len(first.images), "Which way does the flag blow?" in first.prompt) == (1, True)
     assert results()[0] in second.prompt
 

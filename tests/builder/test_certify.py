@@ -38,7 +38,9 @@ def verdicts_by(function, monkeypatch, method="deterministic"):
     COMPONENTS["align"]  # Loads the registry.
     definition = Definition("trial_reader", 1, method, function)
     monkeypatch.setitem(COMPONENTS._definitions, definition.name, definition)
-    return variant("verdict_slots", parser={"steps": [{"id": "verdict", "use": definition.name}]})
+    parser = {"steps": [{"id": "verdict", "use": definition.name}]}
+    prompt = "{{ question }} Draw a square at the bottom left for yes, or at the right for no."
+    return variant("verdict_slots", parser=parser, prompt=prompt)
 
 
 def test_the_command_passes_a_sound_protocol_and_writes_its_certificate():
@@ -125,7 +127,9 @@ def test_the_truth_changes_nothing_and_the_seed_does():
         with open_benchmark(bench) as benchmark:
             material = from_benchmark(protocol, benchmark)
             found = certify(protocol, material.questions, material.metrics, samples=1, seed=seed)
-            drawn = Trials(protocol, material.questions, seed, AnswerRange()).draw("combined", 0)[2]
+            drawn = Trials(protocol, material.questions, seed, AnswerRange()).draw("compressed", 0)[
+                2
+            ]
         return found.certificate, drawn.tobytes()
 
     certificate, drawn = certified("first", [1, 2, 3])
@@ -161,7 +165,7 @@ def test_a_place_moves_with_the_scene_and_a_mask_stays_put():
 
 
 def test_questions_are_made_up_for_hints_of_any_name():
-    graph = read_yaml(library_folder("parsers") / "footprint_inside.yaml")
+    graph = read_yaml(library_folder("protocols") / "feasibility_footprint.yaml")["parser"]
     graph["steps"][0]["params"]["hint"] = "bay"
     painter = {"use": "footprint", "params": {"colour": "$footprint", "space": "bay"}}
     own = variant("feasibility_footprint", hints={"bay": "required"}, parser=graph, painter=painter)

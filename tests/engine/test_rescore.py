@@ -35,10 +35,12 @@ def test_rescoring_needs_only_the_run_folder(server, monkeypatch, answer):
 
 
 def test_a_new_reading_lists_what_changed():
-    provise.run(counting_package(size=2), "control:oracle", out="first")
+    first = provise.run(counting_package(size=2), "control:oracle", out="first")
+    # Spelt out, since the convention would follow the parser to its new colour.
+    prompt = first.results[0]["prompt"].replace("How many blocks are there? (q0)", "{{ question }}")
     steps = read_yaml(Path("first/protocols/counting.yaml"))["parser"]["steps"]
     blind = json.loads(json.dumps(steps).replace("$marker", "#0000FF"))
-    own_protocol(parser={"steps": blind})
+    own_protocol(prompt=prompt, parser={"steps": blind})
     done = cli("rescore", "first", "--out", "second", "--protocols", "own")
     assert "2 of 2 readings changed" in done.out
     assert "q1 0 correct (3) no_answer (null)" in " ".join(done.out.split())

@@ -24,7 +24,7 @@ def unpack(archive: Path, folder: Path) -> None:
             _check_size(size, len(entries), archive.stat().st_size, shutil.disk_usage(folder).free)
             for entry in entries:
                 entry.filename = _name(entry)
-            opened.extractall(folder)
+            opened.extractall(folder, entries)
     except (BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
         raise InputError(
             f"{archive} cannot be unpacked ({error!s:.200}). Download it again, or unpack it "
