@@ -119,7 +119,7 @@ def _only(lists: Collection[str], path: Path) -> str:
 def _loaded(path: Path, member: str | None) -> list[Any]:
     text = read_text(path)
     with within(path):
-        whole = _parsed(text, "Correct it.")
+        whole = _parsed(text, "Correct it.") if text.strip() else []
     if member:
         if not (isinstance(whole, dict) and isinstance(whole.get(member), list)):
             raise InputError(f"{path} has no list `{member}`. Add it.")

@@ -102,6 +102,11 @@ def test_a_bad_table_names_the_place(name, text, message, monkeypatch):
         table(text, name)
 
 
+@pytest.mark.parametrize("name", ["t.json", "t.jsonl", "t.csv"])
+def test_an_empty_file_has_no_rows(name):
+    assert table("\n", name) == []
+
+
 def test_a_table_pasted_from_a_chat():
     (row,) = table("```csv\na,b\n1,\uff12\uff0e\uff15\n```\n")
     assert (row.number("a"), row.number("b")) == (1, 2.5)
