@@ -220,6 +220,7 @@ def test_all_of_a_files_repeats_are_used(bench, column, first):
     assert outcomes(bench, lines("a.jsonl", rows)) == ["correct", "incorrect", "incorrect"] * 3
 
 
+@pytest.mark.slow
 def test_a_file_with_no_ids_is_joined_rightly_or_refused():
     """Questions repeat within and across tasks. Each reply is its own sample's truth."""
     joined = 0

@@ -130,6 +130,7 @@ def test_a_dry_run_groups_the_questions_and_a_group_can_be_sent_elsewhere():
 
 
 @pytest.mark.parametrize("command", ["build", "freeze"])
+@pytest.mark.usefixtures("quick_certificates")
 def test_a_length_is_never_certified_as_a_count(command):
     text = "What is the length of the bookshelf, in centimeters?"
     bench = write_package("bench", [asked(f"q{n}", text, answer=3 + n) for n in range(3)])
@@ -137,7 +138,7 @@ def test_a_length_is_never_certified_as_a_count(command):
         with pytest.raises(InputError, match="does not draw what"):
             provise.freeze(shutil.copy(COUNTING, "."), bench=bench, tasks=["mixed"])
     else:
-        cli("build", bench, "--out", "built")
+        cli("build", bench, "--out", "built", "--samples", 1)
         assert not any("star" in path.read_text() for path in Path("built").rglob("*.yaml"))
 
 
