@@ -16,10 +16,10 @@ from provise.core.samples import Question, Sample
 from provise.vision.arrays import Array
 
 FEWEST_SAMPLES = 24  # A fit to fewer is noise, which could only raise a floor by chance.
-FOLDS = 5
+FOLDS = 10
 _MOST_CANDIDATES = 12  # Where there are no options, the commonest truths are the candidates.
 _MOST_WORDS = 60  # Of a question. This bounds the work.
-_DAMPING = 2.0
+_DAMPING = 3.0  # A feature needs about nine samples before it counts for half.
 
 # From a question, and a candidate's label and text: the features that the candidate has.
 Features = Callable[[Question, str, str], Sequence[object]]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import provise
-from provise.core.answers import Boolean, Count, Mask
+from provise.core.answers import Boolean, Count, Mask, Points
 from provise.vision import drawing
 from tests.support.faithful import CHECKED, Synth, painted, source, truth
 
@@ -99,10 +99,22 @@ def test_a_made_up_state_is_right_by_luck(synth, task, flaw):
     assert found in flaw.split("|")
 
 
+def test_the_depth_map_of_another_room_is_out_of_order(synth):
+    item, other = synth.items("depth")
+    result = synth.grade(item, painted(item, **other.sample.target.geometry))
+    assert (result["flaw"], result["reward"]) == ("wrong_order", 0)
+
+
 def test_true_marks_do_not_redeem_a_wrong_answer(synth):
     item = min(synth.items("relationship"), key=lambda item: truth(item).value)
     tinted = painted(item, Boolean(value=True), **item.sample.target.geometry)
     assert verdict(synth.grade(item, tinted)) == ("incorrect", False, "wrong_answer", 0)
+
+
+def test_many_dots_where_one_is_asked_for_are_no_answer(synth):
+    item = synth.items("grounding")[0]
+    grid = ((np.indices((9, 6)).T.reshape(-1, 2) + 0.5) / (9, 6)).tolist()
+    assert verdict(synth.grade(item, painted(item, Points(points=grid))))[::3] == ("no_answer", 0)
 
 
 def test_a_speck_inside_the_true_mask_is_precise_and_unfaithful(synth):
