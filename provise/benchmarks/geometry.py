@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, Field, PositiveFloat
 
 from provise.benchmarks.polygons import filled
-from provise.core.answers import Point
+from provise.core.answers import Answer, Count, Point
 from provise.core.errors import InputError, within
 from provise.core.schema import Record, validated
 from provise.vision.arrays import depth_inside
@@ -118,6 +118,16 @@ def read_geometry(given: Mapping[str, Any], size: tuple[int, int]) -> dict[str, 
     if "instances" in data and "points" not in data:  # Where the oracle puts its stars.
         data["points"] = _innermost(data["instances"], size)
     return data
+
+
+def check_count(geometry: Mapping[str, Any], truth: Answer | None) -> None:
+    """With a thing left out, no drawing could have both the right count and the true state."""
+    key = "instances" if "instances" in geometry else "points"
+    if isinstance(truth, Count) and key in geometry and len(geometry[key]) != truth.value:
+        raise InputError(
+            f"`{key}` lists {len(geometry[key])}, but the answer is {truth.value}. List every "
+            "counted thing, or leave the key out."
+        )
 
 
 def _innermost(instances: list[Region], size: tuple[int, int]) -> list[list[float]]:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
-from provise.benchmarks.geometry import read_geometry
+from provise.benchmarks.geometry import check_count, read_geometry
 from provise.benchmarks.paper_names import our_metric, our_settings
 from provise.benchmarks.true_masks import check_shape, true_region
 from provise.benchmarks.truth import Context, answer_kind, read_answer, read_points
@@ -300,6 +300,7 @@ def _target(record: PackageRecord, context: Context, open_image: OpenImage) -> t
     settings = our_settings(metric, evaluation.metric_config)
     with within("`evaluation.geometry`"):
         geometry = read_geometry(evaluation.geometry, context.size) if evaluation.geometry else {}
+        check_count(geometry, answer)
     return kind, Target(
         answer=answer, metric=metric, settings=settings, defaults=defaults, geometry=geometry
     )

@@ -103,6 +103,11 @@ def _covered(region: Region, like: Array = _SHEET) -> Bits:
     return np.asarray(np.any([drawing.region(part, like) for part in region], axis=0))
 
 
+def _box_of(shape: Array) -> Array:
+    low, high = shape.min(axis=0), shape.max(axis=0)
+    return drawing.box((low + high) / 2, (high - low) / 2)
+
+
 def _overlap(first: Bits, second: Bits) -> float:
     return float((first & second).sum() / max((first | second).sum(), 1))
 
@@ -117,8 +122,7 @@ def same_region(drawn: Bits, true: Bits) -> Mismatch | None:
 
 def on_thing(drawn: Region, true: Array) -> Mismatch | None:
     """An outline or a tint may follow the thing's own outline, or its box."""
-    low, high = true.min(axis=0), true.max(axis=0)
-    shapes = true, drawing.box((low + high) / 2, (high - low) / 2)
+    shapes = true, _box_of(true)
     marked = _covered(drawn)
     as_outline, as_box = (same_region(marked, _covered([shape])) for shape in shapes)
     return as_outline and as_box and Mismatch(as_outline.flaw)
@@ -126,8 +130,7 @@ def on_thing(drawn: Region, true: Array) -> Mismatch | None:
 
 def same_footprint(drawn: Array, true: Array, space: Array | None) -> Mismatch | None:
     """It has the piece's size and shape, and is tried in the space about as well as it can be."""
-    middles = [np.argwhere(_covered([shape])).mean(axis=0)[::-1] for shape in (drawn, true)]
-    shift = (middles[1] - middles[0]) / _SHEET.shape
+    shift = _box_of(true).mean(axis=0) - _box_of(drawn).mean(axis=0)
     piece = _covered([true])
     if _overlap(_covered([drawn + shift]), piece) < SAME_SHAPE:
         return Mismatch("wrong_scale")
@@ -135,7 +138,8 @@ def same_footprint(drawn: Array, true: Array, space: Array | None) -> Mismatch |
     if space is None:
         return None if _overlap(tried, piece) >= SAME_REGION else Mismatch("misplaced")
     free = _covered([space])
-    return None if free[tried].mean() >= WELL_PLACED * free[piece].mean() else Mismatch("misplaced")
+    inside, best = (free[shape].sum() / max(shape.sum(), 1) for shape in (tried, piece))
+    return None if inside >= WELL_PLACED * best else Mismatch("misplaced")
 
 
 def to_scale(drawn: Array, true: Array) -> Mismatch | None:

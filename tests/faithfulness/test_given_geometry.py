@@ -2,12 +2,18 @@
 
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import provise
+from provise.benchmarks.geometry import Geometry, read_geometry
+from provise.core.errors import InputError
+from provise.core.samples import Target
 from provise.faithfulness.comparisons import same_plan
 from provise.vision import drawing
 from tests.support.packages import lettered, record, scene, write_package
@@ -51,6 +57,7 @@ def test_without_geometry_nothing_is_told():
     [
         {"instances": [[1, 2, 3]]},
         {"instances": "cups"},
+        {"instances": BOXES},  # The answer is 3.
         {"instances": [[]]},
         {"points": [[9000, 4]]},
         {"points": [[0.1, float("nan")]]},
@@ -62,6 +69,22 @@ def test_without_geometry_nothing_is_told():
 def test_bad_geometry_is_refused_by_its_key(geometry):
     with pytest.raises(provise.InputError, match=f"geometry.*{next(iter(geometry))}|NaN"):
         provise.grader(package(geometry))
+
+
+_NUMBER = st.sampled_from([0, 0.5, 1, 30, -4, 1e300, True])
+_JSON = st.recursive(
+    _NUMBER | st.sampled_from([None, "", "é"]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.just("a"), inner),
+)
+_PLACES = st.lists(st.lists(_NUMBER, min_size=2, max_size=4), max_size=4)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(list(Geometry.model_fields)), _JSON | _PLACES | st.lists(_PLACES))
+def test_any_value_is_read_whole_or_refused_clearly(key, value):
+    with suppress(InputError):
+        read = read_geometry({key: value}, (320, 240))
+        Geometry.model_validate(Target(answer=None, metric="accuracy", geometry=read).geometry)
 
 
 def test_a_plan_is_compared_with_the_room():
