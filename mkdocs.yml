@@ -48,7 +48,6 @@ nav:
       - genspace-rules.md
       - aghi-qa.md
       - vtl.md
-      - agreement.md
   - Evidence:
       - real-data.md
       - measurements.md

@@ -29,7 +29,7 @@ def agree(
     id: str | None = None,
     by: str | None = None,
     prompt: str | None = None,
-    keep_prompts: bool = False,
+    keep_prompts: bool | None = None,
     seed: int = 0,
     plot: FilePath | None = None,
 ) -> dict[str, Any]:
@@ -45,6 +45,7 @@ def agree(
         by: A column to give the figures by, such as the generator.
         prompt: For `aghi-qa`, the column that names each image's prompt.
         keep_prompts: For `aghi-qa`, keep the images of one prompt on one side of each split.
+            That is the default where there are at least three prompts.
         seed: The random seed.
         plot: For `aghi-qa`, a file for the scatter plot.
 
@@ -56,9 +57,10 @@ def agree(
         provise.agree("aghi-qa", "scores.csv", score="clip", human="mos")
         ```
     """
-    options = {"prompt": prompt, "keep_prompts": keep_prompts, "seed": seed}
-    given = {name: value for name, value in options.items() if value}
-    tool = rated_tool(benchmark, **given, plot=optional_path(plot))
+    options = {"prompt": prompt or None, "keep_prompts": keep_prompts, "seed": seed or None}
+    if folded(benchmark) == "genspace" and not keep_prompts:  # It has no splits.
+        del options["keep_prompts"]
+    tool = rated_tool(benchmark, **options, plot=optional_path(plot))
     study = Study.read(Path(table).expanduser(), optional_path(ratings), id)
     scores = list(dict.fromkeys(listed(score)))
     return {"benchmark": tool.name, **tool.agreement(study, scores, human, by)}

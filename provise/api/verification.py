@@ -118,10 +118,10 @@ def fit(
     out: FilePath,
     human: str = "mos_quality",
     correspondence: str | None = None,
-    features: str = "classical",
+    features: str | None = None,
     judge: str | None = None,
     crop: str | None = None,
-    keep_prompts: bool = False,
+    keep_prompts: bool | None = None,
     seed: int = 0,
     images: FilePath | None = None,
     concurrency: int | None = None,
@@ -132,15 +132,17 @@ def fit(
 
     Args:
         tool: `aghi-qa`.
-        table: A table with a row for each image.
+        table: A table with a row for each image, or for each rater of each image. Columns such
+            as `hand_distorted` are fitted too.
         out: The scorer's file.
         human: The column of quality ratings.
-        correspondence: A column of ratings of how well each image fits its prompt. It needs a
-            judge.
-        features: `classical`, or `learned` to add those of a vision transformer.
+        correspondence: The column of ratings of how well each image fits its prompt. By default,
+            `mos_correspondence` if there is one.
+        features: `classical` or `learned`. By default, `learned` if the `local` extra is installed.
         judge: A VLM whose ratings are further features.
         crop: `local` to show the judge a crop of the person too.
-        keep_prompts: Keep the images of one prompt on one side of each split.
+        keep_prompts: Keep the images of one prompt on one side of each split. That is the
+            default where there are at least three prompts.
         seed: The random seed.
         images: The folder that holds the table's images.
         concurrency: Simultaneous requests: 8 by default, or 1 for a function that is not async.
@@ -157,13 +159,14 @@ def fit(
     """
     if tool != AghiQa.name:
         raise unknown("tool to fit", tool, [AghiQa.name])
-    if (correspondence or crop) and not judge:
-        raise InputError("only a judge reads the prompt or a crop. Name one with --judge SPEC.")
+    if crop and not judge:
+        raise InputError("only a judge sees a crop. Name one with --judge SPEC.")
     return fitting.fit(
         AghiQa(crop=crop, keep_prompts=keep_prompts, seed=seed),
         Path(table).expanduser(),
         optional_path(images),
-        {"quality": human} | ({"correspondence": correspondence} if correspondence else {}),
+        human,
+        correspondence,
         features,
         open_judge(judge, concurrency, Budget(budget)) if judge else None,
         Path(out).expanduser(),

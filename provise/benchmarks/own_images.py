@@ -15,6 +15,7 @@ from provise.core.text_files import read_text
 from provise.vision.images import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 
 PICTURE_SUFFIXES = (*IMAGE_SUFFIXES, *RARER_IMAGE_SUFFIXES)
+RATER_COLUMNS = ("rater", "rater_id", "annotator", "annotator_id", "worker", "worker_id")
 _UNREADABLE = (".heic", ".heif", ".jxl")  # Listed all the same, to end in a clear error.
 _IMAGE_COLUMNS = ("image", "image_path", "path", "file", "file_name", "filename", "name")
 
@@ -97,6 +98,7 @@ def printable_path(path: Path) -> str:
 def in_table(table: Path, images: Path | None = None) -> Iterator[Entry]:
     """Ids are those of the column `id`, or else the images' paths as they are written."""
     home, places = images or table.parent, dict[str, str]()
+    rated: set[tuple[str, str]] = set()
     for row in read_table(table):
         with within(row.place):
             cells = {folded(name): row[name] for name in row.values}
@@ -104,6 +106,10 @@ def in_table(table: Path, images: Path | None = None) -> Iterator[Entry]:
             if (written := blank.text(*_IMAGE_COLUMNS)) is None:
                 raise InputError("it names no image. Give each row a path in the column `image`.")
             name = blank.text("id") or written
+            if (name, written) in rated:  # A further rater's row for the same image.
+                continue
+            if blank.text(*RATER_COLUMNS):
+                rated.add((name, written))
             if places.setdefault(name, row.place) != row.place:
                 raise InputError(f"{name!r} is also at {places[name]}. Give each row its own `id`.")
             yield Entry(name, _located(written, home), row.place, cells | {"image": written}, home)

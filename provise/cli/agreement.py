@@ -1,15 +1,26 @@
 """The command that measures a scorer against people."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
 from provise.cli.output import print_json, printable
+
+if TYPE_CHECKING:
+    from provise.verification.figures import ToolTable
+
+KeepPrompts = Annotated[
+    bool | None,
+    Option(
+        "--keep-prompts/--split-prompts",
+        help="aghi-qa: whether a prompt's images stay on one side of a split. By default they do.",
+    ),
+]
 
 
 def _column(help: str, *flag: str) -> Any:
@@ -37,9 +48,7 @@ def agree(
         str | None, _column("Split the result by this. By default sub_domain, or generator.")
     ] = None,
     prompt: Annotated[str | None, _column("aghi-qa: the prompts. By default, prompt.")] = None,
-    keep_prompts: Annotated[
-        bool, Option("--keep-prompts", help="aghi-qa: no 80/20 split divides a prompt's images.")
-    ] = False,
+    keep_prompts: KeepPrompts = None,
     seed: Annotated[int, Option(metavar="N", help="aghi-qa: the seed of the splits.")] = 0,
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="aghi-qa: write a scatter plot, as SVG.")
@@ -72,9 +81,16 @@ def _narrow(cell: str) -> str:
 
 def _show(result: Mapping[str, Any]) -> None:
     from provise.api.agreement import rated_tool
+
+    show_tables(rated_tool(result["benchmark"]).agreement_tables(result))
+    if result.get("plot"):
+        print(printable(f"\nWrote {result['plot']}."))
+
+
+def show_tables(tables: "Iterable[ToolTable]") -> None:
     from provise.cli.display import console, new_table, say
 
-    for shown in rated_tool(result["benchmark"]).agreement_tables(result):
+    for shown in tables:
         heading, *body = rows = [list(map(printable, row)) for row in shown.rows]
         words, width = shown.words, sum(max(map(len, c)) + 2 for c in zip(*rows, strict=True))
         table = new_table(heading[:words], heading[words:])
@@ -86,5 +102,3 @@ def _show(result: Mapping[str, Any]) -> None:
         console().print(table)
         for note in shown.notes:
             say(note)
-    if result.get("plot"):
-        print(printable(f"\nWrote {result['plot']}."))

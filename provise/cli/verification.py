@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
+from provise.cli.agreement import KeepPrompts, show_tables
 from provise.cli.output import interruptible, print_json
 from provise.cli.runs import finish
 
@@ -80,25 +81,24 @@ def fit(
     out: Annotated[Path, Option(metavar="FILE", help="The scorer, as YAML.")],
     human: Annotated[str, Option(metavar="COLUMN", help="The ratings of quality.")] = "mos_quality",
     correspondence: Annotated[
-        str | None, Option(metavar="COLUMN", help="With --judge: fit these ratings too.")
+        str | None, Option(metavar="COLUMN", help="The ratings of the fit to the prompt.")
     ] = None,
     features: Annotated[
-        str, Option(metavar="classical|learned", help="learned adds a vision transformer's.")
-    ] = "classical",
+        str | None,
+        Option(metavar="classical|learned", help="learned, if the `local` extra is installed."),
+    ] = None,
     judge: Annotated[
         str | None, Option(metavar="SPEC", help="A VLM whose ratings are features too.")
     ] = None,
     crop: Crop = None,
-    keep_prompts: Annotated[
-        bool, Option("--keep-prompts", help="No 80/20 split divides a prompt's images.")
-    ] = False,
+    keep_prompts: KeepPrompts = None,
     seed: Annotated[int, Option(metavar="N", help="The seed of the splits.")] = 0,
     images: Images = None,
     concurrency: shared.Concurrency = None,
     budget: shared.Budget = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Fit a scorer of image quality to your own ratings."""
+    """Fit a scorer of quality, correspondence and body parts to your own ratings."""
     with interruptible():
         result = provise.fit(
             tool,
@@ -119,34 +119,17 @@ def fit(
 
 
 def _show_fit(result: dict[str, Any]) -> None:
-    from provise.cli.display import console, new_table, say
-    from provise.cli.output import printable
-    from provise.tools.aghi_qa.baseline import BASELINE
-    from provise.verification.agreement.tables import fixed
+    from provise.cli.display import say
+    from provise.tools.aghi_qa.agreement_tables import fit_tables
 
-    names = ("srcc", "plcc", "krcc")
-    table = new_table(["ratings"], ["images", *map(str.upper, names)])
-    for name, found in (("quality", result), ("correspondence", result["correspondence"])):
-        if found:
-            cells = (
-                "–" if found[n] is None else f"{found[n]:.3f} ± {found[f'{n}_spread']:.3f}"
-                for n in names
-            )
-            table.add_row(name, str(found["rated"]), *cells)
-            if baseline := found["generator_baseline"]:
-                table.add_row(f"  {BASELINE}", "", *(fixed(baseline[n], 3) for n in names))
-            for maker, own in found["generators"].items():
-                table.add_row(
-                    printable(f"  within {maker}"),
-                    str(own["n"]),
-                    *(fixed(own[n], 3) for n in names),
-                )
-    console().print(table)
-    say("On held-out images: the mean ± standard deviation of five 80/20 splits.")
+    show_tables(fit_tables(result))
     alone = (result["generator_baseline"] or {}).get("srcc")
     if alone is not None and alone >= (result["srcc"] or 0):
         say("This scorer ranks images no better than their generators' names do.", "yellow")
+    for part, states in result["parts"].items():
+        for state in (state for state, own in states.items() if (own["auc"] or 0) <= 0.5):
+            say(f"Its label {part}_{state} is no better than chance.", "yellow")
     if result["unrated"] or result["not_measured"]:
         say(f"Left out: {result['unrated']} with no rating, {result['not_measured']} blank.")
-    say("The saved scorer is fitted to all the rest. To use it:")
+    say(f"The saved scorer has {result['features']} features, fitted to all the images:")
     say(f"  provise verify aghi-qa IMAGES --scorer {quote(result['scorer'])}", "bold")

@@ -37,6 +37,7 @@ class InputImage:
     generator: str
     stored_as: str | None = None  # Its name among that run's replies.
     source: ImageFile | None = None
+    fault: str | None = None  # Why it cannot be used. Its result is then an error.
 
     def repeat_of(self) -> dict[str, JsonValue]:
         """As metadata, the sample of which it is one of several repeats."""

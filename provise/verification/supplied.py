@@ -78,6 +78,8 @@ class _Supplier(Model):
 
     def send(self, request: Request) -> Reply:
         given = self._supply.images[request.id]
+        if given.fault:
+            raise ProviderError(given.fault, "this_request")
         if given.stored_as is None:
             reply: Reply | None = Reply(image=read_bytes(given.entry.path))
         else:

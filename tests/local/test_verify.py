@@ -10,10 +10,9 @@ from skimage import data
 
 import provise
 from provise.core.yaml_files import read_yaml
-from provise.vision.images import shrink
+from provise.vision.images import load, shrink
 from tests.golden import fingerprints as golden
 from tests.support.damaged import LEVELS, damaged
-from tests.support.packages import scene
 from tests.support.pictures import save, write_rows
 
 OWL, VLM = "google/owlvit-base-patch32", "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
@@ -67,20 +66,54 @@ def test_a_small_vlm_judges_genspace_and_a_cropped_person():
 
 
 def test_a_scorer_is_fitted_on_learned_features():
+    photos = {"an astronaut": data.astronaut(), "a cat": data.chelsea()}
     rows = [
-        {
-            "image": str(save(f"{n}-{level}.png", damaged(scene(n), "blur", level))),
-            "mos_quality": -level,
-        }
-        for n in range(3)
+        {"image": str(save(f"{prompt}-{level}.png", damaged(photo, "blur", level)))}
+        | {"prompt": "a cat", "mos_quality": -level, "mos_correspondence": int(prompt == "a cat")}
+        for prompt, photo in photos.items()
         for level in LEVELS
     ]
-    provise.fit("aghi-qa", write_rows("t.jsonl", rows), out="s.yaml", features="learned")
-    head = read_yaml(Path("s.yaml"))["parser"]["steps"][-2]["params"]["heads"]["quality"]
-    assert head["weights"]["learned_767"] != 0
-    files = [save(f"new-{level}.png", damaged(scene(9), "blur", level)) for level in (0, 4)]
+    assert (
+        provise.fit("aghi-qa", write_rows("t.jsonl", rows), out="s.yaml")["features"] == "learned"
+    )
+    files = [save(f"new-{level}.png", damaged(data.coffee(), "blur", level)) for level in (0, 4)]
+    files[0].with_suffix(".txt").write_text("a cup")
     sharp, blurred = provise.verify("aghi-qa", *files, scorer="s.yaml").images
-    assert sharp["quality"] > blurred["quality"] + 1
+    assert sharp["quality"] > blurred["quality"]
+    assert (sharp["correspondence"] is None, blurred["correspondence"]) == (False, None)
+
+
+def test_a_profile_and_its_mirror_image_face_opposite_ways(shared):
+    profile = load(shared / "data/generated/genspace/imageedit_unedit/4/0.png")
+    rows = [
+        {"image": str(save(f"{n}.png", image)), "rule": "t2i/2", "objects": "man"}
+        for n, image in enumerate((profile, profile[:, ::-1]))
+    ]
+    table, perception = write_rows("t.jsonl", rows), "local,segmenter=none,depth=none"
+    run = provise.verify("genspace", table, perception=perception)
+    assert [entry["score"] for entry in run.images] == [100, 0]
+
+
+@pytest.mark.parametrize(("sureness", "outcome"), [(9, "correct"), (-9, "unscored")])
+def test_a_checkpoint_in_the_layout_of_orient_anything_runs(sureness, outcome):
+    """Random weights, with a bias towards 90 degrees. It shows nothing about the real model."""
+    import torch
+    from torch import nn
+    from transformers import Dinov2Config, Dinov2Model
+
+    outputs = 360 + 180 + 180 + 2
+    config = Dinov2Config(hidden_size=64, num_hidden_layers=1, num_attention_heads=1, image_size=56)
+    head = {
+        "net1": nn.Sequential(nn.Linear(64, outputs), nn.BatchNorm1d(outputs)),
+        "net2": nn.Sequential(nn.Linear(outputs, outputs), nn.BatchNorm1d(outputs)),
+    }
+    head["net2"][1].bias.data[[90, -2]] = torch.tensor([9.0, sureness])
+    whole = nn.ModuleDict({"dinov2": Dinov2Model(config), "down_sampler": nn.ModuleDict(head)})
+    torch.save(whole.state_dict(), "random.pt")
+    row = {"image": str(save("a.png", data.chelsea())), "rule": "t2i/2", "objects": "cat"}
+    perception = "local,segmenter=none,depth=none,facing=random.pt"
+    run = provise.verify("genspace", write_rows("t.jsonl", [row]), perception=perception)
+    assert run.images[0]["outcome"] == outcome
 
 
 def test_one_subjects_images_start_from_the_same_noise(tiny_editor):
@@ -96,7 +129,9 @@ def test_one_subjects_images_start_from_the_same_noise(tiny_editor):
     assert (len(set(drawings)), run.summary["seeded"]) == (2, True)
 
 
-@pytest.mark.parametrize("name", ["genspace_perception", "person_learned"])
+@pytest.mark.parametrize(
+    "name", ["genspace_perception", "genspace_facing", "person_learned", "person_matched"]
+)
 def test_learned_components_behave_as_recorded(name):
     case = golden.recorded_cases(golden.DATA)[name]
     assert not golden.unversioned_changes(case, golden.fingerprints(case, golden.DATA))

@@ -1,5 +1,6 @@
-"""VTL's speed and memory, the fitted scorer on held-out photos, and real perception on COCO."""
+"""VTL's speed and memory, fitted scorers on held-out images, and GenSpace's real perception."""
 
+import csv
 import json
 import os
 from collections import Counter
@@ -12,7 +13,13 @@ import pytest
 from skimage import data
 
 import provise
+from provise.core.answers import Box
+from provise.core.errors import Unscored
 from provise.core.workers import cores
+from provise.models.local.perception import MATCHER, TOOL_DETECTOR, Detector, Matcher
+from provise.models.local.weights import Weights
+from provise.tools.genspace.facing import azimuth
+from provise.tools.genspace.geometry.lifting import Sighting
 from provise.tools.vtl.components import VALUES
 from provise.vision.images import load, resize
 from tests.support.damaged import KINDS, LEVELS, damaged
@@ -100,9 +107,7 @@ def test_a_fitted_scorer_ranks_held_out_photos(shared, kinds):
     def held_out(ratings):
         rated = [row | {"mos_quality": int(n)} for row, n in zip(rows, ratings, strict=True)]
         table = write_rows("rated.jsonl", rated)
-        return provise.fit("aghi-qa", table, out="s.yaml", keep_prompts=True, progress=False)[
-            "srcc"
-        ]
+        return provise.fit("aghi-qa", table, out="s.yaml", features="classical")["srcc"]
 
     ratings = [row["mos_quality"] for row in rows]
     true = held_out(ratings)
@@ -117,7 +122,51 @@ def without_the_local_extra():
     """Here it is used if it is installed."""
 
 
-@pytest.mark.skipif(not find_spec("torch"), reason="needs the `local` extra")
+local = pytest.mark.skipif(not find_spec("torch"), reason="needs the `local` extra")
+
+
+@local
+def test_learned_scorers_on_real_ratings(shared):
+    rated = provise.fit("aghi-qa", shared / "data/generated/avt/ratings.csv", out="a.yaml")
+    for name, own in (("quality", rated), ("correspondence", rated["correspondence"])):
+        print(f"\n{name}: {own['srcc']:.2f}; by name {own['generator_baseline']['srcc']:.2f}")
+    labelled = provise.fit("aghi-qa", shared / "data/generated/people/labels.csv", out="b.yaml")
+    print(json.dumps(labelled["parts"], indent=1))
+    assert rated["srcc"] >= 0.7
+
+
+@local
+def test_the_local_facing_estimator_on_labelled_objects_and_their_mirror_images(shared):
+    models = Matcher(Weights.pinned(MATCHER)), Detector(Weights.pinned(TOOL_DETECTOR))
+    with (Path(__file__).parents[1] / "tools/labels/facing.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    errors = Counter()
+    for row in rows:
+        image, truth = load(shared / "data/generated" / row["image"]), int(row["degrees"])
+        x1, y1, x2, y2 = (float(row[edge]) for edge in ("x1", "y1", "x2", "y2"))
+        for view, rgb, left, right, wanted in (
+            ("as made", image, x1, x2, truth),
+            ("mirrored", image[:, ::-1].copy(), 1 - x2, 1 - x1, -truth),
+        ):
+            seen = Sighting(row["name"], Box(x1=left, y1=y1, x2=right, y2=y2))
+            try:
+                error = abs((azimuth(rgb, seen, *models) - wanted + 180) % 360 - 180)
+            except Unscored:
+                error = "unsure"
+            errors[view, "oblique" if truth % 90 else "straight", error] += 1
+    print(f"\nDegrees off: {sorted(errors.items(), key=str)}")
+    answered = {key: n for key, n in errors.items() if key[2] != "unsure"}
+    assert sum(n for key, n in answered.items() if key[2] <= 45) > 0.85 * sum(answered.values())
+
+
+@local
+def test_the_examples_of_genspace_are_scored_with_no_judge(shared):
+    run = provise.verify("genspace", shared / "data/generated/genspace", perception="local")
+    print({entry["id"]: entry["score"] for entry in run.images})
+    assert run.summary["scored"] >= 3
+
+
+@local
 def test_real_perception_on_every_pair_of_lone_objects(shared):
     coco = json.loads((shared / "data/coco/instances.json").read_text())
     names, rows = {each["id"]: each["name"] for each in coco["categories"]}, []
@@ -132,7 +181,7 @@ def test_real_perception_on_every_pair_of_lone_objects(shared):
             for side, path in (("as taken", photo), ("mirrored", mirrored)):
                 row = {"image": str(path), "rule": "t2i/18", "objects": list(pair)}
                 rows.append(row | {"id": f"{side}: {photo.stem} {pair}"})
-    perception = "local,detector=google/owlvit-base-patch32,depth=none"
+    perception = "local,segmenter=none,depth=none"
     run = provise.verify("genspace", write_rows("t.jsonl", rows), perception=perception)
     outcomes = Counter((entry["id"].partition(":")[0], entry["outcome"]) for entry in run.images)
     print(f"\nA is left of B, for {len(rows) // 2} pairs: {dict(outcomes)}")

@@ -4,6 +4,7 @@ from pathlib import Path
 import pyarrow
 import pytest
 from pyarrow import parquet
+from scipy.stats import pearsonr
 
 import provise
 from provise import InputError
@@ -49,7 +50,6 @@ def test_unmatched_rows_are_counted_and_named():
     ("ours", "theirs", "words"),
     [
         ([7, "7"], [7], "line 2: `id` is '7', as in .*line 1"),
-        ([7], [7, 7], "r.jsonl, line 2: `image` is '7'"),
         ([7, None], [7], "line 2: `id` is empty"),
         (["a/1.png", "b/1.png"], ["1.png"], "'1.png' may mean 'a/1.png' or 'b/1.png'"),
         (["a/1.png"], ["1.png", "1"], "'a/1.png' may mean '1' or '1.png'"),
@@ -59,6 +59,11 @@ def test_unmatched_rows_are_counted_and_named():
 def test_ids_that_cannot_be_joined(ours, theirs, words):
     with pytest.raises(InputError, match=words):
         joined(ours, theirs)
+
+
+def test_an_id_that_repeats_among_the_ratings_is_one_image():
+    result = joined([7, 8], [7, 7, 8])
+    assert (result["n"], "3 rows of r.jsonl name 2 images" in result["warnings"][0]) == (2, True)
 
 
 def test_an_unusual_id_column_must_be_named():
@@ -76,11 +81,37 @@ def test_a_folder_must_be_a_run():
 
 def test_one_table_is_checked_for_repeats_and_for_agreeing_with_itself():
     write("t.jsonl", [{"id": 1, "a": 0}] * 2)
-    first, second = provise.agree("genspace", "t.jsonl", score="a", human="a")["warnings"]
-    assert "`id` repeats ('1')" in first
-    assert "compared with itself" in second
-    with pytest.raises(InputError, match="line 2"):
-        provise.agree("genspace", "t.jsonl", score="a", human="a", id="id")
+    result = provise.agree("genspace", "t.jsonl", score="a", human="a")
+    first, second = result["warnings"]
+    assert (result["n"], "different raters" in first, "with itself" in second) == (1, True, True)
+    write("t.jsonl", [{"id": 1, "a": score, "h": 0} for score in (0, 100)])
+    with pytest.raises(InputError, match=r"line 1: this image has several values of `a`"):
+        provise.agree("genspace", "t.jsonl", score="a", human="h")
+    write("t.jsonl", [{"id": 1, "a": 0, "h": 0, "model": model} for model in "ab"])
+    assert provise.agree("genspace", "t.jsonl", score="a", human="h")["n"] == 2
+
+
+@pytest.mark.parametrize("form", ["rows", "numbered rows", "lists", "text", "brackets"])
+def test_several_raters_count_as_one_image_and_give_a_ceiling(form):
+    votes = {"a": [1, 3], "b": [2, 1, 1], "c": [4, 5], "d": [3]}
+    rows = [{"image": k, "rater": n, "h": h} for k in votes for n, h in enumerate(votes[k])]
+    listed = {"lists": list, "text": lambda own: ";".join(map(str, own)), "brackets": str}
+    if form in listed:
+        rows = [{"image": name, "h": listed[form](own)} for name, own in votes.items()]
+    elif form == "numbered rows":
+        rows = [row | {"id": number} for number, row in enumerate(rows)]
+    write("r.jsonl", rows)
+    write("t.jsonl", [{"image": name, "s": sum(own) / len(own)} for name, own in votes.items()])
+    result = provise.agree("aghi-qa", "t.jsonl", score="s", human="h", ratings="r.jsonl")
+    assert (result["n"], result["plcc"], result["raters"]["n"]) == (4, pytest.approx(1), 3)
+    ceiling = pearsonr([1, 3, 2, 1, 1, 4, 5], [3, 1, 1, 1.5, 1.5, 5, 4]).statistic
+    assert result["raters"]["plcc"] == pytest.approx(ceiling)
+
+
+def test_a_rater_may_rate_an_image_only_once():
+    write("t.jsonl", [{"id": 1, "rater": "x", "s": 0, "h": h} for h in (0, 100)])
+    with pytest.raises(InputError, match="'x' rates this image 2 times"):
+        provise.agree("genspace", "t.jsonl", score="s", human="h")
 
 
 def test_json_keyed_by_id_joins_a_parquet_file_of_images():

@@ -7,10 +7,12 @@ from provise.models.local.weights import Weights
 from tests.support.packages import cli, scene
 from tests.support.pictures import GENERATOR, JUDGE, save, write_rows
 
-PERCEPTION = "local,segmenter=none,depth=none"
+PERCEPTION = "local,segmenter=none,depth=none,facing=none"
 
 
 class FindsNothing:
+    threshold = 0.1
+
     def detect(self, image, phrases, threshold=None):
         return [[] for _ in phrases]
 

@@ -65,7 +65,10 @@ def test_a_fit_names_the_row_too(last):
 def test_an_image_that_happens_to_be_average_is_kept():
     assert agree(*ROWS)["plcc"] == pytest.approx(-0.225, abs=0.001)
     assert agree(*ROWS, "k.png,3,2.9")["n"] == 11
-    assert agree(*["a,100,100"] * 5, "Another:,100,100", tool="genspace")["n"] == 6
+    assert (
+        agree(*(f"{name},100,100" for name in "abcde"), "Another:,100,100", tool="genspace")["n"]
+        == 6
+    )
 
 
 def test_ordinary_ratings_are_never_taken_for_totals():

@@ -1,4 +1,4 @@
-"""Detection, segmentation, depth and likeness, each behind one method. Places are in 0–1."""
+"""Detection, segmentation, depth and embeddings, each behind one class. Places are in 0–1."""
 
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -17,6 +17,9 @@ from provise.models.local.weights import Weights, pick_device
 from provise.vision.images import RGB
 
 DETECTOR = "google/owlv2-base-patch16-ensemble"
+# The verification tools' limits of doubt were set on this one's scores.
+TOOL_DETECTOR = "google/owlvit-base-patch32"
+MATCHER = "google/siglip-base-patch16-224"
 SEGMENTER = "facebook/sam-vit-base"
 DEPTH = "depth-anything/Depth-Anything-V2-Small-hf"
 METRIC_DEPTH = "Intel/zoedepth-nyu-kitti"  # One model for rooms and streets.
@@ -60,11 +63,20 @@ class Detector(_Network):
         self._kind = self._model.config.model_type
         if self._kind not in _THRESHOLDS:
             raise InputError(f"{weights.name} is a {self._kind}. Name an OWL-ViT or OWLv2 model.")
+        self.threshold = _THRESHOLDS[self._kind]
 
     def detect(
-        self, image: RGB, phrases: Sequence[str], threshold: float | None = None
+        self,
+        image: RGB,
+        phrases: Sequence[str],
+        threshold: float | None = None,
+        *,
+        nested: bool = False,
     ) -> list[list[Detection]]:
-        """For each phrase, the things that it names, the surest first. All share one pass."""
+        """For each phrase, the things that it names, the surest first. All share one pass.
+
+        `nested` keeps boxes that lie in, or around, a surer one.
+        """
         with self._lock:
             text = [[f"a photo of a {phrase}" for phrase in phrases]]
             inputs = self._inputs([image], text=text, truncation=True)
@@ -73,19 +85,22 @@ class Detector(_Network):
         corners = np.c_[centres - sizes / 2, centres + sizes / 2]
         if self._kind == "owlv2":  # It pads the image to a square.
             corners *= max(image.shape[:2]) / np.tile(image.shape[1::-1], 2)
-        least = _THRESHOLDS[self._kind] if threshold is None else threshold
+        least = self.threshold if threshold is None else threshold
         scores = outputs.logits[0].sigmoid().cpu().numpy().T
-        return [distinct(corners.clip(0, 1), each, least) for each in scores]
+        return [distinct(corners.clip(0, 1), each, least, nested) for each in scores]
 
 
-def distinct(corners: NDArray[Any], scores: NDArray[Any], least: float) -> list[Detection]:
+def distinct(
+    corners: NDArray[Any], scores: NDArray[Any], least: float, nested: bool = False
+) -> list[Detection]:
     """Drop each box that mostly lies in, or around, a surer one."""
     areas = (corners[:, 2:] - corners[:, :2]).prod(axis=1)
     kept: list[int] = []
     for index in np.argsort(-scores, kind="stable")[: (scores >= least).sum()]:
         low = np.maximum(corners[kept, :2], corners[index, :2])
         shared = (np.minimum(corners[kept, 2:], corners[index, 2:]) - low).clip(0).prod(axis=1)
-        if areas[index] and (shared <= _SAME_THING * np.minimum(areas[kept], areas[index])).all():
+        apart = (shared <= _SAME_THING * np.minimum(areas[kept], areas[index])).all()
+        if areas[index] and (nested or apart):
             kept.append(index)
     boxes = [Box(x1=x1, y1=y1, x2=x2, y2=y2) for x1, y1, x2, y2 in corners[kept].tolist()]
     return [Detection(box, float(score)) for box, score in zip(boxes, scores[kept], strict=True)]
@@ -141,12 +156,48 @@ class DepthModel(_Network):
         return np.asarray(cv2.resize(values, image.shape[1::-1]), np.float32)
 
 
+class Matcher(_Network):
+    """SigLIP or CLIP, which put images and texts in one space."""
+
+    auto_class = "AutoModel"
+
+    def __init__(self, weights: Weights, device: str | None = None) -> None:
+        super().__init__(weights, device)
+        self._texts: dict[str, NDArray[np.float32]] = {}
+
+    def embed(self, images: Sequence[RGB]) -> NDArray[np.float32]:
+        """A unit vector for each image."""
+        with self._lock:
+            outputs = self._model.get_image_features(**self._inputs(images).to(self._device))
+        return _unit(outputs.pooler_output.cpu().numpy())
+
+    def text(self, text: str) -> NDArray[np.float32]:
+        with self._lock:
+            if text not in self._texts:  # SigLIP was trained on padded text in small letters.
+                longest = self._model.config.text_config.max_position_embeddings
+                fitted = {"padding": "max_length", "max_length": longest, "truncation": True}
+                inputs = self._processor(text=[text.lower()], return_tensors="pt", **fitted)
+                outputs = self._model.get_text_features(**inputs.to(self._device))
+                self._texts[text] = _unit(outputs.pooler_output[0].cpu().numpy())
+            return self._texts[text]
+
+    def logits(self, image: RGB, captions: Sequence[Sequence[str]]) -> list[float]:
+        """How well each caption fits. A caption is given in several wordings."""
+        (seen,) = self.embed([image])
+        texts = _unit(np.array([np.mean([*map(self.text, own)], axis=0) for own in captions]))
+        return [float(value) for value in texts @ seen * float(self._model.logit_scale.exp())]
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
 class Encoder(_Network):
     auto_class = "AutoModel"
 
-    def _tokens(self, images: Sequence[RGB]) -> NDArray[np.float32]:
+    def _tokens(self, images: Sequence[RGB], side: int = 224) -> NDArray[np.float32]:
         with self._lock:
-            square = {"do_center_crop": False, "size": {"height": 224, "width": 224}}
+            square = {"do_center_crop": False, "size": {"height": side, "width": side}}
             inputs = self._inputs(images, **square)
             return np.asarray(self._model(**inputs.to(self._device)).last_hidden_state.cpu())
 
@@ -154,6 +205,11 @@ class Encoder(_Network):
         """The class token, and then the mean of the patches."""
         (tokens,) = self._tokens([image])
         return [float(value) for value in (*tokens[0], *tokens[1:].mean(axis=0))]
+
+    def class_tokens(self, images: Sequence[RGB], side: int = 224) -> NDArray[np.float32]:
+        if not images:
+            return np.zeros((0, self._model.config.hidden_size), np.float32)
+        return self._tokens(images, side)[:, 0]
 
     def likeness(self, image: RGB, others: Sequence[RGB]) -> list[float]:
         """The cosine of learned features, patch by patch, so that layout counts too."""

@@ -18,8 +18,12 @@ _LOADING = RLock()
 _LOADED: dict[tuple[Any, ...], Any] = {}
 
 
+def has_local(*packages: str) -> bool:
+    return all(find_spec(name) for name in ("torch", "transformers", *packages))
+
+
 def require_local(*packages: str) -> None:
-    if not all(find_spec(name) for name in ("torch", "transformers", *packages)):
+    if not has_local(*packages):
         raise missing_extra("local")
 
 

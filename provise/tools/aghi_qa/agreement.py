@@ -21,8 +21,8 @@ from provise.stats.correlation import (
 )
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices, group_numbers, splits
-from provise.tools.aghi_qa.baseline import FEWEST_TESTED, generator_baseline
-from provise.verification.agreement.missing_codes import refuse_codes
+from provise.tools.aghi_qa.baseline import FEWEST_PROMPTS, FEWEST_TESTED, generator_baseline
+from provise.verification.agreement.missing_codes import ratings_in, refuse_codes
 from provise.verification.agreement.study import UNNAMED, Study
 
 GENERATOR_COLUMNS = ("generator", "model")
@@ -57,10 +57,9 @@ def read_rated(
     study: Study, scores: Sequence[str], human: str, by: str | None, prompt: str | None
 ) -> dict[str, Rated]:
     """For each scorer, with the rows in one order, so that all meet the same splits."""
-    ratings = study.ratings.column(human, Row.number)
+    ratings = [fmean(own) if own else None for own in ratings_in(study.ratings, human)]
     study.count_unrated(human, ratings, scores)
     columns = [study.table.column(score, Row.number) for score in scores]
-    refuse_codes(study.ratings.rows, human, ratings)
     for score, values in zip(scores, columns, strict=True):
         refuse_codes(study.table.rows, score, values, on_a_scale=False)
     given = np.array(columns, np.float64)
@@ -86,7 +85,11 @@ def read_rated(
     }
 
 
-def agreement(study: Study, name: str, rated: Rated, by_prompt: bool, seed: int) -> dict[str, Any]:
+def agreement(
+    study: Study, name: str, rated: Rated, by_prompt: bool | None, seed: int
+) -> dict[str, Any]:
+    if by_prompt is None:
+        by_prompt = bool(study.columns["prompt"] and rated.prompts.max() + 1 >= FEWEST_PROMPTS)
     if by_prompt and not study.columns["prompt"]:
         raise InputError("--keep-prompts needs the prompts. Name their column with --prompt.")
     figures = _figures(rated)

@@ -1,9 +1,11 @@
-"""What `provise agree aghi-qa` prints."""
+"""What `provise agree aghi-qa` and `provise fit` print."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from provise.stats.correlation import MEASURES
 from provise.tools.aghi_qa.baseline import BASELINE
-from provise.verification.agreement.tables import bounded, fixed, lines, table_of
+from provise.verification.agreement.tables import RATERS, bounded, fixed, lines, table_of
 from provise.verification.figures import Figures, ToolTable
 
 _CORRELATIONS = {"srcc": "SRCC", "plcc": "PLCC", "krcc": "KRCC", "plcc_logistic": "logistic PLCC"}
@@ -26,8 +28,10 @@ def _correlations(result: Figures) -> ToolTable:
     ]
     prompts = result["columns"]["prompt"]
     note = f"The intervals allow for images that share a `{prompts}`." if prompts else ""
+    if raters := result["raters"]:
+        note += f" On {raters['n']} images, {RATERS} has an SRCC of {fixed(raters['srcc'], 3)}."
     title = f"Correlation with {result['human']} [95% interval]"
-    return table_of(title, 1 + bool(result["generators"]), rows, note)
+    return table_of(title, 1 + bool(result["generators"]), rows, note.strip())
 
 
 def _splits(result: Figures) -> ToolTable:
@@ -54,15 +58,40 @@ def _parts(parts: Figures) -> ToolTable:
     rows = [
         {
             "part": f"{part} {state}",
+            "balanced": fixed(own["balanced_accuracy"], 1),
+            "raters": fixed((own["raters"] or {}).get("balanced_accuracy"), 1),
+            "AUC": fixed(own["auc"], 2),
             "accuracy": bounded(own, "accuracy", 1),
             "floor": fixed(own["floor"], 1),
-            "F1": bounded(own, "f1", 1),
-            "F1 floor": fixed(own["f1_floor"], 1),
             "n": own["n"],
             "missing": own["missing"],
         }
         for part, states in parts.items()
         for state, own in states.items()
     ]
-    note = "A floor is the most that one answer for every image would get."
+    note = (
+        f'Balanced accuracy is 50 by chance, and "raters" is that of {RATERS}. The floor is the '
+        "accuracy of always giving the commoner answer."
+    )
     return table_of("Body parts, in percent [95% interval]", 1, rows, note)
+
+
+def fit_tables(result: Figures) -> Iterator[ToolTable]:
+    def line(title: str, found: Figures) -> dict[str, object]:
+        cells = {name.upper(): fixed(found[name], 3) for name in MEASURES}
+        for name in MEASURES:
+            if (spread := found.get(f"{name}_spread")) is not None:
+                cells[name.upper()] += f" ± {spread:.3f}"
+        return {"ratings": title, "images": found.get("rated", found.get("n", "")), **cells}
+
+    rows = []
+    for name, found in (("quality", result), ("correspondence", result["correspondence"])):
+        if found and "splits" in found:
+            beside = {BASELINE: found["generator_baseline"], RATERS: found["raters"]}
+            beside |= {f"within {maker}": own for maker, own in found["generators"].items()}
+            rows += [line(name, found), *(line(f"  {t}", own) for t, own in beside.items() if own)]
+    unit = "prompts" if result["keep_prompts"] else "images"
+    if rows:
+        yield table_of(f"On held-out {unit}: mean ± SD of five 80/20 splits", 1, rows)
+    if result["parts"]:
+        yield replace(_parts(result["parts"]), title=f"Body parts on held-out {unit}, in percent")

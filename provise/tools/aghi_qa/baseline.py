@@ -1,4 +1,4 @@
-"""What a correlation over several generators' images owes to telling the generators apart."""
+"""What to set a scorer's correlation beside: the generator's name alone, and the raters."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from provise.stats.correlation import MEASURES
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices
+from provise.verification.agreement.raters import against_others, rated_twice
 
 FEWEST_TESTED = 3  # Any two points lie on a line.
+FEWEST_PROMPTS = 3  # To keep prompts together: one is tested, and a fit needs two.
 BASELINE = "the generator's name alone"
 Names = NDArray[np.str_]
 
@@ -38,6 +40,14 @@ def generator_baseline(
         values = [value for pair in tested if (value := measure(*pair)) is not None]
         figures[name] = fmean(values) if values and len(values) == len(tested) else None
     return figures
+
+
+def rater_ceiling(votes: Sequence[Sequence[float]]) -> dict[str, Any] | None:
+    """How one rater's ratings correlate with the mean of the others. None with one rater."""
+    if (count := rated_twice(votes)) < FEWEST_TESTED:
+        return None
+    others, own = zip(*against_others(votes, fmean), strict=True)
+    return {name: measure(own, others) for name, measure in MEASURES.items()} | {"n": count}
 
 
 def within_generators(scores: Array, ratings: Array, generators: Names) -> dict[str, Any]:

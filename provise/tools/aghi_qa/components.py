@@ -10,8 +10,7 @@ from provise.core.errors import Unscored
 from provise.core.samples import Question
 from provise.drawings.base import Informative, Judge, Picture, component
 from provise.drawings.judged import JUDGED_SIDE, PERCENT, refuse_blank
-from provise.drawings.views import Features
-from provise.models.local.perception import DETECTOR, Detector, Encoder
+from provise.models.local.perception import DETECTOR, Detector
 from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.tools.aghi_qa.quality import quality_features
 from provise.tools.aghi_qa.ridge import Ridge
@@ -21,6 +20,7 @@ from provise.vision.images import RGB, shrink
 PARTS = ("face", "body", "arm", "hand", "leg", "foot")
 SCORES = ("quality", "correspondence")
 LABELS = tuple(f"{part}_{label}" for part in PARTS for label in ("visible", "distorted"))
+SIMILARITY = "prompt:similarity"  # The feature that only an image with a prompt has.
 _TOP_RATING = 5  # AGHI-QA's raters gave 0–5.
 _STATES = ("absent", "sound", "distorted")  # So that no part can be distorted and not visible.
 _CONTEXT = 0.1  # Of the person's box: a detector often clips hands and feet.
@@ -111,20 +111,19 @@ def classical_features(portrait: Portrait) -> Portrait:
     return portrait.measured(quality_features(portrait.rgb))
 
 
-@component(version=1, method="learned")
-def learned_features(portrait: Portrait, features: Features) -> Portrait:
-    """Add a vision transformer's embedding of the image, for a fitted head."""
-    embedding = loaded_once(Encoder, features.weights, None).embed(portrait.rgb)
-    return portrait.measured({f"learned_{n}": value for n, value in enumerate(embedding)})
-
-
 @component(version=1)
 def fitted_ratings(portrait: Portrait, *, heads: dict[str, Ridge]) -> Portrait:
-    """Rate the image from its features, with the ridge heads that `provise fit` wrote."""
+    """Rate the image and label its parts, with the ridge heads that `provise fit` wrote."""
     needed = {name for head in heads.values() for name in head.weights}
     if "judge_correspondence" in needed - portrait.features.keys():
         raise Unscored("the scorer was fitted on images with prompts, and this one has none")
-    ratings = {name: round(head.predict(portrait.features), 6) for name, head in heads.items()}
+    ratings: dict[str, Any] = {}
+    for name, head in heads.items():
+        if SIMILARITY in head.weights and SIMILARITY not in portrait.features:
+            continue  # With no prompt there is no correspondence.
+        value = round(head.predict(portrait.features), 6)
+        ratings |= {name: value > 0, f"{name}_score": value} if name in LABELS else {name: value}
+    ratings |= {f"{part}_visible": True for part in PARTS if ratings.get(f"{part}_distorted")}
     return portrait.measured({}, **ratings)
 
 

@@ -22,12 +22,14 @@ from provise.verification.figures import (
 )
 
 _JUDGED = (0, 5)
+_FURTHER = {"prompt_similarity", *(f"{label}_score" for label in LABELS)}
 
 
 def columns(sample: Sample, result: Result) -> Row:
     # Where a fitted head gave no rating, a judge's earlier one must not pass for it.
     findings = {} if result.prediction is None else result.findings
-    return {name: findings.get(name) for name in (*SCORES, *LABELS)}
+    further = {name: value for name, value in findings.items() if name in _FURTHER}
+    return {name: findings.get(name) for name in (*SCORES, *LABELS)} | further
 
 
 def _trials(column: str, rows: Sequence[Row]) -> list[tuple[str, Any]]:
@@ -55,7 +57,7 @@ def fitted_scales(folder: RunFolder) -> dict[str, Interval]:
 
 def figures(rows: Sequence[Row], scales: Mapping[str, Interval] = {}) -> dict[str, Any]:
     """`scales` has those of a fitted scorer. Any other rating is a judge's."""
-    measured = sum(any(row[name] is not None for name in SCORES) for row in rows)
+    measured = sum(any(row[name] is not None for name in (*SCORES, *LABELS)) for row in rows)
     return {
         "measured": measured,
         "not_measured": len(rows) - measured,
@@ -76,7 +78,7 @@ def tables(summaries: Summaries) -> Iterator[ToolTable]:
         rows.append([name, *counts, *(cell(found, score) for score in SCORES)])
     note = (
         "Means with 95% intervals: in 0–5 from a judge, and on the scale of its ratings from a "
-        "fitted scorer. Correspondence needs a prompt and a judge."
+        "fitted scorer. Correspondence needs a prompt."
     )
     yield ToolTable("ratings", "Ratings", rows, [note, *left_out_notes(sets)])
     rows = [["generator", "part", "visible", "distorted, if visible"]]

@@ -1,93 +1,114 @@
 """Fit a scorer to a user's ratings, measure it on held-out images, and freeze it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import logging
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any, cast
 
-import numpy as np
-
 from provise.benchmarks.own_images import is_table
-from provise.core.errors import IncompleteError, InputError, unknown, within
+from provise.core.errors import IncompleteError, InputError, unknown
 from provise.core.files import check_replaceable, read_bytes, write_keeping
 from provise.core.hashing import digest_bytes
-from provise.core.tables import read_table
 from provise.core.yaml_files import yaml_text
 from provise.engine.calls.caller import Caller
 from provise.engine.calls.open_models import judge_name
 from provise.metrics.base import MEASURING_METRICS
-from provise.models.local.weights import require_local
+from provise.models.local.perception import MATCHER, TOOL_DETECTOR
+from provise.models.local.weights import Weights, has_local, require_local
 from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
 from provise.protocols.protocol import Protocol
-from provise.stats.correlation import MEASURES
-from provise.stats.splits import splits
-from provise.store.records import Result
 from provise.store.run_folder import RunFolder
-from provise.tools.aghi_qa.baseline import generator_baseline, within_generators
-from provise.tools.aghi_qa.quality import quality_features
-from provise.tools.aghi_qa.ridge import FEWEST_ROWS, Ridge, fit_ridge
+from provise.tools.aghi_qa.baseline import FEWEST_PROMPTS
+from provise.tools.aghi_qa.body_parts import LIMB, LIMBS, columns_of, labels_in, majority
+from provise.tools.aghi_qa.components import PARTS, SCORES
+from provise.tools.aghi_qa.heads import Measured, Votes, label_head, rating_head
+from provise.tools.aghi_qa.ridge import FEWEST_ROWS, Ridge
 from provise.tools.aghi_qa.scorers import Link, chained, judging
 from provise.tools.aghi_qa.tool import AghiQa
-from provise.verification.agreement.missing_codes import refuse_codes
+from provise.verification.agreement.missing_codes import ratings_in
+from provise.verification.agreement.raters import by_image
+from provise.verification.agreement.sheet import Sheet
 from provise.verification.figures import Figures
 from provise.verification.inputs import InputImage, gather
 from provise.verification.runs import score_images
 
+log = logging.getLogger(__name__)
 NAME = "fitted_scorer"
-_FEATURES = {
-    "classical": ["classical_features"],
-    "learned": ["classical_features", "learned_features"],
-}
+QUALITY, CORRESPONDENCE = "mos_quality", "mos_correspondence"  # The usual columns.
+_FEATURES = ("classical", "learned")
 _FEWEST = 2 * FEWEST_ROWS  # So that a training part can be fitted, and a test part ranked.
-Ratings = dict[str, float]  # By the image's id.
 
 
 def fit(
     tool: AghiQa,
     table: Path,
     images: Path | None,
-    columns: Mapping[str, str],
-    features: str,
+    human: str,
+    correspondence: str | None,
+    features: str | None,
     judge: Caller | None,
     out: Path,
     progress: bool,
 ) -> dict[str, Any]:
-    """`columns` names the table's ratings of `quality`, and any of `correspondence`."""
     check_replaceable(out, f"name: {NAME}")
-    given = listed_in(table, images)
-    ratings = {name: ratings_of(table, column, given) for name, column in columns.items()}
-    rated = [each for each in given if any(each.entry.id in known for known in ratings.values())]
-    prompted = "--correspondence" if "correspondence" in columns else None
-    check_prompts(rated, "--keep-prompts" if tool.keep_prompts else prompted, judged=bool(judge))
-    groups = groups_of(rated, keep_prompts=tool.keep_prompts)
-    links = [*feature_links(features), *(judging(tool.crop) if judge else ())]
-    path = score_images(
-        tool, tool.supply(rated), [measuring(links)], [table], judge, progress=progress
-    )
-    summary = (run := RunFolder(path)).summary()
-    if not summary["complete"]:
-        cause = summary["error_causes"][0]
-        raise IncompleteError(
-            f"{summary['error']} images could not be measured, so nothing was fitted. The "
-            f"first, {cause['first_id']}: {cause['reason']} The same command tries them again."
+    if features not in (None, *_FEATURES):
+        raise unknown("--features", features, _FEATURES)
+    learned = features == "learned" if features else has_local()
+    if correspondence and not (learned or judge):
+        raise InputError(
+            "classical features do not read the prompt. Use --features learned, or --judge SPEC."
         )
-    measured = features_in(run.results())
-    heads, figures, makers = {}, {}, {each.entry.id: each.generator for each in rated}
-    for name, known in ratings.items():
-        heads[name], figures[name] = fitted(measured, known, groups, tool.seed, makers)
-    named = judge_name(judge.record) if judge else None
-    data = frozen_scorer(links, heads, named, figures["quality"])
+    listed = {each.entry.place: each for each in listed_in(table, images)}
+    sheet = by_image(Sheet.read(table))
+    given = [listed[row.place] for row in sheet.rows]
+    if (learned or judge) and all(each.prompt() for each in given):
+        correspondence = correspondence or sheet.find([CORRESPONDENCE])
+    votes = _votes(sheet, given, human, correspondence, with_parts=learned or bool(judge))
+    rated = [each for each in given if any(each.entry.id in known for known in votes.values())]
+    prompted = "--correspondence" if correspondence else None
+    check_prompts(rated, "--keep-prompts" if tool.keep_prompts else prompted, judged=bool(judge))
+    if (keep_prompts := tool.keep_prompts) is None:
+        keep_prompts = len({each.prompt() for each in rated} - {""}) >= FEWEST_PROMPTS
+
+    links = learned_links(votes.keys()) if learned else [("classical_features", {})]
+    links += judging(tool.crop) if judge else ()
+    protocol = measuring(links, learned=learned)
+    path = score_images(tool, tool.supply(rated), [protocol], [table], judge, progress=progress)
+    found, makers = _features_of(RunFolder(path)), {e.entry.id: e.generator for e in rated}
+    measured = Measured(found, groups_of(rated, keep_prompts=keep_prompts), makers, tool.seed)
+    heads, figures = fitted_heads(measured, votes)
+    data = frozen_scorer(links, heads, judge_name(judge.record) if judge else None, figures)
     write_keeping(out, yaml_text(data))
     return {
         "scorer": str(out),
         "digest": data["frozen"]["digest"],
-        **figures["quality"],
-        "correspondence": figures.get("correspondence"),
+        **figures,
+        "features": "learned" if learned else "classical",
+        "keep_prompts": keep_prompts,
         "unrated": len(given) - len(rated),
-        "not_measured": len(rated) - len(measured),
-        "run": str(run.path),
+        "not_measured": len(rated) - len(found),
+        "run": str(path),
     }
+
+
+def fitted_heads(
+    measured: Measured, votes: Mapping[str, Votes]
+) -> tuple[dict[str, Ridge], dict[str, Any]]:
+    """The figures of quality are top-level keys."""
+    heads: dict[str, Ridge] = {}
+    figures: dict[str, Any] = dict.fromkeys(("srcc", "plcc", "krcc", "generator_baseline"))
+    figures |= {"correspondence": None, "parts": {}}
+    for name, known in votes.items():
+        if name in SCORES:
+            heads[name], own = rating_head(measured, known, name)
+            figures |= own if name == "quality" else {name: own}
+        else:
+            part, state = name.split("_")
+            heads[name], own = label_head(measured, known, part)
+            figures["parts"].setdefault(part, {})[state] = own
+    return heads, figures
 
 
 def listed_in(table: Path, images: Path | None) -> list[InputImage]:
@@ -96,19 +117,42 @@ def listed_in(table: Path, images: Path | None) -> list[InputImage]:
     return gather([table], images)
 
 
-def ratings_of(table: Path, column: str, images: Sequence[InputImage]) -> Ratings:
-    rows, values = list(read_table(table)), []
-    for row in rows:
-        with within(row.place):
-            values.append(row.number(column))
-    refuse_codes(rows, column, values)
-    ratings = {i.entry.id: v for i, v in zip(images, values, strict=True) if v is not None}
-    if len(ratings) < _FEWEST or len(set(ratings.values())) == 1:
-        raise InputError(
-            f"{table} has {len(ratings)} ratings in `{column}`, of {len(set(ratings.values()))} "
-            f"different values. A fit needs at least {_FEWEST} that are not all the same."
-        )
-    return ratings
+def _votes(
+    sheet: Sheet,
+    images: Sequence[InputImage],
+    human: str,
+    correspondence: str | None,
+    *,
+    with_parts: bool,
+) -> dict[str, Votes]:
+    """What the raters said, for each head that the table can train."""
+
+    def by_id(votes: Sequence[Sequence[Any]]) -> Votes:
+        return {image.entry.id: own for image, own in zip(images, votes, strict=True) if own}
+
+    found: dict[str, Votes] = {}
+    for part in PARTS:
+        columns = columns_of(sheet, part, "human")
+        columns = columns or (columns_of(sheet, LIMB, "human") if part in LIMBS else {})
+        for state, votes in labels_in(sheet, columns, []).items():
+            labels = [majority(own) for own in votes if own]
+            if not with_parts:
+                log.warning("`%s` needs --features learned or a judge.", columns[state])
+            elif len(labels) < _FEWEST or len(set(labels)) == 1:
+                log.warning("`%s` has too few labels that differ, so is left out.", columns[state])
+            else:
+                found[f"{part}_{state}"] = by_id(votes)
+    needed = not found or human != QUALITY or sheet.find([human])
+    for name, column in (("quality", needed and human), ("correspondence", correspondence)):
+        if column:
+            found[name] = by_id(ratings_in(sheet, column))
+            values = [fmean(own) for own in found[name].values()]
+            if len(values) < _FEWEST or len(set(values)) == 1:
+                raise InputError(
+                    f"{sheet.path} has {len(values)} ratings in `{column}`, of {len(set(values))} "
+                    f"different values. A fit needs at least {_FEWEST} that are not all the same."
+                )
+    return found
 
 
 def check_prompts(images: Sequence[InputImage], needed_by: str | None, *, judged: bool) -> None:
@@ -128,7 +172,7 @@ def groups_of(images: Sequence[InputImage], *, keep_prompts: bool) -> dict[str, 
     alike: DisjointSet[str] = DisjointSet()
     for given in images:
         links = [digest_bytes(read_bytes(given.entry.path))]
-        if keep_prompts:
+        if keep_prompts and given.prompt():
             links.append(given.prompt())
         for link in (image := f"id {given.entry.id}", *links):
             alike.add(link)
@@ -137,66 +181,36 @@ def groups_of(images: Sequence[InputImage], *, keep_prompts: bool) -> dict[str, 
     return {given.entry.id: names[f"id {given.entry.id}"] for given in images}
 
 
-def feature_links(features: str) -> list[Link]:
-    if features not in _FEATURES:
-        raise unknown("--features", features, _FEATURES)
-    if features == "learned":
-        require_local()
-    return [(use, {}) for use in _FEATURES[features]]
+def learned_links(heads: Set[str]) -> list[Link]:
+    """Each model is held at one revision, since a head means nothing on other features."""
+    require_local()
+    matcher = {"model": str(Weights.find(MATCHER))}
+    links: list[Link] = [("matched_features", matcher)]
+    if "quality" in heads:
+        links.append(("detail_features", matcher))
+    if heads - set(SCORES):
+        links.append(("part_features", {"detector": str(Weights.find(TOOL_DETECTOR))}))
+    return links
 
 
-def measuring(links: Sequence[Link]) -> Protocol:
-    any_feature = next(iter(quality_features(np.zeros((1, 1, 3), np.uint8))))
+def measuring(links: Sequence[Link], *, learned: bool) -> Protocol:
+    """A protocol needs an answer, so it gives any one feature."""
     description = "The features of each image, for fitting a scorer."
-    return chained("scorer_features", description, [*links, ("kept_features", {})], any_feature)
+    answer = "image:0" if learned else "exposure"
+    return chained("scorer_features", description, [*links, ("kept_features", {})], answer)
 
 
-def features_in(results: Iterable[Result]) -> dict[str, Mapping[str, float]]:
+def _features_of(run: RunFolder) -> dict[str, Mapping[str, float]]:
+    if not (summary := run.summary())["complete"]:
+        cause = summary["error_causes"][0]
+        raise IncompleteError(
+            f"{summary['error']} images could not be measured, so nothing was fitted. The "
+            f"first, {cause['first_id']}: {cause['reason']} The same command tries them again."
+        )
     return {
         result.id: cast(dict[str, float], result.findings["features"])
-        for result in results
+        for result in run.results()
         if "features" in result.findings
-    }
-
-
-def fitted(
-    features: Mapping[str, Mapping[str, float]],
-    ratings: Ratings,
-    groups: Mapping[str, str],
-    seed: int,
-    generators: Mapping[str, str] = {},
-) -> tuple[Ridge, dict[str, Any]]:
-    """The head from all the images, and how heads from four fifths of them rank the rest."""
-    names = sorted(ratings.keys() & features.keys())
-
-    def head(part: Sequence[str]) -> Ridge:
-        rated = [ratings[name] for name in part]
-        return fit_ridge([features[name] for name in part], rated, [groups[name] for name in part])
-
-    whole, trials = head(names), []
-    parts = splits(len(names), [groups[name] for name in names], seed)
-    truth = np.array([ratings[name] for name in names])
-    sums, times = np.zeros((2, len(names)))
-    for train, test in parts:
-        with within("in an 80/20 split"):
-            ridge = head([names[n] for n in train])
-        predicted = [ridge.predict(features[names[n]]) for n in test]
-        trials.append({name: measure(predicted, truth[test]) for name, measure in MEASURES.items()})
-        # A training part's mean is low just where its test part's is high, which is no skill.
-        sums[test] += predicted - truth[train].mean()
-        times[test] += 1
-    figures: dict[str, Any] = {"rated": len(names), "penalty": whole.penalty}
-    for name in MEASURES:
-        values = [value for trial in trials if (value := trial[name]) is not None]
-        defined = len(values) == len(trials)
-        figures[name] = fmean(values) if defined else None
-        figures[f"{name}_spread"] = stdev(values) if defined else None
-    makers = np.array([generators.get(name, "") for name in names])
-    held_out = np.where(times, sums / times.clip(1), np.nan)
-    return whole, figures | {
-        "generator_baseline": generator_baseline(truth, makers, parts),
-        "generators": within_generators(held_out, truth, makers),
-        "splits": trials,
     }
 
 
@@ -206,10 +220,12 @@ def frozen_scorer(
     """A frozen protocol, with the weights in it as plain numbers."""
     params = {"heads": {name: head.model_dump() for name, head in heads.items()}}
     description = "A ridge head on image features, fitted to a user's ratings."
-    protocol = chained(NAME, description, [*links, ("fitted_ratings", params)], "quality")
+    answer = next((name for name in SCORES if name in heads), f"{next(iter(heads))}_score")
+    protocol = chained(NAME, description, [*links, ("fitted_ratings", params)], answer)
     data = frozen_data(protocol, "people", MEASURING_METRICS, judge)
-    held_out = "undefined" if figures["srcc"] is None else f"{figures['srcc']:.3f}"
-    rationale = f"Fitted to {figures['rated']} ratings. SRCC on held-out images: {held_out}."
+    rationale = f"Fitted to people's ratings of {', '.join(heads)}."
+    if figures["srcc"] is not None:
+        rationale += f" SRCC of quality on held-out images: {figures['srcc']:.3f}."
     if (baseline := (figures["generator_baseline"] or {}).get("srcc")) is not None:
         rationale += f" The generator's name alone gives {baseline:.3f}."
     return sealed(data | {"frozen": {"rationale": rationale, **data["frozen"]}})

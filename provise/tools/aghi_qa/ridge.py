@@ -1,8 +1,8 @@
 """A linear score from named features, fitted to ratings and kept as plain data."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -44,10 +44,12 @@ def fit_ridge(
     features: Sequence[Mapping[str, float]],
     ratings: Sequence[float],
     groups: Sequence[Hashable] | None = None,
+    block_of: Callable[[str], str] = lambda name: "",
 ) -> Ridge:
     """Choose the penalty by how it predicts rows left out, whole groups at a time, and fit.
 
-    The order of the rows, and the names of the groups, change nothing.
+    Each block of features weighs the same, however many it has, so that a thousand cannot drown
+    one. The order of the rows, and the names of the groups, change nothing.
     """
     groups = range(len(ratings)) if groups is None else groups
     _check(features, ratings, groups)
@@ -60,6 +62,8 @@ def fit_ridge(
     if not varies.any():
         raise InputError("no feature differs between the rated images. Rate images that differ.")
     centre, spread = table.mean(axis=0), table.std(axis=0)
+    sizes = Counter(block_of(name) for name, own in zip(names, varies, strict=True) if own)
+    spread *= np.sqrt([sizes[block_of(name)] * len(sizes) / sizes.total() for name in names])
     standard = ((table - centre) / np.where(varies, spread, 1))[:, varies]
     penalty, fitted = _cross_validated(standard, rated - rated.mean(), folds)
     weights = np.zeros(len(names))

@@ -38,9 +38,9 @@ def judged(crop: str | None) -> Protocol:
 def chained(name: str, description: str, links: Sequence[Link], rating: str) -> Protocol:
     """A protocol that hands a portrait through `links`, and answers with one of its ratings."""
     steps, last = [Step(id="portrait", use="portrait")], "portrait"
+    if any(use in ("detail_features", "part_features") for use, _ in links):
+        steps.append(Step(id="features", use="image_features"))
     for use, params in (*links, ("person_rating", {"name": rating})):
-        if use == "learned_features":
-            steps.append(Step(id="features", use="image_features"))
         steps.append(Step(id=use, use=use, inputs={"portrait": last}, params=dict(params)))
         last = use
     graph = Graph(steps=tuple(steps))

@@ -13,9 +13,11 @@ from provise.protocols.protocol import Protocol
 from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa import agreement_tables, figures, scorers
 from provise.tools.aghi_qa.agreement import agreement, read_rated
+from provise.tools.aghi_qa.baseline import rater_ceiling
 from provise.tools.aghi_qa.body_parts import part_figures
 from provise.tools.aghi_qa.components import Portrait
 from provise.tools.aghi_qa.scatter import scatter
+from provise.verification.agreement.missing_codes import ratings_in
 from provise.verification.agreement.study import Study
 from provise.verification.agreement.tool import RatedTool
 from provise.verification.figures import Row, with_generators
@@ -29,7 +31,7 @@ from provise.verification.tool import tool
 class AghiQa(RatedTool):
     crop: str | None = None
     prompt: str | None = None
-    keep_prompts: bool = False
+    keep_prompts: bool | None = None
     seed: int = 0
     plot: Path | None = None
 
@@ -79,9 +81,11 @@ class AghiQa(RatedTool):
         if not (scores and human):
             if not parts or scores or human or self.plot:
                 raise study.columns_needed()
-            return study.document(None, {}) | {"parts": parts, "plot": None}
+            return study.document(None, {}) | {"parts": parts, "plot": None, "raters": None}
         rated = read_rated(study, scores, human, by, self.prompt)
         found = {s: agreement(study, s, rated[s], self.keep_prompts, self.seed) for s in scores}
         if self.plot:
             write_whole(self.plot, scatter(rated, found, human))
-        return study.document(human, found) | {"parts": parts, "plot": self.plot and str(self.plot)}
+        raters = rater_ceiling(ratings_in(study.ratings, human))
+        plot = self.plot and str(self.plot)
+        return study.document(human, found) | {"parts": parts, "plot": plot, "raters": raters}

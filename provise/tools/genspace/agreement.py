@@ -1,14 +1,16 @@
 """GenSpace's test of a scorer: how often it puts an image in the category that people do."""
 
 from collections.abc import Iterator, Sequence
+from statistics import median_low
 from typing import Any
 
 from provise.core.errors import InputError
 from provise.core.tables import Row
 from provise.stats.categories import confusion, kappa, majority_floor, percent
+from provise.verification.agreement.raters import against_others, rated_twice
 from provise.verification.agreement.sheet import Sheet, number_or, refusal, word
 from provise.verification.agreement.study import UNNAMED, Study
-from provise.verification.agreement.tables import bounded, fixed, lines, table_of
+from provise.verification.agreement.tables import RATERS, bounded, fixed, lines, table_of
 from provise.verification.figures import Figures, ToolTable
 
 CATEGORIES = ("incorrect", "partially_correct", "correct")
@@ -26,12 +28,14 @@ def agreement(
 ) -> dict[str, Any]:
     if not (scores and human):
         raise study.columns_needed()
-    truths = _categories(study.ratings, human)
+    votes = _categories(study.ratings, human)
+    truths = [median_low(own) if own else None for own in votes]
     study.count_unrated(human, truths, scores)
     domains = study.names("by", by, SUB_DOMAIN_COLUMNS, [human, *scores]) or []
     scorers = {}
     for score in scores:
-        given = _categories(study.table, score)
+        study.table.column(score, _score)  # Refuses two scores for one image.
+        given = [own[0] if own else None for own in _categories(study.table, score)]
         pairs = {row: (t, given[row]) for row, t in enumerate(truths) if t is not None}
         parts: dict[str, list[Pair]] = {}
         for row in pairs if domains else ():
@@ -44,7 +48,9 @@ def agreement(
                 "are left out of its agreement; counted as misses, they make it "
                 f"{figures['agreement_of_all']:.2f}%."
             )
-    return study.document(human, scorers)
+    raters = list(against_others(votes, median_low))
+    ceiling = {"agreement": _figures(raters)["agreement"], "n": rated_twice(votes)}
+    return study.document(human, scorers) | {"raters": ceiling if raters else None}
 
 
 def _score(row: Row, column: str) -> float | None:
@@ -56,15 +62,15 @@ def _score(row: Row, column: str) -> float | None:
     return score
 
 
-def _categories(sheet: Sheet, column: str) -> list[int | None]:
-    scores = sheet.column(column, _score)
-    if 0 < (highest := max(filter(None, scores), default=0)) <= _SMALL_SCALE:
+def _categories(sheet: Sheet, column: str) -> list[list[int]]:
+    scores = sheet.votes(column, _score)
+    if 0 < (highest := max((s for own in scores for s in own), default=0)) <= _SMALL_SCALE:
         scale = "a 0–1 scale" if highest <= 1 else "a smaller scale"
         raise InputError(
             f"{sheet.path}: `{column}` is never above {highest:g}, so it seems to be on {scale}. "
             "Rescale it to 0–100, where only 100 is Correct, or write the categories' names."
         )
-    return [None if score is None else (score > 0) + (score == _FULL) for score in scores]
+    return [[(score > 0) + (score == _FULL) for score in own] for own in scores]
 
 
 def _figures(pairs: Sequence[Pair]) -> dict[str, Any]:
@@ -101,6 +107,8 @@ def tables(result: Figures) -> Iterator[ToolTable]:
     note = "The floor is what always giving the commonest human label would get."
     if missing:
         note += ' "Of all" counts a missing score as a miss.'
+    if raters := result["raters"]:
+        note += f" On {raters['n']} images, {RATERS} gets {raters['agreement']:.1f}."
     title = f"Agreement with {result['human']}, in percent [95% interval]"
     yield table_of(title, 1 + bool(result["sub_domains"]), rows, note)
     for name, figures in result["scorers"].items():

@@ -72,8 +72,8 @@ def tables(summaries: Summaries) -> Iterator[ToolTable]:
             for reason in found["unscored_reasons"]:
                 lacks.setdefault(reason, {})[task] = None
     notes = [
-        "An image in which the objects are not found has no answer. It scores 0 and counts as "
-        "incorrect, though the detector or judge may be at fault.",
+        "An image that clearly lacks an object, or has one too many, has no answer and scores 0. "
+        "Where the local models are unsure, it is unscored.",
         *(f"Unscored in {', '.join(tasks)}: {reason}." for reason, tasks in lacks.items()),
     ]
     notes += [

@@ -10,19 +10,29 @@ from provise.core.errors import unknown, within
 from provise.core.named_settings import split_settings
 from provise.core.samples import Benchmark
 from provise.core.schema import Record, validated
-from provise.models.local.perception import DETECTOR, METRIC_DEPTH, SEGMENTER, Detector, Segmenter
+from provise.models.local.orientation import CHECKPOINT, ORIENT_ANYTHING
+from provise.models.local.perception import (
+    MATCHER,
+    METRIC_DEPTH,
+    SEGMENTER,
+    TOOL_DETECTOR,
+    Detector,
+    Segmenter,
+)
 from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.protocols.protocol import Protocol, load_protocol
+from provise.tools.genspace.facing import facing_model
 from provise.tools.genspace.geometry.rules import RULES
 from provise.tools.genspace.sightings import USES_FACING, metric_depth
 from provise.verification.detector_trial import try_detector
 
-_NONE = "none"
+_NONE, _LOCAL_FACING = "none", "local_facing"
+_FACING_MODELS = {"local": MATCHER, _LOCAL_FACING: MATCHER, "orient_anything": ORIENT_ANYTHING}
 _WITH_FACING = Path(__file__).with_name("with_facing.yaml")
 
 
 class _Settings(Record):
-    detector: str = DETECTOR
+    detector: str = TOOL_DETECTOR
     segmenter: str = SEGMENTER
     depth: str = METRIC_DEPTH
     facing: str | None = None
@@ -30,7 +40,7 @@ class _Settings(Record):
     fov: Annotated[float, Field(gt=0, lt=180)] = 60
 
 
-@dataclass(frozen=True)
+@dataclass
 class LocalPerception:
     """`--perception local[,KEY=VALUE…]`, with each model held at one revision."""
 
@@ -52,7 +62,9 @@ class LocalPerception:
                     with within(part):
                         asked = Weights.pinned(model)
                         weights[part] = Weights.find(asked.name, asked.revision)
-        facing = settings.facing or ("judge_facing" if judged else _NONE)
+        facing = settings.facing or ("judge_facing" if judged else "local")
+        if (model := _FACING_MODELS.get(facing, facing)) == MATCHER or model.endswith(CHECKPOINT):
+            weights["facing"], facing = Weights.pinned(model), _LOCAL_FACING
         return cls(settings, weights, None if facing == _NONE else facing)
 
     def load(self) -> None:
@@ -64,6 +76,8 @@ class LocalPerception:
                 loaded_once(Segmenter, self.weights["segmenter"], None)
             if "depth" in self.weights:
                 metric_depth(self.weights["depth"])
+            if "facing" in self.weights:
+                facing_model(self.weights["facing"])
 
     def protocols(self, benchmark: Benchmark) -> list[Protocol]:
         """A task that needs no facing has no step for it, and so is not marked as judged."""
@@ -73,13 +87,20 @@ class LocalPerception:
             faced = bool(self.facing) and any(rule.needs & USES_FACING for rule in rules)
             tasks.setdefault(faced, []).append(task)
         with within("--perception"):
+            # Fetched only if a rule needs it.
+            if (asked := self.weights.pop("facing", None)) and True in tasks:
+                found = asked.name.endswith(CHECKPOINT)
+                self.weights["facing"] = (
+                    asked if found else Weights.find(asked.name, asked.revision)
+                )
             return [self._protocol(names, faced=faced) for faced, names in tasks.items()]
 
     def _protocol(self, tasks: list[str], *, faced: bool) -> Protocol:
         protocol = load_protocol("genspace_perception")
+        names = {part: str(weights) for part, weights in self.weights.items()}
+        model = {"model": names.pop("facing")} if "facing" in names else {}
         if faced:
-            protocol = load_protocol(_WITH_FACING).with_step("faced", use=self.facing)
-        params: dict[str, Any] = {"segmenter": None, "depth": None, "facing": faced}
-        params |= {part: str(weights) for part, weights in self.weights.items()}
+            protocol = load_protocol(_WITH_FACING).with_step("faced", use=self.facing, params=model)
+        params: dict[str, Any] = {"segmenter": None, "depth": None, "facing": faced, **names}
         params |= self.settings.model_dump(include={"threshold", "fov"})
         return protocol.with_step("perception", params=params).changed(tasks=tuple(tasks))

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -35,6 +37,7 @@ from provise.vision.images import inspect_image
 log = logging.getLogger(__name__)
 _ORIGINALS = "_unedit"
 _SCENE_SUFFIXES = (".scene.json", ".scene.yaml", ".scene.yml")
+_LIST_OF_OBJECTS = re.compile(r"[\s,]*(<[^<>]*>[\s,]*)+")
 _RULES = {key.lower(): rule for key, rule in RULES.items()}
 
 
@@ -119,10 +122,31 @@ def _absent(images: Sequence[InputImage]) -> Iterator[InputImage]:
             if (
                 stem not in stems
                 and not any(named(stem, PICTURE_SUFFIXES))
-                and "<" in read_text(file)
+                and _LIST_OF_OBJECTS.fullmatch(read_text(file))
             ):
                 name = Path(beside.entry.id).with_name(path.name).as_posix()
                 yield replace(beside, entry=Entry(name, path, str(path)))
+
+
+def _without_suffix(images: Sequence[InputImage]) -> Iterator[InputImage]:
+    """One for each numbered file that lacks a suffix, and so was not taken for an image."""
+    inside = {_ancestors(given.entry)[0]: given for given in images if "/" in given.entry.id}
+    for half, beside in inside.items():
+        for file in sorted((*half.glob("[0-9]*"), *half.glob("[0-9]*/[0-9]*"))):
+            if file.name.isdigit() and file.is_file():
+                entry = Entry(file.relative_to(half.parent).as_posix(), file, str(file))
+                fault = f"{file} has no suffix. Lay images out as {half.name}/0/0.png."
+                yield replace(beside, entry=entry, fault=fault)
+
+
+def _placeholder(given: InputImage, usable: Sample) -> Sample:
+    """The sample that holds an unusable file's error. With no task of its own, it borrows one."""
+    name, task, hints = given.entry.id, usable.question.task, dict(usable.metadata)
+    with suppress(InputError):
+        if rule := (case := _laid_out(given.entry)).rule:
+            names = ["unknown object"] * rule.counts[0]
+            name, task, hints = case.id, task_of(rule), hints_of(rule, names)
+    return sample_of(name, task, "", hints, None)
 
 
 def supply(images: Sequence[InputImage]) -> SuppliedImages:
@@ -142,6 +166,14 @@ def supply(images: Sequence[InputImage]) -> SuppliedImages:
         hints |= given.repeat_of() | ({"generator": given.generator} if pooled else {})
         return sample_of(case.id, task, text, hints, original), scenes
 
+    def attempt(given: InputImage) -> tuple[InputImage, Sample | None, Hints]:
+        try:
+            return (given, None, {}) if given.fault else (given, *read(given))
+        except InputError as error:
+            if given.entry.cells:  # A fault in a table is mended before anything is paid for.
+                raise
+            return replace(given, fault=str(error)), None, {}
+
     edited = [
         given
         for given in images
@@ -149,12 +181,16 @@ def supply(images: Sequence[InputImage]) -> SuppliedImages:
     ]
     if not edited:
         raise InputError("these are only originals. Name the folder that holds their edits too.")
-    edited += _absent([given for given in edited if not given.entry.cells])
-    samples, scenes = zip(*parallel_map(read, edited), strict=True)
+    laid_out = [given for given in edited if not given.entry.cells]
+    files = [*edited, *_absent(laid_out), *_without_suffix(laid_out)]
+    tried, found, scenes = zip(*parallel_map(attempt, files), strict=True)
+    if (usable := next(filter(None, found), None)) is None:
+        raise InputError(tried[0].fault)
+    samples = [own or _placeholder(given, usable) for given, own in zip(tried, found, strict=True)]
     ids = [sample.question.id for sample in samples]
     hints = dict(zip(ids, _with_lacks(samples, scenes), strict=True))
     names = {name for own in hints.values() for name in own}
-    return SuppliedImages(benchmark_of(samples), by_id(edited, ids), hints.__getitem__, names)
+    return SuppliedImages(benchmark_of(samples), by_id(tried, ids), hints.__getitem__, names)
 
 
 def _asked(given: InputImage, rule: Rule | None, *, editing: bool) -> tuple[str, str, Hints]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from provise.core.errors import InputError
 from provise.core.tables import Row
+from provise.verification.agreement.sheet import Sheet
 
 _USUAL_CODE = re.compile(r"-?(99+(\.9+)?|1000+)")
 _SHORT_CODES = (-1, -9)
@@ -28,6 +29,14 @@ def refuse_codes(
                 f"have {rest[0]:g} to {rest[-1]:g}. If it stands for a missing value, leave the "
                 "cell empty."
             )
+
+
+def ratings_in(sheet: Sheet, column: str) -> list[list[float]]:
+    """Each image's ratings, one for each rater."""
+    votes = sheet.votes(column, Row.number)
+    rows = [row for row, own in zip(sheet.rows, votes, strict=True) for _ in own]
+    refuse_codes(rows, column, [value for own in votes for value in own])
+    return votes
 
 
 def _is_usual(value: float) -> bool:

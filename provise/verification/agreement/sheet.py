@@ -1,5 +1,6 @@
 """A whole table, read by column."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,9 @@ T = TypeVar("T")
 Reader = Callable[[Row, str], T | None]
 
 RUN_SCORES = "scores.jsonl"
+_WORDS = "true|false|yes|no|(in|partially.)?correct|null|none|nan?"
+# Only numbers and labels make a list, so a prompt with brackets or semicolons stays whole.
+_LIST = re.compile(rf"""(?=\[.*\]$|.*[;|])([-+\d\s.,;|'"\[\]]|{_WORDS})+""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,39 @@ class Sheet:
             raise InputError(f"{self.path}: {unknown('column', name, self.header.values)}")
         return column
 
-    def column(self, name: str, read: Reader[T]) -> list[T | None]:
+    def votes(self, name: str, read: Reader[T]) -> list[list[T]]:
+        """For each row, every value that its cell holds: one for each rater."""
         column = self.require(name)
-        cells: list[T | None] = []
+        found = []
         for row in self.rows:
             with within(row.place):
-                cells.append(read(row, column) if column in row else None)
-        return cells
+                cells = _listed(row[column]) if column in row else []
+                values = (
+                    read(Row({column: c}, row.place, row.decimal_marks), column) for c in cells
+                )
+                found.append([value for value in values if value is not None])
+        return found
+
+    def column(self, name: str, read: Reader[T]) -> list[T | None]:
+        """For what an image has only one of, such as a score or a prompt."""
+        votes = self.votes(name, read)
+        for row, own in zip(self.rows, votes, strict=True):
+            if len(set(own)) > 1:
+                raise InputError(
+                    f"{row.place}: this image has several values of `{name}`: {own!r:.80}. If its "
+                    "rows are different images, name a column that tells them apart with --id."
+                )
+        return [own[0] if own else None for own in votes]
+
+
+def _listed(cell: Any) -> list[Any]:
+    """A list, or text such as `[4, 5, 3]` or `4;5;3`."""
+    if isinstance(cell, list):
+        return [value for item in cell for value in _listed(item)]
+    if isinstance(cell, str) and _LIST.fullmatch(cell.strip()):
+        items = re.split("[;|]" if re.search("[;|]", cell) else ",", cell.strip(" []"))
+        return [item.strip(" '\"") for item in items]
+    return [cell]
 
 
 def _without_images(row: Row) -> Row:

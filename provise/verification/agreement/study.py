@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from provise.benchmarks.own_images import RATER_COLUMNS
 from provise.core.errors import InputError
 from provise.core.tables import folded
 from provise.verification.agreement.join import ID_COLUMNS, id_columns, ids, matches
+from provise.verification.agreement.raters import by_image
 from provise.verification.agreement.sheet import Sheet, text
 
 UNNAMED = "(none)"
@@ -30,15 +32,17 @@ class Study:
     @classmethod
     def read(cls, table: Path, ratings: Path | None, id_column: str | None) -> "Study":
         sheet = Sheet.read(table)
+        rows = Sheet.read(ratings) if ratings else sheet
+        rated = by_image(rows, id_column)
         if ratings:
-            return cls._joined(sheet, Sheet.read(ratings), id_column)
-        column = sheet.require(id_column) if id_column else sheet.find(ID_COLUMNS)
-        study = cls(sheet, sheet, {"id": column})
-        if column and id_column:
-            ids(sheet, column)
-        elif repeated := [name for name, n in Counter(study.ids()).items() if name and n > 1]:
+            study = cls._joined(sheet, rated, id_column)
+        else:
+            column = sheet.require(id_column) if id_column else sheet.find(ID_COLUMNS)
+            study = cls(rated, rated, {"id": column})
+        if len(rated.rows) < len(rows.rows) and not rows.find(RATER_COLUMNS):
             study.warnings.append(
-                f"`{column}` repeats ({_some(repeated)}). Each row is counted as an image."
+                f"the {len(rows.rows)} rows of {rows.path} name {len(rated.rows)} images. Rows "
+                "with the same id are taken as different raters of one image."
             )
         return study
 
@@ -74,7 +78,9 @@ class Study:
 
     def ids(self) -> list[str | None]:
         column = self.columns.get("ratings_id") or self.columns["id"]
-        return self.ratings.column(column, text) if column else [None] * len(self.table.rows)
+        if not column:
+            return [None] * len(self.table.rows)
+        return [min(own, default=None) for own in self.ratings.votes(column, text)]
 
     def names(
         self, role: str, named: str | None, usual: Sequence[str], taken: Iterable[str]

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from provise.verification.figures import Figures, ToolTable
 
+RATERS = "one rater against the others"
+
 
 def fixed(value: float | None, places: int) -> str:
     return "–" if value is None else f"{value:.{places}f}"

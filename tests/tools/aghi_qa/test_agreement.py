@@ -47,12 +47,14 @@ def test_each_generator_has_its_own_figures_and_missing_scores_are_counted():
     assert any("only 6 prompts" in warning for warning in result["warnings"])
 
 
-@pytest.mark.parametrize("keep_prompts", [False, True])
+@pytest.mark.parametrize("keep_prompts", [False, True, None])
 def test_splits_are_averaged_with_the_fit_made_on_the_training_part(keep_prompts):
     rows = rated()
     found = agree(rows, keep_prompts=keep_prompts, seed=5)["splits"]
     x, y = columns(rows)
-    parts = splits(40, [row["prompt"] for row in rows] if keep_prompts else None, seed=5)
+    parts = splits(
+        40, [row["prompt"] for row in rows] if keep_prompts is not False else None, seed=5
+    )
     ranked = [stats.spearmanr(x[test], y[test]).statistic for _, test in parts]
     fitted = [stats.pearsonr(fit_logistic(x[a], y[a])(x[b]), y[b]).statistic for a, b in parts]
     assert [split["srcc"] for split in found["each"]] == pytest.approx(ranked)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import provise
-from provise.tools.aghi_qa.fitting import fitted
+from provise.tools.aghi_qa.heads import Measured, rating_head
 from tests.support.damaged import damaged
 from tests.support.packages import cli, scene
 from tests.support.pictures import save, write_rows
@@ -38,7 +38,8 @@ def test_a_scorer_that_sees_quality_beats_the_names_and_holds_within_each(makers
     ratings = {f"{n}": value for n, value in enumerate(np.random.default_rng(0).random(100))}
     features = {name: {"x": value} for name, value in ratings.items()}
     generators = {name: "ab"[int(name) % makers] for name in ratings}
-    _, found = fitted(features, ratings, {name: name for name in ratings}, 0, generators)
+    measured = Measured(features, {name: name for name in ratings}, generators, 0)
+    _, found = rating_head(measured, {name: [value] for name, value in ratings.items()}, "quality")
     if makers == 1:
         assert (found["generator_baseline"], found["generators"]) == (None, {})
     else:

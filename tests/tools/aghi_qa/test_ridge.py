@@ -62,6 +62,14 @@ def test_the_penalty_is_the_one_that_refitting_without_each_group_chooses(column
     assert fit_ridge(named(table), ratings, groups).penalty == pytest.approx(as_good[-1])
 
 
+def test_a_large_block_of_noise_does_not_drown_a_small_one():
+    rng = default_rng(0)
+    signal, noise = rng.normal(size=60), rng.normal(size=(60, 500))
+    rows = [row | {"own": value} for row, value in zip(named(noise), signal, strict=True)]
+    head = fit_ridge(rows[:40], signal[:40], block_of=lambda name: str(name == "own"))
+    assert np.corrcoef([head.predict(row) for row in rows[40:]], signal[40:])[0, 1] > 0.95
+
+
 def test_an_exact_relation_is_recovered():
     table, ratings = problem(50, 6, noise=0)
     ridge = fit_ridge(named(table[:40]), ratings[:40])

@@ -10,6 +10,7 @@ import provise
 from provise.core.yaml_files import read_yaml
 from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa import fitting
+from provise.tools.aghi_qa.heads import Measured, rating_head
 from provise.vision.images import decode, load, shrink
 from tests.support.damaged import LEVELS, damaged
 from tests.support.packages import cli, scene
@@ -90,12 +91,13 @@ def test_a_fitted_scorer_ranks_photos_that_it_never_saw_and_shuffled_ratings_do_
         "aghi-qa", run, score="quality", human="mos_quality", ratings="unseen.jsonl"
     )
     assert min(fitted["srcc"], agreed["srcc"]) > 0.9
-    features = fitting.features_in(RunFolder(Path(fitted["run"])).results())
+    features = fitting._features_of(RunFolder(Path(fitted["run"])))
     groups, held_out = {row["image"]: row["prompt"] for row in rows}, []
     for seed in range(20):
         ratings = np.random.default_rng(seed).permutation([row["mos_quality"] for row in rows])
-        shuffled = dict(zip(groups, ratings.tolist(), strict=True))
-        held_out.append(fitting.fitted(features, shuffled, groups, seed)[1]["srcc"])
+        shuffled = dict(zip(groups, ratings[:, None].tolist(), strict=True))
+        measured = Measured(features, groups, {}, seed)
+        held_out.append(rating_head(measured, shuffled, "quality")[1]["srcc"])
     assert abs(np.mean(held_out)) < 0.1
 
 
@@ -139,6 +141,27 @@ def test_the_judges_scores_are_features_and_the_scorer_remembers_its_judge(serve
         "fitted on images with prompts"
         in cli("verify", "aghi-qa", "0.png", "--scorer", "s.yaml").out
     )
+
+
+def test_parts_are_fitted_from_a_row_for_each_rater_and_prompts_stay_together(server, caplog):
+    images = [scene(seed, (64, 48)) for seed in range(24)]
+    bad = {image.tobytes(): n % 4 > 0 for n, image in enumerate(images)}
+    rows = [
+        {"image": str(save(f"{n}.png", images[n])), "prompt": f"p{n // 6}", "rater": rater}
+        | {"hands_distorted": int(n % 4 > 0 and (rater, n) != ("b", 1)), "face_distorted": 0}
+        for n in range(24)
+        for rater in "ab"
+    ]
+    server.respond = lambda call: verdict(
+        person(hand="distorted" if bad[decode(call.images[0]).tobytes()] else "sound")
+    )
+    done = cli("fit", "aghi-qa", write_rows("t.jsonl", rows), "--out", "s.yaml", "--judge", JUDGE)
+    assert (done.status, "held-out prompts" in done.out) == (0, True)
+    assert "`face_distorted` has too few labels that differ" in caplog.text
+    run = provise.verify("aghi-qa", "t.jsonl", scorer="s.yaml")
+    hand = provise.agree("aghi-qa", run, ratings="t.jsonl")["parts"]["hand"]["distorted"]
+    assert (hand["n"], hand["auc"], hand["balanced_accuracy"], hand["floor"]) == (24, 1, 100, 75)
+    assert hand["raters"]["balanced_accuracy"] == pytest.approx(50 * (34 / 35 + 12 / 13))
 
 
 def test_nothing_is_fitted_on_what_an_outage_leaves(rated, server):

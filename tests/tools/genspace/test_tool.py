@@ -204,10 +204,10 @@ def test_the_benchmark_needs_a_scorer_before_it_draws(server):
 class Sight:
     """Stands in for the three networks: it knows each rendered scene by its pixels."""
 
-    metric = True
+    metric, threshold = True, 0.1
 
     def __init__(self):
-        self.scenes, self.extra = {}, {}
+        self.scenes, self.extra, self.small = {}, {}, {}
 
     def learn(self, key, case, number=0):
         lay_out("set", key, case, number, scenes=False, side=320)
@@ -216,6 +216,8 @@ class Sight:
             self.scenes[rendered.rgb.tobytes()] = each, rendered
 
     def detect(self, image, phrases, threshold):
+        if image.shape[1] < 320:  # A second look, at a part of a scene.
+            return [self.small.get(phrase, []) for phrase in phrases]
         if image.tobytes() not in self.scenes:  # The photo that it is tried on.
             return [[perception.Detection(Box(x1=0, y1=0, x2=1, y2=1), 0.8)]]
         known, rendered = self.scenes[image.tobytes()]
@@ -240,7 +242,7 @@ def sight(monkeypatch):
     stand_in = Sight()
     monkeypatch.setattr("provise.models.local.weights.find_spec", lambda name: True)
     monkeypatch.setattr(Weights, "find", lambda name, revision: Weights(name, "1"))
-    for module in ("sightings", "perception"):
+    for module in ("sightings", "perception", "facing"):
         monkeypatch.setattr(f"provise.tools.genspace.{module}.loaded_once", lambda *_: stand_in)
     return stand_in
 
@@ -287,18 +289,58 @@ def test_a_part_that_is_not_configured_leaves_even_a_failure_unscored(sight, ser
     refusal = failure(400, code="moderation_blocked")
     server.respond = lambda call: refusal if "closer" in call.prompt else drawn(blank())
     tasks = ["camera_pose", "egocentric"]
-    run = provise.run("genspace", GENERATOR, perception="local,depth=none", tasks=tasks, limit=4)
+    run = provise.run(
+        "genspace", GENERATOR, perception="local,depth=none,facing=none", tasks=tasks, limit=4
+    )
     assert [entry["outcome"] for entry in run.images] == ["unscored"] * 6 + ["no_answer"] * 2
     assert "4 images of camera_pose stay unscored: it needs a facing estimator" in caplog.text
     assert "2 images of egocentric stay unscored: it needs a metric depth model" in caplog.text
 
 
-@pytest.mark.parametrize(("sureness", "outcome"), [(0.3, "correct"), (0.7, "no_answer")])
-def test_a_weak_surplus_box_is_passed_over_and_a_sure_one_is_one_too_many(sight, sureness, outcome):
+@pytest.mark.parametrize(
+    ("sureness", "outcome"), [(0.3, "correct"), (0.5, "unscored"), (0.7, "no_answer")]
+)
+def test_a_surplus_box_is_one_too_many_only_if_it_is_sure(sight, sureness, outcome):
     sight.learn(LEFT, case := obeyed(LEFT))
     box = Box(x1=0, y1=0, x2=0.1, y2=0.1)
     sight.extra[case.names[0]] = [perception.Detection(box, sureness)]
     assert provise.verify("genspace", "set", perception="local").images[0]["outcome"] == outcome
+
+
+@pytest.mark.parametrize(
+    ("sureness", "outcome"), [(None, "no_answer"), (0.03, "unscored"), (0.07, "correct")]
+)
+def test_a_faint_object_is_never_the_generators_zero(sight, sureness, outcome):
+    sight.learn(LEFT, obeyed(LEFT))
+    Path("set/t2i/18/0.txt").write_text(f"<{obeyed(LEFT).names[0]}> <moth>")
+    box = Box(x1=0.9, y1=0, x2=1, y2=0.1)
+    sight.extra["moth"] = [perception.Detection(box, sureness)] if sureness else []
+    run = provise.verify("genspace", "set", perception="local,depth=none,segmenter=none")
+    assert run.images[0]["outcome"] == outcome
+
+
+def test_an_object_that_shows_only_on_a_closer_look_is_not_missing(sight):
+    sight.learn(LEFT, obeyed(LEFT))
+    Path("set/t2i/18/0.txt").write_text(f"<{obeyed(LEFT).names[0]}> <moth>")
+    sight.small["moth"] = [perception.Detection(Box(x1=0, y1=0, x2=0.1, y2=0.1), 0.3)]
+    assert provise.verify("genspace", "set", perception="local").summary["unscored"] == 1
+
+
+def test_a_file_that_cannot_be_used_is_its_own_error():
+    for number in range(4):
+        lay_out("set", LEFT, obeyed(LEFT), number)
+    lay_out("set", "imageedit/20", obeyed("imageedit/20"))
+    Path("set/t2i/18/1.txt").unlink()
+    Path("set/t2i/18/2.scene.json").write_text("{")
+    Path("set/t2i/18/3prompt.txt").write_text("A <cat> is left of a <dog>.")
+    Path("set/imageedit_unedit/20/0.png").write_text("damaged")
+    for stray in ("set/t2i/1", "set/overview.png"):
+        shutil.copy("set/t2i/18/0.png", stray)
+    done = cli("verify", "genspace", "set", "--json")
+    errors = {row["id"]: row["reason"] for row in done.json["images"] if row["outcome"] == "error"}
+    assert set(errors) == {"t2i/18/1", "t2i/18/2", "imageedit/20/0", "t2i/1", "overview.png"}
+    assert ("1.txt" in errors["t2i/18/1"], "no suffix" in errors["t2i/1"]) == (True, True)
+    assert (done.status, done.json["tasks"]["egocentric"]["score"]) == (3, 100)
 
 
 def test_one_object_is_not_counted_under_two_names(sight):
