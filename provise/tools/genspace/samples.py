@@ -5,7 +5,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -142,10 +141,13 @@ def _without_suffix(images: Sequence[InputImage]) -> Iterator[InputImage]:
 def _placeholder(given: InputImage, usable: Sample) -> Sample:
     """The sample that holds an unusable file's error. With no task of its own, it borrows one."""
     name, task, hints = given.entry.id, usable.question.task, dict(usable.metadata)
-    with suppress(InputError):
-        if rule := (case := _laid_out(given.entry)).rule:
-            names = ["unknown object"] * rule.counts[0]
-            name, task, hints = case.id, task_of(rule), hints_of(rule, names)
+    half, number = _ancestors(given.entry)
+    laid_out = _RULES.get(f"{half.name}/{number.name}".lower())
+    if rule := laid_out or _RULES.get(f"{number.name}/{given.entry.path.stem}".lower()):
+        name = (
+            f"{rule.key}/{given.entry.path.stem}" if laid_out and given.entry.path.suffix else name
+        )
+        task, hints = task_of(rule), hints_of(rule, ["unknown object"] * rule.counts[0])
     return sample_of(name, task, "", hints, None)
 
 

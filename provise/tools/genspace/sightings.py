@@ -85,10 +85,12 @@ class Sightings:
         def facing(seen: _Seen, each: Sighting) -> float | None:
             try:
                 return estimate(seen.rgb, each)
-            except NoAnswer as finding:  # The detector found the object, so the doubt is ours.
-                if "facing" in self._needs:
-                    raise Unscored(f"the {each.name} has no clear facing: {finding}") from None
+            except NoAnswer:
                 return None  # A thing with no front still has a size.
+            except Unscored:
+                if "size" in self._needs:
+                    raise
+                return None  # The image is unscored only if its rule reads this object's facing.
 
         def turned(seen: _Seen) -> _Seen:
             found = tuple(replace(each, facing=facing(seen, each)) for each in seen.found)

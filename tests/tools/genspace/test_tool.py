@@ -7,6 +7,7 @@ import pytest
 
 import provise
 from provise.core.answers import Box
+from provise.core.errors import Unscored
 from provise.models.local import perception
 from provise.models.local.weights import Weights
 from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS
@@ -283,6 +284,20 @@ def test_a_facing_estimator_can_be_plugged_in(sight, monkeypatch):
         sight.learn(key, obeyed(key))
     run = provise.verify("genspace", "set", perception="local,facing=always_left")
     assert list(scores(run).values()) == [100, 0]
+
+
+@pytest.mark.parametrize(("unsure", "outcome"), [(0, "unscored"), (1, "correct")])
+def test_an_unsure_facing_matters_only_if_the_rule_reads_it(sight, monkeypatch, unsure, outcome):
+    sight.learn("t2i/12", case := obeyed("t2i/12"))
+
+    def azimuth(rgb, seen, *models):
+        if seen.name == case.names[unsure]:
+            raise Unscored("unsure")
+        known, rendered = sight.scenes[rgb.tobytes()]
+        return rendering.sightings(known, rendered.masks)[1 - unsure].facing
+
+    monkeypatch.setattr("provise.tools.genspace.facing.azimuth", azimuth)
+    assert provise.verify("genspace", "set", perception="local").images[0]["outcome"] == outcome
 
 
 def test_a_part_that_is_not_configured_leaves_even_a_failure_unscored(sight, server, caplog):
