@@ -1,5 +1,6 @@
 """What earlier releases stored in another form."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
@@ -9,6 +10,7 @@ from provise.core.replies import Reply
 from provise.core.samples import Benchmark, Sample
 from provise.store.records import ModelRecord, TaskRecord
 
+log = logging.getLogger(__name__)
 CODE = "code"  # Among a named function's settings: the fingerprint of its code.
 
 
@@ -53,9 +55,9 @@ def text_metric_versions(
     return found
 
 
-def with_earlier_synth(stored: Iterable[Sample], benchmark: Benchmark) -> Benchmark:
+def with_earlier_synth(stored: Iterable[Sample], benchmark: Benchmark, named: bool) -> Benchmark:
     """`synth` as a run began it, before some of its tasks were revised. The tasks that were not
-    revised must show that the seed is the same."""
+    revised must show that the seed is the same. With none, the user must have `named` the run."""
     if benchmark.name != "synth":
         return benchmark
     old, new = list(stored), benchmark.samples
@@ -63,6 +65,9 @@ def with_earlier_synth(stored: Iterable[Sample], benchmark: Benchmark) -> Benchm
         return benchmark
     pairs = list(zip(old, new, strict=True))
     kept = [(a, b) for a, b in pairs if a.metadata.get("revision") == b.metadata.get("revision")]
-    if len(kept) in (0, len(pairs)) or any(a.digest() != b.digest() for a, b in kept):
+    same_seed = all(a.digest() == b.digest() for a, b in kept) if kept else named
+    if len(kept) == len(pairs) or not same_seed:
         return benchmark
+    if not kept:
+        log.warning("This run goes on with its own samples, which an earlier `synth` made.")
     return benchmark.model_copy(update={"samples": tuple(old)})

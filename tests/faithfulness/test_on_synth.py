@@ -1,6 +1,7 @@
 """Drawings with the right answer and a false state, through the grader."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -170,3 +171,14 @@ def test_a_run_that_began_before_a_task_was_revised_goes_on_with_its_own_samples
     assert provise.run("synth,per_task=1", "control:oracle", **options).results == begun
     with pytest.raises(provise.InputError, match="other data"):
         provise.run("synth,per_task=1,seed=1", "control:oracle", **options)
+
+
+def test_a_run_of_revised_tasks_alone_goes_on_only_where_it_is_named(caplog):
+    Synth(Path("earlier"), ("prediction",), 1)
+    path = json.loads(Path("earlier/data.jsonl").read_text())
+    del path["metadata"]["revision"]
+    Path("earlier/data.jsonl").write_text(json.dumps(path))
+    begun = provise.run("earlier", "control:oracle").path
+    again = partial(provise.run, "synth,per_task=1", "control:oracle", tasks="prediction")
+    assert again().path != begun  # Nothing shows that it had this seed.
+    assert (again(out=begun).complete, "its own samples" in caplog.text) == (True, True)

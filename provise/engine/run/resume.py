@@ -32,21 +32,22 @@ def settled(job: Job, out: Path | None, shard: str | None) -> Job:
     chosen, judge = narrowed(job.plan), judge_name(job.judge.record) if job.judge else None
     usual = usual_folder(chosen.record)
     for begun in [out] if out else earlier_folders(usual):
-        if (frozen := _with_frozen_protocols(job.plan, RunFolder(begun), judge)) is not job.plan:
+        frozen = _with_frozen_protocols(job.plan, RunFolder(begun), judge, named=bool(out))
+        if frozen is not job.plan:
             resumed = narrowed(frozen)
             if out or default_folder(resumed.record) == begun:
                 chosen = resumed
     return chosen
 
 
-def _with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None) -> Plan:
+def _with_frozen_protocols(plan: Plan, folder: RunFolder, judge: str | None, named: bool) -> Plan:
     """The plan as the run in a folder began it. What the user has since changed stays changed, so
     that the folder is then refused.
     """
     if not folder.holds_a_run() or folder.record().answer != plan.answer:
         return plan
     begun = folder.samples() if (folder.path / "samples.jsonl").is_file() else ()
-    benchmark = with_earlier_synth(begun, plan.benchmark)
+    benchmark = with_earlier_synth(begun, plan.benchmark, named)
     if plan.answer == "text":
         return _in_text(plan, benchmark, folder)
     old, routes = folder.record(), plan.routes
