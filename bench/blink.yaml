@@ -15,7 +15,7 @@ met_real_data: true
 differs:
   - BLINK's own figure is the mean of all 14 tasks. `overall` is the same mean of these five.
 quirks:
-  - Only the depth and relation tasks have met real records and images.
+  - Only the depth and relation tasks were tested on real records and images.
 
 files: *files
 known_by: [idx, sub_task, prompt, choices, answer, image_1]

@@ -7,7 +7,7 @@ source:
     github.com/FatemehShiri/Spatial-MM. Some answers match no choice, so add --skip-invalid.
 met_real_data: true
 quirks:
-  - It has met real records, but not their images.
+  - It was tested on real records, but not their images.
   - It does not say which way is the front from the camera's perspective, so a heading with front or
     back among its choices is answered in slots.
 official: {name: accuracy}

@@ -6,7 +6,7 @@ source:
   licence: unknown; see its page
   hub: wx91726/SpatialGen-Bench
 quirks:
-  - The card has not met the real download. It takes every form that the authors' reader takes.
+  - The card was not tested on the real download. It takes every form that the authors' reader takes.
   - The prompts are ours. To compare with the paper's table, give its authors' own as --protocols.
   - A trajectory counts as a success or not, as in the paper's table, and not as 1 minus its distance.
   - The paper has a judge read size and feasibility. Here they are bars and outlines where the wording

@@ -7,7 +7,7 @@ source:
   hub: liuziyan/SpatialMQA
 met_real_data: true
 quirks:
-  - It has met real records, but not their images.
+  - It was tested on real records, but not their images.
   - Its fields are too common to know it by, so give --card spatialmqa.
 official: {name: accuracy}
 

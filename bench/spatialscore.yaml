@@ -12,7 +12,7 @@ differs:
     is the mean relative accuracy, which is the metric mra.
   - Each question is asked once, and not in every order of its choices as 3DSRBench's own figure is.
 quirks:
-  - It has met real records of the hard split, but not their images.
+  - It was tested on real records of the hard split, but not their images.
   - Each category mixes many sorts of question, so none has a route. Use --by source for its sources.
 official: {name: mean over questions}
 

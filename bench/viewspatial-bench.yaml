@@ -7,7 +7,7 @@ source:
   hub: lidingm/ViewSpatial-Bench
 met_real_data: true
 quirks:
-  - It has met real records, but not their images. If the download holds them in zip files, unpack
+  - It was tested on real records, but not their images. If the download holds them in zip files, unpack
     those and name the folder with --images.
   - 300 questions have 17 to 32 views, which is more than some models take.
 official: {name: mean over questions}

@@ -9,7 +9,7 @@ met_real_data: true
 differs:
   - What'sUp itself has a model pick one of several captions. These are AdaptVis's questions.
 quirks:
-  - It has met real records, but not their images.
+  - It was tested on real records, but not their images.
   - Its fields are too common to know it by, so give --card whatsup.
 
 files: [whatsup.jsonl]

@@ -77,7 +77,7 @@ def import_(
         ```
     """
     if card is not None and agent:
-        raise InputError("--card and --agent each give the card. Leave one out.")
+        raise InputError("--card and --agent cannot be used together.")
     given = None if card is None else load_card(name_or_path(card))
     if folder := optional_path(out):
         require_new(folder)

@@ -64,7 +64,7 @@ def _card(card: cards.Card) -> Entry:
         card.description,
         f"Downloads {source.hub}." if source.hub else source.how_to_get,
         f"Licence: {source.licence}.",
-        "Has met real data." if card.met_real_data else "Has not met real data.",
+        "Tested on real data." if card.met_real_data else "Not tested on real data.",
     ]
     entry = card.model_dump(mode="json", include={"name", "met_real_data", "quirks", "official"})
     return entry | {

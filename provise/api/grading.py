@@ -86,8 +86,8 @@ class Grader:
         plan = plan_for(benchmark, "image", None, dict(source.routes), own, None)
         if judged := plan.judged_tasks:
             raise InputError(
-                f"a VLM reads the drawings of {' and '.join(judged)}, and a grader asks no model. "
-                "Give `routes` a protocol that needs none, or `tasks` the other tasks."
+                f"a VLM reads the drawings of {' and '.join(judged)}, but a grader cannot call "
+                "one. Choose another protocol with `routes`, or other `tasks`."
             )
         self._source, self._tasks = source, plan.tasks
         self._items = {name: item for name, item in plan.items.items() if not item.unusable}

@@ -53,7 +53,8 @@ def plan_for(
     if own.folder and (origin := RunFolder(own.folder.parent)).holds_a_run():
         if agent:
             raise InputError(
-                f"{own.folder} is a run's, and brings its meanings. Leave out --agent."
+                f"{own.folder} comes from a run, whose questions are interpreted already. Leave "
+                "out --agent."
             )
         benchmark, places = (
             with_meanings_of(origin, benchmark),

@@ -111,4 +111,6 @@ def _check_free(folder: Path) -> None:
     if (folder / _SHEET).exists() and not (
         certificate.exists() and read_json(certificate).get("contact_sheet")
     ):
-        raise InputError(f"{folder / _SHEET} exists, and is no certificate's. Use another --out.")
+        raise InputError(
+            f"{folder / _SHEET} exists, and was not made by `provise certify`. Use another --out."
+        )

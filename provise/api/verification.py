@@ -83,7 +83,7 @@ def verify(
     if own:
         chosen.check_scorer(own[0], scorer)
     if judge and not (own[0] if own else chosen.default_protocol()).parser.needs_judge:
-        raise InputError(f"{scorer or tool} asks no VLM. Leave out --judge.")
+        raise InputError(f"{scorer or tool} does not use a VLM. Leave out --judge.")
     judge = judge or frozen_judge(own)
     judging = open_judge(judge, concurrency, Budget(budget)) if judge else None
     given = list(flattened(inputs))

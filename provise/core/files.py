@@ -85,7 +85,7 @@ def write_json(path: Path, data: object) -> None:
 def check_replaceable(path: Path, sign: str) -> None:
     """Refuse a file that is not an earlier output of this kind, which has `sign` near its start."""
     if path.exists() and (path.is_dir() or sign.encode() not in read_bytes(path, _SIGN_WITHIN)):
-        raise InputError(f"{path} exists, and was not made by this command. Name another place.")
+        raise InputError(f"{path} exists, and was not made by this command. Choose another path.")
 
 
 def write_keeping(path: Path, text: str) -> Path | None:

@@ -71,7 +71,8 @@ class Pool(Model):
             context, secrets = answer
             if context.items() - self.context.items():
                 raise InputError(
-                    f"a worker has {context}, not {dict(self.context)}. Make them alike."
+                    f"a worker has {context}, not {dict(self.context)}. Install the same version "
+                    "on both."
                 )
             self.secrets += secrets
             self._idle.put(actor)

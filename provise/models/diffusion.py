@@ -99,7 +99,7 @@ class Diffusion(Model):
     def _cuts(self, prompt: str) -> bool:
         if (cut := self._call.cuts(prompt)) and not self._warned:
             log.warning(
-                "%s reads only the start of these prompts. Shorten the protocol's.", self._call.kind
+                "%s truncates these prompts. Use a protocol with a shorter one.", self._call.kind
             )
             self._warned = True
         return cut

@@ -82,14 +82,18 @@ class FunctionModel(Model):
         if isinstance(given, Path) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113 (any text)
             return Reply(image=read_bytes(Path(given)))
         if not isinstance(given, str):
-            raise InputError(f"{_shown(given)} is no image. Return a PIL image, an array or bytes.")
+            raise InputError(
+                f"{_shown(given)} is not an image. Return a PIL image, an array or bytes."
+            )
         if _NAMES_A_FILE.fullmatch(given.strip()):
             raise InputError(
                 f"{_shown(given)} is not a file here. Save it first, or return the image."
             )
         if not self._warned:
             self._warned = True
-            log.warning('The function gave text, and no drawing. For words, pass answer="text".')
+            log.warning(
+                'The function returned text instead of an image. To score text, pass answer="text".'
+            )
         return Reply(text=given)
 
 

@@ -105,7 +105,7 @@ def _logged_sample(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_LINE:
         raise InputError(f"it has over {MAX_LINE:,} bytes. Write the log with --no-log-images.")
     if not isinstance(sample := json_document(data.decode(), "Copy the log again."), dict):
-        raise InputError("it is no sample of an inspect_ai log. Copy the log again.")
+        raise InputError("it is not a sample of an inspect_ai log. Copy the log again.")
     return sample
 
 

@@ -61,7 +61,8 @@ class Caller:
             unknown = self.model.billed and self.prices.worst(example) is None
             if unknown and self.budget.limit is not None:
                 raise InputError(
-                    "its price is unknown, so --budget cannot be kept. Add the setting price=USD "
+                    "its price is unknown, so --budget cannot be enforced. Add the setting "
+                    "price=USD "
                     "for each request, or input_price and output_price for a million tokens."
                 )
             self.model.connect()

@@ -115,7 +115,9 @@ class Pipeline:
     def _stored(self, number: int, turn: Turn) -> tuple[str, Reply]:
         name = stored_name(self._request(number, turn))
         if (reply := self._folder.replies.get(name)) is None:
-            raise ProviseError(f"a reply vanished from {self._folder.path}. Run the command again.")
+            raise ProviseError(
+                f"a reply is missing from {self._folder.path}. Run the command again."
+            )
         return name, reply
 
     def _read(self, number: int) -> None:
@@ -130,7 +132,7 @@ class Pipeline:
         elif self._policy.planning and open_actions(item.sample.question, rounds):
             self._planning.put(number)
         elif not rounds.replay_decision() and self._policy.planner and not rounds.was_finished:
-            lack = ProviseError("the run holds no decision on it. Finish that run first.")
+            lack = ProviseError("the run has no planner's decision for it. Finish that run first.")
             self._finish(number, failure("planner", lack))
         else:
             self._go_on(number)

@@ -43,7 +43,7 @@ def _whole_record(records: Sequence[RunRecord], paths: Sequence[Path]) -> RunRec
     first = records[0]
     for path, record in zip(paths, records, strict=True):
         if record.shard is None or first.shard is None:
-            raise InputError(f"{path} was not run with --shard, so it is no part of another run.")
+            raise InputError(f"{path} was not run with --shard, so it cannot be merged.")
         same = {
             "model": (record.model, record.answer) == (first.model, first.answer),
             "data": record.shard.whole_digest == first.shard.whole_digest,
