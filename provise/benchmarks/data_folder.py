@@ -26,7 +26,7 @@ class DataFolder:
             raise InputError(f"{parts[-1]!r:.80} cannot be a file's path. Correct it.") from None
         if not inside:
             raise InputError(
-                f"{parts[-1]!r} lies outside the package's folder. Move it inside, or pass "
+                f"{parts[-1]!r} is outside the package's folder. Move it inside, or pass "
                 "--allow-outside if you trust this package."
             )
         return found

@@ -45,7 +45,7 @@ class Geometry(Record):
         try:
             return decode(base64.b64decode(self.nearness_png or ""))
         except ValueError:
-            raise InputError("`nearness_png` is no image. Give a grey PNG in base64.") from None
+            raise InputError("`nearness_png` is not an image. Give a grey PNG in base64.") from None
 
 
 def _polygon(value: Any) -> Any:

@@ -32,8 +32,8 @@ def download(repository: str, patterns: Sequence[str] = ()) -> Path:
         ) from None
     except Exception as error:  # Each HTTP library under huggingface_hub has errors of its own.
         raise IncompleteError(
-            f"{repository} could not be downloaded ({error!s:.300}). Run the same command to go "
-            "on, or download it yourself and use `provise import FOLDER`."
+            f"{repository} could not be downloaded ({error!s:.300}). Run the same command again, "
+            "or download it yourself and use `provise import FOLDER`."
         ) from None
     if not Path(folder).is_dir():
         raise InputError(f"{repository} has no file that matches {', '.join(patterns)}.")

@@ -94,8 +94,8 @@ def answer_kind(answer_type: str | None, metric: str | None, value: Any, context
         if _reads(guess, value, context):
             return guess
     raise UnsupportedError(
-        f"the answer {value!r:.80} is of no kind that can be drawn. Give the record `choices`, or "
-        f"an `answer_type` ({', '.join(_ANSWER_TYPES)})."
+        f"the answer {value!r:.80} is not of a type that can be drawn. Give the record `choices`, "
+        f"or an `answer_type` ({', '.join(_ANSWER_TYPES)})."
     )
 
 

@@ -74,7 +74,7 @@ def level_bearings(question: Question) -> Bearings:
 def claimed_bearing(question: Question) -> Bearings:
     """The direction in a yes-or-no claim that one thing is in front of another, or behind it."""
     if (claim := claim_in(question)).sort != "depth":
-        raise InputError("it needs a claim that one thing is in front of another, or behind it")
+        raise InputError("it needs a statement that one thing is in front of another, or behind it")
     behind = "behind" in claim.relation or "back" in claim.relation
     return Bearings({"claim": (0, -1 if behind else 1, 0)}, own=is_own_view(question))
 

@@ -187,11 +187,15 @@ def _bind(step: Step, types: Mapping[str, Any], marks: Mapping[str, str]) -> Bou
         wanted = component.inputs[name]
         fitting = [earlier for earlier, given in types.items() if _accepts(wanted, given)]
         if origin not in fitting:
-            found = f"gives {type_name(types[origin])}" if origin in types else "is no earlier step"
-            mend = f"Connect it to {' or '.join(fitting)}" if fitting else "Add a step giving that"
+            found = (
+                f"gives {type_name(types[origin])}" if origin in types else "is not an earlier step"
+            )
+            advice = (
+                f"Connect it to {' or '.join(fitting)}" if fitting else "Add a step giving that"
+            )
             raise InputError(
                 f"input {name!r} of {step.use} takes {type_name(wanted)}, but {origin!r} {found}. "
-                f"{mend}."
+                f"{advice}."
             )
     call = component.bind(fill_marks(step.params, marks))
     return BoundStep(step.id, component, tuple(wiring.values()), call, call.keywords)

@@ -168,7 +168,7 @@ def _invented_pair(canvas: Canvas, relation: Relation, offered: list[Relation]) 
     if "apart" in relation:
         free = [way for side, way in relations.SIDES.items() if frozenset({side}) not in offered]
         if not free:
-            raise InputError("whatever is outside also lies to a side that is offered.")
+            raise InputError("anything outside is also to a side that another choice names.")
         way = np.array(free[0])
     if way.any():
         # A corner is at 45° in pixels, whatever the aspect.

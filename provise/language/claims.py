@@ -82,7 +82,6 @@ def claim_in(question: Question) -> Claim:
             claims += [(claim, sentence) for claim in found]
     if len(claims) != 1 or not _is_plain(*claims[0]):
         raise InputError(
-            'it needs one plain claim about how two things lie, such as "Is the cup under the '
-            'shelf?"'
+            'it needs one statement that relates two objects, such as "Is the cup under the shelf?"'
         )
     return claims[0][0]

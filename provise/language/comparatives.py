@@ -63,7 +63,7 @@ def _wants_most(question: Question, scale: _Scale, text: str) -> bool:
     least, most = (bool(re.search(rf"\b(?:{words})\b", text)) for words in scale.words)
     if least == most or re.search(scale.twist, text):
         raise InputError(
-            f"the wording does not say plainly whether the {either} is wanted; give the hint "
+            f"the wording does not make clear whether the {either} is wanted; give the hint "
             "`compare`"
         )
     return most

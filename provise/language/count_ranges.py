@@ -107,7 +107,7 @@ def count_ranges(options: Sequence[Option]) -> dict[str, CountRange]:
     ranges, things = {}, set()
     for label, words in stated_options(options).items():
         if (found := _read(words)) is None:
-            raise InputError(f"the choice {words!r} is no count, nor a range of counts")
+            raise InputError(f"the choice {words!r} is not a count or a range of counts")
         ranges[label] = found[0]
         if found[1] and found[0].most > 1:  # One thing is spelt otherwise than several.
             things.add(found[1])

@@ -49,7 +49,7 @@ def compared_distances(question: Question) -> Distances:
         far = meaning.extreme == "most"
         origin = "the camera" if meaning.form == "depth" else named(question, "reference", ORIGIN)
     elif near == far or _TWIST.search(text):
-        raise InputError("it needs a question that plainly asks for the nearest or the farthest")
+        raise InputError("it needs a question that clearly asks for the nearest or the farthest")
     for name in filter(_NO_THING.search, names.values()):
         raise InputError(f"each choice must name a thing, but one is {name!r:.80}")
     ends = {label: re.sub(r"\bthe ", "", name).split(" and ") for label, name in names.items()}
@@ -60,7 +60,7 @@ def compared_distances(question: Question) -> Distances:
             raise InputError('each choice must name two things, as in "cup and jug"')
         ends = {label: [origin, name] for label, name in names.items()}
     if len({frozenset(pair) for pair in ends.values() if pair[0] != pair[1]}) < max(2, len(ends)):
-        raise InputError("it needs at least 2 choices, each a distance of its own")
+        raise InputError("it needs at least 2 choices, each naming a different distance")
     things = tuple(dict.fromkeys(thing for pair in ends.values() for thing in pair))
     pairs = {label: (things.index(one), things.index(two)) for label, (one, two) in ends.items()}
     return Distances(things, pairs, far)

@@ -93,7 +93,9 @@ def listed_moves(options: Sequence[Option]) -> dict[str, tuple[Leg, ...]]:
     moves = {}
     for label, words in stated_options(options).items():
         if (legs := _legs(words)) is None:
-            raise InputError(f"the choice {words!r:.80} is no list of moves up, down, left, right")
+            raise InputError(
+                f"the choice {words!r:.80} is not a list of moves up, down, left, right"
+            )
         moves[label] = legs
     if len(set(moves.values())) < len(moves):
         raise InputError("two of its choices give the same moves")
@@ -120,7 +122,7 @@ def drawable_moves(question: Question) -> dict[str, tuple[Leg, ...]]:
     if all(sum(leg.length for leg in legs) < 3 for legs in moves.values()):
         raise InputError("its choices may be directions, such as up-left, as none has three moves")
     if turning := _FROM_WITHIN.search(question.text):
-        raise InputError(f"its moves may be the walker's own, as it says {turning[0]!r}")
+        raise InputError(f"its moves may be relative to the walker, as it says {turning[0]!r}")
     if all(map(revisits, moves.values())):
         raise InputError("every choice passes through a cell twice, which one line cannot show")
     for first, second in combinations(moves, 2) if cell_width(question) is None else ():

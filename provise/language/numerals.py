@@ -198,7 +198,7 @@ def _value(amount: re.Match[str]) -> Fraction:
     elif amount["added"]:
         whole, part = _number(amount["whole"]), _part(amount["added"])
         if whole % 1 or part >= 1:
-            raise ValueError("this is no mixed number")
+            raise ValueError("this is not a mixed number")
         value = whole + part
     else:
         value = _number(amount["plain"] or "1") * Fraction(10) ** int(amount["power"] or 0)

@@ -77,7 +77,7 @@ def order_way(question: Question) -> str:
     said = list(filter(is_said, WAYS))
     if len(said) != 1 or _TWIST.search(question.text.lower()):
         raise InputError(
-            "the wording does not say plainly which way through the image the order runs; give "
+            "the wording does not make clear which way through the image the order runs; give "
             "the hint `order`"
         )
     return said[0]

@@ -65,7 +65,9 @@ def offered(question: Question) -> dict[str, Relation]:
     relations = worded(question)
     names = frozenset().union(*relations.values())
     if "apart" in names and names & SIDES.keys():
-        raise InputError("things that are apart also lie to one side, so two choices would hold")
+        raise InputError(
+            "objects that are apart are also to one side, so two choices would be true"
+        )
     if "covering" in names:
         raise InputError("outlines do not show which of two things hides the other")
     return relations

@@ -150,7 +150,7 @@ def _fields(entry: _Entry, specs: Path) -> dict[str, Any]:
     if not path and not entry.prompt:
         raise InputError(
             f"its prompt is in {specs / entry.protocol}.yaml, which is missing. Use the artifact "
-            "where it lies in the authors' repository."
+            "in place, inside the authors' repository."
         )
     data = read_yaml(path) if path else {}
     with within(path):

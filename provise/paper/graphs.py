@@ -127,7 +127,7 @@ class _Translation:
             raise InputError(f"it takes {len(slots)} inputs, not {len(operation.inputs)}.")
         for name in operation.inputs:
             if name not in self.names:
-                raise InputError(f"its input {name!r} is no earlier step.")
+                raise InputError(f"its input {name!r} is not an earlier step.")
         return {slot: self.names[name] for slot, name in zip(slots, operation.inputs, strict=True)}
 
     def _params(self, operation: _Operation) -> dict[str, Any]:

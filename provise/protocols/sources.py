@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def _require_colour(source: RGB) -> None:
     if colourfulness(source)[0] < GREY_GRAIN:
         raise InputError(
-            "the source is grey already, so turning it grey could not say no. Name a protocol "
+            "the source is grey already, so it cannot be turned grey to answer no. Name a protocol "
             "such as relation_zone with --route."
         )
 
@@ -62,8 +62,8 @@ def source_fault(protocol: Protocol, question: Question) -> str | None:
 def warn_if_unusable(items: Mapping[str, Item]) -> None:
     if faults := [(name, item.unusable) for name, item in items.items() if item.unusable]:
         log.warning(
-            "%d of %d samples have a source that cannot be used. Nothing is asked for them, and "
-            "they end as errors. The first is %r: %s",
+            "%d of %d samples have a source that cannot be used. They are not sent, and count as "
+            "errors. The first is %r: %s",
             len(faults),
             len(items),
             *faults[0],

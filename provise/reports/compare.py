@@ -140,8 +140,8 @@ def _on_the_same_data(paths: Sequence[Path]) -> list[ReportedRun]:
         if a.data_digest != b.data_digest:
             raise InputError(
                 f"these runs are on different data: {first.folder.path} has {a.samples} samples "
-                f"of {a.benchmark}, and {other.folder.path} has {b.samples} of {b.benchmark}, with "
-                "another digest. Run both on one benchmark, with the same --task and --limit."
+                f"of {a.benchmark}, and {other.folder.path} has {b.samples} of {b.benchmark}, "
+                "which differ. Run both on one benchmark, with the same --task and --limit."
             )
     if not scored_tasks(first.record):
         raise InputError("these runs have no scored task, so there is nothing to compare.")

@@ -156,7 +156,9 @@ def tool_pages(boards: Sequence[Leaderboard]) -> list[ToolPage]:
     by_tool: dict[str, list[tuple[int, ReportedRun]]] = {}
     for number, run in enumerate(run for board in boards for run in board.runs):
         if (name := run.record.tool) and name not in TOOLS:
-            raise InputError(f"{run.folder.path} is of the tool {name!r}. Install its plug-in.")
+            raise InputError(
+                f"{run.folder.path} was made by the tool {name!r}. Install its plug-in."
+            )
         if name:
             by_tool.setdefault(name, []).append((number, run))
     return [_page(open_tool(name), own) for name, own in by_tool.items()]

@@ -64,5 +64,5 @@ def test_what_cannot_be_graded_is_refused():
     for name, image, words in [("q9", b"", "unknown id"), ("q0", b"words", "not an image")]:
         with pytest.raises(provise.InputError, match=words):
             grader.grade(name, image)
-    with pytest.raises(provise.InputError, match="asks no model"):
+    with pytest.raises(provise.InputError, match="cannot call one"):
         provise.grader("genspace", limit=1)

@@ -170,7 +170,7 @@ def test_an_unknown_task_or_an_empty_package():
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"answer": "a long story"}, "no kind that can be drawn"),
+        ({"answer": "a long story"}, "a type that can be drawn"),
         ({"input": {"media": ["clip.MP4"]}}, "still images only"),
         ({"input": {"type": "simulator"}}, "still images only"),
     ],

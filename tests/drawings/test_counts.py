@@ -49,7 +49,7 @@ def test_a_count_or_range_may_be_worded_in_many_ways(span):
     ],
 )
 def test_words_that_are_no_plain_count_are_refused(words):
-    with pytest.raises(InputError, match="is no count"):
+    with pytest.raises(InputError, match="is not a count"):
         ranges(words, "999")
 
 

@@ -23,7 +23,7 @@ def test_inputs_default_to_the_step_of_their_name():
     [
         ([SCENE, MARKS | {"use": "find_mark"}], "step 'marks': unknown component.*'find_marks'"),
         ([SCENE, SCENE], "step 'scene': that id is already taken"),
-        ([MARKS, SCENE], "step 'marks': .*'scene' is no earlier step"),
+        ([MARKS, SCENE], "step 'marks': .*'scene' is not an earlier step"),
         (
             [SCENE, MARKS | {"inputs": {"scene": "drawn"}}],
             "takes Scene.*Picture. Connect it to scene",

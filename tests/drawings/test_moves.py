@@ -38,7 +38,7 @@ def test_moves_may_be_worded_in_many_ways(words):
 @pytest.mark.parametrize(
     ("asked", "why"),
     [
-        (asking("choice", "turn left, go forward", "RRD"), "no list of moves"),
+        (asking("choice", "turn left, go forward", "RRD"), "not a list of moves"),
         (asking("choice", "RRD", "right 2, down 1"), "the same moves"),
         (asking("choice", "north", "south-east", "west"), "may be directions"),
         (asking("choice", "RRD", "DDR", text="You are facing south. Which?"), "walker's own"),

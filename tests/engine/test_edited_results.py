@@ -18,7 +18,7 @@ EDITS = {
     "has 2 of its run's 3 results": lambda lines: lines[:-1],
     "has 0 of its run's 3 results": lambda lines: [],
     "has two results for 'q0'": lambda lines: [lines[0], *lines[:-1]],
-    "of no sample of its run": lambda lines: [edited(lines[0], id="new"), *lines[1:]],
+    "matches none of its samples": lambda lines: [edited(lines[0], id="new"), *lines[1:]],
     "disagrees with summary.json": lambda lines: [edited(lines[0], score=0.5), *lines[1:]],
 }
 COMMANDS = [

@@ -50,7 +50,7 @@ def test_a_new_reading_lists_what_changed():
 def test_rescoring_refuses_another_prompt_or_the_same_folder():
     provise.run(counting_package(size=1), "control:oracle", out="first")
     own_protocol(prompt="Draw.")
-    with pytest.raises(provise.InputError, match="another prompt"):
+    with pytest.raises(provise.InputError, match="a different prompt"):
         provise.rescore("first", out="second", protocols="own")
     with pytest.raises(provise.InputError, match="the run itself"):
         provise.rescore("first", out="first")

@@ -23,7 +23,7 @@ def test_an_editing_pipeline_is_seeded_for_each_sample(tiny_editor, monkeypatch,
     assert (first.complete, first.summary["cost"]) == (True, 0)
     assert len(set(drawings(first))) == 4
     assert Image.open(io.BytesIO(drawings(first)[0])).size == (96, 96)
-    assert "reads only the start of these prompts" in caplog.text
+    assert "truncates these prompts" in caplog.text
     assert (
         len(json.loads((first.path / "run.json").read_text())["model"]["settings"]["revision"])
         == 40

@@ -128,7 +128,7 @@ def test_a_spec_gives_the_prompt_and_later_settings_win():
             graph(op("a", "morphology", "drawn", operation="open", ring=1)),
             "morphology in step 'a': `ring`",
         ),
-        (graph(op("a", "count_components", "b")), "input 'b' is no earlier step"),
+        (graph(op("a", "count_components", "b")), "input 'b' is not an earlier step"),
         (graph(op("a", "count_components", "drawn")), "takes Blobs"),
     ],
 )

@@ -207,7 +207,7 @@ def test_their_runners_folder_is_read_and_the_prompt_that_it_sent_is_recorded(ca
     model = runner_output(["a/b  c.1", "x" * 200, "failed"], ["a_b_c.1", "x" * 180], "Old words.")
     artifact = write_artifact({"counting": GRAPHS["count"]})
     run = provise.run("bench", model, protocols=artifact, out="run")
-    assert "another prompt" in caplog.text
+    assert "a different prompt" in caplog.text
     for each in (run, provise.rescore("run", reading="ours", out="ours")):
         assert [r["outcome"] for r in each.results] == ["correct", "correct", "error"]
         assert [r["prompt"] for r in each.results[:2]] == ["Old words."] * 2

@@ -50,7 +50,7 @@ def find_file(name: str, places: Sequence[tuple[DataFolder, str]]) -> Path:
     """The file of this name in the first of the places that has one."""
     if re.match(r"\w+://", name):
         raise InputError(
-            f"{shown(name)} is an address, and no address is fetched. Download the images, and "
+            f"{shown(name)} is a URL, and URLs are not fetched. Download the images, and "
             "name their files."
         )
     for meant, (folder, base) in product(paths_meant(name), places):
@@ -75,7 +75,9 @@ class Assets:
             return self._keep(data)
         name = value.get("path") if isinstance(value, dict) else value
         if not isinstance(name, str):
-            raise InputError(f"found {shown(value)}, which is no image: a path, base64 or bytes.")
+            raise InputError(
+                f"found {shown(value)}, which is not an image: a path, base64 or bytes."
+            )
         require_stills(name.strip())
         data = read_bytes(path := find_file(name.strip(), places))
         with within(path):

@@ -143,7 +143,7 @@ class Mapper:
         if options:
             return self._chosen(words(value), options).label
         if task.answer_is:
-            raise InputError(f"it is to be a choice's {task.answer_is}, but there are no choices.")
+            raise InputError(f"it should be a choice's {task.answer_is}, but there are no choices.")
         if kind == "box":
             return self._box(value, size)
         if kind == "boxes":

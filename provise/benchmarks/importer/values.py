@@ -65,8 +65,8 @@ def _formatted(text: str, spec: str, origin: str) -> str:
         return format(int(text) if spec.endswith("d") else float(text), spec)
     except ValueError:
         raise InputError(
-            f"{origin} is {shown(text)}, which is no number for the format {spec}. Correct it, or "
-            "the card's `format`."
+            f"{origin} is {shown(text)}, which is not a number for the format {spec}. Correct it, "
+            "or the card's `format`."
         ) from None
 
 

@@ -130,8 +130,8 @@ def search(validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
             failed.append(f"{rival.protocol.name}: {validation.failures[0]}")
             problems.append(failed[-1])
     if failed:
-        raise NothingPassedError(f"No protocol passed. The best suited is {failed[0]}", problems)
+        raise NothingPassedError(f"No protocol passed. The closest is {failed[0]}", problems)
     if problems:
-        raise NothingPassedError(f"No protocol fits. The best suited is {problems[0]}", problems)
+        raise NothingPassedError(f"No protocol fits. The closest is {problems[0]}", problems)
     kinds = " and ".join(sorted({question.kind for question in validator.brief.questions}))
     raise NothingPassedError(f"No protocol reads {kinds} answers.", problems)

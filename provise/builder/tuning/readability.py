@@ -97,7 +97,8 @@ def split(
             min(halves, key=len).append(kept)
     if not halves[1]:
         raise InputError(
-            "tuning needs two source images or more, so that some are fresh. Give a larger --bench."
+            "tuning needs two source images or more, so that some can be held out. Give a larger "
+            "--bench."
         )
     tuning, fresh = (
         [sample for turn in zip_longest(*half) for sample in turn if sample][:count]

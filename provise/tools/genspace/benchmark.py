@@ -43,7 +43,7 @@ def objects_in(entry: Entry) -> tuple[str, ...]:
         try:
             listed = list(json.loads(text)) if text.startswith("[") else None
         except ValueError:
-            raise InputError(f"{text!r:.80} is no list. Write it as <man> <cat>.") from None
+            raise InputError(f"{text!r:.80} is not a list. Write it as <man> <cat>.") from None
         listed = listed or re.findall(r"<([^<>]*)>", text) or re.split(r"[,;\n]", text)
     return tuple(filter(None, (" ".join(str(name).split()) for name in listed)))
 
@@ -91,7 +91,9 @@ def _sources(place: Path) -> list[_Source]:
                     "the same name or in the column `objects`."
                 )
             if not _singles(names):
-                raise InputError("no edit could say which object is meant. List one that is alone.")
+                raise InputError(
+                    "an edit could not say which object is meant. List one that appears only once."
+                )
         sources.append((inspect_image(entry.path), names))
     if not sources:
         raise InputError(f"{place} holds no image. Name a folder or table of images to edit.")

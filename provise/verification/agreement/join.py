@@ -91,5 +91,5 @@ def _check_unambiguous(pairs: list[tuple[str, str]]) -> None:
         if seen.setdefault(name, other) != other:
             raise InputError(
                 f"the id {name!r:.80} may mean {seen[name]!r:.80} or {other!r:.80} in the other "
-                "table. Write the ids alike in both, with their folders."
+                "table. Write the ids the same way in both, with their folders."
             )

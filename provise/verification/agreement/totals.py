@@ -41,8 +41,8 @@ def _refuse_labelled(rows: Sequence[Row]) -> None:
     for row, label in zip(rows, labels, strict=True):
         if counts[label] == 1 and _LABEL.fullmatch(label):
             raise InputError(
-                f"{row.place}: {next(iter(row.values.values()))!r} sums up the other rows. Remove "
-                "it; or, if it is an image, give it another name."
+                f"{row.place}: {next(iter(row.values.values()))!r} is a summary of the other "
+                "rows. Remove it; or, if it is an image, give it another name."
             )
 
 
@@ -51,7 +51,8 @@ def refuse_totals(rows: Sequence[Row]) -> None:
         if aggregate := _aggregate(rows[number], rows[:number]):
             raise InputError(
                 f"{rows[number].place}: its numbers are the {aggregate} of the rows above, so it "
-                "sums them up. Remove it; or, if it is an image, name it as the others are named."
+                "is a summary row. Remove it; or, if it is an image, name it as the others are "
+                "named."
             )
     _refuse_labelled(rows)
 

@@ -82,7 +82,7 @@ def test_a_bad_score_or_label_names_its_row(line):
         (["0,0"], {"plot": "a.svg"}, "--plot is only for aghi-qa"),
         (["0,NA"], {}, "`human` is empty"),
         ([], {}, "has no rows"),
-        (["a,0,0", "Mean,0,0"], {"header": "id,judge,human"}, "line 3: 'Mean' sums up"),
+        (["a,0,0", "Mean,0,0"], {"header": "id,judge,human"}, "line 3: 'Mean' is a summary"),
     ],
 )
 def test_bad_usage(lines, options, words):

@@ -236,7 +236,7 @@ def test_the_prompts_can_be_exported_and_their_images_read_back():
         (["run", "vtl", "--model", GENERATOR, "--answer", "text"], "measures images"),
         (["run", "vtl", "--model", GENERATOR, "--route", "left=counting"], "does not fit"),
         (["run", "genspace", "--model", GENERATOR, "--semantic", "x.csv"], "only for vtl"),
-        (["verify", "vtl", "a.png", "--judge", GENERATOR], "asks no VLM"),
+        (["verify", "vtl", "a.png", "--judge", GENERATOR], "does not use a VLM"),
         (["verify", "vtl", "a.png", "--mask", "masks/"], "--masks"),
         (["verify", "vtl", "a.png", "--crop", "local"], "only for aghi-qa"),
         (["verify", "vtl", "a.png", "--scorer", "aghi_judge"], "none of vtl's components"),
