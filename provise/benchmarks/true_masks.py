@@ -44,7 +44,7 @@ def true_region(path: Path) -> NDArray[np.bool_]:
             named.append(str(level.max()))
         listed = ", ".join(named[:_VALUES_NAMED]) + ", …" * (len(named) > _VALUES_NAMED)
         raise InputError(
-            f"the mask {path} holds the values {listed}, so which is the object is not known. "
+            f"the mask {path} holds the values {listed}, so it is unclear which is the object. "
             + _FIX
         )
     if not region.any():

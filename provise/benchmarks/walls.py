@@ -58,7 +58,7 @@ def forbidden(walls: Bits, truth: Polyline) -> Mask:
     middles = skeletonize(np.pad(walls, margin, "edge"))[margin:-margin, margin:-margin]
     cores = shrunk(walls, GRAZE * side) | middles
     if (cores & path).any():
-        raise InputError(f"its true path crosses what was taken for a wall. {_FIX}")
+        raise InputError(f"its true path crosses a detected wall. {_FIX}")
     beside_path = cv2.distanceTransform((~path).view(np.uint8), cv2.DIST_L2, 3) < DOORSTEP * side
     return Mask.of(cores | (_outside(walls) & ~beside_path))
 

@@ -67,7 +67,7 @@ def json_line(line: str) -> dict[str, Any]:
     if not isinstance(data := json_document(line.rstrip(), fix), dict):
         raise InputError(f"this is not a JSON object. {fix}")
     if "\\u" in line and re.search("[\ud800-\udfff]", json.dumps(data, ensure_ascii=False)):
-        raise InputError("it holds half a surrogate pair, which cannot be saved. Remove it.")
+        raise InputError("it contains an invalid Unicode character (a lone surrogate). Remove it.")
     return data
 
 
@@ -165,7 +165,7 @@ def _streamed(path: Path, member: str | None) -> Iterator[Any]:
                 ijson.parse(file, use_float=True), path
             ):
                 if event == "map_key" and not key_path:
-                    keys.discard("item")  # The file is no list.
+                    keys.discard("item")  # The file is not a list.
                     keys.add(f"{value}.item")
                 elif event == "start_map" and key_path in keys:
                     lists[key_path.removesuffix(".item")] = key_path

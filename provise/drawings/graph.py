@@ -190,12 +190,10 @@ def _bind(step: Step, types: Mapping[str, Any], marks: Mapping[str, str]) -> Bou
             found = (
                 f"gives {type_name(types[origin])}" if origin in types else "is not an earlier step"
             )
-            advice = (
-                f"Connect it to {' or '.join(fitting)}" if fitting else "Add a step giving that"
-            )
+            fix = f"Connect it to {' or '.join(fitting)}" if fitting else "Add a step giving that"
             raise InputError(
                 f"input {name!r} of {step.use} takes {type_name(wanted)}, but {origin!r} {found}. "
-                f"{advice}."
+                f"{fix}."
             )
     call = component.bind(fill_marks(step.params, marks))
     return BoundStep(step.id, component, tuple(wiring.values()), call, call.keywords)

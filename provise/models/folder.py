@@ -69,7 +69,8 @@ class FolderModel(Model):
         if sent.strip() != request.prompt and not self._warned:
             self._warned = True
             log.warning(
-                "%s was drawn for another prompt than its protocol's, as others may be. Each "
+                "%s was drawn for a different prompt from its protocol's, and other replies may "
+                "have been too. Each "
                 "result records the prompt that was sent.",
                 self._folder / name,
             )

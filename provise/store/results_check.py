@@ -31,7 +31,7 @@ def checked(
         key = (result.id, result.repeat)
         if tasks.get(result.id) != result.task or result.repeat not in range(repeats):
             raise InputError(
-                f"{file} has a result, {result.id!r}, of no sample of its run. {RESTORE}"
+                f"{file} has a result, {result.id!r}, that matches none of its samples. {RESTORE}"
             )
         if key in seen:
             raise InputError(f"{file} has two results for {result.id!r}. {RESTORE}")

@@ -55,7 +55,7 @@ class RunFolder:
     def summary(self) -> dict[str, Any]:
         file = self.path / "summary.json"
         if not file.is_file():
-            raise InputError(f"the run in {self.path} did not end. Run its command again.")
+            raise InputError(f"the run in {self.path} did not finish. Run its command again.")
         return read_json(file)
 
     def results(self) -> Iterator[Result]:

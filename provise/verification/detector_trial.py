@@ -17,8 +17,8 @@ def try_detector(detector: Detector, name: str, threshold: float | None = None) 
         with as_file(files("skimage.data") / photo) as path:
             if detector.detect(load(path), [thing], threshold)[0]:
                 return
-    advice = "Name another detector"
+    fix = "Name another detector"
     raise InputError(
         f"the detector {name} finds no cat, cup or person in plain photos of them, so it would "
-        f"fail every image. {f'Lower `threshold` from {threshold:g}' if threshold else advice}."
+        f"fail every image. {f'Lower `threshold` from {threshold:g}' if threshold else fix}."
     )

@@ -183,8 +183,8 @@ class _Writer:
         if not tasks:
             names = dict.fromkeys(name for task in self._tasks for name in task.where)
             raise InputError(
-                f"{' and '.join(map(values.described, names))}, which none of the card's tasks "
-                "takes. Add a task or a `skip` rule to the card."
+                f"{' and '.join(map(values.described, names))}, which matches none of the card's "
+                "tasks. Add a task or a `skip` rule to the card."
             )
         for task in tasks[:1] if self.card.match == "first" else tasks:
             if self.card.layout == "package":
@@ -228,7 +228,7 @@ class _Writer:
         try:
             record = our_record(brought(record), stored)
         except (TypeError, ValueError, AttributeError):
-            raise InputError("`input`, `metadata` or `target` is no JSON object.") from None
+            raise InputError("`input`, `metadata` or `target` is not a JSON object.") from None
         to_sample(validated(PackageRecord, record), lambda name: self.assets.stored[stored(name)])
         return dict(brought(record))
 

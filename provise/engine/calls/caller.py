@@ -62,7 +62,8 @@ class Caller:
             if unknown and self.budget.limit is not None:
                 raise InputError(
                     "its price is unknown, so --budget cannot be enforced. Add the setting "
-                    "price=USD for each request, or input_price and output_price for a million tokens."
+                    "price=USD for each request, or input_price and output_price for a million "
+                    "tokens."
                 )
             self.model.connect()
         remember(self.model.secrets)

@@ -38,7 +38,7 @@ class _StoredReplies(Model):
     def send(self, request: Request) -> Reply:
         if reply := self._folder.replies.get(stored_name(request)):
             return reply
-        raise ProviderError("the run holds no reply to it. Finish that run first.", "this_request")
+        raise ProviderError("the run has no reply for it. Finish that run first.", "this_request")
 
 
 class _AbsentJudge(Model):
@@ -46,7 +46,7 @@ class _AbsentJudge(Model):
 
     def send(self, request: Request) -> Reply:
         fix = "Give --judge, or for answers in text --extractor."
-        raise ProviderError(f"the run holds no verdict on it. {fix}", "this_request")
+        raise ProviderError(f"the run has no judge's verdict for it. {fix}", "this_request")
 
 
 def _stand_in(model: Model, record: ModelRecord, budget: Budget) -> Caller:
@@ -115,8 +115,8 @@ def _require_same_questions(folder: RunFolder, old: RunRecord, plan: Plan) -> No
         reply = folder.replies.get(reply_name(result.id, result.repeat))
         if not (reply and SENT_PROMPT in reply.details):  # No protocol of ours was asked.
             raise InputError(
-                f"task {result.task!r}: the new protocol has another prompt, so these replies do "
-                "not answer it. Change only how it is read, or make a new run."
+                f"task {result.task!r}: the new protocol has a different prompt, so these replies "
+                "do not answer it. Change only how it is read, or make a new run."
             )
     for name, task in plan.tasks.items():
         if task.reading and not old.tasks[name].reading:
