@@ -70,8 +70,7 @@ class FolderModel(Model):
             self._warned = True
             log.warning(
                 "%s was drawn for a different prompt from its protocol's, and other replies may "
-                "have been too. Each "
-                "result records the prompt that was sent.",
+                "have been too. Each result records the prompt that was sent.",
                 self._folder / name,
             )
         return {SENT_PROMPT: sent}
