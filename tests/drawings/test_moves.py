@@ -41,7 +41,10 @@ def test_moves_may_be_worded_in_many_ways(words):
         (asking("choice", "turn left, go forward", "RRD"), "not a list of moves"),
         (asking("choice", "RRD", "right 2, down 1"), "the same moves"),
         (asking("choice", "north", "south-east", "west"), "may be directions"),
-        (asking("choice", "RRD", "DDR", text="You are facing south. Which?"), "walker's own"),
+        (
+            asking("choice", "RRD", "DDR", text="You are facing south. Which?"),
+            "relative to the walker",
+        ),
         (asking("choice", "RLR", "UDU"), "through a cell twice"),
         (asking("choice", "RD", "RRDD"), "give the hint `cell`"),
         (asking("choice", "RRD", "DDR", cell="wide"), "width of a cell"),
