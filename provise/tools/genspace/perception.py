@@ -1,6 +1,7 @@
 """Scoring by scenes that local models build: the option `--perception`, as protocols."""
 
 from dataclasses import dataclass
+from hashlib import file_digest
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +39,16 @@ class _Settings(Record):
     facing: str | None = None
     threshold: Annotated[float, Field(gt=0, lt=1)] | None = None
     fov: Annotated[float, Field(gt=0, lt=180)] = 60
+
+
+def _held(asked: Weights) -> Weights:
+    """At one revision. That of a file is its digest, so that other weights make another run."""
+    if not asked.name.endswith(CHECKPOINT):
+        return Weights.find(asked.name, asked.revision)
+    if not (file := Path(asked.name).expanduser()).is_file():
+        return asked
+    with file.open("rb") as opened:
+        return Weights(asked.name, file_digest(opened, "sha256").hexdigest()[:40])
 
 
 @dataclass
@@ -89,10 +100,7 @@ class LocalPerception:
         with within("--perception"):
             # Fetched only if a rule needs it.
             if (asked := self.weights.pop("facing", None)) and True in tasks:
-                found = asked.name.endswith(CHECKPOINT)
-                self.weights["facing"] = (
-                    asked if found else Weights.find(asked.name, asked.revision)
-                )
+                self.weights["facing"] = _held(asked)
             return [self._protocol(names, faced=faced) for faced, names in tasks.items()]
 
     def _protocol(self, tasks: list[str], *, faced: bool) -> Protocol:
