@@ -17,7 +17,7 @@ from provise.vision.bending import Bend, bend
 from provise.vision.comparison import Comparison, replaced_share
 from provise.vision.frames import WHOLE, content
 from provise.vision.images import RGB, load
-from provise.vision.likeness import is_blank, resemblance, unpainted
+from provise.vision.likeness import is_blank, is_map_of, resemblance, unpainted
 from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from, warp
 
 SIDE = 448  # Drawings are read at about this many pixels squared, whatever their size.
@@ -128,12 +128,12 @@ def _shows_source(source: RGB, scene: Scene) -> bool:
     versions = product(
         (scene.drawn, unpainted(source, scene.drawn)), {placement.frame, content(scene.drawn)}
     )
-    return any(
+    return is_map_of(source, scene.drawn) or any(
         resemblance(source, image[frame.window(image)]) >= SAME_SCENE for image, frame in versions
     )
 
 
-@component(version=2)
+@component(version=3)
 def align(
     source: Picture,
     drawn: Picture,
@@ -143,10 +143,10 @@ def align(
     side: Side = SIDE,
 ) -> Scene:
     """Register the drawing to the source, through bars, stretching, zoom, shift, crops and
-    redrawing. A scene that only resembles the source gets the best frame that can be had, and a
-    blank or unrelated image is no answer. With `shows: anything`, for codes that are
-    read in the drawing's own frame, it may be any input view or a new picture. Raise `side` for
-    thin marks.
+    redrawing. A scene that only resembles the source, or is a flat map of it, gets the best frame
+    that can be had, and a blank or unrelated image is no answer. With `shows: anything`, for codes
+    that are read in the drawing's own frame, it may be any input view or a new picture. Raise
+    `side` for thin marks.
     """
     before, after = with_area(source.rgb, side), with_area(drawn.rgb, side)
     placement = register(before, after)

@@ -28,7 +28,7 @@ NEAR_POINT = 0.12  # Of the image's side: how far from an option's point its mar
 BOX_WIDTH, BOXES_SIDE = 0.005, 640  # A thin line parts small boxes, and needs pixels to show.
 
 
-@component(version=2)
+@component(version=3)
 def find_outline(marks: Marks) -> Patch:
     """The region inside the one outline among the marks, of any form and size. It may be filled,
     dashed, crossed by other lines or cut by the image's edge. Two outlines are no answer.
@@ -82,7 +82,9 @@ def outlined_boxes(marks: Marks, zero: Markers) -> Boxes:
     if len(found) and len(zero.circles):
         raise NoAnswer(f"{marks.colour} boxes conflict with the {none} mark for none")
     if not len(found) and not len(zero.circles):
-        raise NoAnswer(f"no {marks.colour} box was drawn, nor the {none} mark for none")
+        if marks.bits.any():
+            raise NoAnswer(f"none of the {marks.colour} marks is a box")
+        raise marks.lack(f"no {marks.colour} box was drawn, nor the {none} mark for none")
     edges = sorted(found.reshape(-1, 4).clip(0, 1).tolist())
     return Boxes(boxes=tuple(Box(x1=x1, y1=y1, x2=x2, y2=y2) for x1, y1, x2, y2 in edges))
 

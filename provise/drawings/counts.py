@@ -22,14 +22,16 @@ COUNTS_TRIED = 3  # Beyond the least that a range allows, which may have no end.
 MOST_STARS = 200  # More would touch.
 
 
-@component(version=1)
+@component(version=2)
 def count_markers(markers: Markers, zero: Markers) -> Count:
     """How many markers there are. A count of none needs a mark of its own, given as `zero`."""
     counted, none = markers.marks.colour, zero.marks.colour
     if len(markers.circles) and len(zero.circles):
         raise NoAnswer(f"{counted} markers conflict with the {none} mark for zero")
     if not len(markers.circles) and not len(zero.circles):
-        raise NoAnswer(f"no {counted} marker was drawn, nor the {none} mark for zero")
+        raise markers.lack(f"no {counted} marker was drawn, nor the {none} mark for zero")
+    if markers.marks.moved or (zero.marks.moved and len(zero.circles)):
+        raise NoAnswer("no marker was added: a shape of the source was only moved")
     return Count(value=len(markers.circles))
 
 

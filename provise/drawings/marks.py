@@ -16,14 +16,14 @@ from provise.vision.colour import Colour, colour_name
 from provise.vision.images import RGB, resize
 from provise.vision.likeness import same_layout
 from provise.vision.markers import markers
-from provise.vision.paint import find_paint
+from provise.vision.paint import SMALLEST, find_paint
 from provise.vision.shapes import Blob, blobs, is_compact, solid_patches, union
 from provise.vision.tints import find_tint
 
 RIVAL = 0.3  # A second patch with this share of the first one's area contradicts it.
 SOLID = 0.6  # The share of its hull that a patch fills, even with scenery showing through.
-ALL_BUT_SPECKS = 0.6  # Of some marks, before their corners and lines are taken off.
-SMALLEST_DOUBTFUL = 0.0003  # Of the image's area: half the dot that is asked for.
+ALL_BUT_SPECKS = 0.6  # The share of some doubtful patches that must be neatly shaped.
+RING_ROOM = 3  # A ring goes round a thing, so it may cover this many times what a dot may.
 SMALLEST_TINT = 0.002  # Of the image's area.
 Share = Annotated[float, Field(ge=0, le=1)]
 _DOT_AREA = 0.1  # A patch that may be no larger than this is asked for as a dot.
@@ -43,10 +43,18 @@ class Marks:
     bits: Bits
     colour: str
     clear: bool = True  # False if they might be scenery, and so must be neatly shaped to count.
+    new: Bits | None = None  # All that is new in the colour, scenery included, if anything is.
+    moved: bool = False  # They are shapes of the source's own, in new places.
+
+    def lack(self, otherwise: str) -> NoAnswer:
+        """Why there is no mark to read."""
+        if self.new is not None:
+            return NoAnswer(f"something {self.colour} is new, but it looks like part of the scene")
+        return NoAnswer(otherwise)
 
     def require(self) -> None:
         if not self.bits.any():
-            raise NoAnswer(f"nothing {self.colour} was drawn")
+            raise self.lack(f"nothing {self.colour} was drawn")
 
     def view(self) -> RGB:
         return spotlight(self.scene.drawn, self.bits)
@@ -61,6 +69,12 @@ class Markers:
 
     marks: Marks
     circles: Array
+
+    def lack(self, otherwise: str) -> NoAnswer:
+        """Why there is no marker to read."""
+        if self.marks.bits.any():
+            return NoAnswer(f"none of the {self.marks.colour} marks is shaped like a marker")
+        return self.marks.lack(otherwise)
 
     def view(self) -> RGB:
         image = self.marks.view()
@@ -103,13 +117,14 @@ class Tint:
         return f"a {self.colour} tint covers {self.bits.mean():.1%} of the drawing"
 
 
-@component(version=2)
+@component(version=3)
 def find_marks(scene: Scene, *, colour: Colour) -> Marks:
-    """What was painted in a vivid colour, in any shade of it. Labels are left out, and so is
-    scenery of that colour, whether it is old, moved or new.
+    """What was painted in a vivid colour, in any shade of it. It may be shaded or translucent.
+    Labels and scenery of that colour are left out. If all else is unchanged, whatever is new in the
+    colour is the mark.
     """
     paint = find_paint(scene.pair, colour)
-    return Marks(scene, paint.bits, colour_name(colour), paint.clear)
+    return Marks(scene, paint.bits, colour_name(colour), paint.clear, paint.new, paint.moved)
 
 
 @states(find_marks)
@@ -132,28 +147,33 @@ def _find_markers_words(marks: str, min_radius: float) -> str:
     return f"small, solid {marks} dot or star"
 
 
-@component(version=2)
+@component(version=3)
 def find_patch(
     marks: Marks, *, thickness: Share = 0.008, max_area: Share = 0.3, min_solidity: Share = SOLID
 ) -> Patch:
     """The one solid shape among the marks: a dot, square or cell, filled or outlined. Lines under
     `thickness` of the image's side are ignored. Two such shapes are no answer, as is one that
-    covers over `max_area` of the image or under `min_solidity` of its own convex hull.
+    covers under `min_solidity` of its own convex hull, or over `max_area` of the image (three times
+    that for a ring).
     """
     marks.require()
     patches = solid_patches(marks.bits, thickness)
     found = [patch for patch in patches if patch.filled().solidity() >= min_solidity]
     if not marks.clear and min_solidity >= SOLID:
         found = [patch for patch in found if is_compact(patch.filled())]
-        least = max(ALL_BUT_SPECKS * marks.bits.sum(), SMALLEST_DOUBTFUL * marks.bits.size)
+        solid = sum(patch.area for patch in patches)
+        least = max(ALL_BUT_SPECKS * solid, SMALLEST * marks.bits.size)
         found = found if sum(patch.area for patch in found) >= least else []
     if not found or found[0].area < RIVAL * patches[0].area:
         raise NoAnswer(f"no {marks.colour} mark is a solid shape")
     if rivals := [other for other in found[1:] if other.area >= RIVAL * found[0].area]:
         raise NoAnswer(f"{len(rivals) + 1} {marks.colour} marks conflict")
-    if found[0].area > max_area * marks.scene.pair.inside.sum():
+    patch = found[0].filled()
+    inked = np.count_nonzero(marks.bits[patch.window()] & patch.bits)
+    area = patch.area / RING_ROOM if inked < patch.area / 2 else patch.area
+    if area > max_area * np.count_nonzero(marks.scene.pair.inside):
         raise NoAnswer(f"the {marks.colour} mark is too large to mean one place")
-    return Patch(marks, found[0].filled())
+    return Patch(marks, patch)
 
 
 @states(find_patch)

@@ -9,7 +9,7 @@ from provise.drawings.alignment import SIDE
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
 from provise.drawings.depth import VIVID
-from provise.drawings.marks import Marks, Patch, Tint
+from provise.drawings.marks import SMALLEST_TINT, Marks, Patch, Tint
 from provise.drawings.painting import RIM, WHITE, sheet
 from provise.vision.arrays import (
     Bits,
@@ -29,9 +29,10 @@ from provise.vision.frames import WHOLE, Rect, centred, content, presumed_frame,
 from provise.vision.images import RGB, resize
 from provise.vision.likeness import is_blank
 from provise.vision.registration import outlines, warp
-from provise.vision.shapes import union
+from provise.vision.shapes import blobs, union
 
 SMALLEST_REGION = 0.0003  # Of the source's area.
+LEAST_PART = 0.4  # Of a new area of the colour. Paint that is less of it is not the whole mask.
 MASK_SIDE = 640
 MASK_CONTRAST = 100  # Grey levels between a mask's black and its white.
 DARK = 96  # The lightest grey that still passes for a mask's black.
@@ -39,15 +40,26 @@ BETTER_FIT = 0.18  # The lead in outlines shared with the source that overrules 
 MASK_STRAYS = 0.04  # The share of pixels that may be neither, away from the region's edge.
 
 
-@component(version=1)
+@component(version=2)
 def region_mask(region: Marks | Tint | Patch) -> Mask:
     """All that some marks, a tint or a patch cover, as a mask of the source."""
     marks = region.marks if isinstance(region, Patch) else region
+    if isinstance(region, Marks):
+        region.require()
+        _require_whole(region)
     bits = union([region.blob], marks.bits) if isinstance(region, Patch) else closed(marks.bits, 1)
     pixels = marks.scene.bits_in_source(bits, SIDE)
     if pixels.mean() < SMALLEST_REGION:
-        raise NoAnswer(f"no region of the scene was painted {marks.colour}")
+        raise NoAnswer(f"too little of the scene is {marks.colour} to be a region")
     return Mask.of(pixels)
+
+
+def _require_whole(marks: Marks) -> None:
+    """Never give a small part of a painted region, or a speck beside it, as the answer."""
+    area = np.count_nonzero(marks.bits)
+    for other in blobs(marks.new, area / LEAST_PART) if marks.new is not None else ():
+        if area < SMALLEST_TINT * marks.bits.size or marks.bits[other.window()][other.bits].any():
+            raise NoAnswer(f"only a small part of the new {marks.colour} looks like paint")
 
 
 @states(region_mask)

@@ -56,7 +56,7 @@ def _patch_centre_words(patch: str) -> str:
 def marker_points(markers: Markers) -> Points:
     """The centre of every marker, as points in the source, from left to right."""
     if not len(markers.circles):
-        raise NoAnswer(f"no {markers.marks.colour} marker was drawn")
+        raise markers.lack(f"no {markers.marks.colour} marker was drawn")
     return Points(points=sorted(in_scene(markers.marks.scene, markers.circles[:, :2]).tolist()))
 
 

@@ -20,7 +20,7 @@ from provise.vision.arrays import Array, side_of, size_of, with_area
 from provise.vision.colour import Colour, apart
 from provise.vision.images import RGB
 from provise.vision.line_pieces import evenly
-from provise.vision.paths import follow
+from provise.vision.paths import follow, joined_under_dots
 from provise.vision.shapes import blobs, union
 
 _END = 0.04  # Of the side: a path's ends lie on markers, which may touch a wall.
@@ -49,17 +49,17 @@ class Line:
         return f"a line from ({x1:.2f}, {y1:.2f}) to ({x2:.2f}, {y2:.2f})"
 
 
-@component(version=2)
+@component(version=3)
 def follow_line(marks: Marks, start: Places | Patch) -> Line:
     """Follow the one line among the marks from its end nearest `start`, which is given or is a dot
-    of another colour. It goes through bends, crossings, dashes and an arrowhead. A fork or a second
-    line is no answer.
+    of another colour. It goes through bends, crossings, dashes, dots that cover it and an
+    arrowhead. A fork, a second line or a scribble is no answer.
     """
     points = patch_centre(start).points if isinstance(start, Patch) else start.points
     marks.require()
     place, pair = marks.scene.in_drawing(np.array(points[0])), marks.scene.pair
     roughly = pair.redrawn or not pair.registered
-    pixels = follow(marks.bits, place, roughly=roughly, clear=marks.clear)
+    pixels = follow(joined_under_dots(marks.bits, pair), place, roughly=roughly, clear=marks.clear)
     # A dot may hide the line's start.
     if isinstance(start, Patch) and np.hypot(*(pixels[0] - place)) < 1.5 * start.blob.sides()[1]:
         pixels = np.vstack([place, pixels])

@@ -22,6 +22,12 @@ def with_area(image: Array, side: int, *, enlarge: bool = False) -> Array:
     return resize(image, max(1, round(width * scale)), max(1, round(height * scale)))
 
 
+def every(image: Array, step: int) -> Array:
+    """Every so many pixels. OpenCV copies them many times faster than NumPy."""
+    size = [-(-length // step) for length in image.shape[1::-1]]
+    return cv2.resize(image.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(image.dtype)
+
+
 def size_of(image: Array) -> Array:
     """Width and height, to scale (x, y) points by."""
     return np.array(image.shape[1::-1], float)
@@ -62,6 +68,11 @@ def square(radius: float) -> Array:
     return np.ones((2 * round(radius) + 1,) * 2, np.uint8)
 
 
+def roughness(rgb: Array, radius: int = 1) -> Array:
+    """By how many levels the colours within some radius of each pixel differ."""
+    return largest(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, square(radius)))
+
+
 def grown(bits: Bits, radius: float) -> Bits:
     return cv2.dilate(bits.view(np.uint8), square(radius)).view(bool)
 
@@ -84,6 +95,13 @@ def depth_inside(bits: Bits) -> Array:
     """Each pixel's distance to the nearest one outside. The image's edge counts as outside."""
     padded = cv2.copyMakeBorder(bits.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
     return cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
+
+
+def window_of(bits: Bits, margin: int) -> tuple[slice, slice]:
+    """The rows and columns that hold some pixels, with a margin."""
+    x, y, width, height = cv2.boundingRect(bits.view(np.uint8))
+    rows = slice(max(0, y - margin), y + height + margin)
+    return rows, slice(max(0, x - margin), x + width + margin)
 
 
 def correlation(first: Array, second: Array) -> float:

@@ -14,6 +14,7 @@ from provise.core.hashing import digest_bytes
 from provise.core.samples import Question
 from provise.language.comparatives import wants_farthest
 from provise.vision.arrays import Array, blur, chroma, grey, side_of, size_of, with_area
+from provise.vision.blink_marks import blink_marks
 from provise.vision.colour import colour_name, to_rgb
 from provise.vision.cut_rings import lettered_pair
 from provise.vision.images import RGB, resize
@@ -234,6 +235,8 @@ def _whole_marks(small: RGB, colour: str) -> Array | None:
 
 
 def _search(small: RGB, colour: str) -> Array:
+    if (centres := blink_marks(grey(small), _strength(small, colour))) is not None:
+        return np.asarray((centres + 0.5) / size_of(small))
     if (centres := _whole_marks(small, colour)) is not None:
         return centres
     small = with_area(small, SIDE, enlarge=True)

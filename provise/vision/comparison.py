@@ -12,7 +12,6 @@ from provise.vision.arrays import (
     chroma,
     grown,
     lab,
-    largest,
     side_of,
     square,
     with_area,
@@ -23,7 +22,7 @@ from provise.vision.tone import NOTICED, match_tone, novelty
 NEW = 30.0, 14.0, 14.0  # The levels of Y, Cr and Cb that compression and re-rendering stay under.
 JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
 REPLACED_SIDE = 96  # At this size labels, outlines and grid lines all but vanish.
-VIVID, DEEP = 90, 60  # The chroma of what may be paint: any colour, and a dark one.
+VIVID, DEEP = 90, 60  # The chroma of what may be paint: in all, or more than the source has.
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,20 @@ class Comparison:
         """What the drawing would be had nothing been drawn."""
         return match_tone(self.source, self.drawn, self.known) if self.registered else self.source
 
+    @property
+    def jitter(self) -> float:
+        return max(1, JITTER * side_of(self.drawn))
+
+    @cached_property
+    def source_detail(self) -> float:
+        """The share of the source that is not flat: little of a diagram, and most of a photo."""
+        green = self.source[::4, ::4, 1]
+        return float((cv2.absdiff(green[1:], green[:-1]) > 1).mean())
+
     @cached_property
     def new(self) -> Bits:
         """Where the drawing has a colour beyond those that the source has thereabouts."""
-        near = square(max(1, JITTER * side_of(self.drawn)))
+        near = square(self.jitter)
         now, before = (cv2.cvtColor(i, cv2.COLOR_RGB2YCrCb) for i in (self.drawn, self.expected))
         above = cv2.subtract(now, cv2.dilate(before, near))
         beyond = cv2.max(above, cv2.subtract(cv2.erode(before, near), now))
@@ -75,7 +84,7 @@ def replaced_share(pair: Comparison) -> float:
         with_area(i, REPLACED_SIDE) for i in (pair.drawn, pair.source, pair.expected)
     )
     strength, now = chroma(drawn), lab(drawn)
-    paint = (strength >= VIVID) | ((strength >= DEEP) & (strength > largest(drawn) / 2))
+    paint = (strength >= VIVID) | (cv2.subtract(strength, chroma(sources[0])) >= DEEP)
     known = pair.known_at(REPLACED_SIDE)
     replaced = bare = known & ~grown(paint, 1)
     # A tint over most of the picture is taken for its tone, so either version may explain a place.

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, blur, size_of
+from provise.vision.arrays import Array, Bits, blur, grey, size_of
 from provise.vision.images import RGB
 
 BAR_TOLERANCE = 10  # Levels by which compression and grain move a plain bar.
 BAR_PURITY = 0.97  # The share of a line's pixels that must have the bar's colour.
+HAIRLINE = 3  # Pixels. A video's bar may have a line of another colour along its outer edge.
 SAME_ASPECT = 0.03  # Aspects this close differ only by rounding and blurred edges.
 BLURRED = 4  # Levels of fine detail that compression leaves in a blurred bar.
 EVEN_BARS = 0.012  # Opposite bars this close in thickness were added as a pair.
@@ -59,7 +60,7 @@ class Rect(NamedTuple):
 WHOLE = Rect()
 
 
-def _bar_thickness(rgb: RGB) -> int:
+def _plain_rows(rgb: RGB) -> int:
     """How many rows from the top are of one plain colour."""
     rows = rgb[:, :: max(1, rgb.shape[1] // 96)]
     colour = np.sort(rows[0], axis=0)[rows.shape[1] // 2].astype(float)
@@ -73,23 +74,54 @@ def _bar_thickness(rgb: RGB) -> int:
     return int(np.argmin(np.append(plain(rows), False)))
 
 
+def _bars(rgb: RGB) -> tuple[int, int]:
+    """The thickness of the plain bands at the top and the bottom."""
+    top, bottom = _plain_rows(rgb), _plain_rows(rgb[::-1])
+    if 0 < min(top, bottom) <= HAIRLINE < len(rgb):
+        one, other = (HAIRLINE + _plain_rows(rows[HAIRLINE:]) for rows in (rgb, rgb[::-1]))
+        if abs(one - other) <= HAIRLINE < one / 4:
+            return one, other
+    return top, bottom
+
+
 def content(rgb: RGB) -> Rect:
     """What is left without the plain bands along the edges: bars, or just a plain background."""
     height, width = rgb.shape[:2]
-    top, bottom = _bar_thickness(rgb), _bar_thickness(rgb[::-1])
+    top, bottom = _bars(rgb)
     if top + bottom >= height:
         return WHOLE
     columns = rgb[top : height - bottom].swapaxes(0, 1)
-    left, right = _bar_thickness(columns), _bar_thickness(columns[::-1])
+    left, right = _bars(columns)
     if left + right >= width:
         left = right = 0
     return Rect(left / width, top / height, 1 - right / width, 1 - bottom / height)
 
 
-def are_blurred(grey: Array, shares: Array) -> bool:
+def within_still_bars(source: RGB, source_inner: Rect, drawn: RGB, inner: Rect) -> Rect:
+    """A drawing's content, less any pair of the source's bars that it kept, even with a logo on
+    them. They stay still when the scene zooms, and would hold the registration in place.
+    """
+    edges, soft = np.array(inner), HAIRLINE / size_of(drawn)
+    for axis in (0, 1):
+        first, second = source_inner.margins[axis::2]
+        is_border = source_inner.margins.min() > 0
+        if first > EVEN_BARS > abs(first - second) and not is_border:
+            bar = Rect(*np.where(np.arange(4) == axis + 2, first, WHOLE))
+            before, after = (np.median(grey(x[bar.window(x)])[::2, ::2]) for x in (source, drawn))
+            if abs(before - after) < BAR_TOLERANCE and same_aspect(
+                *map(WHOLE.aspect, (source, drawn))
+            ):
+                edges[axis], edges[axis + 2] = (
+                    max(edges[axis], first + soft[axis]),
+                    min(edges[axis + 2], 1 - second - soft[axis]),
+                )
+    return Rect(*edges) if (edges[:2] < edges[2:]).all() else inner
+
+
+def are_blurred(light: Array, shares: Array) -> bool:
     """Are the bands of some share of the height, at the top and the bottom, free of all detail?"""
-    top, bottom = np.maximum(1, shares * len(grey) - 3).astype(int)
-    bands = (band.astype(np.float32) for band in (grey[:top], grey[-bottom:]))
+    top, bottom = np.maximum(1, shares * len(light) - 3).astype(int)
+    bands = (band.astype(np.float32) for band in (light[:top], light[-bottom:]))
     return all(np.percentile(np.abs(band - blur(band, 1.5)), 99.8) < BLURRED for band in bands)
 
 

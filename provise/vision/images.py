@@ -21,6 +21,7 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 RARER_IMAGE_SUFFIXES = (".jfif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _MID_GREY = 127
+_JPEG_END = b"\xff\xd9"
 _TOO_LARGE = f"the image has over {MAX_PIXELS:,} pixels. Scale it down."
 DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError)  # The last is the AVIF decoder's.
 
@@ -30,6 +31,8 @@ def decode(data: bytes) -> RGB:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             require_small_enough(image)
+            if (pixels := _decoded_quickly(image, data)) is not None:
+                return pixels
             ImageOps.exif_transpose(image, in_place=True)
             return rgb_of(image)
     except Image.DecompressionBombError:
@@ -41,6 +44,20 @@ def decode(data: bytes) -> RGB:
         raise InputError(f"this is not an image ({formats}). Replace the file.") from None
     except DAMAGE as error:
         raise InputError(f"the image is damaged ({error}). Replace the file.") from None
+
+
+def _decoded_quickly(image: Image.Image, data: bytes) -> RGB | None:
+    """OpenCV takes about half of Pillow's time, but prints about flaws where Pillow raises."""
+    # A PNG with no tags has none for its decoder to warn about.
+    known = (
+        data.endswith(_JPEG_END)
+        if image.format == "JPEG"
+        else image.format == "PNG" and not image.info
+    )
+    if not (known and is_plain(data) and is_whole(data)):
+        return None
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+    return None if pixels is None else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels))
 
 
 def require_small_enough(image: Image.Image) -> None:
@@ -147,7 +164,7 @@ def is_whole(data: bytes) -> bool:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.format == "PNG":
                 image.verify()
-            else:
+            elif not (image.format == "JPEG" and data.endswith(_JPEG_END)):
                 image.draft(None, (1, 1))
                 image.load()
     except (*DAMAGE, Image.DecompressionBombError):

@@ -46,7 +46,7 @@ def grid_legs(points: Array, shortest: float) -> tuple[Leg, ...] | None:
         del stretches[int(lengths.argmin())]
         runs = groupby(stretches, key=lambda pair: pair[0])
         stretches = [(way, np.vstack([run for _, run in group])) for way, group in runs]
-    if not stretches:
+    if sum(length(run) for _, run in stretches) < length(points) / 2:
         return None
     for (way, run), size in zip(stretches, lengths, strict=True):
         low, high = np.percentile(run @ _STEPS[way][::-1], (10, 90))

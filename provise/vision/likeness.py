@@ -5,10 +5,20 @@ from itertools import product
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, blur, chroma, correlation, grey, grown, lab, with_area
+from provise.vision.arrays import (
+    Array,
+    blur,
+    chroma,
+    correlation,
+    grey,
+    grown,
+    lab,
+    roughness,
+    with_area,
+)
 from provise.vision.frames import content
 from provise.vision.images import RGB, resize
-from provise.vision.registration import detail
+from provise.vision.registration import FINE_OUTLINES, detail, outlines
 
 GRID = (128, 96)
 CELLS = (32, 24)
@@ -16,6 +26,7 @@ DIRECTIONS = 6
 EDGE_CELLS, EDGE_SHIFT = 24, 3  # Along a side. A redrawn scene moves by up to an eighth of it.
 VIVID, MOST_PAINT = 120, 0.4  # The chroma of paint, and the share of a picture that it may cover.
 SAME_LAYOUT = 0.44  # Another room of the same style has less `likeness`.
+FLAT, BEYOND_CHANCE = 0.7, 5  # The share of a map that has no texture; standard deviations.
 BLANK = 3.0  # The spread, in levels, of a plain image with grain and compression.
 
 
@@ -65,6 +76,21 @@ def resemblance(first: RGB, second: RGB) -> float:
     edges = max(correlation(one[y, x], other[v, u]) for (y, v), (x, u) in shifts)
     colours = float(np.minimum(_palette(first), _palette(second)).sum())
     return (colours + 2 * edges) / 3
+
+
+def is_map_of(source: RGB, drawn: RGB) -> bool:
+    """Is it a segmentation map: flat colours, whose outlines lie along the source's?"""
+    before = with_area(source, FINE_OUTLINES, enlarge=True)
+    after = resize(drawn, before.shape[1], before.shape[0])
+    if (roughness(after) < 4 * BLANK).mean() < FLAT:
+        return False
+    one, other = (
+        np.fft.rfft2(sum(map(outlines, cv2.split(image.astype(np.float32)))), axes=(0, 1))
+        for image in (before, after)
+    )
+    # How well the outlines agree at every shift, against which no shift at all must stand out.
+    agreement = np.fft.irfft2((one * other.conj()).sum(axis=2))
+    return bool(np.roll(agreement, 1, (0, 1))[:3, :3].max() > BEYOND_CHANCE * agreement.std())
 
 
 def layout(rgb: RGB) -> list[Array]:

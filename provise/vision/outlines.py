@@ -5,7 +5,7 @@ import numpy as np
 
 from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of
-from provise.vision.shapes import Blob, blobs
+from provise.vision.shapes import Blob, blobs, union
 
 # Half the widest break in an outline, as a share of the side: between dashes, or under another
 # line. The narrower is tried first, as it keeps more of the shape.
@@ -68,6 +68,11 @@ def enclosed(bits: Bits, inside: Bits) -> Blob:
     for parts in (shapes, holes):
         if len(parts) > 1 and parts[1].area >= RIVAL * parts[0].area:
             raise NoAnswer("there is more than one outline")
+    rest = bits & ~grown(union([shape], bits), THINNEST * side)
+    for other in blobs(grown(rest, GAPS[1] * side)):
+        # An open outline has room inside it. A label or a line that points at the shape has none.
+        if (room := other.hull().area - other.area) > RIVAL * shape.area and room > other.area / 4:
+            raise NoAnswer("there is more than one outline, and one of them is open")
     return shape
 
 

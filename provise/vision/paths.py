@@ -4,7 +4,18 @@ import cv2
 import numpy as np
 
 from provise.core.errors import NoAnswer
-from provise.vision.arrays import Array, Bits, closed, depth_inside, side_of
+from provise.vision.arrays import (
+    Array,
+    Bits,
+    closed,
+    depth_inside,
+    grown,
+    roughness,
+    side_of,
+    window_of,
+)
+from provise.vision.candidates import EDGE, NEAR, SPECK
+from provise.vision.comparison import Comparison
 from provise.vision.line_pieces import (
     Piece,
     bridged,
@@ -18,7 +29,7 @@ from provise.vision.line_pieces import (
     ways_from_nodes,
     without_rings,
 )
-from provise.vision.shapes import blobs
+from provise.vision.shapes import blobs, is_disc
 
 # Lengths are shares of the image's side.
 LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhead.
@@ -33,7 +44,8 @@ MOSTLY_SOLID = 0.6  # So are any beside one stroke with this much of it.
 MANY_DASHES = 8
 WIDEST_THICKENING = 0.03  # More would fill a small loop.
 LARGEST_END = 0.12  # The side of a square that holds an arrowhead and a dot at the start.
-MOST_INK, MOST_DOUBTFUL_INK = 1.5, 1.45  # Against what a line of that length and width needs.
+MOST_LOOPS, HAIRPIN = 5, -0.8  # The cosine of a turn that doubles back.
+MOST_INK = 1.5  # Against what a line of that length and width needs.
 MAX_PIECES = 200
 MAX_TRIALS = 5_000
 
@@ -114,6 +126,39 @@ def _to_tip(points: Array, bits: Bits, width: float) -> Array:
     return np.vstack([points, ahead[: max(0, int(np.argmin(np.append(on, False)) - width / 2))]])
 
 
+def joined_under_dots(bits: Bits, pair: Comparison) -> Bits:
+    """Carry a line on to the middle of each disc of another colour that it runs into."""
+    parts = blobs(bits)
+    if len(parts) == 1 and pair.source_detail > 0.5:  # Most photos are spared the search.
+        return bits
+    window = window_of(bits, widest := round(LARGEST_END * side_of(bits)))
+    rough = roughness(pair.smooth[window])
+    joined, ink = bits.copy(), bits[window]
+    width = 2 * float(depth_inside(parts[0].bits).max())
+    for plain in blobs((rough < EDGE) & ~ink, width**2 + SPECK):
+        near = plain.window(reach := 2 * NEAR)
+        if max(plain.bits.shape) > widest or not ink[near].any() or not is_disc(plain.filled()):
+            continue
+        own = plain.filled().within(ink, reach)
+        ends = blobs(ink[near] & grown(own, reach - 2))
+        # A line that only passes by lies along the disc, and does not end at it.
+        if all(end.area < 2 * width * reach for end in ends):
+            sheet, centre = np.zeros(own.shape, np.uint8), blobs(own)[0].points().mean(axis=0)
+            for end in ends:
+                line = np.array([[centre, end.points().mean(axis=0)]], np.int32)
+                cv2.polylines(sheet, list(line), False, 1, max(1, int(width) - 1))
+            joined[window][near] |= sheet.view(bool)
+    return joined
+
+
+def _is_scribble(bits: Bits, points: Array, width: float) -> bool:
+    """Does it loop, or double back, more often than a path or a bouncing ball would?"""
+    loops = len(blobs(~np.pad(bits[window_of(bits, 0)], 1), width**2)) - 1
+    legs = np.diff(cv2.approxPolyDP(points.astype(np.float32), 1.5 * width, False)[:, 0], axis=0)
+    legs = legs / np.hypot(*legs.T)[:, None].clip(1)
+    return max(loops, int(((legs[1:] * legs[:-1]).sum(axis=1) < HAIRPIN).sum())) > MOST_LOOPS
+
+
 def _unbroken(bits: Bits) -> Bits:
     """Thicken dashes or dots until they run together, so that a crossing is one of solid lines."""
     parts = blobs(bits)
@@ -169,10 +214,10 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
     rest = [piece.length for index, piece in enumerate(pieces) if index not in walked]
     if max(rest, default=0) > max(LONGEST_BARB * side, 0.1 * taken) or sum(rest) > 2 * taken:
         raise NoAnswer("the line forks, or there is more than one")
-    ends = (LARGEST_END * side) ** 2 if clear else 0
-    if bits.sum() > (MOST_INK if clear else MOST_DOUBTFUL_INK) * taken * width + ends:
-        raise NoAnswer("the mark is a scribble or an area, not a line")
     points = np.vstack([way.points for _, way in _without_barb(trail, pieces, side)])
+    most_ink = MOST_INK * taken * width + (LARGEST_END * side) ** 2 / (1 if clear else 8)
+    if np.count_nonzero(bits) > most_ink or _is_scribble(bits, points, width):
+        raise NoAnswer("the mark is a scribble or an area, not a line")
     if is_ring(Piece(0, 0, points), side):
         raise NoAnswer("the line is a loop, with no start or end")
     points = _to_its_goal(points, depth, width)

@@ -30,9 +30,12 @@ def _waves(like: Array, rng: Generator, knots: int) -> Array:
 
 
 def with_scenery(image: RGB, rng: Generator, colours: Sequence[str]) -> RGB:
-    """New things in about these colours. Like real ones they are lumpy, textured and lit."""
+    """New things in about these colours. Like real ones they are lumpy, textured and lit.
+
+    One more is grey, since what is new in a mark's colour counts as a mark if nothing else is new.
+    """
     image = image.copy()
-    for colour in [*colours] * THINGS:
+    for colour in [*[*colours] * THINGS, "#F0F0F0"]:
         turn = np.linspace(0, 2 * np.pi, 48, endpoint=False)
         lumps = sum(rng.uniform(0, 0.3) * np.sin(n * turn + rng.uniform(0, 7)) for n in (2, 3, 4))
         radii = rng.uniform(*THING_RADII) * (1 + np.asarray(lumps)).clip(0.3)

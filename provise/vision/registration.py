@@ -27,6 +27,7 @@ from provise.vision.frames import (
     content,
     presumed_frame,
     same_aspect,
+    within_still_bars,
 )
 from provise.vision.images import RGB, resize
 
@@ -50,6 +51,7 @@ ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
 CROP_ZOOMS, SQUEEZES = np.geomspace(1.02, 1.3, 7), (0.91, 0.955, 1, 1.047, 1.1)
 LINE_CHROMA, WIDEST_LINE = 120, 0.03  # Of a drawn line. Its width is a share of the image's side.
 THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
+BAR_EDGE = 1.5  # Pixels over which scaling and compression smear it.
 MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
 SETTLED = 0.1  # Pixels: a refinement that moves no corner farther is done.
 LEAST_REPEATED = 0.4  # Bounds the step where the pictures have little in common.
@@ -81,7 +83,7 @@ class _Fit(NamedTuple):
 def detail(image: Array) -> Array:
     """Local contrast on an even scale, which tone curves and translucent paint leave alone."""
     fine = image - blur(image, 2)
-    return np.asarray(fine / (np.sqrt(cv2.blur(fine * fine, (9, 9)).clip(0)) + GRAIN))
+    return np.asarray(fine / (np.sqrt(np.abs(cv2.blur(fine * fine, (9, 9)))) + GRAIN))
 
 
 def outlines(image: Array) -> Array:
@@ -121,7 +123,7 @@ class _Level:
         self.target = see(with_area(source, side, enlarge=True).astype(np.float32))
         self._size = size_of(self.target)
         # Bars are cut off, with their blurred edge, or they would be the strongest lines of all.
-        cut = inner.margins.astype(bool) * 1.5 / np.tile(size_of(drawn), 2)
+        cut = inner.margins.astype(bool) * BAR_EDGE / np.tile(size_of(drawn), 2)
         rows, columns = Rect(*(np.array(inner) + cut * (1, 1, -1, -1))).window(drawn)
         kept = np.array([columns.start, rows.start, columns.stop, rows.stop])
         self._uncut = WHOLE.onto(Rect(*kept / np.tile(size_of(drawn), 2)))
@@ -212,7 +214,8 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     """Place a drawing on its source. Where they do not agree, the place is the presumed one."""
     source_inner, inner = content(source), content(drawn)
     frame = presumed_frame(source, source_inner, drawn, inner)
-    greys = grey(source), grey(drawn)
+    greys, bars = (grey(source), grey(drawn)), inner
+    inner = within_still_bars(source, source_inner, drawn, inner)
     side = FINE if see is detail else FINE_OUTLINES
     fine = _Level(*greys, inner, side, see)
     best = presumed = fine.fit(frame.onto(WHOLE))
@@ -230,7 +233,7 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
         if found.agreement >= max(gained, min(FAR_PLAUSIBLE, PLAUSIBLE + distance)):
             best = found
     if best.agreement >= REGISTERED:
-        frame = _without_bars(best.matrix, source_inner, inner, greys[1])
+        frame = _without_bars(best.matrix, source_inner, bars, greys[1])
     return Placement(best.matrix, best.agreement, frame, best.keeps(0, CONVINCING))
 
 

@@ -42,6 +42,9 @@ class Blob:
         bits[top : top + self.bits.shape[0], left : left + self.bits.shape[1]] = self.bits
         return bits
 
+    def is_at_edge(self, image: Array) -> bool:
+        return self.within(image, 1).shape != (self.bits.shape[0] + 2, self.bits.shape[1] + 2)
+
     def points(self) -> Array:
         """The (x, y) centre of every pixel."""
         return np.asarray(np.argwhere(self.bits)[:, ::-1] + (self.left + 0.5, self.top + 0.5))
@@ -90,11 +93,12 @@ def blobs(bits: Bits, min_area: float = 1) -> list[Blob]:
     part = np.ascontiguousarray(bits[y : y + height, x : x + width]).view(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(part)
     found = []
-    for label in np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MAX_BLOBS] + 1:
+    for label in (np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MAX_BLOBS] + 1).tolist():
         left, top, width, height, area = stats[label].tolist()
-        if area >= min_area:
-            own = labels[top : top + height, left : left + width] == label
-            found.append(Blob(x + left, y + top, own, area))
+        if area < min_area:
+            break
+        own = labels[top : top + height, left : left + width] == label
+        found.append(Blob(x + left, y + top, own, area))
     return found
 
 
@@ -154,7 +158,9 @@ def as_one(blob: Blob) -> Blob:
     if filled.area > blob.area and is_one_shape(filled):
         return filled
     (short, long), rim = hull.sides(), depth_inside(hull.bits) == 1
-    is_round = short >= SMALLEST_RING and long < 1.5 * short and hull.area < BOXY * short * long
+    is_round = (
+        short >= SMALLEST_RING and long < LONGEST_MARKER * short and hull.area < BOXY * short * long
+    )
     return hull if is_round and grown(blob.bits, 1)[rim].mean() > RING_DRAWN else blob
 
 
@@ -162,6 +168,11 @@ def is_marker(blob: Blob, symmetry: float = SYMMETRIC) -> bool:
     """Is it the same when turned upside down, as a disc or a box is, or a five-pointed star?"""
     turned = (blob.bits & blob.bits[::-1, ::-1]).sum() / blob.area
     return bool(turned >= symmetry and blob.solidity() > CONVEX) or is_star(blob, 5)
+
+
+def is_disc(blob: Blob) -> bool:
+    radius = cv2.minEnclosingCircle(blob.outline)[1] + 0.5
+    return bool(blob.area > 0.7 * np.pi * radius**2)  # A square fills 0.64 of its circle.
 
 
 def is_compact(blob: Blob) -> bool:

@@ -8,6 +8,8 @@ from provise.vision.images import RGB
 
 THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shifts to matter.
 OUTLIER_SCALES = (0.2, 0.1, 0.05, 0.03)  # Each round trusts only pixels that fit better.
+# The tone is unchanged if this share of the picture is. Black says nothing, as a cast leaves it.
+KEPT, SAME, BLACK = 0.03, 3 / 255, 0.2
 STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
 LIGHTNESS_WEIGHT = 0.3  # Bytes of lightness to ΔE is 0.39; shading should count for less.
 NOTICED = 11.0  # The ΔE from the source that compression and re-rendering stay under.
@@ -23,6 +25,9 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
         return source
     terms = np.c_[before, np.ones(len(before)), before**2]
     change = after - before
+    # Paint over most of the picture is no change of tone, if the rest is as it was.
+    if ((np.abs(change).max(axis=1) < SAME) & (before.max(axis=1) > BLACK)).mean() > KEPT:
+        return source
     error = change - np.median(change, axis=0)
     for scale in OUTLIER_SCALES:
         weighted = terms.T / (1 + (error**2).sum(axis=1) / scale**2) ** 2

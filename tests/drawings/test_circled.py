@@ -12,7 +12,9 @@ from provise.core.errors import InputError
 from provise.drawings.base import Canvas
 from provise.protocols.protocol import load_protocol
 from provise.vision.circled import circled_points
-from provise.vision.images import decode, encode, load
+from provise.vision.images import decode, encode, load, resize
+from provise.vision.writing import lettering
+from tests.drawings.pictures import photo
 from tests.support.drawings import SIZE, asking, seeds, sizes
 from tests.support.packages import scene
 
@@ -55,6 +57,23 @@ def test_a_mark_that_the_edge_cuts_is_found(place):
     marked[:50, -50:] = plain[:50, -50:]  # With a third ring, it would be in doubt.
     found = circled_points(marked, "#FF0000")
     assert found == pytest.approx(points, abs=0.008)
+
+
+@pytest.mark.parametrize(
+    "places",
+    [[(200, 250), (330, 240)], [(200, 8), (2, 150)], [(200, 150), (212, 172)]],
+    ids=["on red", "cut", "close"],
+)
+def test_blinks_own_marks_are_found_where_little_of_them_shows(places):
+    image = photo("coffee.png", 500, 375)
+    for letter, (x, y) in zip("AB", places, strict=True):
+        cv2.circle(image, (x, y), 5, RED, 2)
+        sheet = np.pad(image, ((40, 0), (40, 0), (0, 0)))
+        sheet[y + 9 : y + 24, x + 34 : x + 48] = 0
+        sheet[y + 12 : y + 23, x + 36 : x + 45] = resize(lettering(letter, 16), 9, 11)[..., None]
+        image = np.ascontiguousarray(sheet[40:, 40:])
+    found = circled_points(decode(encode(image, ".jpg", 80)), "#FF0000")
+    assert found * (500, 375) == pytest.approx(np.array(places), abs=2)
 
 
 @settings(max_examples=5)

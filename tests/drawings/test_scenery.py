@@ -6,7 +6,7 @@ import pytest
 
 from provise.vision.line_pieces import evenly
 from provise.vision.redrawing import with_labels, with_scenery
-from tests.drawings.pictures import CYAN, GREEN, PHOTOS, RED, answer, dot, photo, read, refusal
+from tests.drawings.pictures import GREEN, PHOTOS, RED, answer, dot, photo, read, refusal
 from tests.drawings.test_marks import starred
 
 PATH = np.array([(96, 108), (240, 200), (420, 220)])
@@ -43,11 +43,12 @@ def test_a_straw_is_no_dot_even_where_it_touches_one():
     assert found == [pytest.approx([262 / 480, 280 / 360], abs=0.012)]
 
 
-def test_a_lit_ball_is_no_dot():
-    source = photo("coffee.png")
-    assert refusal(
-        "grounding", source, lit(source, cv2.circle(sheet(), (200, 150), 22, 1, -1), CYAN)
-    )
+def test_a_lit_ball_is_a_dot_only_where_nothing_else_is_new():
+    source, ball = photo("coffee.png"), cv2.circle(sheet(), (240, 180), 22, 1, -1)
+    found = answer("grounding", source, lit(source, ball, (30, 200, 220)))
+    assert found == [pytest.approx([0.5, 0.5], abs=0.01)]
+    scene = with_scenery(source, np.random.default_rng(0), ["#00FFFF", "#FFFF00"])
+    assert refusal("grounding", source, lit(scene, ball, (30, 200, 220)))
 
 
 def test_a_red_thing_does_not_swallow_the_line_that_crosses_it():

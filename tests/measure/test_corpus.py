@@ -10,10 +10,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 from provise import Run
 from provise.core.workers import cores
+from provise.vision.shapes import blobs
+from tests.fit.marks import bevelled, glossy
 
 SEED = os.environ.get("CORPUS_SEED", "101")
 RUN = "-m", "provise", "run", "corpus", "--model", "folder:corpus/drawn", "--out", "run"
@@ -24,8 +27,28 @@ for row in map(json.loads, open("corpus/data.jsonl")):
         Image.open("corpus/" + path).load()"""
 
 
-def make(script, *options):
-    subprocess.run([sys.executable, script, "corpus", "--seed", SEED, *options], check=True)
+def make(script):
+    subprocess.run([sys.executable, script, "corpus", "--seed", SEED], check=True)
+
+
+def make_with_shading(script, folder, per_cell, photos=None):
+    """The synthetic corpus, with two more conditions in which the paint is shaded."""
+    tool = runpy.run_path(str(script))
+
+    def pen(colouring):
+        def restyle(case, cover, colour):
+            ink, own = 255 * colour.ravel(), (255 * cover).astype(np.uint8)
+            shaded = np.broadcast_to(ink, case.canvas.shape).astype(np.uint8)
+            for mark in blobs(own > 0):
+                colouring(shaded[mark.window()], own[mark.window()], ink, case.rng)
+            return cover, shaded.astype(np.float32) / 255
+
+        return restyle
+
+    skip = (*tool["MAPS"], "relationship")
+    shading = [tool["Condition"](s.__name__, pen(s), skip=skip) for s in (glossy, bevelled)]
+    own = photos and [tool["load_photo"](path) for path in sorted(photos.glob("*.jpg"))]
+    tool["build"](folder, int(SEED), per_cell, own, (*tool["CONDITIONS"], *shading))
 
 
 def tally(group_of):
@@ -48,8 +71,9 @@ def share(outcome, *groups):
 
 @pytest.mark.parametrize("photos", [None, "data/coco/images"])
 def test_fidelity_and_cost(shared, timed, photos):
-    options = ["--photos", shared / photos] if photos else []
-    make(shared / "tools/make_corpus.py", "--per-cell", "10", *options)
+    make_with_shading(
+        shared / "tools/make_corpus.py", Path("corpus"), 10, photos and shared / photos
+    )
     decoding, run = timed("-c", DECODE), timed(*RUN)
     tasks, false = tally(lambda row: row["task"])
     worst = min(tasks, key=lambda task: share("correct", tasks[task]))
@@ -64,7 +88,7 @@ def test_fidelity_and_cost(shared, timed, photos):
     assert share("correct", *tasks.values()) >= 0.995
     assert share("correct", tasks[worst]) >= 0.97
     assert fmean(false) <= 0.005
-    assert run.cpu <= 3 * decoding.cpu
+    assert run.cpu <= 2.5 * decoding.cpu
     assert run.cpu / run.wall >= 0.75 * min(cores(), 4)
 
 
@@ -76,10 +100,11 @@ def test_marks_painted_on_real_edits(shared, timed):
     for generator, outcomes in sorted(generators.items()):
         print(f"  {generator}: {dict(Counter(outcomes))}")
     print(f"  {run.cpu / decoding.cpu:.1f} times the CPU time of decoding their JPEGs")
-    assert share("correct", *generators.values()) >= 0.96
+    assert share("correct", *generators.values()) >= 0.99
     assert min(share("correct", outcomes) for outcomes in generators.values()) >= 0.9
     assert share("incorrect", *generators.values()) <= 0.01
-    assert fmean(false) <= 0.005
+    assert fmean(false) <= 0.003
+    assert run.cpu <= 5 * decoding.cpu
 
 
 def test_real_generators_answers(shared):

@@ -1,15 +1,17 @@
 """The grader's CPU against decoding, and how it scales over the cores."""
 
+import io
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import provise
 from provise.core.workers import cores
-from provise.vision.images import decode, encode, load, resize
+from provise.vision.images import encode, load, resize
 
 BENCH = "synth,per_task=6,seed=3"
 SIZE = (1024, 768)  # As generators return them.
@@ -31,14 +33,20 @@ def drawn():
     return {r["id"]: encode(resize(load(run.path / r["reply"]), *SIZE)) for r in run.results}
 
 
-def test_grading_takes_at_most_three_times_the_cpu_of_decoding(drawn):
-    grader = provise.grader(BENCH)
-    sources = [encode(np.asarray(request["images"][0])) for request in grader.requests]
-    decoding = spent(time.process_time, lambda: list(map(decode, [*sources, *drawn.values()])))
-    grading = spent(time.process_time, lambda: list(map(grader.grade, drawn, drawn.values())))
-    each = 1000 * grading / len(drawn)
+def test_grading_takes_little_more_cpu_than_decoding(drawn):
+    """The two take turns, drawing by drawing, so that a drift in the machine's speed cancels."""
+    grader, decoding, grading = provise.grader(BENCH), 0, 0
+    sources = {r["id"]: encode(np.asarray(r["images"][0])) for r in grader.requests}
+    for name in [*drawn] * 2:
+        start = time.process_time()
+        for data in (sources[name], drawn[name]):
+            np.asarray(Image.open(io.BytesIO(data)))
+        middle = time.process_time()
+        grader.grade(name, drawn[name])
+        decoding, grading = decoding + middle - start, grading + time.process_time() - middle
+    each = 1000 * grading / len(drawn) / 2
     print(f"\ngrader: {each:.0f} ms a drawing, {grading / decoding:.2f} times decoding")
-    assert grading <= 3 * decoding
+    assert grading <= 2.5 * decoding
 
 
 @pytest.mark.skipif(cores() < 2, reason="there is one core")

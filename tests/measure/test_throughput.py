@@ -16,7 +16,7 @@ def test_requests_overlap(server, timed):
     took = done.ended - server.calls[0].at
     print(f"\n256 requests of 2 s, 32 at a time: {took:.1f} s, {took / 16:.2f} times the ideal")
     assert (len(server.calls), server.busiest, Run(Path("r")).overall) == (256, 32, 100)
-    assert took <= 1.15 * 16
+    assert took <= 1.1 * 16
 
 
 def test_memory_is_flat_and_time_is_in_proportion(server, timed, monkeypatch):

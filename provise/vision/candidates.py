@@ -1,0 +1,188 @@
+"""Propose the regions that may have been painted in some colour.
+
+There are three kinds. A region of one flat shade parts a mark from scenery that it touches. A
+region of any new shade holds a hairline or a shaded mark. A wash is translucent, and is known by
+how it moved the source's colours.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from provise.vision.arrays import Array, Bits, chroma, every, grown, roughness, square, window_of
+from provise.vision.colour import apart, hue_of, like
+from provise.vision.comparison import Comparison
+from provise.vision.shapes import Blob, blobs
+
+HUE_TOLERANCE = 28  # Degrees. Just under half the way to the next primary or secondary colour.
+FAINTEST = 32  # The chroma, of 255, of a hairline, and the least that a wash adds.
+WEAKEST = 60  # The chroma that some of an opaque mark must reach.
+SAME_SHADE = 30  # Levels by which compression and grain move a flat colour.
+EDGE = 55  # Levels between two colours that nobody would take for one.
+SHADES = 4  # The most flat shades that are tried.
+SPECK = 6  # Pixels.
+COARSE = 3  # Pixels between the samples of a region's wider surroundings.
+NEAR = 4  # Pixels: the reach of a mark's soft edge or outline.
+
+
+def _inner_blobs(bits: Bits, least_area: float) -> list[Blob]:
+    """Without the coloured fringe that scaling can leave along a picture's edge."""
+    return [b for b in blobs(bits, least_area) if min(b.bits.shape) > 2 or not b.is_at_edge(bits)]
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The search for one colour in one drawing."""
+
+    pair: Comparison
+    asked: Array
+
+    def _of_hue(self, hsv: Array) -> Bits:
+        off = np.abs((np.arange(256) * 2 - hue_of(self.asked) + 180) % 360 - 180)
+        return cv2.LUT(hsv, (off <= HUE_TOLERANCE).view(np.uint8)).view(bool)
+
+    @cached_property
+    def coloured(self) -> Bits:
+        """All of the drawing that has about the hue."""
+        strong = self.pair.chroma >= round(FAINTEST * np.ptp(self.asked) / 255)
+        return np.asarray(self._of_hue(self.pair.hue) & strong & self.pair.inside)
+
+    @cached_property
+    def fresh(self) -> Bits:
+        return np.asarray(self.coloured & self.pair.new)
+
+    @cached_property
+    def vivid(self) -> Bits:
+        """What is strong in the hue, and new or next to something new."""
+        strong = self.coloured & (self.pair.chroma >= round(WEAKEST * np.ptp(self.asked) / 255))
+        if np.count_nonzero(strong) < SPECK:  # Most drawings are spared the comparison.
+            return np.zeros(strong.shape, bool)
+        return np.asarray(strong & grown(self.pair.new, NEAR))
+
+    @cached_property
+    def _along(self) -> Array:
+        """Its product with a colour is that colour's chroma in the direction of the hue."""
+        way = self.asked - self.asked.mean()
+        return np.asarray(way * np.ptp(way) / (way @ way))
+
+    @cached_property
+    def washed(self) -> Bits:
+        """Where colours have moved towards the hue, by at least half as much as any nearby.
+
+        The source's tone is not matched first, since a large wash would pass for a cast.
+        """
+        washed: Bits = np.zeros_like(self.coloured)
+        if self.pair.redrawn or not self.pair.registered:
+            return washed
+        along, images = self._along, (self.pair.drawn, self.pair.source)
+        now, before = (cv2.transform(image, np.append(along / 2, 128)[None]) for image in images)
+        gain = cv2.subtract(now, cv2.dilate(before, square(1)))
+        if np.count_nonzero(gained := gain >= FAINTEST // 2) < SPECK:
+            return washed
+        window, across = window_of(gained, NEAR), np.cross(along, np.ones(3) / 3**0.5)
+        aside, was_aside = (
+            cv2.transform(image[window], np.append(across / 2, 128)[None]) for image in images
+        )
+        # Paint takes a pixel's other colour towards grey, but does not add to it.
+        added = cv2.max(
+            cv2.subtract(aside, np.maximum(was_aside, 128)),
+            cv2.subtract(np.minimum(was_aside, 128), aside),
+        )
+        gain = cv2.subtract(now[window], before[window])
+        opacity = cv2.divide(gain, cv2.bitwise_not(before[window]), scale=255)
+        strong = (opacity > cv2.dilate(opacity, square(NEAR - 1)) // 2) & (gain >= FAINTEST // 3)
+        found = strong & (added < gain // 2) & self.pair.known[window] & grown(gained[window], NEAR)
+        washed[window] = cv2.medianBlur(found.view(np.uint8), 5).view(bool)
+        return washed
+
+    @cached_property
+    def changed(self) -> Bits:
+        """What is new in the drawing, away from all that may be paint."""
+        return np.asarray(self.pair.new & self.pair.known & ~grown(self.fresh | self.washed, NEAR))
+
+    @cached_property
+    def changed_share(self) -> float:
+        return np.count_nonzero(self.changed) / self.changed.size
+
+    @cached_property
+    def coarse(self) -> list[Array]:
+        """The drawing, its source, and what is new, changed, fresh and washed, on a coarse grid."""
+        pair = self.pair
+        maps = pair.drawn, pair.expected, pair.new, self.changed, self.fresh, self.washed
+        return [every(each, COARSE) for each in maps]
+
+    def flat_shades(self) -> Iterator[Array]:
+        """The shades that most often lie flat right up to a new edge, the purer first."""
+        if not self.vivid.any():
+            return
+        window = window_of(self.vivid, NEAR)
+        smooth = self.pair.smooth[window]
+        rough, edged = roughness(smooth), roughness(smooth, NEAR)
+        flat = (edged > EDGE) & (rough < EDGE) & (chroma(smooth) >= FAINTEST)
+        places = np.flatnonzero(self.vivid[window] & flat)
+        at = np.divmod(places[:: 1 + len(places) // 2000], rough.shape[1])
+        colours = smooth[at].T.astype(np.float32, order="C")
+        impurity = EDGE + np.abs(colours - self.asked[:, None]).sum(axis=0)
+        votes = (self.pair.chroma[window][at] / (3.0 + rough[at]) / impurity) ** 2
+        bins = np.ravel_multi_index(colours.astype(int) // 16, (16, 16, 16))
+        for _ in range(SHADES):
+            if np.count_nonzero(votes) < SPECK:
+                return
+            shade = colours[:, bins == np.bincount(bins, votes).argmax()].mean(axis=1)
+            away = np.abs(colours - shade[:, None]).max(axis=0)
+            yield np.average(colours, axis=1, weights=votes * (away < SAME_SHADE / 2))
+            votes = votes * (away > SAME_SHADE)
+
+    def in_shade(self, shade: Array, levels: float = SAME_SHADE) -> list[Blob]:
+        """The regions of one shade, less what the source had of it, unless a new edge rings it."""
+        pair = self.pair
+        alike = like(pair.smooth, shade, levels) & self.coloured
+        old = grown(like(pair.expected, shade, levels), pair.jitter) & alike & ~pair.new
+        if old.any():
+            near_new = grown(pair.new, NEAR - 1)
+            for blob in self._touching(alike, self.vivid, most=20) if pair.registered else ():
+                x, y = blob.outline[:, 0].T
+                if near_new[y + blob.top, x + blob.left].mean() > 0.9:
+                    old[blob.window()] &= ~blob.bits
+        return self._touching(alike & ~old, self.vivid)
+
+    def in_any_shade(self, taken: Bits) -> list[Blob]:
+        """New regions of the hue, out to where they have half of their strength."""
+        if not self.vivid.any():
+            return []
+        strength = self.pair.chroma * self.fresh
+        strong = strength > cv2.dilate(strength, square(2)) // 2
+        return self._touching(strong & ~taken, self.vivid)
+
+    def washes(self, least_area: float) -> list[Blob]:
+        """Not where a cast explains the change, or where the opposite colour was only taken off."""
+        found = []
+        for blob in _inner_blobs(self.washed, least_area):
+            window, mask = blob.window(), blob.bits.view(np.uint8)
+            colour = np.array(cv2.mean(self.pair.drawn[window], mask)[:3])
+            is_new = np.count_nonzero(self.pair.new[window] & blob.bits) > blob.area / 3
+            if is_new and (
+                colour @ self._along > FAINTEST / 2 or self.vivid[window][blob.bits].any()
+            ):
+                found.append(blob)
+        return found
+
+    @staticmethod
+    def _touching(bits: Bits, wanted: Bits, most: int | None = None) -> list[Blob]:
+        found = _inner_blobs(bits, SPECK)[:most]
+        return [blob for blob in found if (wanted[blob.window()] & blob.bits).any()]
+
+    def to_its_edge(self, blob: Blob, colour: Array) -> Bits:
+        """A flat region, taken out to halfway between its colour and the scene's. It is on the grid
+        of `blob.window(NEAR)`.
+        """
+        pair, near, shape = self.pair, blob.window(NEAR), blob.within(self.coloured, NEAR)
+        away, before = (apart(image[near], colour) for image in (pair.drawn, pair.expected))
+        edge = (away < np.minimum(cv2.dilate(away, square(3)) // 2, before)) & pair.inside[near]
+        edge &= pair.chroma[near] > round(np.ptp(colour) / 4)
+        for _ in range(2):
+            shape |= grown(shape, 1) & edge
+        return shape

@@ -1,0 +1,42 @@
+"""The fitted weights, against the code that measures for them, and on new pictures."""
+
+import numpy as np
+
+from provise.vision import paint
+from provise.vision.arrays import grown
+from provise.vision.comparison import Comparison
+from tests.fit.__main__ import examples
+from tests.fit.network import fitted, predicted
+from tests.fit.pictures import picture
+
+
+def test_the_weights_were_fitted_for_these_features():
+    region = examples(0)[0]
+    features = region.glance, region.features, paint.compared(0, region, 0, region)
+    with np.load(paint.WEIGHTS) as stored:
+        for network, measured in zip(("glance", "alone", "beside"), features, strict=True):
+            assert stored[f"{network}_features"].tolist() == list(measured), "python -m tests.fit"
+
+
+def test_most_paint_is_found_and_little_scenery_on_new_pictures():
+    found, false = [], []
+    for made in map(picture, range(50_000, 50_040)):
+        inside = np.ones_like(made.paint)
+        pair = Comparison(made.drawn, made.source, inside, inside, made.registered)
+        bits = paint.find_paint(pair, made.colour).bits
+        if made.paint.any():
+            found.append(grown(bits, 2)[made.paint].mean() > 0.7)
+        false.append((bits & ~grown(made.paint, 6)).sum() > 100)
+    assert np.mean(found) > 0.7
+    assert np.mean(false) < 0.2
+
+
+def test_a_fit_learns_and_keeps_to_its_signs(monkeypatch):
+    monkeypatch.setattr("tests.fit.network.STEPS", 400)
+    inputs = np.random.default_rng(0).normal(5, 2, (500, 2)).astype(np.float32)
+    labels, weights = inputs[:, 0] > inputs[:, 1], np.ones(500)
+    free, rising = (fitted(inputs, labels, weights, np.array(s), 1) for s in ([1, -1], [1, 1]))
+    assert ((predicted(free, inputs) > 0) == labels).mean() > 0.95
+    assert (
+        predicted(rising, inputs + np.float32([0, 1])) >= predicted(rising, inputs) - 1e-4
+    ).all()
