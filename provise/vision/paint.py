@@ -123,7 +123,8 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
     if is_possible and not is_telling and (found := _all_that_is_new(search, judged)):
         return found._replace(clear=best_odds > CLEAR, new=new)
-    if best_odds <= (0 if pair.registered else CLEAR / 2):  # On another picture, all is new.
+    is_another = not pair.registered and search.changed_share > 0.5  # Then all of it is new.
+    if best_odds <= (CLEAR / 2 if is_another else 0):
         return Paint(marks, new=new)
     believed = [
         region
