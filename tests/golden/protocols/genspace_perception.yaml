@@ -2,7 +2,7 @@ name: genspace_perception
 prompt: "{{ question }}"
 parser:
   steps:
-    - {id: instruction, use: genspace_instruction, params: {rule: t2i/0, objects: [astronaut]}}
+    - {id: instruction, use: genspace_instruction, params: {rule: t2i/0, objects: [woman]}}
     - id: perception
       use: local_perception
       params: {detector: google/owlvit-base-patch32, segmenter: null, depth: null, facing: true}
