@@ -51,7 +51,7 @@ def test_depth_must_be_in_metres(bathroom, tiny_depth):
     config = Path(shutil.copytree(tiny_depth, "relative"), "config.json")
     relative = json.loads(config.read_text()) | {"depth_estimation_type": "relative"}
     config.write_text(json.dumps(relative))
-    with pytest.raises(provise.InputError, match="gives no metres"):
+    with pytest.raises(provise.InputError, match="does not give depth in metres"):
         provise.verify("genspace", table, perception=f"{perception}relative")
 
 

@@ -113,7 +113,7 @@ def fitted_heads(
 
 def listed_in(table: Path, images: Path | None) -> list[InputImage]:
     if table.exists() and not is_table(table):
-        raise InputError(f"{table} is no table. Name a CSV, Excel, JSON or Parquet file.")
+        raise InputError(f"{table} is not a table. Name a CSV, Excel, JSON or Parquet file.")
     return gather([table], images)
 
 
@@ -205,7 +205,8 @@ def _features_of(run: RunFolder) -> dict[str, Mapping[str, float]]:
         cause = summary["error_causes"][0]
         raise IncompleteError(
             f"{summary['error']} images could not be measured, so nothing was fitted. The "
-            f"first, {cause['first_id']}: {cause['reason']} The same command tries them again."
+            f"first, {cause['first_id']}: {cause['reason']} Run the same command again to retry "
+            "them."
         )
     return {
         result.id: cast(dict[str, float], result.findings["features"])

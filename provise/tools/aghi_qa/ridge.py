@@ -94,7 +94,7 @@ def _check(
     if min(ratings) == max(ratings):
         raise InputError(
             f"every rating is {ratings[0]:g}, so there is nothing to fit. "
-            "Add images that are rated otherwise."
+            "Add images with different ratings."
         )
     if len(set(groups)) < 2:
         raise InputError(

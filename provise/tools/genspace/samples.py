@@ -56,7 +56,7 @@ def _ancestors(entry: Entry) -> tuple[Path, Path]:
 def _rule(written: str) -> Rule:
     if (rule := _RULES.get(written.lower().replace("\\", "/"))) is None:
         raise InputError(
-            f"{written!r} is no GenSpace task. Those are t2i/0 to t2i/35, imageedit/0 to "
+            f"{written!r} is not a GenSpace task. Those are t2i/0 to t2i/35, imageedit/0 to "
             "imageedit/31 and imageedit_CR/0 to imageedit_CR/3. Lay images out as "
             "t2i/18/0.png, or list them in a table with a column `rule`."
         )
@@ -155,7 +155,7 @@ def supply(images: Sequence[InputImage]) -> SuppliedImages:
     inspected = cache(inspect_image)
     makers = dict.fromkeys(given.generator for given in images if given.entry.cells)
     if pooled := len(makers) > 1:
-        log.warning("The scores pool %s. `generators` has each apart.", " and ".join(makers))
+        log.warning("The scores combine %s. See `generators` for each one.", " and ".join(makers))
 
     def read(given: InputImage) -> tuple[Sample, Hints]:
         entry = given.entry
@@ -172,7 +172,7 @@ def supply(images: Sequence[InputImage]) -> SuppliedImages:
         try:
             return (given, None, {}) if given.fault else (given, *read(given))
         except InputError as error:
-            if given.entry.cells:  # A fault in a table is mended before anything is paid for.
+            if given.entry.cells:  # A fault in a table is fixed before anything is paid for.
                 raise
             return replace(given, fault=str(error)), None, {}
 

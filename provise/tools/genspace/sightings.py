@@ -217,7 +217,9 @@ def find_objects(
 def metric_depth(weights: Weights) -> DepthModel:
     model: DepthModel = loaded_once(DepthModel, weights, None)
     if not model.metric:
-        raise InputError(f"{weights.name} gives no metres. Name a metric one: {METRIC_DEPTH}.")
+        raise InputError(
+            f"{weights.name} does not give depth in metres. Use a metric model: {METRIC_DEPTH}."
+        )
     return model
 
 

@@ -94,7 +94,7 @@ def test_a_table_holds_scenes_or_names_their_files():
     ("spoil", "words"),
     [
         (lambda folder: (folder / "0.txt").unlink(), r"0\.png: t2i/18 is about 2.*0\.txt"),
-        (lambda folder: folder.rename(folder.with_name("36")), "'t2i/36' is no GenSpace task"),
+        (lambda folder: folder.rename(folder.with_name("36")), "'t2i/36' is not a GenSpace task"),
         (lambda folder: (folder / "0.scene.json").unlink(), "--judge SPEC.*--perception local"),
         (
             lambda folder: (folder / "0.scene.json").write_text('{"objects": [{"name": "cat"}]}'),
