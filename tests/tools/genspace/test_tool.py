@@ -410,7 +410,7 @@ def test_the_generators_of_one_table_are_shown_apart(caplog):
         "good": 100,
         "bad": 0,
     }
-    assert "pool good and bad" in caplog.text
+    assert "combine good and bad" in caplog.text
 
 
 def test_a_runs_repeats_stay_together_when_it_is_verified(server):
