@@ -81,7 +81,7 @@ def workbook_records(path: Path) -> Records:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = [book.get_sheet_by_name(name) for name in shown]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
     except CalamineError as error:
         raise InputError(
             f"{path} cannot be read as a workbook ({error!s:.200}). Save it again with no "

@@ -30,7 +30,7 @@ def test_the_demo_says_what_it_is_and_what_comes_next(monkeypatch):
     assert done.out.strip().splitlines()[-1].strip().startswith("provise run synth")
     assert Path("demo/report/index.html").resolve().as_uri() in done.out
     assert "control:noisy" in Path("demo/report/index.html").read_text()
-    assert "The lucky control has" in done.out
+    assert "The lucky control gave" in done.out
     assert "not validated" not in done.err
     assert "control:lucky is right by luck in" in Path("demo/report/index.html").read_text()
     assert provise.Run(Path("demo/copy")).overall == 0
