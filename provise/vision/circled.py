@@ -252,7 +252,7 @@ def _search(small: RGB, colour: str) -> Array:
     if pair and set(np.flatnonzero(clear)) <= set(pair):
         return np.asarray((places[list(pair)] + 0.5) / size_of(small))
     marks = f"{colour_name(colour)} rings lettered A and B"
-    mend = "Give the record the two points as `coordinates`, or name another protocol with --route."
+    fix = "Give the record the two points as `coordinates`, or name another protocol with --route."
     if not clear.any():
-        raise UnmarkedSourceError(f"the source shows no two {marks}. {mend}")
-    raise InputError(f"it is not clear which of the source's marks are the {marks}. {mend}")
+        raise UnmarkedSourceError(f"the source shows no two {marks}. {fix}")
+    raise InputError(f"it is not clear which of the source's marks are the {marks}. {fix}")

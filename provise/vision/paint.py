@@ -23,13 +23,12 @@ from provise.vision.shapes import Blob, is_marker, union
 WEIGHTS = Path(__file__).with_name("paint_weights.npz")
 CLEAR = 2.0  # The log odds, about 7 to 1, from which marks of any shape are believed.
 UNLIKELY, HOPELESS = -3.0, -6.0  # A hopeless region is not worth measuring, or comparing.
-PATIENCE = (
-    8  # After so many regions of one kind that are scenery, the smaller ones are passed over.
-)
+PATIENCE = 8  # After so many regions of one kind that are scenery, smaller ones are passed over.
 UNTOUCHED = 0.1  # All else is unchanged if its changes cover under this share of the marks' area.
 SMALLEST, MOST = 0.0003, 0.97  # Of the image: half the dot that protocols ask for, and nearly all.
 TRANSLUCENT = 0.4  # The correlation with the source of paint that lets it show through.
 DIAGRAM = 0.1  # The share of a diagram that is not flat.
+PAPER, MOSTLY_PAPER = 180, 0.85  # White under any cast, and its share of a sheet with outlines.
 
 Judged = list[tuple[float, Region]]
 
@@ -123,8 +122,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
     if is_possible and not is_telling and (found := _all_that_is_new(search, judged)):
         return found._replace(clear=best_odds > CLEAR, new=new)
-    is_another = not pair.registered and search.changed_share > 0.5  # Then all of it is new.
-    if best_odds <= (CLEAR / 2 if is_another else 0):
+    if best_odds <= _least_odds(search):
         return Paint(marks, new=new)
     believed = [
         region
@@ -143,6 +141,15 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     marks |= closed(marks, NEAR) & search.fresh & (pair.chroma > round(0.75 * np.ptp(best.colour)))
     _complete(marks, best, judged)
     return Paint(without_writing(without_tags(marks)), best_odds > CLEAR, new, moved=not added)
+
+
+def _least_odds(search: Search) -> float:
+    """On another picture everything is new, scenery too. A sheet such as a plan has no scenery."""
+    pair = search.pair
+    if pair.registered or search.changed_share <= 0.5:
+        return 0
+    is_sheet = (pair.drawn[::4, ::4].min(axis=2) > PAPER).mean() > MOSTLY_PAPER
+    return UNLIKELY if is_sheet else CLEAR / 2
 
 
 def _complete(marks: Bits, best: Region, judged: Judged) -> None:

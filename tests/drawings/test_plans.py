@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from provise.core.answers import Choice
 from provise.drawings.base import Canvas
 from provise.protocols.protocol import load_protocol
+from tests.golden import fingerprints as golden
 from tests.support.drawings import SIZE, asking, seeds
 from tests.support.packages import scene
 
@@ -50,3 +51,10 @@ def test_what_is_painted_comes_back_with_heights(seed, label):
     canvas = Canvas(source, question, np.random.default_rng(seed))
     drawn = protocol.paint(canvas, Choice(label=label))
     assert protocol.read(question, source, drawn).answer == Choice(label=label)
+
+
+def test_dull_dots_on_a_small_blurred_plan_are_all_found():
+    case = golden.recorded_cases(golden.DATA)["plan_distances"]
+    source, drawings = golden.pictures(case, golden.DATA)
+    question = golden.question_of(case, golden.DATA)
+    assert golden.parser_of(case).read(question, source, drawings["combined"]).answer
