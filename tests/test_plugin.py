@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.packages import record, with_plugin, write_package
 
 PROTOCOL = """
@@ -14,6 +16,7 @@ painter: {use: gauge}
 """
 
 
+@pytest.mark.slow
 def test_another_package_adds_a_component_a_painter_a_metric_and_a_provider():
     fields = {"answer": 0.4, "answer_type": "score", "evaluation": {"metric": "near_level"}}
     write_package("bench", [record(task="fullness", **fields)])

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, closed, grown
+from provise.vision.arrays import Array, Bits, closed, grown, opened
 from provise.vision.candidates import NEAR, SAME_SHADE, Search
 from provise.vision.colour import like, to_rgb
 from provise.vision.comparison import Comparison
@@ -188,7 +188,17 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
     others, left = (np.count_nonzero(search.changed & each) for each in (~had, had))
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    if others > UNTOUCHED * area and not on_a_diagram:
+    if (others > UNTOUCHED * area or _more_was_added(search, judged)) and not on_a_diagram:
         return None
     moved = bool(left > area / 3) and not on_a_diagram
     return Paint(without_writing(without_tags(marks)), moved=moved)
+
+
+def _more_was_added(search: Search, judged: Judged) -> bool:
+    """Is there a solid new thing of another colour, beside things that all look like scenery?"""
+    largest = max((region for _, region in judged), key=lambda region: region.blob.area)
+    if max(odds for odds, _ in judged) > 0 or largest.features["follows_source"] > TRANSLUCENT:
+        return False
+    pair = search.pair
+    other = pair.new & pair.known & ~grown(search.fresh, NEAR)
+    return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)

@@ -24,6 +24,7 @@ def run_of(name, **options):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_a_kind_is_right_in_text_and_by_vote_and_its_audit_agrees(name):
     told, drawn = run_of(name, answer="text", out="told"), run_of(name, vote=2, out="drawn")
     assert (told.overall, drawn.overall) == pytest.approx((100, 100), abs=3)

@@ -16,30 +16,35 @@ def synth(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_oracle_is_read_right_on_every_task(synth):
     run = provise.run(synth, "control:oracle")
     assert len(run.summary["tasks"]) == 14
     assert run.overall >= 98
 
 
+@pytest.mark.slow
 def test_doing_nothing_is_never_an_answer(synth):
     run = provise.run(synth, "control:copy")
     assert {result["outcome"] for result in run.results} == {"no_answer"}
     assert run.overall == 0
 
 
+@pytest.mark.slow
 def test_scribbles_are_seldom_an_answer_and_never_a_good_one(synth):
     summary = provise.run(synth, "control:scribble", limit=2).summary
     assert summary["no_answer"] > summary["results"] / 2
     assert summary["overall"] <= summary["overall_floor"]
 
 
+@pytest.mark.slow
 def test_noisy_is_readable_and_sometimes_wrong(synth):
     summary = provise.run(synth, "control:noisy").summary
     assert summary["no_answer"] <= 1
     assert 0 < summary["incorrect"] < summary["correct"]
 
 
+@pytest.mark.slow
 def test_chance_scores_what_chance_predicts():
     fields = {"task": "multihop", "choices": lettered(*"wxyz"), "answer": "C"}
     bench = write_package("bench", [record(**fields)])

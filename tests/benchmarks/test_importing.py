@@ -136,6 +136,7 @@ def test_a_card_formats_a_number():
 
 
 @pytest.mark.parametrize("name", ["viewspatial", "spatialmqa", "mindcube"])
+@pytest.mark.slow
 def test_real_records_are_imported_with_no_flags(shared, name):
     report, bench = imported(with_pictures(shared, name))
     assert report["records"] == len(bench.samples)
@@ -168,6 +169,7 @@ def test_official_weights_follow_the_nesting():
 
 
 @pytest.mark.parametrize(("name", "records"), [("roboafford", 49), ("coco", 26)])
+@pytest.mark.slow
 def test_real_data_needs_no_flags(shared, name, records):
     report, bench = imported(shared / "data" / name)
     taken = report["records"] - report["skipped"].get("the image has no annotation", 0)
@@ -279,6 +281,7 @@ def test_a_package_in_the_hub_cache_may_link_to_its_blobs():
     assert len(read_package(snapshot).samples) == 1
 
 
+@pytest.mark.slow
 def test_a_card_is_downloaded_once_with_the_token_and_run():
     data, seen = save("a.parquet", [SAT]).read_bytes(), []
     commit, names = "a" * 40, ["SAT_test.parquet", "SAT_train.parquet"]

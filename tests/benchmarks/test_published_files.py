@@ -190,6 +190,7 @@ class TestSpatialGenBench:
         assert shown(sample.question.images) == [0]
         assert shown(option.image for option in sample.question.options) == [1, 2, 3, 4]
 
+    @pytest.mark.slow
     def test_depth_with_no_coordinates_is_read_at_its_circles(self):
         row = {"task": "depth", "answer": "(B)", "input": {"images": ["nav/0.png"]}}
         placed = row | {"evaluation": {"coordinates": [[0.2, 0.5], [0.8, 0.5]]}}
@@ -261,6 +262,7 @@ def test_each_card_says_where_its_data_is():
         ("spatialscore", "spatialscore"),
     ],
 )
+@pytest.mark.slow
 def test_real_records_import_with_their_card_or_with_none(
     shared, monkeypatch, name, file, recognised
 ):

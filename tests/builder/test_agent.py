@@ -85,6 +85,7 @@ def results():
 
 
 @both_sdks
+@pytest.mark.slow
 def test_a_reuse(server, agent):
     server.script = [turn("show", "arrow_compass"), turn("finish", "arrow_compass")]
     status, task = build(agent)
@@ -212,6 +213,7 @@ def test_a_failing_agent_is_an_error_and_what_was_paid_for_is_kept(server, reply
     assert (len(server.calls), len(results())) == (3, 2 if replayed else 1)
 
 
+@pytest.mark.slow
 def test_the_agents_requests_do_not_depend_on_any_target(server, monkeypatch):
     seen = []
     for number, path in enumerate(([[0.2, 0.2], [0.8, 0.3]], [[0.7, 0.9], [0.1, 0.5]])):
@@ -267,6 +269,7 @@ def test_what_show_returns_compiles_unchanged():
         assert json.dumps(as_draft(compiled)) == shown
 
 
+@pytest.mark.slow
 def test_a_field_is_a_hint_once_it_is_allowed_by_name(server):
     path = [[0.2, 0.7], [0.8, 0.3]]
     metadata = {"entry": path[0], "solution": "a secret"}

@@ -43,6 +43,7 @@ def verdicts_by(function, monkeypatch, method="deterministic"):
     return variant("verdict_slots", parser=parser, prompt=prompt)
 
 
+@pytest.mark.slow
 def test_the_command_passes_a_sound_protocol_and_writes_its_certificate():
     arguments = ["certify", "counting", "--bench", counting_package(), "--samples", 1]
     done = cli(*arguments, "--json")
@@ -57,6 +58,7 @@ def test_the_command_passes_a_sound_protocol_and_writes_its_certificate():
     assert "Passed" in table
 
 
+@pytest.mark.slow
 def test_a_parser_that_answers_on_anything_fails(monkeypatch):
     def eager(drawn: Picture) -> Boolean:
         red, green, blue = drawn.rgb.astype(int).transpose(2, 0, 1)

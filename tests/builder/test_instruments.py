@@ -88,6 +88,7 @@ def test_one_that_needs_other_hints_needs_a_benchmark():
         provise.freeze(written(*OFFSET, hints={"side": "required"}))
 
 
+@pytest.mark.slow
 def test_a_genspace_protocol_freezes_with_its_judge_and_runs(server):
     server.respond = lambda call: None if call.draws else verdict(60)
     file = shipped("genspace_judge")

@@ -167,6 +167,7 @@ def test_a_judge_that_solves_the_task_cannot_freeze_and_the_control_shows_it(ser
     assert (run.overall, run.summary["control"]) == (100, True)
 
 
+@pytest.mark.slow
 def test_a_judge_may_count_the_scribbles_but_not_the_scene(server):
     fields = {"task": "tally", "answer": 7}
     judged("judge_count", "With no magenta dot, no answer; else count the blocks.", fields)

@@ -66,6 +66,7 @@ def drawings(server):
     return [call for call in server.calls if call.draws]
 
 
+@pytest.mark.slow
 def test_it_raises_the_worst_generators_share_on_fresh_samples(server):
     stand_ins(server, "Draw stars.", BOLD, NEAT)
     bench()
@@ -91,6 +92,7 @@ def test_it_raises_the_worst_generators_share_on_fresh_samples(server):
     assert (run.overall, run.results[0]["protocol_digest"]) == (100, tuned["digest"])
 
 
+@pytest.mark.slow
 def test_changing_every_truth_changes_no_request(server, monkeypatch):
     stand_ins(server, BOLD)
     sent = []
@@ -111,6 +113,7 @@ def test_a_gain_that_fresh_samples_do_not_confirm_is_dropped(server):
     assert (tuned.tuning_after, tuned.improved, tuned.prompt) == (100, False, PLAIN)
 
 
+@pytest.mark.slow
 def test_a_readable_prompt_that_changes_the_answer_is_refused(server):
     def follower(call):
         if "always three" in call.prompt:
@@ -124,6 +127,7 @@ def test_a_readable_prompt_that_changes_the_answer_is_refused(server):
     assert tuned["prompt"] == BOLD
 
 
+@pytest.mark.slow
 def test_the_budget_keeps_enough_to_confirm_and_a_higher_one_goes_on(server):
     stand_ins(server, f"{PLAIN}Please.", BOLD)
     bench()
@@ -172,6 +176,7 @@ def test_a_stored_tuning_opens_and_its_protocol_runs():
     assert (run.overall, run.results[0]["prompt"].endswith("boldly.")) == (100, True)
 
 
+@pytest.mark.slow
 def test_another_number_of_rounds_loses_no_tuned_protocol(server):
     stand_ins(server, BOLD, NEAT)
     bench()

@@ -22,6 +22,7 @@ def test_every_public_name_exists():
     assert all(getattr(provise, name) for name in provise.__all__)
 
 
+@pytest.mark.slow
 def test_the_demo_says_what_it_is_and_what_comes_next(monkeypatch):
     monkeypatch.setattr("provise.api.demo._PER_TASK", 1)
     done = cli("demo", "--out", "demo")

@@ -29,6 +29,7 @@ def page(name):
     return (DOCS / name).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_site_builds_with_every_page_and_no_broken_link():
     shutil.copytree(DOCS, "docs")
     order = Path(shutil.copy(DOCS.parent / "mkdocs.yml", ".")).read_text(encoding="utf-8")

@@ -51,6 +51,7 @@ def test_lettered_rings_are_found_among_other_red_things(style):
 
 
 @pytest.mark.parametrize("place", [(0.3, 0.05), (0.004, 0.6)], ids=["letter", "ring"])
+@pytest.mark.slow
 def test_a_mark_that_the_edge_cuts_is_found(place):
     points, plain = np.array([(0.7, 0.45), place]), scene(2, SIZE)
     marked = circled(plain, at=points).copy()
@@ -94,6 +95,7 @@ def test_an_option_goes_by_the_letter_that_it_names():
 
 
 @pytest.mark.parametrize("letters", ["AA", "CD"])
+@pytest.mark.slow
 def test_a_source_without_the_rings_is_an_error_and_not_the_models_fault(letters):
     source = circled(scene(2, SIZE), letters)
     with pytest.raises(InputError, match="coordinates"):

@@ -45,6 +45,7 @@ def test_a_drawing_between_two_choices_is_no_answer():
 
 
 @given(seeds, st.sampled_from("ABCD"))
+@pytest.mark.slow
 def test_what_is_painted_comes_back_with_heights(seed, label):
     question = asking("choice", "front-down", "above", "back-left", "front-up")
     protocol, source = load_protocol("plan_view"), scene(seed, SIZE)

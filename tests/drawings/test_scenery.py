@@ -6,8 +6,20 @@ import pytest
 
 from provise.vision.line_pieces import evenly
 from provise.vision.redrawing import with_labels, with_scenery
-from tests.drawings.pictures import GREEN, PHOTOS, RED, answer, dot, photo, read, refusal
+from tests.drawings.pictures import (
+    GREEN,
+    PHOTOS,
+    RED,
+    answer,
+    dot,
+    photo,
+    protocol,
+    question,
+    read,
+    refusal,
+)
 from tests.drawings.test_marks import starred
+from tests.support.packages import scene as textured
 
 PATH = np.array([(96, 108), (240, 200), (420, 220)])
 
@@ -80,3 +92,10 @@ def test_labelled_dots_are_counted_right_or_not_at_all(seed, joined):
         drawn = cv2.polylines(drawn, [places], False, GREEN, 4, cv2.LINE_AA)
     counted = read("counting", source, drawn).answer
     assert (joined and counted is None) or counted.value == 9
+
+
+def test_lumpy_things_beside_another_new_thing_are_seldom_taken_for_dots():
+    points, asked = protocol("points"), question("points")
+    edited = [with_scenery(textured(n), np.random.default_rng(n), ["#00FFFF"]) for n in range(30)]
+    read = [points.read(asked, textured(n), drawn).answer for n, drawn in enumerate(edited)]
+    assert sum(answer is not None for answer in read) <= 1

@@ -247,6 +247,7 @@ def test_two_runs_on_one_cache_share_their_requests(server):
     assert not list(Path(os.environ["PROVISE_CACHE_DIR"]).rglob("*.lock"))
 
 
+@pytest.mark.slow
 def test_a_budget_buys_drawings_only_with_their_verdicts(server):
     size = {"task": "size", "answer": "B"}
     questions = [size | {"question": f"{n}?", "choices": lettered("a", f"b{n}")} for n in range(20)]

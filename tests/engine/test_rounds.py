@@ -75,6 +75,7 @@ def test_a_single_attempt_is_one_round_and_shares_its_cache(server):
     assert len(server.calls) == 6
 
 
+@pytest.mark.slow
 def test_changing_every_truth_changes_no_request(server, monkeypatch, tmp_path):
     plans = planning(decision("redraw", "Mark each."), decision("redraw"), decision("answer", "4"))
     server.respond = lambda call: mending(call) if call.draws else plans(call)
@@ -179,6 +180,7 @@ def test_a_path_through_a_wall_is_fed_back(server):
     assert (len(first["failed_checks"]), second["failed_checks"], run.overall) == (1, [], 100)
 
 
+@pytest.mark.slow
 def test_a_vote_of_five_gains_what_the_binomial_predicts():
     """The control guesses 60% of its yes-or-no answers, so that 70% are right."""
     asked = [

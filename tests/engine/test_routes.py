@@ -72,6 +72,7 @@ def test_a_run_keeps_its_samples_where_a_later_release_would_move_them(bench, mo
         provise.run(bench, "control:oracle", routes={"mixed": "choice_slots"}, out="run")
 
 
+@pytest.mark.slow
 def test_a_source_that_cannot_be_used_costs_no_request(server):
     circled = {"choices": lettered("A is closer", "B is closer"), "answer": "A", "task": "near"}
     bench = write_package("bench", [record("plain", **circled), record()])

@@ -123,6 +123,7 @@ def test_a_path_with_no_metric_must_take_the_true_way(metric, score):
     assert (result["score"], result["flaw"], result["reward"]) == (score, "wrong_path", 0)
 
 
+@pytest.mark.slow
 def test_cocos_instances_are_its_geometry(shared):
     provise.import_(shared / "data/coco", out="coco")
     oracle, lucky = (

@@ -22,6 +22,7 @@ def draw(prompt, images):
     return cv2.copyMakeBorder(image, 0, 0, 40, 40, cv2.BORDER_CONSTANT)
 
 
+@pytest.mark.slow
 def test_the_report_counts_luck_and_lays_the_truth_over_the_drawing():
     records = [record(n, answer=1, evaluation={"geometry": {"instances": [BOX]}}) for n in DOTS]
     report = provise.report(provise.run(write_package("bench", records), draw), by="faithful")

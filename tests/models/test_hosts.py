@@ -11,6 +11,7 @@ from tests.support.servers import failure
 GPT = "openai:gpt-image-2.6-flare"
 
 
+@pytest.mark.slow
 def test_a_sample_with_too_many_views_is_named_beforehand_and_can_be_sent_with_fewer(server):
     views = {"media": [{"path": f"assets/{n % 3}.png"} for n in range(20)]}
     bench = write_package("bench", [record("many", input=views), record("one")])

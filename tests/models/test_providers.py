@@ -55,6 +55,7 @@ def test_a_run_through_the_real_sdk(server):
         ("openrouter:some/vlm", "text", None),
     ],
 )
+@pytest.mark.slow
 def test_usage_cost_and_latency_are_recorded(server, model, answer, cost):
     result = one_result(model, answer=answer)
     assert (result["outcome"], result["cost"]) == ("correct", pytest.approx(cost))

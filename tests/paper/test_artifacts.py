@@ -176,6 +176,7 @@ def test_mistaken_options_are_explained():
         provise.rescore("ours", reading="paper", out="again")
 
 
+@pytest.mark.slow
 def test_a_run_stands_alone_and_changes_its_reading_at_no_cost(server):
     judged = task(JUDGED, parse_prompt="Find the ring.", invalid_conditions=["it is a square"])
     artifact = write_artifact({"counting": GRAPHS["count"], "fits": judged})

@@ -205,6 +205,7 @@ RIGHT_FOR = {"one thing": {"position"}, "height, not size": {"heights"}}
 RIGHT_FOR |= {"which side shows": {"plan_side"}}
 
 
+@pytest.mark.slow
 def test_no_misrouted_record_gets_a_drawing_of_another_meaning(shared):
     listed, wrong = defaultdict(dict), []
     for row in json_records(shared / "data/raw-records/misrouted.jsonl"):

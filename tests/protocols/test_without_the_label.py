@@ -163,10 +163,12 @@ def ceiling(family, size):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.slow
 def test_an_obedient_drawing_of_the_scene_is_scored_right(family):
     assert ceiling(family, 6) == ({family.partition(",")[0]}, 100)
 
 
+@pytest.mark.slow
 def test_exact_boxes_on_real_maps_are_read_by_their_signs(shared):
     def drawer(row):
         def draw(prompt):

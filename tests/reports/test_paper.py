@@ -34,6 +34,7 @@ def run_with(metadata, outcomes):
     return provise.run("bench", "folder:first-replies", answer="text", out="run", progress=False)
 
 
+@pytest.mark.slow
 def test_a_name_is_shown_everywhere_and_changes_nothing_else(server):
     asked = "run", counting_package(), "--model", "openai:gpt-image-2", "--json"
     plain = cli(*asked).json

@@ -50,6 +50,7 @@ def test_what_cannot_be_known_is_null():
     assert [found["overall"][key] for key in keys] == [None] * 5
 
 
+@pytest.mark.slow
 def test_the_report_sets_each_run_that_draws_against_each_that_writes():
     options = {"progress": False}
     records = [record(f"q{n}", input={"media": [f"assets/{n}.png"]}) for n in range(3)]

@@ -62,6 +62,7 @@ def test_the_opening_is_made_from_the_figures(outcomes, findings):
     assert [words for words in findings if words not in opening] == []
 
 
+@pytest.mark.slow
 def test_only_an_earlier_report_is_overwritten():
     drawn_run("first")
     drawn_run("second", "control:copy")

@@ -34,6 +34,7 @@ def two_sets():
     return provise.verify("vtl", "one"), provise.verify("vtl", write_rows("t.jsonl", [row]))
 
 
+@pytest.mark.slow
 def test_a_dot_on_the_map_opens_its_image_with_its_mask_and_centroid(browser):
     with watched(browser, provise.report(*two_sets(), out="report"), "#plots") as page:
         assert page.locator(".maps figcaption b").all_inner_texts() == ["one", HOSTILE]
@@ -57,6 +58,7 @@ def test_a_dot_on_the_map_opens_its_image_with_its_mask_and_centroid(browser):
 
 
 @pytest.mark.parametrize("served", [False, True])
+@pytest.mark.slow
 def test_dots_that_coincide_can_each_be_opened_and_the_maps_saved(browser, served):
     for name in "abc":
         save(f"one/{name}.png", disc(0.5, 0.45))
@@ -77,6 +79,7 @@ def test_dots_that_coincide_can_each_be_opened_and_the_maps_saved(browser, serve
         )
 
 
+@pytest.mark.slow
 def test_generators_that_were_verified_apart_are_shown_by_their_names(browser):
     for number, maker in enumerate(("sdxl", "flux", "third")):
         save(f"{maker}/images/a.png", disc(0.3 + number / 10))
@@ -93,6 +96,7 @@ def test_generators_that_were_verified_apart_are_shown_by_their_names(browser):
             assert "images:images" not in page.locator(f"#{tab.lower()}-view").inner_text()
 
 
+@pytest.mark.slow
 def test_vtls_tabs_say_first_what_is_measured_and_have_keys(browser):
     with watched(browser, provise.report(*two_sets(), out="report")) as page:
         text = page.locator("#leaderboard-view").inner_text()
@@ -138,6 +142,7 @@ def test_a_tools_tables_stand_in_for_a_leaderboard_and_are_exported_as_text():
     assert "2025 VTL kernel" in Path("report/tables/vtl-habits.tex").read_text()
 
 
+@pytest.mark.slow
 def test_every_kind_of_run_shares_one_report(browser, server):
     case = obeyed("t2i/18")
     lay_out("set", "t2i/18", case)

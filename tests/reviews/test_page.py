@@ -123,6 +123,7 @@ def work(page, numbers, total):
     wait_for(page, numbers[-1] + 1, total)
 
 
+@pytest.mark.slow
 def test_every_kind_is_labelled_across_a_restart(browser, tmp_path):
     run, total = drawn_run(tmp_path, KINDS), len(KINDS)
     with review_command(run.path, "--as", "ada") as first, opened(browser, first.url) as page:
@@ -154,6 +155,7 @@ def test_every_kind_is_labelled_across_a_restart(browser, tmp_path):
     assert found["corrected_overall"] == pytest.approx(run.overall)
 
 
+@pytest.mark.slow
 def test_answering_makes_an_ordinary_run_across_a_restart(browser):
     bench, total = package_of("bench", KINDS), len(KINDS)
     arguments = (bench, "--answer", "--as", "ada", "--out", "person")
@@ -170,6 +172,7 @@ def test_answering_makes_an_ordinary_run_across_a_restart(browser):
     assert second.ended.overall > 98
 
 
+@pytest.mark.slow
 def test_a_phone_can_label_and_a_double_click_labels_once(browser, tmp_path):
     run = drawn_run(tmp_path, ["boolean", "mask", "points"])
     with serving(run) as server, opened(browser, server.url, **PHONE) as page:
@@ -216,6 +219,7 @@ def test_a_label_of_two_digits_is_typed_whole(browser):
     assert answers() == ["11", "1", "12"]
 
 
+@pytest.mark.slow
 def test_undo_takes_one_label_and_only_that_of_its_own_tab(browser):
     with answering(browser, write_package("bench", [record(f"q{n}") for n in range(5)])) as page:
         for number in (1, 2, 3):

@@ -59,6 +59,7 @@ def test_a_small_task_that_is_all_right_leaves_the_overall_score_uncertain():
     assert low < 0.65 < 0.8 < high
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth():
     """A short form of the simulation in tests/measure."""
     small = [world for world in WORLDS.values() if len(world.images) < 10]

@@ -38,6 +38,7 @@ def halves(level):
     return np.full((8, 8, 3), level, np.uint8) * (np.arange(8) < 4)[:, None, None]
 
 
+@pytest.mark.slow
 def test_a_plug_ins_tool_runs_and_is_reported():
     save("dim/a.png", halves(102))
     save("light/a.png", halves(255))

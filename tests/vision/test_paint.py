@@ -1,6 +1,7 @@
 """The fitted weights, against the code that measures for them, and on new pictures."""
 
 import numpy as np
+import pytest
 
 from provise.vision import paint
 from provise.vision.arrays import grown
@@ -18,6 +19,7 @@ def test_the_weights_were_fitted_for_these_features():
             assert stored[f"{network}_features"].tolist() == list(measured), "python -m tests.fit"
 
 
+@pytest.mark.slow
 def test_most_paint_is_found_and_little_scenery_on_new_pictures():
     found, false = [], []
     for made in map(picture, range(50_000, 50_040)):

@@ -105,6 +105,7 @@ def test_boards_hold_no_red(task):
         assert not near(item.views[0], (255, 0, 0), 100).any()
 
 
+@pytest.mark.slow
 def test_no_size_alone_tells_whether_a_piece_fits():
     boards = items("feasibility", 120)
     space, piece = (

@@ -10,6 +10,7 @@ from tests.support.packages import cli, scene
 from tests.support.pictures import save, write_rows
 
 
+@pytest.mark.slow
 def test_fit_and_agree_give_the_generators_names_alone_and_each_generator_apart():
     # Noise gives the generator away, and says nothing of which of its images are better.
     rng = np.random.default_rng(0)

@@ -81,6 +81,7 @@ def ladder(name, photos, kinds=("mixture",)):
     return rows
 
 
+@pytest.mark.slow
 def test_a_fitted_scorer_ranks_photos_that_it_never_saw_and_shuffled_ratings_do_not(shared):
     known = [shrink(load(path), 320) for path in sorted((shared / "data/coco/images").iterdir())]
     others = [shrink(photo(), 320) for photo in (data.astronaut, data.coffee, data.chelsea)]
@@ -118,6 +119,7 @@ def test_the_scorer_is_a_frozen_protocol_of_plain_numbers_that_runs_anywhere(rat
     assert run.results[0]["protocol_digest"] == saved["frozen"]["digest"]
 
 
+@pytest.mark.slow
 def test_the_judges_scores_are_features_and_the_scorer_remembers_its_judge(server):
     # The ratings have nothing to do with the pixels, so only the judge can explain them.
     ratings = np.random.default_rng(0).integers(0, 101, 60).tolist()

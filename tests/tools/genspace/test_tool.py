@@ -28,6 +28,7 @@ def scores(run):
     return {entry["id"]: entry["score"] for entry in run.images}
 
 
+@pytest.mark.slow
 def test_every_task_type_scores_100_then_its_worked_value_then_0():
     wanted = {}
     for key in RULES:
@@ -168,6 +169,7 @@ def sources():
     return "photos"
 
 
+@pytest.mark.slow
 def test_as_a_benchmark_it_generates_edits_and_reports_by_sub_domain(server):
     picture = drawn(scene(size=(64, 48)))
     server.respond = lambda call: picture if call.draws else verdict(100 * (len(call.images) == 1))
