@@ -72,6 +72,7 @@ def click_everything(page, report, address):
         clicked["link"] += 1
     for link in view.locator("a[download]:visible").all():
         href = link.get_attribute("href")
+        page.wait_for_timeout(150)  # Chromium drops downloads beyond ten in a second.
         with page.expect_download() as saving:
             link.click()
         assert saving.value.suggested_filename == href.rpartition("/")[2]
