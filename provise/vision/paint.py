@@ -188,17 +188,16 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
     others, left = (np.count_nonzero(search.changed & each) for each in (~had, had))
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    if (others > UNTOUCHED * area or _more_was_added(search, judged)) and not on_a_diagram:
+    if (others > UNTOUCHED * area or _more_was_added(judged, largest)) and not on_a_diagram:
         return None
     moved = bool(left > area / 3) and not on_a_diagram
     return Paint(without_writing(without_tags(marks)), moved=moved)
 
 
-def _more_was_added(search: Search, judged: Judged) -> bool:
+def _more_was_added(judged: Judged, largest: Region) -> bool:
     """Is there a solid new thing of another colour, beside things that all look like scenery?"""
-    largest = max((region for _, region in judged), key=lambda region: region.blob.area)
     if max(odds for odds, _ in judged) > 0 or largest.features["follows_source"] > TRANSLUCENT:
         return False
-    pair = search.pair
-    other = pair.new & pair.known & ~grown(search.fresh, NEAR)
+    search = largest.search
+    other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR)
     return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)
