@@ -1,5 +1,6 @@
 """A compiled protocol: it poses a question, reads a drawing, and paints an answer."""
 
+import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -51,6 +52,9 @@ class Protocol:
             self.checks = Checks(spec.checks or (), self.parser, spec.marks)
         with within("painter"):
             self._painter = self._bind_painter(spec.painter.current()) if spec.painter else None
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Protocol"], tuple[bytes]]:
+        return _unpickled, (pickle.dumps(self.spec),)
 
     @property
     def name(self) -> str:
@@ -148,6 +152,11 @@ class Protocol:
         if self._painter is None:
             raise InputError(f"the protocol {self.name!r} has no painter.")
         return self._painter(canvas, as_drawn(answer, canvas.question, self.kind))
+
+
+@lru_cache(maxsize=64)  # A protocol is sent again with each drawing.
+def _unpickled(spec: bytes) -> Protocol:
+    return Protocol(pickle.loads(spec))
 
 
 def _shipped(folder: str) -> dict[str, Path]:

@@ -77,15 +77,17 @@ class Search:
         washed: Bits = np.zeros_like(self.coloured)
         if self.pair.redrawn or not self.pair.registered:
             return washed
-        along, images = self._along, (self.pair.drawn, self.pair.source)
-        now, before = (cv2.transform(image, np.append(along / 2, 128)[None]) for image in images)
+        # Each colour becomes half its chroma along the hue and across it, with 128 for none.
+        axes = np.array([self._along, np.cross(self._along, np.full(3, 3**-0.5)), np.zeros(3)]) / 2
+        (now, aside, _), (before, was_aside, _) = (
+            cv2.split(cv2.transform(image, np.c_[axes, np.full(3, 128)]))
+            for image in (self.pair.drawn, self.pair.source)
+        )
         gain = cv2.subtract(now, cv2.dilate(before, square(1)))
         if np.count_nonzero(gained := gain >= FAINTEST // 2) < SPECK:
             return washed
-        window, across = window_of(gained, NEAR), np.cross(along, np.ones(3) / 3**0.5)
-        aside, was_aside = (
-            cv2.transform(image[window], np.append(across / 2, 128)[None]) for image in images
-        )
+        window = window_of(gained, NEAR)
+        aside, was_aside = aside[window], was_aside[window]
         # Paint takes a pixel's other colour towards grey, but does not add to it.
         added = cv2.max(
             cv2.subtract(aside, np.maximum(was_aside, 128)),

@@ -11,8 +11,8 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, depth_inside, side_of, square
-from provise.vision.candidates import COARSE, EDGE, SAME_SHADE, Search
+from provise.vision.arrays import Array, depth_inside, roughness, side_of, square
+from provise.vision.candidates import COARSE, EDGE, NEAR, SAME_SHADE, Search
 from provise.vision.colour import hue_between, like
 from provise.vision.shapes import Blob
 
@@ -35,9 +35,11 @@ class Region:
     def glance(self) -> Features:
         """The features that cost little, and suffice to dismiss most scenery."""
         search, blob = self.search, self.blob
-        mean, spread = cv2.meanStdDev(
-            search.pair.drawn[blob.window()], mask=blob.bits.view(np.uint8)
-        )
+        window, near = blob.window(), blob.window(2)
+        mean, spread = cv2.meanStdDev(search.pair.drawn[window], mask=blob.bits.view(np.uint8))
+        x, y = blob.outline[:, 0].T
+        steps = roughness(search.pair.smooth[near], 2)
+        steps = np.sort(steps[y + (blob.top - near[0].start), x + (blob.left - near[1].start)])
         return {
             "flat": self.kind == "flat",
             "wash": self.kind == "wash",
@@ -49,6 +51,10 @@ class Region:
             "fills_its_box": blob.area / blob.bits.size,
             "symmetric": np.count_nonzero(blob.bits & blob.bits[::-1, ::-1]) / blob.area,
             "spread": log1p(max(spread.flat)),
+            "low_step": log1p(steps[len(steps) // 8]),
+            "usual_step": log1p(steps[len(steps) // 2]),
+            "new_share": _count(search.pair.new[window] & blob.bits) / blob.area,
+            "fresh_around": log1p(_count(search.fresh[blob.window(2 * NEAR)]) / blob.area),
             **{f"mean_{name}": x for name, x in _colour(mean[:, 0], search.asked).items()},
         }
 

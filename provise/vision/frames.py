@@ -60,40 +60,36 @@ class Rect(NamedTuple):
 WHOLE = Rect()
 
 
-def _plain_rows(rgb: RGB) -> int:
+def _plain_rows(rows: RGB) -> int:
     """How many rows from the top are of one plain colour."""
-    rows = rgb[:, :: max(1, rgb.shape[1] // 96)]
     colour = np.sort(rows[0], axis=0)[rows.shape[1] // 2].astype(float)
 
     def plain(some: Array) -> Array:
         within = cv2.inRange(some, colour - BAR_TOLERANCE, colour + BAR_TOLERANCE)
-        return np.asarray(np.count_nonzero(within, axis=1) >= BAR_PURITY * some.shape[1])
+        return np.asarray(within.sum(axis=1, dtype=np.uint16) >= 255 * BAR_PURITY * some.shape[1])
 
     if not plain(rows[:1])[0]:
         return 0
     return int(np.argmin(np.append(plain(rows), False)))
 
 
-def _bars(rgb: RGB) -> tuple[int, int]:
+def _bars(rows: RGB) -> tuple[int, int]:
     """The thickness of the plain bands at the top and the bottom."""
-    top, bottom = _plain_rows(rgb), _plain_rows(rgb[::-1])
-    if 0 < min(top, bottom) <= HAIRLINE < len(rgb):
-        one, other = (HAIRLINE + _plain_rows(rows[HAIRLINE:]) for rows in (rgb, rgb[::-1]))
+    both = rows, cv2.flip(rows, 0)
+    top, bottom = map(_plain_rows, both)
+    if 0 < min(top, bottom) <= HAIRLINE < len(rows):
+        one, other = (HAIRLINE + _plain_rows(each[HAIRLINE:]) for each in both)
         if abs(one - other) <= HAIRLINE < one / 4:
             return one, other
-    return top, bottom
+    return (top, bottom) if top + bottom < len(rows) else (0, 0)
 
 
 def content(rgb: RGB) -> Rect:
     """What is left without the plain bands along the edges: bars, or just a plain background."""
     height, width = rgb.shape[:2]
-    top, bottom = _bars(rgb)
-    if top + bottom >= height:
-        return WHOLE
-    columns = rgb[top : height - bottom].swapaxes(0, 1)
-    left, right = _bars(columns)
-    if left + right >= width:
-        left = right = 0
+    top, bottom = _bars(cv2.resize(rgb, (min(width, 96), height), interpolation=cv2.INTER_NEAREST))
+    inner = rgb[top : height - bottom]
+    left, right = _bars(cv2.transpose(inner[:: max(1, len(inner) // 96)]))
     return Rect(left / width, top / height, 1 - right / width, 1 - bottom / height)
 
 

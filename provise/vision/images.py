@@ -31,8 +31,6 @@ def decode(data: bytes) -> RGB:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             require_small_enough(image)
-            if (pixels := _decoded_quickly(image, data)) is not None:
-                return pixels
             ImageOps.exif_transpose(image, in_place=True)
             return rgb_of(image)
     except Image.DecompressionBombError:
@@ -44,20 +42,6 @@ def decode(data: bytes) -> RGB:
         raise InputError(f"this is not an image ({formats}). Replace the file.") from None
     except DAMAGE as error:
         raise InputError(f"the image is damaged ({error}). Replace the file.") from None
-
-
-def _decoded_quickly(image: Image.Image, data: bytes) -> RGB | None:
-    """OpenCV takes about half of Pillow's time, but prints about flaws where Pillow raises."""
-    # A PNG with no tags has none for its decoder to warn about.
-    known = (
-        data.endswith(_JPEG_END)
-        if image.format == "JPEG"
-        else image.format == "PNG" and not image.info
-    )
-    if not (known and is_plain(data) and is_whole(data)):
-        return None
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-    return None if pixels is None else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels))
 
 
 def require_small_enough(image: Image.Image) -> None:

@@ -22,7 +22,7 @@ from provise.vision.shapes import Blob, is_marker, union
 
 WEIGHTS = Path(__file__).with_name("paint_weights.npz")
 CLEAR = 2.0  # The log odds, about 7 to 1, from which marks of any shape are believed.
-UNLIKELY, HOPELESS = -3.0, -6.0  # A hopeless region is not worth measuring, or comparing.
+UNLIKELY, HOPELESS = -3.0, -6.0  # Such regions are not worth measuring, or even comparing.
 PATIENCE = 8  # After so many regions of one kind that are scenery, smaller ones are passed over.
 UNTOUCHED = 0.1  # All else is unchanged if its changes cover under this share of the marks' area.
 SMALLEST, MOST = 0.0003, 0.97  # Of the image: half the dot that protocols ask for, and nearly all.
@@ -88,7 +88,7 @@ def _candidates(search: Search, taken: Bits) -> Iterator[tuple[Kind, list[Blob]]
 
 
 def odds_alone(region: Region) -> float:
-    if log_odds("glance", region.glance) < HOPELESS + 1:
+    if log_odds("glance", region.glance) < UNLIKELY - 0.5:  # A glance is less sure.
         return HOPELESS
     features = region.features
     # On scenery of its very colour, a marker is proposed only if a new outline rings it.
@@ -121,7 +121,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     is_telling = best_odds > CLEAR and best.blob.area >= SMALLEST * marks.size
     is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
     if is_possible and not is_telling and (found := _all_that_is_new(search, judged)):
-        return found._replace(clear=best_odds > CLEAR, new=new)
+        return found._replace(clear=best_odds > (0 if found.clear else CLEAR), new=new)
     if best_odds <= _least_odds(search):
         return Paint(marks, new=new)
     believed = [
@@ -191,7 +191,7 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     if (others > UNTOUCHED * area or _more_was_added(judged, largest)) and not on_a_diagram:
         return None
     moved = bool(left > area / 3) and not on_a_diagram
-    return Paint(without_writing(without_tags(marks)), moved=moved)
+    return Paint(without_writing(without_tags(marks)), on_a_diagram, moved=moved)
 
 
 def _more_was_added(judged: Judged, largest: Region) -> bool:

@@ -12,6 +12,7 @@ from provise.vision.arrays import (
     Array,
     blur,
     chroma,
+    every,
     grey,
     grown,
     opened,
@@ -53,10 +54,10 @@ LINE_CHROMA, WIDEST_LINE = 120, 0.03  # Of a drawn line. Its width is a share of
 THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
 BAR_EDGE = 1.5  # Pixels over which scaling and compression smear it.
 MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
-SETTLED = 0.1  # Pixels: a refinement that moves no corner farther is done.
+ROUNDS, SETTLED = 8, 0.1  # A refinement is done when no corner moves by more pixels than this.
 LEAST_REPEATED = 0.4  # Bounds the step where the pictures have little in common.
 _IDENTITY = np.eye(2, 3)
-_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+_CORNERS = np.array([(0, 1, 0, 1), (0, 0, 1, 1), (1, 1, 1, 1)])
 
 
 @dataclass(frozen=True)
@@ -102,12 +103,13 @@ def moved(points: Array, matrix: Array) -> Array:
 
 def warp(image: Array, matrix: Array, size: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
     """Carry an image, by a matrix between 0–1 coordinates, onto a grid of some width and height."""
+    grid = int(size[0]), int(size[1])
+    if np.abs(matrix[:2] - _IDENTITY).max() < 1e-9:
+        return image if image.shape[1::-1] == grid else cv2.resize(image, grid)
     in_pixels = size[:, None] * matrix[:2] / (image.shape[1], image.shape[0], 1)
     # Pixels are counted at their centres.
     in_pixels[:, 2] += in_pixels[:, :2].sum(axis=1) / 2 - 0.5
-    if np.abs(in_pixels - _IDENTITY).max() < 1e-9 and image.shape[1::-1] == tuple(size):
-        return image
-    return cv2.warpAffine(image, in_pixels, (int(size[0]), int(size[1])), borderMode=border)
+    return cv2.warpAffine(image, in_pixels, grid, borderMode=border)
 
 
 def _smooth(features: Array) -> Array:
@@ -151,30 +153,33 @@ class _Level:
         return _Fit(float(whole * weight), matrix, tiles)
 
     @cached_property
-    def _slopes(self) -> Array:
-        """How the smoothed target changes with each of an affine map's six numbers."""
-        down, across = np.gradient(np.atleast_3d(_smooth(self.target)), axis=(0, 1))
-        width, height = self._size.astype(int).tolist()
+    def _pulls(self) -> Array:
+        """The step in each of an affine map's six numbers that each pixel's error asks for."""
+        smooth, (width, height) = _smooth(self.target), self._size.astype(int).tolist()
         x, y = ((np.arange(size, dtype=np.float32) + 0.5) / size for size in (width, height))
+        across, down = (
+            np.atleast_3d(cv2.Sobel(smooth, -1, *axis, ksize=1, scale=size / 2))
+            for axis, size in (((1, 0), width), ((0, 1), height))
+        )
         factors = x[:, None], y[:, None, None], 1
-        terms = [slope * factor for slope in (across * width, down * height) for factor in factors]
-        return np.reshape(terms, (6, -1))
+        slopes = np.reshape([slope * by for slope in (across, down) for by in factors], (6, -1))
+        return np.asarray(np.linalg.inv(slopes @ slopes.T + np.eye(6)).astype("f4") @ slopes)
 
-    def refine(self, start: Array, rounds: int) -> Array:
+    def refine(self, start: Array) -> Array:
         """Lucas and Kanade's method, for an affine map."""
-        matrix, slopes, smooth = start, self._slopes, _smooth(self.target)
-        inverse = np.linalg.inv(slopes @ slopes.T + np.eye(6))
-        for _ in range(rounds):
-            seen, covered = self._seen(matrix)
-            seen, target = (_smooth(seen) * covered).ravel(), (smooth * covered).ravel()
+        features, covered = self._seen(start)
+        features, target = _smooth(features) * covered, (_smooth(self.target) * covered).ravel()
+        change, energy = np.eye(3), float(target @ target) + 1e-6
+        for _ in range(ROUNDS):
+            seen = warp(features, change, self._size, cv2.BORDER_CONSTANT).ravel()
             # Only the part of the drawing that repeats the source can say where that lies.
-            repeated = float(seen @ target) / (float(target @ target) + 1e-6)
-            pull = inverse @ (slopes @ (seen - repeated * target))
+            repeated = float(seen @ target) / energy
+            pull = self._pulls @ (seen - repeated * target)
             step = pull.reshape(2, 3) / max(repeated, LEAST_REPEATED)
-            matrix = (np.eye(3) + np.vstack([step, (0, 0, 0)])) @ matrix
-            if np.abs(moved(_CORNERS, step)).max() * self._size.max() < SETTLED:
+            change[:2] += step @ change
+            if np.abs(step @ _CORNERS).max() * self._size.max() < SETTLED:
                 break
-        return matrix if np.abs((matrix - start)[:2, :2]).max() < MAX_STEP else start
+        return change @ start if np.abs(change - np.eye(3))[:2, :2].max() < MAX_STEP else start
 
     def search(self, extents: list[Array], zooms: Array = ZOOMS) -> Array:
         """Try every shift at every zoom, for each size that the content may have in the source."""
@@ -198,7 +203,7 @@ def _unlined(source: RGB, drawn: RGB) -> Array | None:
     """A drawing in grey, less any lines more vivid than its source. On a bare scene they would be
     most of the detail.
     """
-    vivid = chroma(drawn) > max(LINE_CHROMA, float(np.percentile(chroma(source)[::4, ::4], 99)))
+    vivid = chroma(drawn) > max(LINE_CHROMA, float(np.percentile(chroma(every(source, 4)), 99)))
     lines = vivid & ~opened(vivid, WIDEST_LINE * side_of(drawn) / 2)
     if not 0.002 < lines.mean() < 0.1:
         return None
@@ -246,7 +251,7 @@ def _sought(
     enough = CONVINCING if fine.target.ndim == 2 else CONVINCING_OUTLINES
 
     def settled(matrix: Array) -> _Fit:
-        return fine.fit(fine.refine(coarse.refine(matrix, 8), 8))
+        return fine.fit(fine.refine(coarse.refine(matrix)))
 
     def better(old: _Fit, new: _Fit) -> _Fit:
         return new if new.agreement > old.agreement + WORTH_MOVING else old
@@ -255,7 +260,7 @@ def _sought(
         return fit.agreement >= enough or fit.keeps(MANY_TILES, CONVINCING)
 
     if convinces(presumed):
-        return fine.fit(fine.refine(presumed.matrix, 5))
+        return fine.fit(fine.refine(presumed.matrix))
     distinct = np.unique(np.round(guesses, 3), axis=0, return_index=True)[1]
     found = settled(max((guesses[n] for n in distinct), key=lambda g: coarse.fit(g).agreement))
     extents = [inner.extent * np.diag(guess)[:2] for guess in guesses[:2]]
@@ -288,4 +293,4 @@ def seen_from(drawn: RGB, source: RGB, placement: Placement) -> RGB:
     size = size_of(drawn) / np.abs(np.diag(placement.to_source)[:2])
     if (size < 0.7 * size_of(source)).all():  # Warping alone would alias.
         source = resize(source, *np.ceil(size).astype(int).tolist())
-    return warp(source, np.linalg.inv(placement.to_source), size_of(drawn), cv2.BORDER_REFLECT)
+    return warp(source, np.linalg.inv(placement.to_source), size_of(drawn))

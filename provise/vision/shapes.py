@@ -91,7 +91,9 @@ def blobs(bits: Bits, min_area: float = 1) -> list[Blob]:
     if not width:
         return []
     part = np.ascontiguousarray(bits[y : y + height, x : x + width]).view(np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(part)
+    # Short labels are three times as quick, and a region takes at least a square of four pixels.
+    label_type = cv2.CV_16U if (width + 1) * (height + 1) < 4 << 16 else cv2.CV_32S
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(part, ltype=label_type)
     found = []
     for label in (np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MAX_BLOBS] + 1).tolist():
         left, top, width, height, area = stats[label].tolist()

@@ -14,7 +14,6 @@ STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
 LIGHTNESS_WEIGHT = 0.3  # Bytes of lightness to ΔE is 0.39; shading should count for less.
 NOTICED = 11.0  # The ΔE from the source that compression and re-rendering stay under.
 STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a grey picture.
-_SQUARES = (np.arange(256) ** 2 / 255).round().astype(np.uint8)
 
 
 def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
@@ -37,9 +36,11 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
         error = change - terms @ fit
     if np.abs(terms @ fit).max() < 2 / 255:
         return source
-    linear = cv2.transform(source.astype(np.int16), np.c_[fit[:3].T + np.eye(3), 255 * fit[3]])
-    curve = cv2.transform(cv2.LUT(source, _SQUARES).astype(np.int16), fit[4:].T)
-    return np.asarray(cv2.add(linear, curve, dtype=cv2.CV_8U))
+    # In bytes, which are several times as quick: x² is x less the arch x(1 − x), which is small.
+    arch = cv2.multiply(source, cv2.bitwise_not(source), scale=4 / 255)
+    line = cv2.transform(source, np.c_[(fit[:3] + fit[4:]).T + np.eye(3), 255 * fit[3]])
+    curve = cv2.transform(arch, np.c_[-fit[4:].T / 4, np.full(3, 128)])
+    return np.asarray(cv2.addWeighted(line, 1, curve, 1, -128))
 
 
 def magnitude(difference: Array) -> Array:

@@ -5,6 +5,8 @@ tenth of the pictures is left out of the fit, and gives the figures that are pri
 """
 
 import argparse
+from itertools import product
+from multiprocessing import Pool
 from typing import NamedTuple
 
 import cv2
@@ -29,6 +31,7 @@ FOR_PAINT = {
     *("chroma", "value", "saturation", "mean_chroma", "mean_value", "mean_saturation", "new"),
     *("weakest_edge", "weak_edge", "crisp", "closed", "unlike_source", "shows_through"),
     *("symmetric", "star", "even", "share_of_new", "share_of_wash", "odds"),
+    *("low_step", "usual_step", "new_share"),
 }
 AGAINST_PAINT = {
     *("off_hue", "mean_off_hue", "spread", "uneven", "most_uneven", "shaded", "unexplained"),
@@ -97,6 +100,13 @@ def examples(seed, make=picture):
     return kept
 
 
+def measured(count):
+    """The examples of some pictures, and of a fifth as many plans."""
+    jobs = [*product(range(count // 5), [plan]), *product(range(count), [picture])]
+    with Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+        return pool.starmap(examples, jobs, chunksize=50)
+
+
 def fit(name, rows, held_from, **options):
     """Each row has some features, a label, a weight and its picture's number."""
     features, *rest = zip(*(row for row in rows if row[1] is not None), strict=True)
@@ -157,11 +167,9 @@ def ablate(pictures):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pictures", type=int, default=4000)
+    parser.add_argument("--pictures", type=int, default=8000)
     parser.add_argument(
         "--ablate", action="store_true", help="say what each feature group is worth"
     )
     given = parser.parse_args()
-    cv2.setNumThreads(1)
-    pictures = [examples(seed, plan) for seed in range(given.pictures // 5)]
-    (ablate if given.ablate else fit_all)([*pictures, *map(examples, range(given.pictures))])
+    (ablate if given.ablate else fit_all)(measured(given.pictures))

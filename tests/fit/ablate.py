@@ -1,117 +1,116 @@
-"""What each rule of the parsers is worth: `python -m tests.fit.ablate CORPUS... [--every N]`.
+"""What each rule of the parsers is worth: `python -m tests.fit.ablate CORPUS...`.
 
-A corpus is a package whose samples name their `drawn` file and say what to `expect`. Each drawing
-is read once, and then again without each rule that did anything to it.
+A rule is a condition in `provise/vision` that seldom holds, or seldom fails. Each drawing is read
+once, and then again without each rule that acted on it. A corpus is a package whose samples name
+their `drawn` file and say what to `expect`. Generated pictures are read too, as they are harder.
 """
 
 import argparse
+import ast
+import sys
 from collections import Counter, defaultdict
+from functools import partial
+from importlib.machinery import SourceFileLoader
+from multiprocessing import Pool
 from pathlib import Path
-from unittest.mock import patch
 
 import cv2
-import numpy as np
 
-from provise.benchmarks.sources import open_benchmark
-from provise.drawings import alignment, routes
-from provise.metrics.base import score
-from provise.protocols.protocol import load_protocol
-from provise.vision import candidates, markers, paint, paths, registration
-from provise.vision.images import load
+MOST_ACTED = 120  # A condition that turns on more drawings than this is no special case.
+seen, forced = set(), {}
 
 
-def first(value, *_):
-    return value
+def condition(name, value):
+    seen.add((name, bool(value)))
+    return forced.get(name, value)
 
 
-def never(*_):
-    return None
+class Watched(ast.NodeTransformer):
+    """Passes every condition of a module through `condition`."""
+
+    def __init__(self, module):
+        self.module = module
+
+    def watched(self, node):
+        if isinstance(node, ast.BoolOp):
+            return self.visit_BoolOp(node)
+        name = ast.Constant(f"{self.module}:{node.lineno} {ast.unparse(node):.80}")
+        return ast.copy_location(ast.Call(ast.Name("_watch", ast.Load()), [name, node], []), node)
+
+    def visit_BoolOp(self, node):
+        node.values = list(map(self.watched, node.values))
+        return node
+
+    def visit_If(self, node):
+        test, node.test = node.test, ast.Constant(None)
+        self.generic_visit(node).test = self.watched(test)
+        return node
 
 
-# Each rule's owner and name, and what stands in for it.
-RULES = [
-    (registration, "_unlined", never),
-    (registration, "within_still_bars", lambda *given: given[-1]),
-    (alignment, "bend", never),
-    (alignment, "_is_false_match", never),
-    (alignment, "unpainted", lambda _, drawn: drawn),
-    (candidates.Search, "washes", lambda *_: []),
-    (candidates.Search, "in_any_shade", lambda *_: []),
-    (paint, "_all_that_is_new", never),
-    (paint, "_was_moved", never),
-    (paint, "without_writing", first),
-    (paint, "without_tags", first),
-    (markers, "_is_heap", never),
-    (markers, "_is_unread_marker", never),
-    (routes, "joined_under_dots", first),
-    (paths, "_unbroken", first),
-    (paths, "_without_barb", first),
-    (paths, "_to_its_goal", first),
-    (paths, "_to_tip", first),
-    (paths, "_is_scribble", never),
-    (paths, "folded", first),
-    (paths, "without_rings", first),
-]
+def watch_vision():
+    """Before anything of it is imported."""
+    usual = SourceFileLoader.exec_module
+
+    def exec_module(loader, module):
+        if not module.__name__.startswith("provise.vision."):
+            return usual(loader, module)
+        tree = Watched(Path(loader.path).stem).visit(ast.parse(Path(loader.path).read_text()))
+        module._watch = condition
+        return exec(compile(ast.fix_missing_locations(tree), loader.path, "exec"), vars(module))
+
+    assert "provise.vision" not in sys.modules
+    SourceFileLoader.exec_module = exec_module
 
 
-def _differs(result, other):
-    if isinstance(result, np.ndarray):
-        return not np.array_equal(result, other)
-    return result != other if other else bool(result)
-
-
-def changes(is_right):
-    """For each rule that acted on a drawing: is it read right with the rule, and without it?"""
-    acted = set()
-
-    def watched(owner, name, stand_in):
-        rule = getattr(owner, name)
-
-        def call(*given):
-            if _differs(result := rule(*given), stand_in(*given)):
-                acted.add((owner, name, stand_in))
-            return result
-
-        return patch.object(owner, name, call)
-
-    watchers = [watched(*rule) for rule in RULES]
-    for watcher in watchers:
-        watcher.start()
-    right = is_right()
-    patch.stopall()
-    for owner, name, stand_in in acted:
-        with patch.object(owner, name, stand_in):
-            yield name, right, is_right()
-
-
-def drawings(corpus, every):
-    with open_benchmark(str(corpus)) as benchmark:
-        for sample in list(benchmark.samples)[::every]:
-            protocol = load_protocol(sample.question.task)
-            images = load(sample.question.images[0].path), load(corpus / sample.metadata["drawn"])
-
-            def is_right(sample=sample, protocol=protocol, images=images):
-                found = protocol.read(sample.asked(protocol.spec.hints, {}), *images).answer
-                if sample.metadata["expect"] == "abstain":
-                    return found is None
-                return found is not None and score(found, sample.target).passed
-
-            yield is_right
+def outcomes(case, rules):
+    """With all rules, and the conditions that were met; or else without each of `rules`."""
+    read, found = case(), []
+    for rule in rules or [{}]:
+        seen.clear()
+        forced.update(rule)
+        try:
+            found.append(read())
+        except Exception:
+            found.append("failed")
+        forced.clear()
+    return found if rules else (found[0], set(seen))
 
 
 def report(cases):
-    counts = defaultdict(Counter)
-    for is_right in cases:
-        for name, right, without in changes(is_right):
-            counts[name].update(acted=1, mended=right > without, spoiled=right < without)
-    for _, name, _ in RULES:
-        print(name, *(f"{key} {counts[name][key]:d}" for key in ("acted", "mended", "spoiled")))
+    with Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+        first = pool.map(partial(outcomes, rules=[]), cases, 20)
+        print(dict(Counter(outcome for outcome, _ in first)))
+        counts = Counter(each for _, met in first for each in met)
+        rare = {
+            (name, value)
+            for name, value in counts
+            if counts[name, value] <= min(MOST_ACTED, counts[name, not value])
+        }
+        jobs = [
+            (case, outcome, [{name: not value} for name, value in met & rare])
+            for case, (outcome, met) in zip(cases, first, strict=True)
+            if met & rare
+        ]
+        again = pool.starmap(outcomes, [(case, rules) for case, _, rules in jobs], 5)
+    changes = defaultdict(
+        Counter, {name: Counter() for name, x in counts if not counts[name, not x]}
+    )
+    for (_, outcome, rules), others in zip(jobs, again, strict=True):
+        for (name,), other in zip(rules, others, strict=True):
+            changes[name]["same" if other == outcome else f"{outcome} → {other}"] += 1
+    for name in sorted(changes):
+        print(name, "|", dict(changes[name]) or "never acted")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("corpora", nargs="*", type=Path)
+    parser.add_argument("--pictures", type=int, default=3000, help="how many to generate")
     given = parser.parse_args()
-    cv2.setNumThreads(1)
-    report(case for corpus in given.corpora for case in drawings(corpus, given.every))
+    watch_vision()
+    from tests.fit.cases import from_corpus, generated
+
+    report(
+        [case for corpus in given.corpora for case in from_corpus(corpus)]
+        + [partial(generated, 100_000 + seed) for seed in range(given.pictures)]
+    )

@@ -22,7 +22,13 @@ from tests.fit.scenery import (
     waves,
 )
 
-# Each shape gives the covers of its parts, which may get slightly different shades.
+
+class Covers(list):
+    """What each shape gives: the covers of its parts, which may get slightly different shades."""
+
+    def __init__(self, covers, **truth):
+        super().__init__(covers)
+        self.truth = truth
 
 
 def _stamps(like, rng, outline, count, radius, width=0):
@@ -30,7 +36,7 @@ def _stamps(like, rng, outline, count, radius, width=0):
     for number in range(count):
         points = outline(place(like, rng), radius * side_of(like) * rng.uniform(0.85, 1.15))
         polygon(covers[number % 2], points, width)
-    return covers[:count]
+    return Covers(covers[:count], count=count)
 
 
 def _pen(like, rng):
@@ -101,7 +107,7 @@ def line(like, rng):
         polygon(end, around(points[-1], [reach * 1.3] * 3, np.arctan2(across, -down)))
     if rng.random() < 0.3:
         polygon(end, around(points[pick(rng, (0, -1))], [reach] * 30))
-    return [cover, end]
+    return Covers([cover, end], path=points)
 
 
 def region(like, rng):
@@ -179,9 +185,11 @@ def ink_for(rng, hue):
 
 
 def paint(image, rng, hue, shape, style):
-    """Paint in place, and give how much of each pixel was covered."""
+    """Paint in place, and give how much of each pixel was covered, and what is to be read."""
     covers, ink = shape(image, rng), ink_for(rng, hue)
-    covers += pick(rng, (dot, line, outlines))(image, rng) if rng.random() < 0.15 else []
+    truth = getattr(covers, "truth", None)  # A box or a region may pass for a marker, or not.
+    if rng.random() < 0.15:
+        covers, truth = covers + pick(rng, (dot, line, outlines))(image, rng), None
     whole = np.maximum.reduce(covers)
     if rng.random() < 0.2:
         rim = cv2.dilate(whole, None, iterations=rng.integers(1, 4)) & ~whole
@@ -194,4 +202,4 @@ def paint(image, rng, hue, shape, style):
         for centre in cv2.connectedComponentsWithStats(whole)[3][1:]:
             at = (centre + np.array([-4, 4])).clip(0, size_of(image)).astype(int).tolist()
             cv2.putText(image, "B", at, 0, 0.4, pick(rng, (WHITE, BLACK)), 1, cv2.LINE_AA)
-    return whole
+    return whole, truth

@@ -21,7 +21,7 @@ class Picture(NamedTuple):
     paint: np.ndarray
     colour: str
     registered: bool
-    about: str
+    truth: dict | None  # A `count` or a `path`; empty if nothing was drawn; None if it is unclear.
 
 
 def _displaced(image, rng, pixels):
@@ -101,9 +101,9 @@ def plan(seed):
     for _ in range(rng.integers(4)):
         shape = pick(rng, (marks.dot, marks.outlines, marks.line))
         marks.paint(drawn, rng, hue + rng.uniform(60, 300), shape, marks.flat)
-    paint = marks.paint(drawn, rng, hue, pick(rng, (marks.dot, *marks.SHAPES)), marks.flat)
+    paint, truth = marks.paint(drawn, rng, hue, pick(rng, (marks.dot, *marks.SHAPES)), marks.flat)
     drawn = _compressed(blur(drawn, rng.uniform(0.3, 1.2)), rng)
-    return Picture(source, drawn, paint > 100, _colour(hue), rng.random() < 0.15, "plan")
+    return Picture(source, drawn, paint > 100, _colour(hue), rng.random() < 0.15, truth)
 
 
 def _colour(hue):
@@ -119,7 +119,7 @@ def picture(seed):
     drawn = _changed(source, rng, hue, change)
     if is_map := change == "reinvented" and rng.random() < 0.15:
         drawn = _as_a_map(drawn, rng, hue)
-    paint, about = scenery.sheet(drawn), change
+    paint, truth = scenery.sheet(drawn), {}
     if rng.random() < (0.95 if change == "kept" else 0.6):
         shape = pick(
             rng, (marks.region, marks.region, *marks.SHAPES[::4]) if is_map else marks.SHAPES
@@ -128,11 +128,10 @@ def picture(seed):
         style = marks.translucent if shape is marks.region and rng.random() < 0.45 else style
         style = marks.flat if is_map else style
         bare = drawn.copy()
-        paint = marks.paint(drawn, rng, hue, shape, style)
+        paint, truth = marks.paint(drawn, rng, hue, shape, style)
         seen = largest(cv2.absdiff(drawn, bare))[paint > 200]
         if not seen.size or np.median(seen) < FAINTEST:
             return picture(seed + 10**6)
-        about = f"{change} {shape.__name__} {style.__name__}"
     if rng.random() < 0.15:
         drawn = blur(drawn, rng.uniform(0.5, 1.3))
     if rng.random() < 0.12:
@@ -140,4 +139,4 @@ def picture(seed):
     drawn = _compressed(drawn, rng)
     # Registration also fails where paint hides much of a scene, or the scene has little detail.
     registered = change != "reinvented" and rng.random() < 0.93
-    return Picture(source, drawn, paint > 100, _colour(hue), registered, about)
+    return Picture(source, drawn, paint > 100, _colour(hue), registered, truth)

@@ -20,6 +20,7 @@ from provise.engine.rounds.attempts import RoundDrawing, Rounds, Turn, elected, 
 from provise.engine.rounds.final_result import result_fields
 from provise.engine.rounds.planner import open_actions
 from provise.engine.run.job import Job
+from provise.engine.run.readers import Readers, can_read_apart
 from provise.models.base import Request
 from provise.models.folder import SENT_PROMPT
 from provise.store.records import Stage
@@ -42,7 +43,10 @@ class Pipeline:
         self._beginning = Workers(width, self._begin, failed)
         # Apart, or a later round would queue behind new samples that wait for its share of budget.
         self._asking_again = Workers(width if job.policy.rounds > 1 else 0, self._ask, failed)
-        self._reading = Workers(cores(), self._read, failed)
+        apart = job.policy.is_single and sum(can_read_apart(item) for item, _ in self._asked)
+        self._readers = Readers(apart)
+        # Twice as many, so that the next reply is at hand when a process is free.
+        self._reading = Workers(2 * len(self._readers) or cores(), self._read, failed)
         self._judging = Workers(judge.concurrency if judge else 0, self._read, failed)
         self._planning = Workers(planner.concurrency if planner else 0, self._decide, failed)
 
@@ -70,6 +74,7 @@ class Pipeline:
                     caller.sender.stop("the run ended.")
                 asking = self._beginning, self._asking_again
                 close_all(*asking, self._planning, self._judging, self._reading)
+                self._readers.close()
         return (zlib.decompress(lines[number]) for number in sorted(lines))
 
     def _request(self, number: int, turn: Turn) -> Request:
@@ -140,9 +145,11 @@ class Pipeline:
     def _reading_of(self, number: int, turn: Turn) -> Read:
         item, (name, reply) = self._asked[number][0], self._stored(number, turn)
         judge = ModelJudge(self._judge, self._folder.verdicts) if self._judge else None
-        read = read_reply(
-            item, reply, judge, self._policy.inspector(self._plan.drawing_for(item), judge)
-        )
+        inspect = self._policy.inspector(self._plan.drawing_for(item), judge)
+        if self._readers and not inspect and can_read_apart(item):
+            read = self._readers.read(item, reply)
+        else:
+            read = read_reply(item, reply, judge, inspect)
         fields = read.fields | {
             "reply": None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}",
             "text": reply.text or None,
