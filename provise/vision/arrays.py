@@ -11,6 +11,9 @@ from provise.vision.images import resize
 
 Array = NDArray[Any]  # OpenCV's annotations say no more than this of what it returns.
 Bits = NDArray[Any]  # Height × width, boolean.
+SMALL = (
+    112  # The side of a thumbnail that keeps a scene's things, and loses texture and thin lines.
+)
 
 
 def with_area(image: Array, side: int, *, enlarge: bool = False) -> Array:

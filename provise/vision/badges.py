@@ -10,15 +10,13 @@ _CORNER = 0.3  # Of each side: how far a badge reaches in from its corner.
 _STRIP = (0.5, 0.15)  # The same for a line of words, along its edge and across it.
 _VISIBLE = 0.12  # Of the way from the mask's black to its white. Less is compression.
 _OPAQUE = 0.87  # Of the same. A region that the generator meant gets there somewhere.
-_LEAST_WHITE = 100  # Grey levels above the black. Under this, there is no white to compare with.
 
 
 def without_badges(mask: RGB) -> RGB:
     """A mask of white on black, less whatever lies apart in a corner and is nowhere white."""
     light = cv2.medianBlur(grey(mask), 3).astype(np.float32)
     black = float(np.percentile(light[::4, ::4], 5))
-    if (span := float(light.max()) - black) < _LEAST_WHITE:
-        return mask
+    span = float(light.max()) - black
     lit = (light > black + _VISIBLE * span).view(np.uint8)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(lit)
     faint = np.bincount(labels[light > black + _OPAQUE * span], minlength=count) == 0

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, blur, correlation, grey, size_of
+from provise.vision.arrays import SMALL, Array, Bits, blur, correlation, grey, size_of
 from provise.vision.images import RGB, resize
-from provise.vision.registration import detail
+from provise.vision.registration import REGISTERED, detail
 
-GRID = 112
 SMOOTHNESS = 5.0  # In cells of the grid. A stiff field cannot bend scenery into a mark.
-TRUSTED = 0.3  # The local correlation below which a match says nothing, as under a mark.
-CORNER, TEXTURED = 1e-4, 0.5  # The least texture that fixes a shift, and the share that needs it.
+CORNER = 1e-4  # The least texture that fixes a shift.
 MATCHED = 0.35  # Bending brings unrelated photos to an agreement of about 0.2.
 HELPED, MUCH = 0.15, 0.3  # A clear gain in local correlation, and the share that must make it.
 
@@ -25,7 +23,7 @@ class Bend:
     agreement: float
 
     def at(self, points: Array) -> Array:
-        x, y = (points * GRID).astype(int).clip(0, GRID - 1).T
+        x, y = (points * SMALL).astype(int).clip(0, SMALL - 1).T
         return np.asarray(self.shifts[y, x])
 
     def apply(self, source: Array) -> Array:
@@ -48,8 +46,8 @@ def _local_agreement(first: Array, second: Array) -> Array:
 def _smoothed(shifts: Array, trust: Array) -> Array:
     sums = np.dstack([shifts * trust[..., None], trust])
     # Where nothing nearby is trusted, the wider neighbourhood decides.
-    wide = blur(cv2.resize(sums, (GRID // 8,) * 2, interpolation=cv2.INTER_AREA), 2)
-    sums = blur(sums, SMOOTHNESS) + 0.05 * cv2.resize(wide, (GRID, GRID))
+    wide = blur(cv2.resize(sums, (SMALL // 8,) * 2, interpolation=cv2.INTER_AREA), 2)
+    sums = blur(sums, SMOOTHNESS) + 0.05 * cv2.resize(wide, (SMALL, SMALL))
     return np.asarray(sums[..., :2] / (sums[..., 2:] + 1e-5))
 
 
@@ -57,21 +55,22 @@ def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
     """Smooth optical flow from a drawing to a source that is already roughly in its frame. There
     is none if the scene was kept as it was, or is another.
     """
-    before, after = (resize(grey(image), GRID, GRID) for image in (source, drawn))
-    inside = resize(compared.view(np.uint8), GRID, GRID).view(bool)
+    before, after = (resize(grey(image), SMALL, SMALL) for image in (source, drawn))
+    inside = resize(compared.view(np.uint8), SMALL, SMALL).view(bool)
     # Along an edge, or across a plain ground, any shift fits as well as another.
-    if (cv2.cornerMinEigenVal(before, 9)[inside] > CORNER).sum() <= TEXTURED * inside.sum():
+    if (cv2.cornerMinEigenVal(before, 9)[inside] > CORNER).sum() <= inside.sum() / 2:
         return None
     after = np.where(inside, after, before)
     straight, target = (detail(image.astype(np.float32)) for image in (before, after))
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     flow.setFinestScale(0)
     flow.setVariationalRefinementIterations(0)
-    shifts = np.zeros((GRID, GRID, 2), np.float32)
+    shifts = np.zeros((SMALL, SMALL, 2), np.float32)
     for _ in range(2):
-        found = shifts + flow.calc(after, _displaced(before, shifts), np.empty(0)) / GRID
+        found = shifts + flow.calc(after, _displaced(before, shifts), np.empty(0)) / SMALL
         match = _local_agreement(detail(_displaced(before, found).astype(np.float32)), target)
-        shifts = _smoothed(found, (match - TRUSTED).clip(0) ** 2 * inside)
+        # A poor match says nothing, as under a mark.
+        shifts = _smoothed(found, (match - REGISTERED).clip(0) ** 2 * inside)
     bent = detail(_displaced(before, shifts).astype(np.float32))
     # On a bare scene, flow drags a few edges onto a mark. Redrawing moves much of the scene.
     helped = _local_agreement(bent, target) > _local_agreement(straight, target) + HELPED

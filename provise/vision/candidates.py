@@ -13,17 +13,12 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, chroma, every, grown, roughness, square, window_of
-from provise.vision.colour import apart, hue_of, like
+from provise.vision.colour import EDGE, FAINTEST, SAME_SHADE, WEAKEST, apart, hue_of, like
 from provise.vision.comparison import Comparison
-from provise.vision.shapes import Blob, blobs
+from provise.vision.shapes import SPECK, Blob, blobs
 
 HUE_TOLERANCE = 28  # Degrees. Just under half the way to the next primary or secondary colour.
-FAINTEST = 32  # The chroma, of 255, of a hairline, and the least that a wash adds.
-WEAKEST = 60  # The chroma that some of an opaque mark must reach.
-SAME_SHADE = 30  # Levels by which compression and grain move a flat colour.
-EDGE = 55  # Levels between two colours that nobody would take for one.
 SHADES = 4  # The most flat shades that are tried.
-SPECK = 6  # Pixels.
 COARSE = 3  # Pixels between the samples of a region's wider surroundings.
 NEAR = 4  # Pixels: the reach of a mark's soft edge or outline.
 
@@ -153,8 +148,6 @@ class Search:
 
     def in_any_shade(self, taken: Bits) -> list[Blob]:
         """New regions of the hue, out to where they have half of their strength."""
-        if not self.vivid.any():
-            return []
         strength = self.pair.chroma * self.fresh
         strong = strength > cv2.dilate(strength, square(2)) // 2
         return self._touching(strong & ~taken, self.vivid)

@@ -15,20 +15,17 @@ from provise.core.samples import Question
 from provise.language.comparatives import wants_farthest
 from provise.vision.arrays import Array, blur, chroma, grey, side_of, size_of, with_area
 from provise.vision.blink_marks import blink_marks
-from provise.vision.colour import colour_name, to_rgb
-from provise.vision.cut_rings import lettered_pair
+from provise.vision.colour import EDGE, colour_name, to_rgb
+from provise.vision.cut_rings import IN_VIEW, lettered_pair
 from provise.vision.images import RGB, resize
 from provise.vision.writing import lettering
 
 SIDE = 800
 RADII = 3.5 * 1.17 ** np.arange(15)  # In pixels: 3.5 to 32.
 STRETCHES = (1, 1.6, 1 / 1.6)  # A picture that was squeezed to another shape has oval rings.
-PROPOSALS, RINGS = 80, 8  # How many places are measured, and how many searched for a letter.
+PROPOSALS, RINGS = 150, 8  # How many places are measured, and how many searched for a letter.
 FAINTEST_RING = 22  # Chroma by which a ring exceeds both its middle and its surroundings.
 SURE_RING = 50  # The same, for one that is believed with little or nothing of its letter.
-FAINTEST_LETTER = 60  # Levels between a letter and its ground.
-LEAST_IN_VIEW = 0.25  # Of a ring, as one in the picture's corner has.
-FAINT_RINGS = 150  # How many places are searched for letters, where no two rings are clear.
 LEGIBLE = 0.6  # A glyph's correlation with a letter, less the clutter around it.
 CLEAR_LEAD = 0.1  # In the worth of a pairing, over any that gives other points.
 _GLYPH = (16, 20)
@@ -94,14 +91,14 @@ def _ring_contrast(strength: Array, centre: Array, radius: float, cut: bool) -> 
     x, y = centre[0] + reach * np.cos(angles), centre[1] + reach * np.sin(angles)
     rays = cv2.remap(strength, x.astype("f4"), y.astype("f4"), cv2.INTER_LINEAR)
     inside = (np.minimum(x, y) >= 0) & (x <= strength.shape[1] - 1) & (y <= len(strength) - 1)
-    if cut and inside[:, 3].mean() >= LEAST_IN_VIEW:
+    if cut and inside[:, 3].mean() >= IN_VIEW:
         rays = rays[inside[:, 3]]
     band, inner, outer = rays[:, 2:5].max(axis=1), rays[:, :2].min(axis=1), rays[:, 5:].min(axis=1)
     # A tag may hide a part of the ring, and a thing of its colour may touch another.
     return float(min(np.percentile(band - inner, 20), np.percentile(band - outer, 30)))
 
 
-def _possible_rings(strength: Array, most: int, *, cut: bool) -> list[_Ring]:
+def _possible_rings(strength: Array, *, cut: bool) -> list[_Ring]:
     """The clearest first."""
     border = cv2.BORDER_CONSTANT if cut else cv2.BORDER_DEFAULT
     responses = np.array(
@@ -110,7 +107,7 @@ def _possible_rings(strength: Array, most: int, *, cut: bool) -> list[_Ring]:
     best = responses.max(axis=0)
     y, x = np.nonzero((best >= cv2.dilate(best, np.ones((7, 7)))) & (best > FAINTEST_RING / 2))
     rings = []
-    for index in np.argsort(-best[y, x], kind="stable")[:most]:
+    for index in np.argsort(-best[y, x], kind="stable")[:PROPOSALS]:
         centre = np.array([x[index], y[index]], float)
         radius = RADII[responses[:, y[index], x[index]].argmax()]
         rings.append(_Ring(centre, radius, _ring_contrast(strength, centre, radius, cut)))
@@ -118,7 +115,7 @@ def _possible_rings(strength: Array, most: int, *, cut: bool) -> list[_Ring]:
 
 
 def _rings(strength: Array) -> list[_Ring]:
-    rings = _possible_rings(strength, PROPOSALS, cut=False)
+    rings = _possible_rings(strength, cut=False)
     return [ring for ring in rings[:RINGS] if ring.contrast >= FAINTEST_RING]
 
 
@@ -146,7 +143,7 @@ def _read_glyph(plane: Array, own: Array, margin: int) -> tuple[str, float]:
     near = cv2.dilate(own, np.ones((2 * margin + 1,) * 2, np.uint8)) > 0
     ground = plane[near & (cv2.dilate(own, np.ones((margin | 1,) * 2, np.uint8)) == 0)]
     contrast = np.percentile(plane[own > 0], 75) - np.median(ground)
-    if contrast < FAINTEST_LETTER:
+    if contrast < EDGE:
         return "", 0.0
     names, shapes = _alphabet()
     likeness = shapes @ _shape((plane - np.median(ground)).clip(0)[margin:-margin, margin:-margin])
@@ -240,7 +237,7 @@ def _search(small: RGB, colour: str) -> Array:
     if (centres := _whole_marks(small, colour)) is not None:
         return centres
     small = with_area(small, SIDE, enlarge=True)
-    rings = _possible_rings(_strength(small, colour), FAINT_RINGS, cut=True)
+    rings = _possible_rings(_strength(small, colour), cut=True)
     places = np.reshape([ring.centre for ring in rings], (-1, 2))
     # Both rings are of one size, which is that of the clearest.
     sized = np.array([abs(np.log(ring.radius / rings[0].radius)) < 0.35 for ring in rings], bool)

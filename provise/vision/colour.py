@@ -7,9 +7,17 @@ import cv2
 import numpy as np
 from pydantic import StringConstraints
 
-from provise.vision.arrays import Array, Bits, largest
+from provise.vision.arrays import Array, Bits, chroma, every, largest
 
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$")]
+
+# Levels, of 255, between two colours.
+GRAIN = 4  # The fine detail that noise and compression leave on a plain ground.
+PLAIN = 11  # The most by which they move that ground.
+SAME_SHADE = 30  # The same for a flat, strong colour, which compression keeps less well.
+EDGE = 55  # Nobody would take the two for one.
+# Chroma: that of a hairline or the faintest wash, of the weakest opaque mark, and of usual paint.
+FAINTEST, WEAKEST, VIVID = 32, 60, 120
 
 _HUE_NAMES = {0: "red", 30: "orange", 60: "yellow", 120: "green", 180: "cyan", 240: "blue"}
 _HUE_NAMES |= {275: "violet", 300: "magenta", 330: "pink", 360: "red"}
@@ -44,3 +52,8 @@ def apart(pixels: Array, rgb: Array) -> Array:
 
 def like(pixels: Array, rgb: Array, levels: float) -> Bits:
     return np.asarray(cv2.inRange(pixels, rgb - levels, rgb + levels) > 0)
+
+
+def newly_vivid(source: Array, drawn: Array) -> Bits:
+    """Where a drawing is as vivid as paint, and more so than nearly all of its source."""
+    return np.asarray(chroma(drawn) > max(VIVID, int(np.percentile(chroma(every(source, 2)), 99))))

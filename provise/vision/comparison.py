@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import (
+    SMALL,
     Array,
     Bits,
     chroma,
@@ -16,13 +17,12 @@ from provise.vision.arrays import (
     square,
     with_area,
 )
+from provise.vision.colour import VIVID, WEAKEST
 from provise.vision.images import RGB
 from provise.vision.tone import NOTICED, match_tone, novelty
 
 NEW = 30.0, 14.0, 14.0  # The levels of Y, Cr and Cb that compression and re-rendering stay under.
 JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
-REPLACED_SIDE = 96  # At this size labels, outlines and grid lines all but vanish.
-VIVID, DEEP = 90, 60  # The chroma of what may be paint: in all, or more than the source has.
 
 
 @dataclass(frozen=True)
@@ -80,12 +80,10 @@ class Comparison:
 
 def replaced_share(pair: Comparison) -> float:
     """How much of the scene, paint aside, shows something other than the source has near there."""
-    drawn, *sources = (
-        with_area(i, REPLACED_SIDE) for i in (pair.drawn, pair.source, pair.expected)
-    )
+    drawn, *sources = (with_area(i, SMALL) for i in (pair.drawn, pair.source, pair.expected))
     strength, now = chroma(drawn), lab(drawn)
-    paint = (strength >= VIVID) | (cv2.subtract(strength, chroma(sources[0])) >= DEEP)
-    known = pair.known_at(REPLACED_SIDE)
+    paint = (strength >= VIVID) | (cv2.subtract(strength, chroma(sources[0])) >= WEAKEST)
+    known = pair.known_at(SMALL)
     replaced = bare = known & ~grown(paint, 1)
     # A tint over most of the picture is taken for its tone, so either version may explain a place.
     for before in map(lab, sources):

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, depth_inside, roughness, side_of, square
-from provise.vision.candidates import COARSE, EDGE, NEAR, SAME_SHADE, Search
-from provise.vision.colour import hue_between, like
+from provise.vision.candidates import COARSE, NEAR, Search
+from provise.vision.colour import EDGE, SAME_SHADE, hue_between, like
 from provise.vision.shapes import Blob
 
 Kind = Literal["flat", "any", "wash"]

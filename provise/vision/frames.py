@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, blur, grey, size_of
+from provise.vision.colour import GRAIN, PLAIN
 from provise.vision.images import RGB
 
-BAR_TOLERANCE = 10  # Levels by which compression and grain move a plain bar.
 BAR_PURITY = 0.97  # The share of a line's pixels that must have the bar's colour.
 HAIRLINE = 3  # Pixels. A video's bar may have a line of another colour along its outer edge.
 SAME_ASPECT = 0.03  # Aspects this close differ only by rounding and blurred edges.
-BLURRED = 4  # Levels of fine detail that compression leaves in a blurred bar.
 EVEN_BARS = 0.012  # Opposite bars this close in thickness were added as a pair.
 
 
@@ -60,12 +59,12 @@ class Rect(NamedTuple):
 WHOLE = Rect()
 
 
-def _plain_rows(rows: RGB) -> int:
+def _plain_rows(rows: Array) -> int:
     """How many rows from the top are of one plain colour."""
     colour = np.sort(rows[0], axis=0)[rows.shape[1] // 2].astype(float)
 
     def plain(some: Array) -> Array:
-        within = cv2.inRange(some, colour - BAR_TOLERANCE, colour + BAR_TOLERANCE)
+        within = cv2.inRange(some, colour - PLAIN, colour + PLAIN)
         return np.asarray(within.sum(axis=1, dtype=np.uint16) >= 255 * BAR_PURITY * some.shape[1])
 
     if not plain(rows[:1])[0]:
@@ -73,7 +72,7 @@ def _plain_rows(rows: RGB) -> int:
     return int(np.argmin(np.append(plain(rows), False)))
 
 
-def _bars(rows: RGB) -> tuple[int, int]:
+def _bars(rows: Array) -> tuple[int, int]:
     """The thickness of the plain bands at the top and the bottom."""
     both = rows, cv2.flip(rows, 0)
     top, bottom = map(_plain_rows, both)
@@ -104,9 +103,7 @@ def within_still_bars(source: RGB, source_inner: Rect, drawn: RGB, inner: Rect) 
         if first > EVEN_BARS > abs(first - second) and not is_border:
             bar = Rect(*np.where(np.arange(4) == axis + 2, first, WHOLE))
             before, after = (np.median(grey(x[bar.window(x)])[::2, ::2]) for x in (source, drawn))
-            if abs(before - after) < BAR_TOLERANCE and same_aspect(
-                *map(WHOLE.aspect, (source, drawn))
-            ):
+            if abs(before - after) < PLAIN and same_aspect(*map(WHOLE.aspect, (source, drawn))):
                 edges[axis], edges[axis + 2] = (
                     max(edges[axis], first + soft[axis]),
                     min(edges[axis + 2], 1 - second - soft[axis]),
@@ -118,7 +115,7 @@ def are_blurred(light: Array, shares: Array) -> bool:
     """Are the bands of some share of the height, at the top and the bottom, free of all detail?"""
     top, bottom = np.maximum(1, shares * len(light) - 3).astype(int)
     bands = (band.astype(np.float32) for band in (light[:top], light[-bottom:]))
-    return all(np.percentile(np.abs(band - blur(band, 1.5)), 99.8) < BLURRED for band in bands)
+    return all(np.percentile(np.abs(band - blur(band, 1.5)), 99.8) < GRAIN for band in bands)
 
 
 def same_aspect(first: float, second: float) -> bool:

@@ -4,13 +4,12 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Bits, depth_inside, grown, side_of
-from provise.vision.shapes import BOXY, Blob, blobs, is_one_shape, swellings, union
+from provise.vision.shapes import Blob, blobs, is_one_shape, swellings, union
 
 TALLEST_LETTER, BOLDEST_LETTER = 0.09, 0.008  # Height and half a stroke, as shares of the side.
 LOWEST_TAG = 8  # Pixels: a lower box has no room for writing.
 WIDE_TAG = 1.6  # In heights. A narrower box with a letter on it may be the mark itself.
 TAG_INK = 0.45, 0.97  # The share of a tag that its writing leaves.
-LEAST_MARK = 30  # Pixels. With less than this beside it, a tag is the mark.
 
 
 def without_writing(bits: Bits) -> Bits:
@@ -24,7 +23,6 @@ def without_writing(bits: Bits) -> Bits:
         for blob, weight in weights
         if weight <= min(BOLDEST_LETTER * side, blob.bits.shape[0] / 4)
         and blob.area > 0.3 * blob.bits.size
-        and blob.solidity() < 0.8
         and not is_one_shape(blob.filled())
     ]
     if len(letters) < 2:
@@ -39,17 +37,17 @@ def without_writing(bits: Bits) -> Bits:
     return kept
 
 
-def without_tags(bits: Bits, *, square_too: bool = False) -> Bits:
+def without_tags(bits: Bits) -> Bits:
     """Without filled boxes that have writing on them, unless they are all there is."""
-    tags = [tag for blob in blobs(bits, LOWEST_TAG**2) for tag in _tags(blob, square_too)]
+    tags = [tag for blob in blobs(bits, LOWEST_TAG**2) for tag in _tags(blob)]
     tags = [tag for tag in tags if len(tag.bits) < TALLEST_LETTER * side_of(bits)]
     if not tags:
         return bits
     rest = bits & ~grown(union(tags, bits), 2)
-    return np.asarray(rest) if blobs(rest, LEAST_MARK) else bits
+    return np.asarray(rest) if blobs(rest, LOWEST_TAG**2 / 2) else bits
 
 
-def _tags(blob: Blob, square_too: bool) -> list[Blob]:
+def _tags(blob: Blob) -> list[Blob]:
     filled, found = blob.filled(), []
     for part in swellings(filled, LOWEST_TAG / 2) if filled.area > blob.area else ():
         # The rows and columns that are mostly full leave out a dot that the tag touches.
@@ -58,7 +56,7 @@ def _tags(blob: Blob, square_too: bool) -> list[Blob]:
         height, width = np.ptp(rows) + 1, np.ptp(columns) + 1
         corner = np.s_[top - blob.top :, left - blob.left :]
         whole, inked = (shape.bits[corner][:height, :width] for shape in (filled, blob))
-        shaped = width > WIDE_TAG * height or (square_too and part.area > BOXY * part.bits.size)
+        shaped = width > WIDE_TAG * height
         if shaped and whole.mean() > 0.95 and TAG_INK[0] < inked.sum() / whole.sum() < TAG_INK[1]:
             found.append(Blob(left, top, np.ones_like(whole), whole.size))
     return found

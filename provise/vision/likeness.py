@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import (
+    SMALL,
     Array,
     blur,
-    chroma,
     correlation,
     grey,
     grown,
@@ -16,6 +16,7 @@ from provise.vision.arrays import (
     roughness,
     with_area,
 )
+from provise.vision.colour import PLAIN, newly_vivid
 from provise.vision.frames import content
 from provise.vision.images import RGB, resize
 from provise.vision.registration import FINE_OUTLINES, detail, outlines
@@ -24,19 +25,17 @@ GRID = (128, 96)
 CELLS = (32, 24)
 DIRECTIONS = 6
 EDGE_CELLS, EDGE_SHIFT = 24, 3  # Along a side. A redrawn scene moves by up to an eighth of it.
-VIVID, MOST_PAINT = 120, 0.4  # The chroma of paint, and the share of a picture that it may cover.
 SAME_LAYOUT = 0.44  # Another room of the same style has less `likeness`.
 FLAT, BEYOND_CHANCE = 0.7, 5  # The share of a map that has no texture; standard deviations.
-BLANK = 3.0  # The spread, in levels, of a plain image with grain and compression.
 
 
 def is_blank(rgb: RGB) -> bool:
-    small = blur(with_area(rgb, 96), 1)
-    return all(np.ptp(channel) < 4 * BLANK for channel in cv2.split(small))
+    small = blur(with_area(rgb, SMALL), 1)
+    return all(np.ptp(channel) < PLAIN for channel in cv2.split(small))
 
 
 def _palette(rgb: RGB) -> Array:
-    pixels = lab(with_area(rgb, 48)).reshape(-1, 3)
+    pixels = lab(with_area(rgb, SMALL // 2)).reshape(-1, 3)
     edges = [(0, 256), (64, 192), (64, 192)]
     count = np.histogramdd(pixels.clip((0, 64, 64), (255, 191, 191)), (6, 16, 16), edges)[0]
     soft = blur(np.ascontiguousarray(count.transpose(1, 2, 0)), 0.7)
@@ -47,9 +46,8 @@ def unpainted(source: RGB, drawn: RGB) -> RGB:
     """A small copy of a drawing, with whatever is more vivid than all of its source smoothed over.
     Many or large marks would otherwise hide what the two have in common.
     """
-    small = with_area(drawn, 96)
-    vivid = grown(chroma(small) > max(VIVID, int(chroma(with_area(source, 96)).max())), 1)
-    if not 0 < vivid.mean() < MOST_PAINT:
+    small = with_area(drawn, SMALL)
+    if not 0 < (vivid := grown(newly_vivid(source, small), 1)).mean() < 1 / 2:
         return small
     return np.asarray(cv2.inpaint(small, vivid.view(np.uint8), 2, cv2.INPAINT_TELEA))
 
@@ -82,7 +80,7 @@ def is_map_of(source: RGB, drawn: RGB) -> bool:
     """Is it a segmentation map: flat colours, whose outlines lie along the source's?"""
     before = with_area(source, FINE_OUTLINES, enlarge=True)
     after = resize(drawn, before.shape[1], before.shape[0])
-    if (roughness(after) < 4 * BLANK).mean() < FLAT:
+    if (roughness(after) < PLAIN).mean() < FLAT:
         return False
     one, other = (
         np.fft.rfft2(sum(map(outlines, cv2.split(image.astype(np.float32)))), axes=(0, 1))

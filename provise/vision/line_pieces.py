@@ -10,14 +10,13 @@ import numpy as np
 
 from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, side_of
+from provise.vision.shapes import SMALLEST_RING, SWELLING
 
 # Lengths are shares of the image's side.
 LONGEST_GAP = 0.1  # Between dashes, or where the line passes behind something.
 LONGEST_DASH = 0.15
 RING_GAP = 0.3  # Of a ring's length: three quarters of a circle is still a ring.
-SMALLEST_RING = 15  # Pixels around.
 ROUND = 0.05  # How far a ring strays from an ellipse, as a share of its radius. A square has 0.1.
-HEAD_WIDTH = 1.35  # An arrowhead's inner radius, against half the line's width.
 
 Pixel = tuple[int, int]
 _AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
@@ -148,9 +147,8 @@ def _facing(one: Piece, other: Piece) -> list[float]:
     """How squarely each of two loose ends points at the other, as a cosine."""
     way = unit(other.points[0] - one.points[0])
     ends = (one, -way), (other, way)
-    return [
-        float(end.heading @ to) if end.length > 4 else 0.7 for end, to in ends
-    ]  # A dot: any way.
+    # A dot may point any way.
+    return [float(end.heading @ to) if end.length > 4 else 0.7 for end, to in ends]
 
 
 def _is_round(points: Array) -> bool:
@@ -165,7 +163,7 @@ def is_ring(piece: Piece, side: float) -> bool:
     round one would: a way round a wall also comes back towards its start.
     """
     gap = float(np.hypot(*(piece.points[-1] - piece.points[0])))
-    if gap >= RING_GAP * piece.length or piece.length < SMALLEST_RING:
+    if gap >= RING_GAP * piece.length or piece.length < np.pi * SMALLEST_RING:
         return False
     reach = max(2, min(20, len(piece.points) // 12))  # A small ring turns quickly.
     ends = (Piece(0, 0, way.points[:reach]) for way in (piece, piece.back))
@@ -178,7 +176,7 @@ def _has_head(end: Piece, depth: Array) -> bool:
     x, y = end.points.astype(int).T
     half_widths = depth[y, x]
     usual = float(np.median(half_widths))
-    return bool(half_widths[: round(8 * usual)].max() >= HEAD_WIDTH * usual + 0.5)
+    return bool(half_widths[: round(8 * usual)].max() >= SWELLING * usual)
 
 
 def bridged(pieces: list[Piece], depth: Array) -> list[Piece]:
@@ -206,10 +204,10 @@ def bridged(pieces: list[Piece], depth: Array) -> list[Piece]:
             if not two_lines:
                 offers.append((size * (1 + 1.5 * (2 - sum(facing))), min(facing), one, other))
     bridges, taken = [], set[int]()
-    for cost, facing_least, one, other in sorted(offers, key=lambda offer: offer[0]):
+    for _, facing_least, one, other in sorted(offers, key=lambda offer: offer[0]):
         apart = group[one.first] is not group[other.first]
         free = not taken & {one.first, other.first}
-        if free and cost < 2 * longest and (apart or facing_least > 0.85):
+        if free and (apart or facing_least > 0.85):
             taken |= {one.first, other.first}
             merge(one.first, other.first)
             steps = 2 + int(np.hypot(*(other.points[0] - one.points[0])))
@@ -228,13 +226,13 @@ def without_rings(pieces: list[Piece], side: float) -> list[Piece]:
     return [piece for piece in pieces if piece not in rings]
 
 
-def folded(pieces: list[Piece], longest: float) -> list[Piece]:
+def folded(pieces: list[Piece]) -> list[Piece]:
     """Make the stub of each sharp bounce part of the line, out and back."""
     leaving = ways_from_nodes(pieces)
     for ways in (ways for ways in leaving.values() if len(ways) == 3):
         for (i, stub), (j, one) in zip(ways, ways[1:] + ways[:1], strict=True):
-            if len(leaving[stub.last]) == 1 and stub.length < longest and _is_stub(stub, ways):
+            if len(leaving[stub.last]) == 1 and _is_stub(stub, ways):
                 points = np.vstack([stub.points, stub.back.points, one.points])
                 rest = [piece for n, piece in enumerate(pieces) if n not in (i, j)]
-                return folded(_joined([*rest, Piece(one.first, one.last, points)]), longest)
+                return folded(_joined([*rest, Piece(one.first, one.last, points)]))
     return pieces

@@ -23,8 +23,7 @@ from provise.vision.shapes import (
 from provise.vision.stars import heaped_stars, tips
 
 SMALLEST_MARKER = 2.0  # Inner radius in pixels; below it a shape cannot be told.
-SMALLEST_HEAPED = 4.0  # The same, below which the points of a star are lost.
-LETTER_SIZED = 4.5  # The same, which the bowl of a letter or a knot in a line can reach.
+LETTER_SIZED = 4.0  # The same for the bowl of a letter, or a star whose points are lost.
 # A star's area is up to 3 times that of its inner circle; a stroke's or a letter's is far more.
 MARKER_SPREAD = 4.5
 MARKER_SPACING = 1.6  # In inner radii: nearer centres belong to one marker.
@@ -33,7 +32,6 @@ NECK = 1.5  # Pixels by which a body is thicker than its neck. A line's width wa
 SIZE_RANGE = 4.0  # Neat markers may shrink this much with distance; smaller things are specks.
 ROUGH_SIZES = 1.5  # The factor by which a marker that is not neat may differ from those that are.
 LEAST_SHARE = 0.4  # Of the ink. Letter-sized markers are believed only if they are much of it.
-MANY = 3  # Shapes of one size, with nothing else beside them, that are no coincidence.
 _NONE = np.empty((0, 3))
 
 
@@ -55,7 +53,7 @@ def markers(bits: Bits, smallest: float = 0, *, clear: bool = True) -> Array:
     """The x, y and inner radius of each compact shape, also where they touch or are hollow. Marks
     that are not `clear` paint must be little else than neat markers.
     """
-    parts = blobs(without_tags(bits, square_too=True), np.pi * SMALLEST_MARKER**2)
+    parts = blobs(without_tags(bits), np.pi * SMALLEST_MARKER**2)
     found = ((part, _markers_in(part)) for part in parts)
     shapes = [_Shape(part, circles[circles[:, 2] >= smallest]) for part, circles in found]
     if not (neat := _neatest(shapes)):
@@ -80,8 +78,6 @@ def markers(bits: Bits, smallest: float = 0, *, clear: bool = True) -> Array:
         return _NONE  # These are only the round parts of some scenery.
     if radius < LETTER_SIZED and own_ink < LEAST_SHARE * np.count_nonzero(bits):
         raise NoAnswer("the markers cannot be told from the lines and writing among them")
-    if any(_is_unread_marker(other, every, radius) for other in others):
-        raise NoAnswer("some marks are too broken or crowded to be counted")
     return np.asarray(every)
 
 
@@ -91,7 +87,7 @@ def _neatest(shapes: list[_Shape]) -> list[_Shape]:
     """
     singles = [shape for shape in shapes if len(shape.circles) == 1]
     areas = np.array([shape.blob.area for shape in singles])
-    uniform = len(singles) >= MANY and areas.max() < ROUGH_SIZES**2 * areas.min()
+    uniform = len(singles) > 2 and areas.max() < ROUGH_SIZES**2 * areas.min()
     if uniform and areas.sum() > 0.9 * sum(shape.blob.area for shape in shapes):
         return singles  # However compression has smudged them, scenery is not so uniform.
     neat = [shape for shape in shapes if shape.is_star or _is_neat(shape.blob, shape.circles)]
@@ -120,28 +116,18 @@ def _is_neat(blob: Blob, circles: Array) -> bool:
         return True
     inner = float(circles[:, 2].max())
     return (
-        inner >= SMALLEST_HEAPED
+        inner >= LETTER_SIZED
         and tips(shape.filled().bits, inner) >= 2 * len(circles) + 2
         and shape.area < MARKER_SPREAD * np.pi * (circles[:, 2] ** 2).sum()
     )
-
-
-def _is_unread_marker(blob: Blob, circles: Array, radius: float) -> bool:
-    """Is it as stout and as large as a marker, and clear of those that were read?"""
-    short, long = blob.sides()
-    apart = np.hypot(*(circles[:, :2] - blob.points().mean(axis=0)).T) > 2 * circles[:, 2]
-    stout = blob.area > max(0.4 * short * long, 2 * radius**2) and long < 1.3 * short
-    return bool(apart.all() and stout and 1.6 * radius < short < 5 * radius)
 
 
 def _markers_in(blob: Blob) -> Array:
     shape = as_one(blob)
     bodies = _bodies(shape)
     if len(bodies) and shape.area >= MARKER_SPREAD * np.pi * (bodies[:, 2] ** 2).sum():
-        # Markers that a line joins, or that writing touches. A bold line is all swelling.
+        # Markers that a line joins, or that writing touches.
         parts = swellings(shape, max(SMALLEST_MARKER, 0.5 * bodies[:, 2].max()))
-        if sum(part.area for part in parts) >= 0.85 * shape.area:
-            return _NONE
         return np.vstack([_NONE, *(_placed(_bodies(part), part) for part in parts)])
     return _placed(heaped_stars(shape.bits, bodies) if _is_heap(shape.filled()) else bodies, blob)
 
@@ -153,7 +139,7 @@ def _placed(circles: Array, blob: Blob) -> Array:
 def _is_heap(blob: Blob) -> bool:
     """Does it have more points than one star, and not evenly around one centre?"""
     inner = float(depth_inside(blob.bits).max())
-    points = tips(blob.bits, inner) if inner >= SMALLEST_HEAPED else 0
+    points = tips(blob.bits, inner) if inner >= LETTER_SIZED else 0
     return points > 5 and not is_star(blob, points) and not is_star(blob, 5)
 
 
@@ -168,9 +154,9 @@ def _bodies(blob: Blob) -> Array:
     cores = blobs(depth > min(0.7 * smallest, smallest - NECK))
     if len(bodies) > 2 * len(cores):
         return bodies[:0]
-    if len(bodies) == 1 or (len(bodies) == 2 and (blob.solidity() > 0.95 or smallest < 2 * NECK)):
+    if len(bodies) == 1 or (len(bodies) == 2 and smallest < 2 * NECK):
         short, long = blob.sides()
-        is_dash = long >= LONGEST_MARKER * short and blob.solidity() >= 0.8
+        is_dash = long >= LONGEST_MARKER * short and blob.solidity() > CONVEX
         return bodies[: 0 if is_dash else 1]
     return bodies
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of
-from provise.vision.shapes import Blob, blobs, union
+from provise.vision.shapes import INKED, Blob, blobs, union
 
 # Half the widest break in an outline, as a share of the side: between dashes, or under another
 # line. The narrower is tried first, as it keeps more of the shape.
@@ -14,7 +14,6 @@ RIVAL = 0.15  # A second shape, or a second hole, with this share of the first o
 HOLLOW = 0.75  # An outline inks less than this share of what it encloses.
 FILLS_HULL = 0.45  # A scribble or an open curve fills less of its convex hull.
 FILLS_SMALL_HULL = 0.7  # The same, for a shape so small that its stroke is much of it.
-MOSTLY_DRAWN = 0.8  # The share of an open outline's hull that must be ink or the picture's edge.
 THINNEST = 0.012  # Of the side. Anything thinner is a line.
 
 
@@ -44,7 +43,7 @@ def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
     for shape in (hull, box.view(bool)):
         rim = shape & grown(~shape, 1)
         # A line is all rim, so the shape must also have a middle that is clear of it.
-        if (shape & ~inked).any() and (inked | cut)[rim].mean() > MOSTLY_DRAWN:
+        if (shape & ~inked).any() and (inked | cut)[rim].mean() > INKED:
             return shape
     return None
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, closed, grown, opened
-from provise.vision.candidates import NEAR, SAME_SHADE, Search
-from provise.vision.colour import like, to_rgb
+from provise.vision.candidates import NEAR, Search
+from provise.vision.colour import SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison
 from provise.vision.features import Features, Kind, Region, beside
 from provise.vision.labels import without_tags, without_writing
@@ -118,10 +118,9 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
         return Paint(marks)
     (best_odds, best), new = best_of(judged), search.fresh | search.washed
     # The strongest evidence comes first, unless one region is so clear that it shows the ink.
-    is_telling = best_odds > CLEAR and best.blob.area >= SMALLEST * marks.size
     is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
-    if is_possible and not is_telling and (found := _all_that_is_new(search, judged)):
-        return found._replace(clear=best_odds > (0 if found.clear else CLEAR), new=new)
+    if is_possible and best_odds <= CLEAR and (found := _all_that_is_new(search, judged)):
+        return found._replace(clear=found.clear and best_odds > 0, new=new)
     if best_odds <= _least_odds(search):
         return Paint(marks, new=new)
     believed = [
@@ -186,18 +185,16 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     if pair.redrawn or not SMALLEST * whole / 2 < area < MOST * whole:
         return None
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
-    others, left = (np.count_nonzero(search.changed & each) for each in (~had, had))
+    others = np.count_nonzero(search.changed & ~had)
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    if (others > UNTOUCHED * area or _more_was_added(judged, largest)) and not on_a_diagram:
+    if (others > UNTOUCHED * area or _more_was_added(search, judged)) and not on_a_diagram:
         return None
-    moved = bool(left > area / 3) and not on_a_diagram
-    return Paint(without_writing(without_tags(marks)), on_a_diagram, moved=moved)
+    return Paint(without_writing(without_tags(marks)), on_a_diagram)
 
 
-def _more_was_added(judged: Judged, largest: Region) -> bool:
+def _more_was_added(search: Search, judged: Judged) -> bool:
     """Is there a solid new thing of another colour, beside things that all look like scenery?"""
-    if max(odds for odds, _ in judged) > 0 or largest.features["follows_source"] > TRANSLUCENT:
+    if max(odds for odds, _ in judged) > 0:
         return False
-    search = largest.search
     other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR)
     return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)

@@ -14,14 +14,13 @@ from provise.vision.arrays import (
     side_of,
     window_of,
 )
-from provise.vision.candidates import EDGE, NEAR, SPECK
+from provise.vision.candidates import NEAR
+from provise.vision.colour import EDGE
 from provise.vision.comparison import Comparison
 from provise.vision.line_pieces import (
     Piece,
     bridged,
     folded,
-    is_ring,
-    length,
     node_degrees,
     pieces_of,
     pruned,
@@ -29,21 +28,15 @@ from provise.vision.line_pieces import (
     ways_from_nodes,
     without_rings,
 )
-from provise.vision.shapes import blobs, is_disc
+from provise.vision.shapes import BOLD_LINE, SHORTEST_LINE, SPECK, WIDEST_LINE, blobs, is_disc
 
 # Lengths are shares of the image's side.
 LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhead.
-WIDEST = 0.055
 NEAR_START = 0.07
-LARGEST_DOT = 0.03
-SHORTEST = 0.04
 SHORTEST_ASTRAY = 0.2  # A line far from the start must be this long to be meant as the path.
 TURN_COST = 0.02  # The length of line that a right-angled turn at a crossing is worth.
 STRAY = 0.08  # Dots that make up less of the ink than this are specks beside a solid line.
-MOSTLY_SOLID = 0.6  # So are any beside one stroke with this much of it.
 MANY_DASHES = 8
-WIDEST_THICKENING = 0.03  # More would fill a small loop.
-LARGEST_END = 0.12  # The side of a square that holds an arrowhead and a dot at the start.
 MOST_LOOPS, HAIRPIN = 5, -0.8  # The cosine of a turn that doubles back.
 MOST_INK = 1.5  # Against what a line of that length and width needs.
 MAX_PIECES = 200
@@ -105,16 +98,6 @@ def _without_barb(
     return trail
 
 
-def _to_its_goal(points: Array, depth: Array, width: float) -> Array:
-    """A line that runs into a filled shape ends there, and does not turn back along its rim."""
-    x, y = points.astype(int).T
-    goal = len(points) // 2 + int(np.argmax(depth[y, x][len(points) // 2 :]))
-    onward, came = points[-1] - points[goal], points[goal] - points[max(0, goal - 40)]
-    short = length(points[goal:]) < 1.5 * LONGEST_BARB * side_of(depth)
-    filled = depth[y[goal], x[goal]] > 1.5 * width
-    return points[: goal + 1] if filled and short and onward @ came < 0 else points
-
-
 def _to_tip(points: Array, bits: Bits, width: float) -> Array:
     """Thinning stops short of a line's end, and in the middle of a filled arrowhead."""
     heading = unit(points[-1] - points[max(0, len(points) - 12)])
@@ -131,7 +114,7 @@ def joined_under_dots(bits: Bits, pair: Comparison) -> Bits:
     parts = blobs(bits)
     if len(parts) == 1 and pair.source_detail > 0.5:  # Most photos are spared the search.
         return bits
-    window = window_of(bits, widest := round(LARGEST_END * side_of(bits)))
+    window = window_of(bits, widest := round(LONGEST_BARB * side_of(bits)))
     rough = roughness(pair.smooth[window])
     joined, ink = bits.copy(), bits[window]
     width = 2 * float(depth_inside(parts[0].bits).max())
@@ -165,7 +148,7 @@ def _unbroken(bits: Bits) -> Bits:
     if len(parts) < MANY_DASHES or parts[0].area > 0.3 * bits.sum():
         return bits
     away = cv2.distanceTransform((~bits).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
-    for radius in range(1, round(WIDEST_THICKENING * side_of(bits))):
+    for radius in range(1, round(BOLD_LINE * side_of(bits))):
         if len(blobs(away <= radius)) <= len(parts) / MANY_DASHES:
             return np.asarray(away <= 1.15 * radius + 1)
     return bits
@@ -175,16 +158,14 @@ def _tidied(bits: Bits) -> Bits:
     """Without the specks and pinholes that thinning would turn into branches."""
     side, bits = side_of(bits), closed(bits, 1)
     parts = blobs(bits)
-    dots = [part for part in parts if max(part.bits.shape) < LARGEST_DOT * side]
-    ink = sum(part.area for part in parts)
-    stroke = max((part.area for part in parts if not any(part is dot for dot in dots)), default=0)
-    dotted = sum(dot.area for dot in dots) > STRAY * ink and stroke < MOSTLY_SOLID * ink
+    dots = [part for part in parts if max(part.bits.shape) < BOLD_LINE * side]
+    dotted = sum(dot.area for dot in dots) > STRAY * np.count_nonzero(bits)
     for dot in dots:
         bits[dot.window()] &= ~dot.bits
         x, y = dot.points().mean(axis=0).astype(int)
         bits[y, x] |= dotted  # Only its middle is kept, for its centre line could point any way.
     for hole in blobs(~bits)[1:]:
-        if hole.area < (0.02 * side) ** 2:
+        if hole.area < (BOLD_LINE * side) ** 2 / 2:
             bits[hole.window()] |= hole.bits
     return bits
 
@@ -202,25 +183,22 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
         raise NoAnswer("the marks are too many and too scattered to be one line")
     x, y = np.vstack([piece.points for piece in pieces]).astype(int).T
     width = 2 * float(np.median(depth[y, x]))
-    if width > WIDEST * side:
+    if width > WIDEST_LINE * side:
         raise NoAnswer("the mark is a spot or an area, not a line")
     pieces = bridged(without_rings(pruned(pruned(pieces, depth), depth), side), depth)
-    pieces = folded(pieces, 2 * LONGEST_BARB * side)
+    pieces = folded(pieces)
     trail = _trail(pieces, _starting_node(pieces, start, near), side, width)
     walked = {index for index, _ in trail}
     taken = sum(pieces[index].length for index in walked)
-    if taken < max(SHORTEST * side, 3 * width):
+    if taken < max(SHORTEST_LINE * side, 3 * width):
         raise NoAnswer("the mark is a spot, not a line")
     rest = [piece.length for index, piece in enumerate(pieces) if index not in walked]
-    if max(rest, default=0) > max(LONGEST_BARB * side, 0.1 * taken) or sum(rest) > 2 * taken:
+    if max(rest, default=0) > max(LONGEST_BARB * side, 0.1 * taken):
         raise NoAnswer("the line forks, or there is more than one")
     points = np.vstack([way.points for _, way in _without_barb(trail, pieces, side)])
-    most_ink = MOST_INK * taken * width + (LARGEST_END * side) ** 2 / (1 if clear else 8)
+    most_ink = MOST_INK * taken * width + (LONGEST_BARB * side) ** 2 / (1 if clear else 8)
     if np.count_nonzero(bits) > most_ink or _is_scribble(bits, points, width):
         raise NoAnswer("the mark is a scribble or an area, not a line")
-    if is_ring(Piece(0, 0, points), side):
-        raise NoAnswer("the line is a loop, with no start or end")
-    points = _to_its_goal(points, depth, width)
     points = _to_tip(_to_tip(points, bits, width)[::-1], bits, width)[::-1]
     if np.hypot(*(points[0] - start)) > 2 * near and (taken < SHORTEST_ASTRAY * side or not clear):
         raise NoAnswer("no line leaves the start")

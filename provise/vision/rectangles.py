@@ -10,12 +10,10 @@ import numpy as np
 
 from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of, square
-from provise.vision.outlines import bounds, enclosed
-from provise.vision.shapes import Blob, blobs
+from provise.vision.outlines import THINNEST, bounds, enclosed
+from provise.vision.shapes import BOXY, INKED, Blob, blobs
 
 SLACKS = (0.002, 0.006, 0.012)  # Of the side: how far a line may stray. Each is tried.
-SIDE_INKED = 0.85  # The share of each side that must be ink, or the picture's edge.
-LEAST_DRAWN = 0.5  # The share of a whole outline that must be ink.
 OWN_INK = 2.5  # In widths of the line: the ink that a box must be alone in accounting for.
 PER_LENGTH = 0.05  # What a box costs for its length, so that no line is used twice without need.
 # Of two readings with the same lines, that with even sizes wins. It must weigh less than a box
@@ -23,9 +21,7 @@ PER_LENGTH = 0.05  # What a box costs for its length, so that no line is used tw
 UNEVEN = 0.08
 UNEXPLAINED = 0.08  # The share of the ink that may be overshoots and the remains of labels.
 WORTH_A_BOX = 0.02  # The share of the ink for which one more box is believed.
-FILLED = 0.84  # The share of its box that a solid one fills and a dot, at 0.79, does not.
 SPECK = 0.006  # Of the side: a smaller mark has no shape.
-DASH_GAP = 0.012  # Of the side: half the widest break in an outline.
 UNSEEN = 3  # Pixels at the picture's edge, where paint is not looked for.
 MOST_LINES, MOST_CANDIDATES = 80, 3000  # Bound the work on a scribble.
 _TANGLED = "the outlines are too tangled to be told apart"
@@ -74,9 +70,7 @@ def _candidates(ink: Bits, cut: Bits, width: float, slack: float) -> Array:
 
     def inked(bits: Bits, rows: Array, columns: Array) -> Bits:
         spans = columns - columns[:, None]
-        return np.asarray(
-            (_sums(bits, rows, columns) >= SIDE_INKED * spans) & (spans > 1.5 * width)
-        )
+        return np.asarray((_sums(bits, rows, columns) >= INKED * spans) & (spans > 1.5 * width))
 
     level, upright = inked(near | cut, ys, xs), inked((near | cut).T, xs, ys)
     found = [np.empty((0, 4), int)]
@@ -85,7 +79,7 @@ def _candidates(ink: Bits, cut: Bits, width: float, slack: float) -> Array:
         left, right = np.nonzero(level[top] & level[bottom] & sides & sides[:, None])
         found.append(np.column_stack(np.broadcast_arrays(xs[left], ys[top], xs[right], ys[bottom])))
     boxes = np.vstack(found)
-    boxes = boxes[_along(near, boxes) > LEAST_DRAWN]
+    boxes = boxes[_along(near, boxes) > 1 / 2]  # The rest may be the picture's edge.
     # Of candidates that are nearly one, that which keeps best to the middle of its lines.
     left_over = boxes[np.argsort(-_along(depth_inside(ink).clip(0, width / 2), boxes), stable=True)]
     kept: list[Array] = []
@@ -140,7 +134,7 @@ def _is_filled(blob: Blob, side: float) -> bool:
     """Its ragged edge, a pixel wide, is not held against a small box."""
     body = blob.bits[1:-1, 1:-1] if min(blob.bits.shape) < 5 * SPECK * side else blob.bits
     short, long = sorted(blob.bits.shape)
-    return bool(short > SPECK * side and long < 8 * short and body.mean() > FILLED)
+    return bool(short > SPECK * side and long < 8 * short and body.mean() > BOXY)
 
 
 def rectangles(bits: Bits) -> Array:
@@ -159,7 +153,7 @@ def rectangles(bits: Bits) -> Array:
             found.append(boxes + origin)
         else:
             rest[window] |= ink
-    for group in blobs(grown(rest, DASH_GAP * side)):
+    for group in blobs(grown(rest, THINNEST * side)):
         own = np.zeros_like(rest)
         own[group.window()] = rest[group.window()] & group.bits
         if own.sum() > max((3 * SPECK * side) ** 2, UNEXPLAINED * bits.sum() / len(found)):

@@ -9,10 +9,9 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import (
+    SMALL,
     Array,
     blur,
-    chroma,
-    every,
     grey,
     grown,
     opened,
@@ -20,7 +19,9 @@ from provise.vision.arrays import (
     size_of,
     with_area,
 )
+from provise.vision.colour import GRAIN, newly_vivid
 from provise.vision.frames import (
+    HAIRLINE,
     WHOLE,
     Rect,
     are_blurred,
@@ -31,32 +32,26 @@ from provise.vision.frames import (
     within_still_bars,
 )
 from provise.vision.images import RGB, resize
+from provise.vision.shapes import BOLD_LINE
 
 Feature = Callable[[Array], Array]
 
-COARSE, FINE = 56, 112  # Sides of the thumbnails: one to find the place, one to settle it.
-FINE_OUTLINES = 160  # Outlines are fewer, so they must be seen more sharply.
-GRAIN = 4.0  # Grey levels of contrast that are noise, and are not to be amplified.
+FINE_OUTLINES = 160  # The side of a thumbnail of outlines, which are fewer than details.
 # Marks spoil the agreement only where they lie, so it is also taken tile by tile.
-TILES, MOST_TILES, FEWEST_TILES = 5, 0.6, 3  # Along a side; a clear majority; more than chance.
-MANY_TILES = 0.45  # A wrong zoom or shift leaves fewer than this in place.
+TILES, FEWEST_TILES = 5, 3  # Along a side; more than agree by chance.
 PLAIN_TILE = 0.02  # The mean square of detail under which a tile has nothing to agree on.
 EXACT = 0.92  # A shift of a third of a percent already lowers a tile's agreement to this.
 CONVINCING = 0.7  # No wider search would find a better place.
-CONVINCING_OUTLINES = 0.3  # The same for a depth map, which shares few of a photo's edges.
 REGISTERED = 0.3  # Unrelated photos reach about 0.2 after the same search.
 PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so many.
 FAR_PLAUSIBLE = 0.5  # One object that has moved can reach less, and would take the frame with it.
 WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
 ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
 CROP_ZOOMS, SQUEEZES = np.geomspace(1.02, 1.3, 7), (0.91, 0.955, 1, 1.047, 1.1)
-LINE_CHROMA, WIDEST_LINE = 120, 0.03  # Of a drawn line. Its width is a share of the image's side.
 THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
-BAR_EDGE = 1.5  # Pixels over which scaling and compression smear it.
 MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
 ROUNDS, SETTLED = 8, 0.1  # A refinement is done when no corner moves by more pixels than this.
 LEAST_REPEATED = 0.4  # Bounds the step where the pictures have little in common.
-_IDENTITY = np.eye(2, 3)
 _CORNERS = np.array([(0, 1, 0, 1), (0, 0, 1, 1), (1, 1, 1, 1)])
 
 
@@ -104,7 +99,7 @@ def moved(points: Array, matrix: Array) -> Array:
 def warp(image: Array, matrix: Array, size: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
     """Carry an image, by a matrix between 0–1 coordinates, onto a grid of some width and height."""
     grid = int(size[0]), int(size[1])
-    if np.abs(matrix[:2] - _IDENTITY).max() < 1e-9:
+    if np.abs(matrix[:2] - np.eye(2, 3)).max() < 1e-9:
         return image if image.shape[1::-1] == grid else cv2.resize(image, grid)
     in_pixels = size[:, None] * matrix[:2] / (image.shape[1], image.shape[0], 1)
     # Pixels are counted at their centres.
@@ -125,7 +120,7 @@ class _Level:
         self.target = see(with_area(source, side, enlarge=True).astype(np.float32))
         self._size = size_of(self.target)
         # Bars are cut off, with their blurred edge, or they would be the strongest lines of all.
-        cut = inner.margins.astype(bool) * BAR_EDGE / np.tile(size_of(drawn), 2)
+        cut = inner.margins.astype(bool) * HAIRLINE / 2 / np.tile(size_of(drawn), 2)
         rows, columns = Rect(*(np.array(inner) + cut * (1, 1, -1, -1))).window(drawn)
         kept = np.array([columns.start, rows.start, columns.stop, rows.stop])
         self._uncut = WHOLE.onto(Rect(*kept / np.tile(size_of(drawn), 2)))
@@ -203,11 +198,11 @@ def _unlined(source: RGB, drawn: RGB) -> Array | None:
     """A drawing in grey, less any lines more vivid than its source. On a bare scene they would be
     most of the detail.
     """
-    vivid = chroma(drawn) > max(LINE_CHROMA, float(np.percentile(chroma(every(source, 4)), 99)))
-    lines = vivid & ~opened(vivid, WIDEST_LINE * side_of(drawn) / 2)
+    vivid = newly_vivid(source, drawn)
+    lines = vivid & ~opened(vivid, BOLD_LINE * side_of(drawn) / 2)
     if not 0.002 < lines.mean() < 0.1:
         return None
-    light, reach = grey(drawn), 2 * round(WIDEST_LINE * side_of(drawn)) + 1
+    light, reach = grey(drawn), 2 * round(BOLD_LINE * side_of(drawn)) + 1
     clear = ~grown(lines, 0.008 * side_of(drawn))  # With its outline.
     total, count = (
         cv2.boxFilter(x, cv2.CV_32F, (reach, reach)) for x in (light * clear, clear.view(np.uint8))
@@ -221,17 +216,17 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     frame = presumed_frame(source, source_inner, drawn, inner)
     greys, bars = (grey(source), grey(drawn)), inner
     inner = within_still_bars(source, source_inner, drawn, inner)
-    side = FINE if see is detail else FINE_OUTLINES
+    side = SMALL if see is detail else FINE_OUTLINES
     fine = _Level(*greys, inner, side, see)
     best = presumed = fine.fit(frame.onto(WHOLE))
-    if not presumed.keeps(MOST_TILES, EXACT):
+    if not presumed.keeps(1 / 2, EXACT):
         if presumed.agreement < CONVINCING and (unlined := _unlined(source, drawn)) is not None:
             greys = greys[0], unlined
             fine = _Level(*greys, inner, side, see)
             best = presumed = fine.fit(presumed.matrix)
         cropped = inner.onto(centred(inner.aspect(drawn), source))
         guesses = [presumed.matrix, cropped, np.eye(3), *map(inner.onto, (WHOLE, source_inner))]
-        found = _sought(_Level(*greys, inner, COARSE, see), fine, presumed, guesses, inner)
+        found = _sought(_Level(*greys, inner, SMALL // 2, see), fine, presumed, guesses, inner)
         corners = np.reshape(frame, (2, 2))
         distance = np.abs(moved(corners, found.matrix) - moved(corners, presumed.matrix)).max()
         gained = presumed.agreement + WORTH_MOVING * (1 - presumed.agreement)
@@ -248,7 +243,8 @@ def _sought(
     """The best place, by ever wider searches until one convinces. The first two guesses are the
     presumed place and a crop of the source's middle.
     """
-    enough = CONVINCING if fine.target.ndim == 2 else CONVINCING_OUTLINES
+    # A depth map shares few of a photo's edges.
+    enough = CONVINCING if fine.target.ndim == 2 else REGISTERED
 
     def settled(matrix: Array) -> _Fit:
         return fine.fit(fine.refine(coarse.refine(matrix)))
@@ -257,7 +253,7 @@ def _sought(
         return new if new.agreement > old.agreement + WORTH_MOVING else old
 
     def convinces(fit: _Fit) -> bool:
-        return fit.agreement >= enough or fit.keeps(MANY_TILES, CONVINCING)
+        return fit.agreement >= enough or fit.keeps(1 / 2, CONVINCING)
 
     if convinces(presumed):
         return fine.fit(fine.refine(presumed.matrix))

@@ -9,15 +9,15 @@ import numpy as np
 from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of, square
 
 MAX_BLOBS = 400  # Bounds the work on a noisy image.
-SMALLEST_PATCH = 0.0065  # Its inner radius, as a share of the side: a third of a small dot.
-BOLDEST_LINE = 0.025  # Half its width, as a share of the side.
+SPECK = 6  # Pixels.
+SHORTEST_LINE, BOLD_LINE, WIDEST_LINE = 0.04, 0.03, 0.055  # As shares of the image's side.
 LINE_LENGTH = 4  # In widths. No dot or square is drawn, or stretched, as long as this.
-SWELLING = 1.4  # A dot on a line is at least this many times as wide.
-SYMMETRIC = 0.92  # The share of a disc or a box that covers itself when turned, however wobbly.
-FREEHAND = 0.86  # The same for one that was drawn freehand.
+SWELLING = 1.4  # A dot or an arrowhead on a line is at least this many times as wide.
+INKED = 0.8  # The share of a line or an outline that is ink, in spite of breaks and wobbles.
+SYMMETRIC = 0.86  # The share of a freehand disc or box that covers itself when turned.
 LONGEST_MARKER = 2.3  # In widths: a disc that lies on the ground, in a picture that was stretched.
-SMALLEST_RING, RING_DRAWN = 8, 0.75  # Pixels across, and the share of its round that is inked.
-BOXY = 0.88  # The share of its box that a label fills and a disc, at 0.79, does not.
+SMALLEST_RING = 8  # Pixels across.
+BOXY = 0.86  # The share of its box that a solid one fills and a disc, at 0.79, does not.
 CONVEX = 0.85  # The share of its hull that a disc or a box fills, however wobbly.
 
 
@@ -127,10 +127,8 @@ def solid_patches(bits: Bits, thickness: float) -> list[Blob]:
 def _without_strokes(blob: Blob, side: float) -> list[Blob]:
     """A shape as it is; or, if it is mostly a bold line, whatever swells out of that line."""
     depth = depth_inside(blob.filled().bits)
-    if depth.max() < SMALLEST_PATCH * side:
-        return []
     half_width = float(np.median(depth[(depth >= cv2.dilate(depth, square(1))) & (depth > 0)]))
-    if half_width > BOLDEST_LINE * side or blob.area < LINE_LENGTH * (2 * half_width) ** 2:
+    if 2 * half_width > WIDEST_LINE * side or blob.area < LINE_LENGTH * (2 * half_width) ** 2:
         return [blob]
     return swellings(blob.filled(), SWELLING * half_width)
 
@@ -163,13 +161,13 @@ def as_one(blob: Blob) -> Blob:
     is_round = (
         short >= SMALLEST_RING and long < LONGEST_MARKER * short and hull.area < BOXY * short * long
     )
-    return hull if is_round and grown(blob.bits, 1)[rim].mean() > RING_DRAWN else blob
+    return hull if is_round and grown(blob.bits, 1)[rim].mean() > INKED else blob
 
 
-def is_marker(blob: Blob, symmetry: float = SYMMETRIC) -> bool:
+def is_marker(blob: Blob) -> bool:
     """Is it the same when turned upside down, as a disc or a box is, or a five-pointed star?"""
     turned = (blob.bits & blob.bits[::-1, ::-1]).sum() / blob.area
-    return bool(turned >= symmetry and blob.solidity() > CONVEX) or is_star(blob, 5)
+    return bool(turned >= SYMMETRIC and blob.solidity() > CONVEX) or is_star(blob, 5)
 
 
 def is_disc(blob: Blob) -> bool:
@@ -180,9 +178,7 @@ def is_disc(blob: Blob) -> bool:
 def is_compact(blob: Blob) -> bool:
     """Is it a dot or a square, though drawn freehand or stretched?"""
     short, long = blob.sides()
-    return long < LONGEST_MARKER * short and any(
-        is_marker(b, FREEHAND) for b in (blob, blob.smoothed())
-    )
+    return long < LONGEST_MARKER * short and (is_marker(blob) or is_marker(blob.smoothed()))
 
 
 def is_star(blob: Blob, points: int) -> bool:

@@ -7,12 +7,9 @@ import numpy as np
 
 from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, closed, side_of
-from provise.vision.shapes import blobs
+from provise.vision.shapes import INKED, LINE_LENGTH, SHORTEST_LINE, SPECK, blobs
 
-SPECK, MOST_PARTS = 8, 40  # Pixels; and a bound on the work for a noisy image.
-SHORTEST = 0.04  # Of the image's side.
-SLENDER = 3.5  # A stroke is at least this many times as long as it is thick.
-ON_AXIS = 0.85  # The share of a straight stroke's length that has ink on its axis.
+MOST_PARTS = 40  # Bounds the work on a noisy image.
 RIVAL = 0.5  # A second mark with this share of the stroke's length contradicts it.
 HEAD_WIDTH = 1.7  # In widths of the shaft.
 HEAD_LENGTH = 0.3  # From the tip to the widest place, in widths of the head. A tick has none.
@@ -74,7 +71,7 @@ class Stroke:
     def is_straight(self) -> bool:
         on_axis = np.abs(self.across(self.points)) <= 1.5 + 0.015 * self.length
         covered = len(np.unique(self._steps[on_axis])) / np.count_nonzero(self.widths)
-        return bool(covered >= ON_AXIS and self.length >= SLENDER * self.thickness)
+        return bool(covered >= INKED and self.length >= LINE_LENGTH * self.thickness)
 
     def lines_up_with(self, points: Array) -> bool:
         off = self.across(points)
@@ -101,7 +98,7 @@ def straight_stroke(bits: Bits) -> Stroke:
         raise NoAnswer("no mark is a straight line")
     longest = max(straight, key=lambda part: part.length)
     line, others = _joined(longest, [part for part in parts if part is not longest])
-    if line.length < SHORTEST * side_of(bits) or not line.is_straight():
+    if line.length < SHORTEST_LINE * side_of(bits) or not line.is_straight():
         raise NoAnswer("no mark is a straight line")
     # A second line that passes under the first is in pieces.
     rivals = [_joined(part, others)[0] for part in others if part.length > RIVAL / 2 * line.length]

@@ -3,13 +3,11 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, blur, lab, opened, with_area
-from provise.vision.colour import to_rgb
+from provise.vision.arrays import SMALL, Array, Bits, blur, lab, opened, with_area
+from provise.vision.colour import FAINTEST, to_rgb
 from provise.vision.comparison import Comparison
 from provise.vision.tone import NOTICED, novelty
 
-MOVED = 33  # Levels: a smaller change has no direction to speak of.
-TINT_SIDE = 128  # Tints cover whole objects, and at this size texture does not disturb them.
 TINT_OPACITY = 0.22
 TINT_DIRECTION = 0.68  # The cosine between a pixel's change and the way to the colour.
 TINT_GAIN = 22  # Levels by which the colour's own channels must gain on the others.
@@ -23,16 +21,18 @@ def pulled(now: Array, before: Array, colour: Array, opacity: float, cosine: flo
         np.einsum("...k,...k->...", a, b) for a, b in ((change, way), (way, way), (change, change))
     )
     return np.asarray(
-        (size > MOVED**2) & (along > opacity * distance) & (along**2 > cosine**2 * distance * size)
+        (size > FAINTEST**2)
+        & (along > opacity * distance)
+        & (along**2 > cosine**2 * distance * size)
     )
 
 
 def find_tint(pair: Comparison, colour: str) -> Bits:
     """Regions washed with a translucent colour, on a small grid."""
     drawn, source, expected = (
-        with_area(image, TINT_SIDE) for image in (pair.drawn, pair.source, pair.expected)
+        with_area(image, SMALL) for image in (pair.drawn, pair.source, pair.expected)
     )
-    known = pair.known_at(TINT_SIDE)
+    known = pair.known_at(SMALL)
     if (novelty(lab(drawn), lab(expected), 1)[known] > NOTICED).sum() < 0.002 * known.sum():
         return np.zeros(known.shape, bool)  # One change of tone explains the whole picture.
     now, before = (blur(image.astype(np.float32), 1) for image in (drawn, source))

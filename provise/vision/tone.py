@@ -34,8 +34,6 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
             weighted @ terms + STIFFNESS * len(terms) * np.eye(7), weighted @ change
         )
         error = change - terms @ fit
-    if np.abs(terms @ fit).max() < 2 / 255:
-        return source
     # In bytes, which are several times as quick: x² is x less the arch x(1 − x), which is small.
     arch = cv2.multiply(source, cv2.bitwise_not(source), scale=4 / 255)
     line = cv2.transform(source, np.c_[(fit[:3] + fit[4:]).T + np.eye(3), 255 * fit[3]])

@@ -7,7 +7,9 @@ their `drawn` file and say what to `expect`. Generated pictures are read too, as
 
 import argparse
 import ast
+import signal
 import sys
+import warnings
 from collections import Counter, defaultdict
 from functools import partial
 from importlib.machinery import SourceFileLoader
@@ -16,7 +18,8 @@ from pathlib import Path
 
 import cv2
 
-MOST_ACTED = 120  # A condition that turns on more drawings than this is no special case.
+MOST_ACTED = 60  # A condition that turns on more drawings than this is no special case.
+LONGEST_READING = 2  # Seconds. Without some conditions, a loop never ends.
 seen, forced = set(), {}
 
 
@@ -62,24 +65,30 @@ def watch_vision():
     SourceFileLoader.exec_module = exec_module
 
 
+def give_up(*_):
+    raise TimeoutError
+
+
 def outcomes(case, rules):
     """With all rules, and the conditions that were met; or else without each of `rules`."""
     read, found = case(), []
     for rule in rules or [{}]:
         seen.clear()
         forced.update(rule)
+        signal.alarm(LONGEST_READING if rule else 0)
         try:
             found.append(read())
         except Exception:
             found.append("failed")
+        signal.alarm(0)
         forced.clear()
     return found if rules else (found[0], set(seen))
 
 
 def report(cases):
-    with Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+    with Pool() as pool:
         first = pool.map(partial(outcomes, rules=[]), cases, 20)
-        print(dict(Counter(outcome for outcome, _ in first)))
+        print(dict(Counter(outcome for outcome, _ in first)), flush=True)
         counts = Counter(each for _, met in first for each in met)
         rare = {
             (name, value)
@@ -107,6 +116,9 @@ if __name__ == "__main__":
     parser.add_argument("corpora", nargs="*", type=Path)
     parser.add_argument("--pictures", type=int, default=3000, help="how many to generate")
     given = parser.parse_args()
+    cv2.setNumThreads(1)
+    warnings.simplefilter("error", RuntimeWarning)
+    signal.signal(signal.SIGALRM, give_up)
     watch_vision()
     from tests.fit.cases import from_corpus, generated
 

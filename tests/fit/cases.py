@@ -44,7 +44,8 @@ def stored(sample, corpus):
 
 def generated(seed):
     """Markers are counted, and a line is followed. Anything else is tried as either, in turn."""
-    made = picture(seed)
+    if (made := picture(seed)).truth is None:
+        return lambda: "unknown"
     inside, path = np.ones_like(made.paint), made.truth.get("path")
 
     def counted(paint):
@@ -67,4 +68,4 @@ def generated(seed):
             pass
         return outcome(None, bool(made.truth), None)
 
-    return read if made.truth is not None else lambda: "unknown"
+    return read
