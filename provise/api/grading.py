@@ -27,6 +27,7 @@ from provise.api.planning import own_protocols, plan_for
 from provise.benchmarks.sources import open_benchmark
 from provise.core.errors import InputError, unknown
 from provise.core.replies import Reply
+from provise.core.workers import keep_freed_memory
 from provise.engine.grading import read_content, result_of, scored
 from provise.protocols.item import Item
 from provise.vision.images import decode, load
@@ -74,6 +75,7 @@ class Grader:
     """
 
     def __init__(self, source: _Source) -> None:
+        keep_freed_memory()
         files = ExitStack()
         # Unlike weakref's, this also runs when a worker process ends, and never in a forked copy.
         Finalize(self, files.close, exitpriority=0)

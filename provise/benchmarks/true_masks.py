@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from provise.core.errors import InputError
 from provise.core.samples import ImageFile
+from provise.vision.arrays import chroma
 from provise.vision.images import load
 
 MASK_THRESHOLD = 127  # Masks are often JPEGs, whose background is not quite zero.
@@ -54,8 +55,10 @@ def true_region(path: Path) -> NDArray[np.bool_]:
 
 def _channels(path: Path) -> NDArray[np.uint8]:
     """One channel if it is grey. Transparency is background, unless all that is opaque is dark."""
-    rgb = load(path)
     with Image.open(path) as image:
+        if image.mode == "L" and not image.has_transparency_data:
+            return np.asarray(ImageOps.exif_transpose(image))[..., None]
+        rgb = load(path)
         if image.mode.startswith("I"):
             deep = np.asarray(ImageOps.exif_transpose(image))
             if deep.min() >= 0 and deep.max() <= 255:  # Labels, which scaling would wipe out.
@@ -65,7 +68,7 @@ def _channels(path: Path) -> NDArray[np.uint8]:
             black = Image.new("RGBA", upright.size, "black")
             on_black = np.asarray(Image.alpha_composite(black, upright))[..., :3]
             rgb = on_black if on_black.any() else rgb
-    return rgb[..., :1] if (rgb[..., :1] == rgb[..., 1:]).all() else rgb
+    return rgb if chroma(rgb).any() else rgb[..., :1]
 
 
 def _flat_values(channels: NDArray[np.uint8]) -> list[tuple[int, ...]]:

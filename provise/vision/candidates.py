@@ -137,7 +137,8 @@ class Search:
         """The regions of one shade, less what the source had of it, unless a new edge rings it."""
         pair = self.pair
         alike = like(pair.smooth, shade, levels) & self.coloured
-        old = grown(like(pair.expected, shade, levels), pair.jitter) & alike & ~pair.new
+        if (old := alike & ~pair.new).any():
+            old &= grown(like(pair.expected, shade, levels), pair.jitter)
         if old.any():
             near_new = grown(pair.new, NEAR - 1)
             for blob in self._touching(alike, self.vivid, most=20) if pair.registered else ():

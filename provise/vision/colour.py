@@ -56,4 +56,5 @@ def like(pixels: Array, rgb: Array, levels: float) -> Bits:
 
 def newly_vivid(source: Array, drawn: Array) -> Bits:
     """Where a drawing is as vivid as paint, and more so than nearly all of its source."""
-    return np.asarray(chroma(drawn) > max(VIVID, int(np.percentile(chroma(every(source, 2)), 99))))
+    usual = np.sort(chroma(every(source, 4)), axis=None, kind="stable")
+    return np.asarray(chroma(drawn) > max(VIVID, int(usual[-1 - len(usual) // 100])))

@@ -1,8 +1,9 @@
 """Find what was painted in some colour, among scenery of that colour, old and new.
 
-`candidates.py` proposes regions and `features.py` measures them. Two small networks, fitted on
-generated pictures by `python -m tests.fit`, then decide. The first gives the odds that a region is
-paint. The likeliest region shows which ink was used, and the second judges the others beside it.
+`candidates.py` proposes regions and `features.py` measures them. Three small networks, fitted on
+generated pictures by `python -m tests.fit`, then decide. The first dismisses plain scenery at a
+glance, and the second gives the odds that a region is paint. The likeliest region shows which ink
+was used, and the third judges the others beside it.
 """
 
 from collections.abc import Callable, Iterator

@@ -47,7 +47,7 @@ PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so 
 FAR_PLAUSIBLE = 0.5  # One object that has moved can reach less, and would take the frame with it.
 WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
 ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
-CROP_ZOOMS, SQUEEZES = np.geomspace(1.02, 1.3, 7), (0.91, 0.955, 1, 1.047, 1.1)
+SQUEEZE, CROP_ZOOMS = 1.07, np.geomspace(1.03, 1.28, 5)  # What a crop of each edge can make.
 THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
 MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
 ROUNDS, SETTLED = 8, 0.1  # A refinement is done when no corner moves by more pixels than this.
@@ -265,7 +265,7 @@ def _sought(
         found = better(found, settled(coarse.search(extents[:1] if alike else extents)))
     if found.agreement > PLAUSIBLE and not convinces(found):
         # An uneven crop that was then stretched has an aspect that nothing declares.
-        squeezed = [extents[0] * (squeeze, 1 / squeeze) for squeeze in SQUEEZES]
+        squeezed = [extents[0] * (squeeze, 1 / squeeze) for squeeze in (SQUEEZE, 1 / SQUEEZE)]
         found = better(found, settled(coarse.search(squeezed, CROP_ZOOMS)))
     return found
 

@@ -103,7 +103,8 @@ def examples(seed, make=picture):
 def measured(count):
     """The examples of some pictures, and of a fifth as many plans."""
     jobs = [*product(range(count // 5), [plan]), *product(range(count), [picture])]
-    with Pool(initializer=cv2.setNumThreads, initargs=[1]) as pool:
+    cv2.setNumThreads(1)
+    with Pool() as pool:
         return pool.starmap(examples, jobs, chunksize=50)
 
 

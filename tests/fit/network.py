@@ -2,7 +2,7 @@
 
 import numpy as np
 
-MEMBERS, UNITS = 4, 24  # Several small networks, averaged, are steadier on unfamiliar pictures.
+MEMBERS, UNITS = 8, 24  # Several small networks, averaged, are steadier on unfamiliar pictures.
 STEPS, BATCH, RATE, DECAY = 4000, 256, 0.01, 0.02
 NOISE = 0.2  # In standard deviations. Real pictures differ from ours, so no feature is exact.
 

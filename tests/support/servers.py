@@ -100,7 +100,8 @@ class Handler(BaseHTTPRequestHandler):
             scripted = server.script.pop(0) if server.script else None
         reply = scripted or server.respond(call)
         if reply is None or isinstance(reply, str):
-            image = starred(next(iter(call.images), None), call.size) if call.draws else None
+            with server.painting:  # Or each of the first requests would paint the same picture.
+                image = starred(next(iter(call.images), None), call.size) if call.draws else None
             reply = reply if reply == HANG_UP else write(image, reply or "Answer: 3")
         time.sleep(max(0, call.at + server.delay - time.monotonic()))
         with server.lock:
@@ -147,6 +148,7 @@ class StandIn(ThreadingHTTPServer):
     def __init__(self, port=0):
         super().__init__(("127.0.0.1", port), Handler)
         self.calls, self.script, self.files, self.lock = [], [], {}, threading.Lock()
+        self.painting = threading.Lock()
         self.respond, self.downloads = lambda call: None, []
         self.key, self.delay, self.busy, self.busiest = KEY, 0, 0, 0
         root = f"http://127.0.0.1:{self.server_port}"

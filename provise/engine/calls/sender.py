@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from threading import Event
+from threading import Event, Lock
 
 from tenacity import RetryCallState, Retrying, retry_if_exception
 
@@ -60,6 +60,7 @@ class Sender:
         self.streak = FailureStreak(self.stop)
         self._successes = 0
         self._dearest = 0.0
+        self._decoding, self._has_decoded = Lock(), False
 
     def stop(self, reason: str) -> None:
         """Send nothing more. Replies that are already stored are still served."""
@@ -176,9 +177,7 @@ class Sender:
 
     def _accepted(self, order: PendingRequest, reply: Reply) -> Reply:
         """Raise if the reply is of no use, and keep it all the same."""
-        # Decoding would slow the asking threads, so it ends with the first good reply.
-        decoding = not self.streak.has_worked
-        flaw = None if reply.image is None else flaw_in(reply.image, decoding=decoding)
+        flaw = None if reply.image is None else self._flaw_in(reply.image)
         if problem := lasting_problem(reply, flaw):
             order.store.put(order.name, reply)
             raise unreadable(problem)
@@ -193,6 +192,14 @@ class Sender:
                 self._shown(f"{unusable}."), "this_request" if came_whole else "passing", billed={}
             ) from None
         return reply
+
+    def _flaw_in(self, image: bytes) -> Flaw | None:
+        """Decoding would slow the asking threads, so it ends with the first good image."""
+        with self._decoding:
+            if not self._has_decoded:
+                self._has_decoded = (flaw := flaw_in(image, decoding=True)) is None
+                return flaw
+        return flaw_in(image, decoding=False)
 
     def _check_not_stopped(self) -> None:
         if self._stopped.is_set():
