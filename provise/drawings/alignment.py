@@ -133,7 +133,7 @@ def _shows_source(source: RGB, scene: Scene) -> bool:
     )
 
 
-@component(version=3)
+@component(version=4)
 def align(
     source: Picture,
     drawn: Picture,

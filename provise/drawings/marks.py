@@ -117,7 +117,7 @@ class Tint:
         return f"a {self.colour} tint covers {self.bits.mean():.1%} of the drawing"
 
 
-@component(version=3)
+@component(version=4)
 def find_marks(scene: Scene, *, colour: Colour) -> Marks:
     """What was painted in a vivid colour, in any shade of it. It may be shaded or translucent.
     Labels and scenery of that colour are left out. If all else is unchanged, whatever is new in the
@@ -132,7 +132,7 @@ def _find_marks_words(colour: str) -> str:
     return colour_words(colour)
 
 
-@component(version=2)
+@component(version=3)
 def find_markers(marks: Marks, *, min_radius: Share = 0) -> Markers:
     """The stars, dots or rings among the marks, also where they touch. Lines and labels are left
     out, as is any marker whose inner radius is under `min_radius` of the image's side.

@@ -54,7 +54,7 @@ class Dots:
         return f"{len(self.pixels)} things placed"
 
 
-@component(version=2)
+@component(version=3)
 @wordless
 def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Scene:
     """The drawing as a plan, which need not resemble the source. A blank one is no answer.

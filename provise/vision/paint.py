@@ -161,7 +161,11 @@ def _complete(marks: Bits, best: Region, judged: Judged) -> None:
                 marks[blob.window()] |= blob.bits
     if best.features["follows_source"] > TRANSLUCENT:  # Its flat parts are not all of it.
         for wash in search.washes(SMALLEST * marks.size):
-            if marks[wash.window()][wash.bits].mean() > 0.5:
+            found = marks[wash.window()][wash.bits].mean()
+            has_its_ink = (
+                np.abs(Region(search, wash, "wash").colour - best.colour).max() < SAME_SHADE
+            )
+            if found > (0 if has_its_ink else 0.5):
                 marks[wash.window()] |= wash.bits
 
 
