@@ -1,6 +1,7 @@
 import os
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -23,7 +24,9 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     for name in ("OPENAI", "ANTHROPIC", "GOOGLE_GEMINI", "OPENROUTER"):
         monkeypatch.setenv(f"{name}_BASE_URL", "http://127.0.0.1:9")
-    monkeypatch.setenv("PROVISE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv(
+        "PROVISE_CACHE_DIR", str(tmp_path_factory.mktemp(uuid4().hex, numbered=False))
+    )
     monkeypatch.chdir(tmp_path)
 
 
@@ -63,5 +66,7 @@ def server(monkeypatch):
         for name, value in stand_in.environment.items():
             monkeypatch.setenv(name, value)
         monkeypatch.setattr("provise.engine.calls.sender.FIRST_WAIT", 0.002)
+        # It speaks plain HTTP, and each client would take longer than a test to load these.
+        monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *given, **named: None)
         yield stand_in
         stand_in.shutdown()

@@ -17,7 +17,7 @@ from provise.paper.protocols import open_protocols
 from provise.protocols.own import OwnProtocols
 from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Routes
-from provise.protocols.sources import warn_if_unusable
+from provise.protocols.source_faults import warn_if_unusable
 from provise.protocols.text import TextProtocol
 from provise.store.run_folder import RunFolder
 from provise.verification.runs import warn_if_unscorable

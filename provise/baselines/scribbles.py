@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from provise.protocols.prompt_marks import COLOUR_CODES, colours_in, colours_set_in
 from provise.protocols.protocol import Protocol
-from provise.protocols.wording import COLOUR_CODES, colours_in, colours_set_in
 from provise.vision import drawing
 from provise.vision.arrays import Array, grey, side_of, size_of
 from provise.vision.images import RGB, resize

@@ -1,5 +1,6 @@
 """Text and tables for people. Text from a benchmark or a model is never taken as markup."""
 
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -9,6 +10,8 @@ from provise.cli.output import printable
 if TYPE_CHECKING:  # Importing rich would slow `--help` down.
     from rich.console import Console
     from rich.table import Table
+
+    from provise.verification.figures import ToolTable
 
 WIDE = 120  # Columns. Output that is piped gets this many.
 LISTED = 15  # The most rows of a list of samples. `--json` has them all.
@@ -50,3 +53,23 @@ def show_samples(title: str, headings: Sequence[str], rows: Sequence[Sequence[st
     more = f" (--json lists all {len(rows)})" if len(rows) > LISTED else ""
     say(f"\n{title}{more}", "bold")
     console().print(table)
+
+
+def show_table(shown: "ToolTable") -> None:
+    """Where it is too wide, headings break at spaces and an interval goes under its figure."""
+    heading, *body = rows = [list(map(printable, row)) for row in shown.rows]
+    width = sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True))
+    words, gap = shown.words, "\n" if width >= console().width else " "
+    table = new_table(heading[:words], [name.replace(" ", gap) for name in heading[words:]])
+    for place, row in enumerate(body, 1):
+        figures = (_broken(cell) if gap == "\n" else cell for cell in row[words:])
+        table.add_row(*row[:words], *figures, style="bold" if place in shown.totals else None)
+    say(f"\n{shown.title}", "bold")
+    console().print(table)
+    for note in shown.notes:
+        say(note)
+
+
+def _broken(cell: str) -> str:
+    """`0.63 [0.58, 0.67]` becomes `0.63` over `[.58,.67]`, so that a table fits in 80 columns."""
+    return re.sub(r"(?<=[\[,])0\.", ".", re.sub(r" (?=[(\[±])", "\n", cell).replace(", ", ","))

@@ -1,23 +1,22 @@
 """What the terminal shows before and after a run."""
 
 import json
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from shlex import quote
 from typing import Any
 
-from provise.cli.display import WIDE, console, new_table, say, show_samples
+from provise.cli.display import console, new_table, say, show_samples, show_table
 from provise.cli.output import printable
 from provise.reports.formats import dollars, number, span
+from provise.reports.run_table import heading, indented, score_table, tool_tables
 from provise.reports.score_rows import (
     ERRORS,
     MARKS,
     NEAR_FLOOR,
-    OUTCOMES,
-    ScoreRow,
     Summary,
     only_measures,
     protocol_notes,
@@ -26,42 +25,27 @@ from provise.reports.score_rows import (
 )
 from provise.reports.system_notes import system_notes
 from provise.store.run_folder import RunFolder
-from provise.verification.figures import ToolTable
-from provise.verification.tool import open_tool
 
 _MOST_NOTES = 3  # The report has the rest.
 _NOTABLE = 10  # Percent. A smaller share of the replies does not earn one of those lines.
-_ALWAYS_COUNTED = ("correct", "incorrect", "no_answer")
 _ROOM_FOR_PROTOCOLS = 110  # Columns.
 
 
 def show_run(summary: Summary, folder: Path) -> None:
     """The table, the few notes that matter most for this run, and the next command."""
-    say(f"\n{_heading(summary)}", "bold")
-    if not only_measures(summary):
-        _show_scores(summary)
-    if "tool" in summary:
-        for shown in open_tool(summary["tool"]).tables({summary["model"]: summary}):
-            _show_tool_table(shown)
+    if only_measures(summary):
+        say(f"\n{heading(summary)}", "bold")
+    else:  # The notes below explain its marks.
+        scores = score_table(summary, protocols=console().width >= _ROOM_FOR_PROTOCOLS)
+        show_table(replace(scores, notes=()))
+    for shown in tool_tables(summary):
+        show_table(shown)
     _show_changes(summary.get("changed", ()))
     notes = list(_notes(summary, folder))
     for note in notes[:_MOST_NOTES]:
         say(note)
     more = " and more notes" if notes[_MOST_NOTES:] else ""
     say(f"To see each answer{more}: provise report {quote(str(folder))}", "bold")
-
-
-def _heading(summary: Summary) -> str:
-    heading = f"{summary['name']}: " if summary.get("name") else ""
-    heading += f"{summary['model']}{' (a control, not a model)' * summary['control']}"
-    heading += f" on {summary['benchmark']}"
-    if system := summary.get("system"):
-        heading += f", as a system ({system['label']})"
-    if summary["median_latency"] is not None:
-        heading += f"; cost: {dollars(summary['cost'])}"
-        if summary["spent"] not in (None, summary["cost"]):
-            heading += f" ({dollars(summary['spent'])} paid in this run)"
-    return heading
 
 
 def _notes(summary: Summary, folder: Path) -> Iterator[str]:
@@ -114,53 +98,6 @@ def _coded(state_share: float | None) -> Iterator[str]:
         )
 
 
-def _title(row: ScoreRow) -> str:
-    return printable(f"  {row.name}" if row.kind == "task" and row.level else row.name)
-
-
-def _style(row: ScoreRow) -> str | None:
-    return None if row.kind == "task" else "bold"
-
-
-def _show_scores(summary: Summary) -> None:
-    tasks = summary["tasks"]
-    counted = [name for name in OUTCOMES if summary[name] or name in _ALWAYS_COUNTED]
-    words, figures = ["task"], ["score", "95% interval"]
-    if "tool" not in summary:  # A tool has no floor, and its tasks' long names need the room.
-        words += ["protocol"] * (console().width >= _ROOM_FOR_PROTOCOLS)
-        figures += ["floor"] + ["% drawn"] * any(t["shows"] == "mixed" for t in tasks.values())
-    table = new_table(words, [*figures, *(name.replace("_", " ") for name in counted)])
-    for row in rows(summary):
-        task = tasks[row.name] if row.kind == "task" else {}
-        cells = {
-            "task": _title(row),
-            "protocol": printable(task.get("protocol", "")),
-            "score": number(row.score) + row.marks,
-            "95% interval": span(row.interval),
-            "floor": number(row.floor),
-            "% drawn": number(task.get("state_share")) if task else "",
-        }
-        table.add_row(
-            *(cells[name] for name in (*words, *figures)),
-            *(str(row.counts[name]) for name in counted),
-            style=_style(row),
-        )
-    console().print(table)
-
-
-def _show_tool_table(shown: ToolTable) -> None:
-    heading, *body = ([printable(cell) for cell in row] for row in shown.rows)
-    # In a narrow terminal, an interval goes under its figure.
-    gap, words = "\n" if console().width < WIDE else " ", shown.words
-    table = new_table(heading[:words], [name.replace(" ", gap) for name in heading[words:]])
-    for row in body:
-        table.add_row(*row[:words], *(re.sub(r" (?=[(±])", gap, cell) for cell in row[words:]))
-    say(f"\n{shown.title}", "bold")
-    console().print(table)
-    for note in shown.notes:
-        say(note)
-
-
 def _show_changes(changes: Sequence[Mapping[str, Any]]) -> None:
     def reading(side: Mapping[str, Any]) -> str:
         return f"{side['outcome']} ({json.dumps(side['prediction']):.40})"
@@ -177,7 +114,8 @@ def show_runs(summaries: Mapping[str, Summary]) -> None:
     table, used = new_table(["task"], ["floor", *summaries]), set[str]()
     for alike in zip(*map(rows, summaries.values()), strict=True):
         figures = [f"{number(row.score)}{row.marks:1}" for row in alike]
-        table.add_row(_title(alike[0]), number(alike[0].floor), *figures, style=_style(alike[0]))
+        name, style = printable(indented(alike[0])), None if alike[0].kind == "task" else "bold"
+        table.add_row(name, number(alike[0].floor), *figures, style=style)
         used.update(*(row.marks for row in alike))
     spans = (span(summary["overall_interval"], 0) for summary in summaries.values())
     table.add_row("  95% interval", "", *spans)

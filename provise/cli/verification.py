@@ -4,11 +4,12 @@ from pathlib import Path
 from shlex import quote
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.agreement import KeepPrompts, show_tables
+from provise.cli.agreement import KeepPrompts
+from provise.cli.display import say, show_table
 from provise.cli.output import interruptible, print_json
 from provise.cli.runs import finish
 
@@ -24,6 +25,7 @@ Images = Annotated[
 
 
 def verify(
+    context: Context,
     tool: Annotated[str, Argument(metavar="TOOL", help="vtl, genspace, aghi-qa or a plug-in's.")],
     inputs: Annotated[
         list[Path], Argument(metavar="INPUT...", help="Images, folders, tables of images, or runs.")
@@ -55,27 +57,13 @@ def verify(
 ) -> None:
     """Score images with VTL, GenSpace or AGHI-QA."""
     with interruptible():
-        finished = provise.verify(
-            tool,
-            *inputs,
-            out=out,
-            name=name,
-            judge=judge,
-            perception=perception,
-            crop=crop,
-            scorer=scorer,
-            mask=mask,
-            masks=masks,
-            semantic=semantic,
-            images=images,
-            limit=limit,
-            concurrency=concurrency,
-            budget=budget,
+        finish(
+            provise.verify(tool, *inputs, **shared.arguments(context, "tool", "inputs")), as_json
         )
-        finish(finished, as_json)
 
 
 def fit(
+    context: Context,
     tool: Annotated[str, Argument(metavar="aghi-qa", help="The tool whose scorer is fitted.")],
     table: Annotated[Path, Argument(metavar="TABLE", help="Images with their ratings.")],
     out: Annotated[Path, Option(metavar="FILE", help="The scorer, as YAML.")],
@@ -100,29 +88,15 @@ def fit(
 ) -> None:
     """Fit a scorer of quality, correspondence and body parts to your own ratings."""
     with interruptible():
-        result = provise.fit(
-            tool,
-            table,
-            out=out,
-            human=human,
-            correspondence=correspondence,
-            features=features,
-            judge=judge,
-            crop=crop,
-            keep_prompts=keep_prompts,
-            seed=seed,
-            images=images,
-            concurrency=concurrency,
-            budget=budget,
-        )
+        result = provise.fit(**shared.arguments(context))
     (print_json if as_json else _show_fit)(result)
 
 
 def _show_fit(result: dict[str, Any]) -> None:
-    from provise.cli.display import say
     from provise.tools.aghi_qa.agreement_tables import fit_tables
 
-    show_tables(fit_tables(result))
+    for table in fit_tables(result):
+        show_table(table)
     alone = (result["generator_baseline"] or {}).get("srcc")
     if alone is not None and alone >= (result["srcc"] or 0):
         say("This scorer ranks images no better than their generators' names do.", "yellow")

@@ -6,9 +6,9 @@ from provise.core.answers import COMPASS, Direction, Quantity
 from provise.core.errors import InputError, NoAnswer
 from provise.drawings.base import Canvas, component, painter
 from provise.drawings.conventions import THICK, states
+from provise.drawings.lines import Line
 from provise.drawings.marks import Marks
 from provise.drawings.painting import LINE_WIDTH, sheet, stamp, trace, turned
-from provise.drawings.routes import Line
 from provise.vision.arrays import Array, side_of, size_of
 from provise.vision.colour import Colour
 from provise.vision.images import RGB

@@ -13,11 +13,11 @@ from provise.core.samples import Question
 from provise.drawings.arrows import arrow
 from provise.drawings.base import Canvas, component, painter
 from provise.drawings.conventions import states, wordless
+from provise.drawings.lines import Line
 from provise.drawings.marks import Markers
 from provise.drawings.painting import option_index
 from provise.drawings.plans import PLAN_WORDS, SAME_PLACE, blank_plan, centres, plan_dot
 from provise.drawings.ranking import clear_winner
-from provise.drawings.routes import Line
 from provise.language.bearings import Bearings, bearings
 from provise.language.choice_words import unlisted
 from provise.language.claims import claim_in

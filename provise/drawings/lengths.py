@@ -12,8 +12,8 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
+from provise.drawings.lines import Line
 from provise.drawings.painting import LINE_WIDTH, WHITE, sheet, turned
-from provise.drawings.routes import Line
 from provise.language.numerals import numerals, unusual_unit
 from provise.language.units import METRES, other_unit
 from provise.vision import drawing
@@ -22,7 +22,7 @@ from provise.vision.colour import Colour
 from provise.vision.frames import Rect
 from provise.vision.images import RGB, resize
 from provise.vision.registration import moved
-from provise.vision.writing import Text, lettering, ocr_weights, read_text
+from provise.vision.writing import Text, find_text, lettering, ocr_weights
 
 OCR_SIDE = 576
 GROUND = np.uint8(150)  # A grey on which both black and white type show.
@@ -94,7 +94,7 @@ def _was_there(text: Text, twins: list[Text], line: Line, source: RGB, upwards: 
         if not scene.pair.new[window].any():
             return True
     corners = moved(text.corners, scene.placement.to_source)
-    before = read_text(source[_around(corners, DRIFT).window(source)], upwards=upwards)
+    before = find_text(source[_around(corners, DRIFT).window(source)], upwards=upwards)
     said = sum(lengths_in(old.words) == lengths_in(text.words) for old in before)
     return said >= sum(np.abs(twin.centre - text.centre).max() < DRIFT for twin in twins)
 
@@ -113,7 +113,7 @@ def _changes(drawn: RGB, new: Bits) -> RGB:
 
 
 def _new_labels(line: Line, source: RGB, drawn: RGB, upwards: bool) -> list[Text]:
-    labels = [text for text in read_text(drawn, upwards=upwards) if lengths_in(text.words)]
+    labels = [text for text in find_text(drawn, upwards=upwards) if lengths_in(text.words)]
     new = []
     for text in labels:
         twins = [twin for twin in labels if lengths_in(twin.words) == lengths_in(text.words)]

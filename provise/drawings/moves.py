@@ -9,10 +9,10 @@ from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Canvas, component, painter
 from provise.drawings.conventions import states
+from provise.drawings.lines import Line
 from provise.drawings.orders import ROOM
 from provise.drawings.painting import DOT, LINE_WIDTH, option_index, sheet, stamp, trace
 from provise.drawings.ranking import clear_winner
-from provise.drawings.routes import Line
 from provise.language.choice_words import any_other, unlisted
 from provise.language.moves import STEPS, Leg, cell_width, drawable_moves, listed_moves, revisits
 from provise.vision import drawing

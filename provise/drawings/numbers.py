@@ -20,7 +20,7 @@ from provise.vision.arrays import side_of, size_of
 from provise.vision.colour import Colour
 from provise.vision.images import RGB, resize
 from provise.vision.outlines import bounds
-from provise.vision.writing import Text, lettering, ocr_weights, read_line, read_text
+from provise.vision.writing import Text, find_text, lettering, ocr_weights, read_line
 
 LABEL_HEIGHT, LONGEST_LABEL = 96, 960  # Pixels at which a label is read.
 SURE = 0.8  # OCR's confidence in clean type is over 0.9.
@@ -97,7 +97,7 @@ def written_number(patch: Patch, drawn: Picture, question: Question, ocr: Ocr) -
     the question names a unit, it is given in that. Two numbers or a range are no answer.
     """
     label = _label(patch, drawn.rgb)
-    texts = read_text(_with_margin(label, LABEL_HEIGHT // 2))
+    texts = find_text(_with_margin(label, LABEL_HEIGHT // 2))
     texts = sorted(texts, key=lambda text: text.centre.sum())
     if sum(len(text.words) for text in texts) <= SHORT_LINE:
         texts = _short_line(label) or texts

@@ -14,11 +14,11 @@ from provise.metrics.base import METRICS, check_targets
 from provise.models.base import Medium
 from provise.protocols.freezing import corrections, frozen_data
 from provise.protocols.item import Item
+from provise.protocols.prompt_marks import PROMPT_CHECKS, prompt_mark
 from provise.protocols.protocol import Protocol
 from provise.protocols.routes import Route, Routes, as_route, route_tasks
 from provise.protocols.schema import UNTESTED
 from provise.protocols.text import TextProtocol
-from provise.protocols.wording import PROMPT_CHECKS, prompt_mark
 from provise.store.records import Shard, TaskRecord
 
 

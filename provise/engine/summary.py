@@ -57,28 +57,30 @@ def total_cost(costs: Iterable[float | None]) -> float | None:
     return None if None in listed else round(fsum(filter(None, listed)), 6)
 
 
+def figure(key: str, scores: GroupedScores, weights: Weights) -> dict[str, Any]:
+    """A mean and its interval, in percent. Both are null if any of its tasks has no score."""
+    if not scores.covers(weights):
+        return {key: None, f"{key}_interval": None}
+    ends = list(map(percent, scores.interval(weights)))
+    return {key: percent(scores.mean(weights)), f"{key}_interval": ends}
+
+
 class _Figures:
     def __init__(self, scores: GroupedScores, floors: Mapping[str, dict[str, float]]) -> None:
         self._scores, self._floors = scores, floors
 
     def of(self, weights: Weights, key: str = "score", floor_key: str = "floor") -> dict[str, Any]:
-        """A figure is null if any of its tasks has no score."""
-        known = self._scores.covers(weights)
         floors = [w * max(own.values()) for t, w in weights.items() if (own := self._floors.get(t))]
-        ends = self._scores.interval(weights) if known else None
-        return {
-            key: percent(self._scores.mean(weights)) if known else None,
-            f"{key}_interval": ends and list(map(percent, ends)),
-            floor_key: round(fsum(floors), 9) if floors and len(floors) == len(weights) else None,
-        }
+        floor = round(fsum(floors), 9) if floors and len(floors) == len(weights) else None
+        return figure(key, self._scores, weights) | {floor_key: floor}
 
     def of_task(self, name: str) -> dict[str, Any]:
-        figure, floors = self.of({name: 1}), self._floors.get(name, {})
-        score = figure["score"]
-        return figure | {
+        own, floors = self.of({name: 1}), self._floors.get(name, {})
+        score = own["score"]
+        return own | {
             "interval_method": None if score is None else self._scores.method(name),
             "floors": {name: round(value, 9) for name, value in floors.items()},
-            "near_floor": near_floor(score, figure["score_interval"], figure["floor"]),
+            "near_floor": near_floor(score, own["score_interval"], own["floor"]),
         }
 
 
@@ -101,12 +103,10 @@ class _Faithfulness:
     def of(self, weights: Weights) -> dict[str, Any]:
         """It is null where it would only repeat a score of which nothing was checked."""
         counts = sum((self._counts[task] for task in weights), Counter[str]())
-        scores = GroupedScores({task: self._points[task] for task in weights})
-        known = scores.covers(weights) and (counts["checked"] or not counts["unchecked"])
-        ends = scores.interval(weights) if known else None
+        known = counts["checked"] or not counts["unchecked"]
+        scores = GroupedScores({task: self._points[task] for task in weights if known})
         return {
-            "faithful_score": percent(scores.mean(weights)) if known else None,
-            "faithful_score_interval": ends and list(map(percent, ends)),
+            **figure("faithful_score", scores, weights),
             "checked": counts["checked"],
             "right_by_luck": counts["lucky"],
             "flaws": {flaw: counts[flaw] for flaw in get_args(Flaw) if counts[flaw]},

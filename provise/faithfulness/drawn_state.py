@@ -13,11 +13,11 @@ from provise.drawings.bars import Bars
 from provise.drawings.bearings import Offset
 from provise.drawings.depth import DepthMap
 from provise.drawings.graph import Reading
+from provise.drawings.lines import Line
 from provise.drawings.marks import Markers, Patch, Tint
 from provise.drawings.orders import MarkedThings
 from provise.drawings.plans import Dots
 from provise.drawings.questions import Places
-from provise.drawings.routes import Line
 from provise.drawings.views import Likenesses
 from provise.language.distances import Distances
 from provise.vision.arrays import Array, grey, size_of

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from text_to_num import alpha2digit
-
 from provise.core.errors import InputError
 from provise.core.samples import Option
 from provise.language.choice_words import stated_options
+from provise.language.numerals import with_digits
 from provise.language.units import known_unit
 
 _IDIOMS = {
@@ -55,12 +54,6 @@ class CountRange(NamedTuple):
         if self.most == math.inf:
             return f"{self.least} or more"
         return f"{self.least}" if self.least == self.most else f"{self.least} to {self.most}"
-
-
-def with_digits(words: str) -> str:
-    """`twenty-one cows` gives `21 cows`."""
-    words = re.sub(r"(?<=[a-z])(?<!ty)-(?=[a-z])", " - ", words)  # "three-five" is two numbers.
-    return str(alpha2digit(words, "en", threshold=0))
 
 
 def _bound(forms: dict[str, int], words: str) -> tuple[int | None, str]:

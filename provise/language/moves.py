@@ -8,8 +8,8 @@ from typing import NamedTuple
 from provise.core.errors import InputError
 from provise.core.samples import Option, Question
 from provise.language.choice_words import stated_options
-from provise.language.count_ranges import with_digits
 from provise.language.directions import COMPASS_POINTS
+from provise.language.numerals import with_digits
 
 STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 SMALLEST_CELL = 0.04  # Of the image's side: four widths of the line.

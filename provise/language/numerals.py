@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from text_to_num import text2num
+from text_to_num import alpha2digit, text2num
 
 from provise.core.answers import Quantity
 from provise.language.units import METRES, SYMBOLS, known_unit, unit_name
@@ -94,6 +94,12 @@ class Numeral:
     end: int
     value: Fraction | None
     unit: str | None = None
+
+
+def with_digits(words: str) -> str:
+    """`twenty-one cows` gives `21 cows`."""
+    words = re.sub(r"(?<=[a-z])(?<!ty)-(?=[a-z])", " - ", words)  # "three-five" is two numbers.
+    return str(alpha2digit(words, "en", threshold=0))
 
 
 OtherUnit = Callable[[str], str | None]

@@ -9,6 +9,7 @@ from pydantic import Field
 from provise.core.answers import Box, Boxes, Mask, Point, Points, Polyline
 from provise.metrics.base import ROUNDING, Fraction, Limit, Verdict, metric
 from provise.vision.drawing import crossed
+from provise.vision.line_pieces import evenly
 
 Array = NDArray[np.float64]
 
@@ -105,13 +106,6 @@ def mask_iou(prediction: Mask, truth: Mask, *, threshold: Fraction = 0.5) -> Ver
     return _ratio(int((given & wanted).sum()), int((given | wanted).sum()), threshold)
 
 
-def _evenly(path: Polyline, count: int) -> Array:
-    points = np.array(path.points)
-    along = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
-    stops = np.linspace(0, along[-1], count)
-    return np.column_stack([np.interp(stops, along, axis) for axis in points.T])
-
-
 @metric(version=1)
 def dfd(
     prediction: Polyline,
@@ -125,7 +119,7 @@ def dfd(
     Both paths are first sampled evenly along their length. Otherwise a perfect drawing of a truth
     that lists only its corners would be far from it.
     """
-    apart = _distances(_evenly(prediction, num_points), _evenly(truth, num_points))
+    apart = _distances(*(evenly(np.array(path.points), num_points) for path in (prediction, truth)))
     previous = [0.0] + [np.inf] * num_points
     for row in apart.tolist():
         leash = [np.inf]

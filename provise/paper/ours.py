@@ -6,7 +6,7 @@ from typing import Any
 from provise.core.errors import InputError
 from provise.drawings.graph import Step
 from provise.paper.graphs import leading_to, step
-from provise.paper.readers import Reader
+from provise.paper.reader_graphs import Reader
 from provise.protocols.protocol import load_protocol
 
 # By a graph's last step: the library's protocol for that drawing, its mark, and the step's input.

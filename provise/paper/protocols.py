@@ -14,8 +14,8 @@ from provise.metrics.base import UNVERIFIED
 from provise.paper.artifact import find_artifact, open_artifact
 from provise.paper.matching import known_as
 from provise.paper.ours import counterpart, our_steps
-from provise.paper.readers import paper_reader
-from provise.paper.records import MODES, PaperRecords
+from provise.paper.packages import MODES, PaperRecords
+from provise.paper.reader_graphs import paper_reader
 from provise.paper.task import Reading, Task
 from provise.paper.templates import translate_template
 from provise.protocols.freezing import frozen_data

@@ -13,7 +13,7 @@ from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Informative, Judge
 from provise.language.replies import extract
-from provise.language.replies.reasoning import without_reasoning
+from provise.language.replies.thinking import without_reasoning
 
 LONGEST_SHOWN = 40_000  # Characters: about 10,000 tokens, which small models still take whole.
 

@@ -26,7 +26,7 @@ from provise.protocols.router import (
     is_for,
     suits,
 )
-from provise.protocols.sources import source_fault
+from provise.protocols.source_faults import source_fault
 
 log = logging.getLogger(__name__)
 # The reasons for a route that the user gave.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from provise.engine.summary import percent
+from provise.engine.summary import figure, percent
 from provise.reports.reported_run import ReportedRun, answered_by_all
 from provise.stats.combined import RoutedScores, independent_union
 from provise.stats.grouped import GroupedScores, Weights
@@ -17,12 +17,6 @@ def _figure(key: str, value: float | None = None, interval: Interval | None = No
         key: None if value is None else percent(value),
         f"{key}_interval": interval and list(map(percent, interval)),
     }
-
-
-def _mean(key: str, scores: GroupedScores, weights: Weights) -> Figure:
-    if not scores.covers(weights):
-        return _figure(key)
-    return _figure(key, scores.mean(weights), scores.interval(weights))
 
 
 class JointScores:
@@ -67,5 +61,5 @@ class JointScores:
         found: Figure = {}
         for key, own, other in (("a_rescues_b", 0, 1), ("b_rescues_a", 1, 0)):
             misses = [(group, right[own]) for group, right in samples if not right[other]]
-            found |= _mean(key, GroupedScores({"misses": misses}), {"misses": 1})
+            found |= figure(key, GroupedScores({"misses": misses}), {"misses": 1})
         return found

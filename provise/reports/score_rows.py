@@ -9,8 +9,8 @@ from provise.core.errors import InputError
 from provise.core.samples import Origin
 from provise.engine.summary import near_floor
 from provise.metrics.base import UNVERIFIED
+from provise.protocols.prompt_marks import PROMPT_CHECKS, UNCHECKED
 from provise.protocols.schema import UNTESTED
-from provise.protocols.wording import PROMPT_CHECKS, UNCHECKED
 from provise.store.run_folder import RunFolder
 
 Summary = Mapping[str, Any]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from provise.core.yaml_files import read_yaml
-from provise.protocols.wording import BY_CONSTRUCTION, FOLLOWED, UNCHECKED
+from provise.protocols.prompt_marks import BY_CONSTRUCTION, FOLLOWED, UNCHECKED
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun, address
 from provise.store.records import TaskRecord

@@ -11,7 +11,7 @@ from provise.core.hashing import digest, digest_bytes
 from provise.core.paths import cache_folder
 from provise.core.replies import Reply
 from provise.core.secrets import known_secrets, redacted
-from provise.vision.flaws import flaw_in
+from provise.vision.image_faults import flaw_in
 from provise.vision.images import decode, encode, suffix_of
 
 FORMAT = "provise.reply.v1"

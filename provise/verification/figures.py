@@ -1,7 +1,7 @@
 """A tool's figures, and their tables of text, which the terminal and the report both show."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from statistics import fmean
@@ -25,6 +25,7 @@ class ToolTable:
     rows: list[list[str]]
     notes: Sequence[str] = ()
     words: int = 1  # How many columns, from the left, hold words and not figures.
+    totals: Collection[int] = ()  # The rows that sum up others.
 
 
 def rate(name: str, trials: Sequence[tuple[str, bool]]) -> dict[str, Any]:

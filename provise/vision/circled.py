@@ -244,7 +244,8 @@ def _search(small: RGB, colour: str) -> Array:
     # They are of one ink too, so a far fainter one is scenery unless it has its letter.
     contrasts = np.array([ring.contrast for ring in rings])
     clear = sized & (contrasts >= max(SURE_RING, contrasts.max(initial=0) / 2))
-    pair = lettered_pair(grey(small), places, clear)
+    has_a_ring = contrasts.max(initial=0) >= FAINTEST_RING
+    pair = lettered_pair(grey(small), places, clear) if has_a_ring else None
     # Half a letter is weak evidence, too weak to overrule a third ring that is as clear.
     if pair and set(np.flatnonzero(clear)) <= set(pair):
         return np.asarray((places[list(pair)] + 0.5) / size_of(small))

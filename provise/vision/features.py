@@ -1,6 +1,6 @@
 """Measure a region that may be paint. Nothing is decided here: `paint.py` weighs the features.
 
-After a change to this file or to `candidates.py`, fit the weights again: `python -m tests.fit`.
+After a change to this file or to `paint_regions.py`, fit the weights again: `python -m tests.fit`.
 """
 
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, depth_inside, roughness, side_of, square
-from provise.vision.candidates import COARSE, NEAR, Search
 from provise.vision.colour import EDGE, SAME_SHADE, hue_between, like
+from provise.vision.paint_regions import COARSE, NEAR, Search
 from provise.vision.shapes import Blob
 
 Kind = Literal["flat", "any", "wash"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from provise.core.errors import NoAnswer
 from provise.vision.arrays import Array, Bits, depth_inside, square
-from provise.vision.labels import without_tags
+from provise.vision.captions import without_tags
 from provise.vision.shapes import (
     CONVEX,
     LONGEST_MARKER,

@@ -1,6 +1,6 @@
 """Find what was painted in some colour, among scenery of that colour, old and new.
 
-`candidates.py` proposes regions and `features.py` measures them. Three small networks, fitted on
+`paint_regions.py` proposes regions and `features.py` measures them. Three small networks, fitted on
 generated pictures by `python -m tests.fit`, then decide. The first dismisses plain scenery at a
 glance, and the second gives the odds that a region is paint. The likeliest region shows which ink
 was used, and the third judges the others beside it.
@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, closed, grown, opened
-from provise.vision.candidates import NEAR, Search
+from provise.vision.captions import without_tags, without_writing
 from provise.vision.colour import SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison
 from provise.vision.features import Features, Kind, Region, beside
-from provise.vision.labels import without_tags, without_writing
+from provise.vision.paint_regions import NEAR, Search
 from provise.vision.shapes import Blob, is_marker, union
 
 WEIGHTS = Path(__file__).with_name("paint_weights.npz")

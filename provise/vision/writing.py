@@ -66,7 +66,7 @@ def _engine() -> Any:
     return RapidOCR(params=paths | settings)
 
 
-def read_text(rgb: RGB, *, upwards: bool = False) -> list[Text]:
+def find_text(rgb: RGB, *, upwards: bool = False) -> list[Text]:
     """The text that runs across a picture or down it; with `upwards`, the text that runs up."""
     turned = np.rot90(rgb, -1) if upwards else rgb
     with _ONE_AT_A_TIME:

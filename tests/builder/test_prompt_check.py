@@ -15,8 +15,8 @@ from provise.builder.validation.prompt_check import TRIALS, ListedDrawing
 from provise.core.errors import MissingExtraError
 from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
+from provise.protocols.prompt_marks import colour_fault
 from provise.protocols.protocol import load_protocol
-from provise.protocols.wording import colour_fault
 from provise.vision.images import decode
 from tests.drawings.pictures import question
 from tests.protocols.test_library import ASKED, NAMES

@@ -14,9 +14,9 @@ import numpy as np
 
 from provise.vision import paint
 from provise.vision.arrays import depth_inside, grown
-from provise.vision.candidates import Search
 from provise.vision.colour import to_rgb
 from provise.vision.comparison import Comparison
+from provise.vision.paint_regions import Search
 from provise.vision.shapes import Blob
 from tests.fit.network import fitted, predicted
 from tests.fit.pictures import picture, plan

@@ -12,9 +12,9 @@ from provise.metrics.base import score
 from provise.protocols.protocol import load_protocol
 from provise.vision.comparison import Comparison
 from provise.vision.images import load
+from provise.vision.line_following import follow
 from provise.vision.markers import markers
 from provise.vision.paint import find_paint
-from provise.vision.paths import follow
 from tests.fit.pictures import picture
 
 protocol_of = cache(load_protocol)

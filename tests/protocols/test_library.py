@@ -10,7 +10,7 @@ from provise.core.errors import InputError
 from provise.core.paths import library_folder
 from provise.core.samples import ImageFile, Option
 from provise.core.yaml_files import read_yaml
-from provise.protocols.wording import prompt_check
+from provise.protocols.prompt_marks import prompt_check
 from tests.drawings.pictures import FOUR, QUESTIONS, protocol, question
 from tests.support.drawings import asking
 

@@ -16,7 +16,7 @@ import pytest
 import provise
 from provise.benchmarks.package import read_package
 from provise.benchmarks.synth import arranging, toys
-from provise.benchmarks.synth.item import Randomness, UnclearError, require
+from provise.benchmarks.synth.example import Randomness, UnclearError, require
 from provise.benchmarks.synth.render import render
 from provise.benchmarks.synth.scene import FurnishedRoom, bearing
 from provise.protocols.routes import route_tasks

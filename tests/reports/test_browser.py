@@ -16,6 +16,8 @@ from tests.support.reviewing import ask, serving
 from tests.support.scored import scored_run
 from tests.support.servers import StandIn, verdict
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '</script><img src=x class=planted onerror="console.log(1)"><b class=planted>'
 LONG = "a-laboratory/a-very-long-model-name-that-differs-only-at-its-end-2026-08-01"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
@@ -115,7 +117,6 @@ def choose(page, model):
     page.locator("[name=model]").select_option(label=model)
 
 
-@pytest.mark.slow
 def test_the_report_opens_on_who_is_best_how_surely_where_each_fails_and_what_to_doubt(
     browser, study
 ):
@@ -134,7 +135,6 @@ def test_the_report_opens_on_who_is_best_how_surely_where_each_fails_and_what_to
         expect(section(page, "Caveats and credits")).to_contain_text("Show, Don't Tell")
 
 
-@pytest.mark.slow
 def test_every_number_leads_to_its_samples(browser, report):
     with watched(browser, report) as page:
         unlinked = page.locator("#leaderboard-view td:not(.name, :has(a))").all_text_contents()
@@ -149,7 +149,6 @@ def test_every_number_leads_to_its_samples(browser, report):
             assert counts[href].endswith(f" of {number}" if int(number) else "these filters.")
 
 
-@pytest.mark.slow
 def test_showing_and_telling_is_explained_and_leads_to_its_samples(browser, study):
     with watched(browser, study.page) as page:
         own = section(page, "Showing and telling")
@@ -162,7 +161,6 @@ def test_showing_and_telling_is_explained_and_leads_to_its_samples(browser, stud
         expect(page.locator("#sample .who b").nth(1)).to_have_text("Writer")
 
 
-@pytest.mark.slow
 def test_stepping_through_wrong_answers_shows_the_wrong_repeat_and_its_link_keeps_all(
     browser, study
 ):
@@ -182,7 +180,6 @@ def test_stepping_through_wrong_answers_shows_the_wrong_repeat_and_its_link_keep
         expect(page.locator("#count")).to_have_text("1–10 of 10, from 6 samples")
 
 
-@pytest.mark.slow
 def test_the_wrong_answers_of_a_plot_are_one_filter(browser, study):
     with watched(browser, study.page, "#plots") as page:
         page.get_by_role("link", name="3 wrong", exact=True).click()
@@ -208,7 +205,6 @@ def test_protocols_show_a_prompt_as_it_was_sent(browser, study):
         assert not re.search("{[{%]", page.locator("#protocols-view").inner_text())
 
 
-@pytest.mark.slow
 def test_a_prompt_stays_open_the_theme_is_kept_and_search_takes_words_in_any_order(browser, study):
     with watched(browser, study.page, "#gallery") as page:
         page.get_by_label("Search").fill("ducks RED")
@@ -236,7 +232,6 @@ def test_a_person_is_shown_as_a_person_and_is_not_ranked_among_models(browser, s
         expect(section(page, "Who is best?")).to_contain_text("A person, human:ada, scores 100.0")
 
 
-@pytest.mark.slow
 def test_more_columns_stops_at_the_edge_of_a_column(browser, report):
     with watched(browser, report, **PHONE) as page:
         for box in page.locator(".scrolling:has(.more:visible)").all():
@@ -251,7 +246,6 @@ def test_more_columns_stops_at_the_edge_of_a_column(browser, report):
                 assert min(abs(start - edge) for start in starts[1:]) < 2
 
 
-@pytest.mark.slow
 def test_the_gallery_filters_and_opens_a_sample(browser, report):
     with watched(browser, report) as page:
         page.get_by_role("link", name="Gallery").click()
@@ -275,7 +269,6 @@ def test_the_gallery_filters_and_opens_a_sample(browser, report):
         expect(page.locator("#sample")).to_be_hidden()
 
 
-@pytest.mark.slow
 def test_a_link_reaches_a_sample_and_text_stays_text(browser, report):
     with watched(browser, report, "#gallery?search=script") as page:
         page.locator(".card").first.click()
@@ -287,7 +280,6 @@ def test_a_link_reaches_a_sample_and_text_stays_text(browser, report):
         assert page.locator(".planted").count() == 0
 
 
-@pytest.mark.slow
 def test_it_works_by_keyboard_and_shows_evidence_reasons_and_overlays(browser, report):
     with watched(browser, report, "#gallery?page=2") as page:
         card = page.locator(".card[href*='sample=size']").first
@@ -304,7 +296,6 @@ def test_it_works_by_keyboard_and_shows_evidence_reasons_and_overlays(browser, r
         page.wait_for_url("**#gallery?page=2")
 
 
-@pytest.mark.slow
 def test_every_view_fits_a_phone_in_the_dark(browser, report):
     with watched(browser, report, color_scheme="dark", **PHONE) as page:
         for view in ("Plots", "Gallery", "Protocols", "Leaderboard"):
@@ -317,7 +308,6 @@ def test_every_view_fits_a_phone_in_the_dark(browser, report):
 
 
 @pytest.mark.parametrize("served", [False, True], ids=["as a file", "served"])
-@pytest.mark.slow
 def test_every_control_does_what_it_says(browser, report, served):
     """Tables and plots are saved in one way, so a served page needs to try only its plots."""
     folders = ("plots",) if served else ("tables", "plots")
@@ -364,7 +354,6 @@ def test_every_control_does_what_it_says(browser, report, served):
         expect(page.locator("body")).to_have_css("background-color", "rgb(15, 17, 21)")
 
 
-@pytest.mark.slow
 def test_opening_samples_leaves_no_dead_step_in_the_history(browser, report):
     with watched(browser, report, "#plots") as page:
         page.get_by_role("link", name="Gallery").click()
@@ -389,7 +378,6 @@ def test_a_score_leads_to_its_samples_and_on_to_its_protocol_and_metric(browser,
         expect(page.locator(".protocol:not(:visible)")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_an_address_names_the_same_model_after_a_rebuild_or_says_that_it_is_gone(browser):
     worse, better = scored_run("a", {"counting": "+--"}), scored_run("b", {"counting": "+++"})
     with watched(browser, provise.report(worse), "#gallery") as page:
@@ -401,7 +389,6 @@ def test_an_address_names_the_same_model_after_a_rebuild_or_says_that_it_is_gone
         expect(page.locator("#count")).to_contain_text("This report has no model")
 
 
-@pytest.mark.slow
 def test_a_phone_shows_whole_names_further_columns_and_the_model_that_was_tapped(browser, report):
     with watched(browser, report, **PHONE) as page:
         box = page.locator(".scrolling", has=page.get_by_label("By task", exact=True))

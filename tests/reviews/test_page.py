@@ -22,6 +22,8 @@ from tests.support.reviewing import (
     serving,
 )
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
@@ -123,7 +125,6 @@ def work(page, numbers, total):
     wait_for(page, numbers[-1] + 1, total)
 
 
-@pytest.mark.slow
 def test_every_kind_is_labelled_across_a_restart(browser, tmp_path):
     run, total = drawn_run(tmp_path, KINDS), len(KINDS)
     with review_command(run.path, "--as", "ada") as first, opened(browser, first.url) as page:
@@ -155,7 +156,6 @@ def test_every_kind_is_labelled_across_a_restart(browser, tmp_path):
     assert found["corrected_overall"] == pytest.approx(run.overall)
 
 
-@pytest.mark.slow
 def test_answering_makes_an_ordinary_run_across_a_restart(browser):
     bench, total = package_of("bench", KINDS), len(KINDS)
     arguments = (bench, "--answer", "--as", "ada", "--out", "person")
@@ -172,7 +172,6 @@ def test_answering_makes_an_ordinary_run_across_a_restart(browser):
     assert second.ended.overall > 98
 
 
-@pytest.mark.slow
 def test_a_phone_can_label_and_a_double_click_labels_once(browser, tmp_path):
     run = drawn_run(tmp_path, ["boolean", "mask", "points"])
     with serving(run) as server, opened(browser, server.url, **PHONE) as page:
@@ -219,7 +218,6 @@ def test_a_label_of_two_digits_is_typed_whole(browser):
     assert answers() == ["11", "1", "12"]
 
 
-@pytest.mark.slow
 def test_undo_takes_one_label_and_only_that_of_its_own_tab(browser):
     with answering(browser, write_package("bench", [record(f"q{n}") for n in range(5)])) as page:
         for number in (1, 2, 3):

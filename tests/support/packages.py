@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -45,15 +46,22 @@ def lettered(*texts):
     return [{"label": chr(65 + index), "text": text} for index, text in enumerate(texts)]
 
 
+@cache
+def _assets():
+    mask = np.zeros((240, 320), np.uint8)
+    mask[96:144, 128:192] = 255
+    files = {name: io.BytesIO() for name in (0, 1, 2, "mask")}
+    for name, file in files.items():
+        Image.fromarray(mask if name == "mask" else scene(name)).save(file, "PNG")
+    return {name: file.getvalue() for name, file in files.items()}
+
+
 def write_package(folder, records, manifest=""):
     """Beside the records there are three scenes, and a mask of the middle of each."""
     folder = Path(folder)
     (folder / "assets").mkdir(parents=True, exist_ok=True)
-    for seed in range(3):
-        Image.fromarray(scene(seed)).save(folder / f"assets/{seed}.png")
-    mask = np.zeros((240, 320), np.uint8)
-    mask[96:144, 128:192] = 255
-    Image.fromarray(mask).save(folder / "assets/mask.png")
+    for name, data in _assets().items():
+        (folder / f"assets/{name}.png").write_bytes(data)
     lines = [line if isinstance(line, str) else json.dumps(line) for line in records]
     (folder / "data.jsonl").write_text("\n".join(lines) + "\n")
     (folder / "benchmark.yaml").write_text(f"benchmark: tiny\n{manifest}")

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from provise.benchmarks.synth import room
-from provise.benchmarks.synth.item import Randomness, UnclearError, require, shuffled
+from provise.benchmarks.synth.example import Randomness, UnclearError, require, shuffled
 from provise.benchmarks.synth.render import Frame, render
-from provise.benchmarks.synth.scene import Camera, Floats, FurnishedRoom, Rgb, Shape, Thing
+from provise.benchmarks.synth.scene import Floats, FurnishedRoom, Rgb, Shape, Thing, Viewpoint
 from provise.benchmarks.synth.toys import COLOURS
 
 _COLOUR_NAMES = {rgb: name for name, rgb in COLOURS.items()}
@@ -37,10 +37,10 @@ def cast(random: Randomness, shapes: Sequence[Shape], size: float) -> list[Thing
     return [toy(random, *pair, size) for pair in zip(shapes, colours(random), strict=False)]
 
 
-def overlooking(random: Randomness, pitch: float, distance: float = 3.6) -> Camera:
+def overlooking(random: Randomness, pitch: float, distance: float = 3.6) -> Viewpoint:
     """A camera on the middle of the room, from any side and at about this pitch."""
     yaw, pitch = random.layout.uniform(0, 360), pitch + random.layout.uniform(-2, 2)
-    return Camera.aimed_at((0, 0, 0.3), distance=distance, yaw=yaw, pitch=pitch)
+    return Viewpoint.aimed_at((0, 0, 0.3), distance=distance, yaw=yaw, pitch=pitch)
 
 
 def moved(thing: Thing, place: ArrayLike) -> Thing:
@@ -52,7 +52,7 @@ def apart(one: Thing, other: Thing) -> float:
     return float(np.linalg.norm(np.subtract(one.position, other.position)))
 
 
-def screen_box(thing: Thing, camera: Camera) -> Floats:
+def screen_box(thing: Thing, camera: Viewpoint) -> Floats:
     """Its top left and bottom right corners in the image."""
     points = np.ascontiguousarray(camera.project(thing.hull()).T)
     return np.array([points.min(1), points.max(1)])
@@ -61,7 +61,7 @@ def screen_box(thing: Thing, camera: Camera) -> Floats:
 class Arrangement:
     """Things that a camera sees whole, with none hiding or touching another."""
 
-    def __init__(self, random: Randomness, camera: Camera) -> None:
+    def __init__(self, random: Randomness, camera: Viewpoint) -> None:
         self.camera = camera
         self.things: list[Thing] = []
         self.boxes: list[Floats] = []

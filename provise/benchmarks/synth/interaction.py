@@ -7,8 +7,8 @@ import numpy as np
 from provise.benchmarks.geometry import outlines
 from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import Arrangement, cast, colours, overlooking, toy
-from provise.benchmarks.synth.item import (
-    Item,
+from provise.benchmarks.synth.example import (
+    Example,
     Randomness,
     letter,
     lettered,
@@ -18,7 +18,7 @@ from provise.benchmarks.synth.item import (
     shuffled,
 )
 from provise.benchmarks.synth.render import render
-from provise.benchmarks.synth.scene import Camera, Floats, FurnishedRoom, Pixels, Thing, heading
+from provise.benchmarks.synth.scene import Floats, FurnishedRoom, Pixels, Thing, Viewpoint, heading
 from provise.benchmarks.synth.toys import BLOCKS, CHAIR, FRONTED, HAMMER, MUG, PAN, TEAPOT, TRUCK
 
 # A shape, its height in the scene, one of its parts, and the question that asks for that part.
@@ -44,7 +44,7 @@ _ROUTE_CELLS, _ROUTE_POINTS = range(6, 10), 20
 _THRESHOLD = 0.1  # About half a corridor's width: any line along the right corridors passes.
 
 
-def affordance(random: Randomness) -> Item:
+def affordance(random: Randomness) -> Example:
     shape, height, part, question = random.balanced("use", _USES)
     colour, *other_colours = colours(random)
     arrangement = Arrangement(random, overlooking(random, 30, 2.7))
@@ -60,17 +60,17 @@ def affordance(random: Randomness) -> Item:
     wanted = [index for index, each in enumerate(shape.parts) if each.name == part]
     mask = frame.mask(0) & np.isin(frame.parts, wanted)
     require(mask.mean() > _SMALLEST_PART)
-    return Item(question, [frame.rgb], None, "mask", "mask_precision", mask=mask)
+    return Example(question, [frame.rgb], None, "mask", "mask_precision", mask=mask)
 
 
-def navigation(random: Randomness) -> Item:
+def navigation(random: Randomness) -> Example:
     """Three things stand in three columns, at depths that only the source shows. The candidates
     are one camera's views of four orders of those depths, any of which might have been the source.
     So they differ by parallax alone, and no crop, shift or mirror of the source prefers one."""
     side, sign = random.balanced("side", (("left", -1), ("right", 1)))
     yaw = random.layout.uniform(0, 360)
     before, after = (
-        Camera.aimed_at((0, 0, 0.25), distance=_ORBIT, yaw=yaw + turn, pitch=30)
+        Viewpoint.aimed_at((0, 0, 0.25), distance=_ORBIT, yaw=yaw + turn, pitch=30)
         for turn in (0, 90 * sign)
     )
     shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:2]]
@@ -85,7 +85,7 @@ def navigation(random: Randomness) -> Item:
         scenes.append(FurnishedRoom(tuple(arrangement.things), decor))
     answer = random.balanced("answer", range(len(scenes)))
     source, frames = render(scenes[answer], before), [render(scene, after) for scene in scenes]
-    return Item(
+    return Example(
         f"The camera walks to its {side}, a quarter of the way around the objects, and keeps "
         "facing them from the same distance and height. What does it see then?",
         [source.rgb],
@@ -136,7 +136,7 @@ def _maze_board(routes: dict[Cell, list[Cell]], start: Floats, goal: Floats) -> 
     return image
 
 
-def trajectory(random: Randomness) -> Item:
+def trajectory(random: Randomness) -> Example:
     routes = _maze(random)
     cells = pick(random.layout, list(routes.values()))
     require(len(cells) in _ROUTE_CELLS)
@@ -145,7 +145,7 @@ def trajectory(random: Randomness) -> Item:
     stops = np.linspace(0, travelled[-1], _ROUTE_POINTS)
     route = np.column_stack([np.interp(stops, travelled, axis) for axis in corners.T])
     require(_detour(route / ink.SIZE) > 2 * _THRESHOLD)
-    return Item(
+    return Example(
         "What is the shortest route along the middle of the pale corridors, from the blue disc S "
         "to the green square G?",
         [_maze_board(routes, route[0], route[-1])],

@@ -10,19 +10,19 @@ from typing import Any
 import cv2
 import numpy as np
 
-from provise.benchmarks.synth import interaction, perception, reasoning, understanding
-from provise.benchmarks.synth.item import Item, Randomness, UnclearError
+from provise.benchmarks.synth import interaction, perceiving, reasoning, understanding
+from provise.benchmarks.synth.example import Example, Randomness, UnclearError
 from provise.benchmarks.synth.scene import Pixels
 from provise.core.errors import InputError, unknown
 from provise.core.files import write_whole
 from provise.core.workers import parallel_map
 from provise.core.yaml_files import yaml_text
 
-_MAKERS: dict[str, Callable[[Randomness], Item]] = {
-    "counting": perception.counting,
-    "depth": perception.depth,
-    "orientation": perception.orientation,
-    "size": perception.size,
+_MAKERS: dict[str, Callable[[Randomness], Example]] = {
+    "counting": perceiving.counting,
+    "depth": perceiving.depth,
+    "orientation": perceiving.orientation,
+    "size": perceiving.size,
     "grounding": understanding.grounding,
     "relationship": understanding.relationship,
     "perspective": understanding.perspective,
@@ -53,7 +53,7 @@ _ATTEMPTS = 10_000  # Far beyond any sample's need: it only turns a fault into a
 _BATCH = 256  # Samples queued at once, which keeps memory flat.
 
 
-def make_item(seed: int, task: str, index: int) -> Item:
+def make_item(seed: int, task: str, index: int) -> Example:
     """One sample, which depends on these three values and nothing else."""
     for attempt in range(_ATTEMPTS):
         with suppress(UnclearError):

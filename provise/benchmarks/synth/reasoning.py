@@ -7,8 +7,8 @@ import numpy as np
 
 from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import Arrangement, cast, name_of, overlooking
-from provise.benchmarks.synth.item import (
-    Item,
+from provise.benchmarks.synth.example import (
+    Example,
     Randomness,
     letter,
     lettered,
@@ -44,7 +44,7 @@ _CLEARANCE, _OVERHANG = (
 _PIECES = {"yellow": (240, 196, 70), "orange": (236, 146, 62), "purple": (150, 104, 186)}
 
 
-def multihop(random: Randomness) -> Item:
+def multihop(random: Randomness) -> Example:
     """Every move is reversible and the row is shuffled, so the words alone say nothing."""
     things = cast(random, shuffled(random.words, BLOCKS + FRONTED)[:4], 0.56)
     named = [name_of(thing) for thing in things[:2]]
@@ -69,7 +69,7 @@ def multihop(random: Randomness) -> Item:
     asked = int(random.words.integers(4))
     options, answer = options_around(random, row.pop(asked), row)
     steps = " ".join(f"({number}) {move}" for number, move in enumerate(moves, 1))
-    return Item(
+    return Example(
         "Four objects stand in a row. These moves are made in order, each on the row that the one "
         f"before leaves. {steps} Which object is then {_PLACES[asked]}?",
         [arrangement.rendered().rgb],
@@ -110,7 +110,7 @@ def _slot_board() -> Pixels:
     return image
 
 
-def prediction(random: Randomness) -> Item:
+def prediction(random: Randomness) -> Example:
     slot = random.balanced("answer", range(_SLOTS))
     path = _path_into(slot, random)
     ball, image = path[0], _slot_board()
@@ -122,7 +122,7 @@ def prediction(random: Randomness) -> Item:
     ink.circle(image, ball, 9, ink.SLATE)
     ink.circle(image, ball, 7, (240, 176, 56))
     path = np.vstack([path, (path[-1, 0], (_SLOT_TOP + HEIGHT) / 2)]) / ink.SIZE
-    return Item(
+    return Example(
         "The ball moves in a straight line along the arrow, with no gravity. Treat it as a point "
         "that bounces off the left, right and top walls as light does off a mirror. It drops "
         "straight into the first numbered slot whose top edge it reaches. Which slot is that?",
@@ -143,7 +143,7 @@ def _is_clear(piece: Floats, space: Floats, fits: bool) -> bool:
     return _OVERHANG[0] < overhang < _OVERHANG[1]
 
 
-def feasibility(random: Randomness) -> Item:
+def feasibility(random: Randomness) -> Example:
     """There are two pieces and two spaces, and each piece fits only its own. One of each is shown,
     so neither the piece nor the space says anything alone, and nor do their areas."""
     answer = random.balanced("answer", (0, 1))
@@ -169,7 +169,7 @@ def feasibility(random: Randomness) -> Item:
     ink.line(image, space + space_at, ink.SLATE, 1, closed=True)
     ink.fill(image, piece + piece_at, _PIECES[colour])
     ink.line(image, piece + piece_at, ink.SLATE, 1, closed=True)
-    return Item(
+    return Example(
         f"The board is seen from above. The {colour} piece may be slid, but not turned. Will it "
         "fit wholly inside the pale empty space?",
         [image],

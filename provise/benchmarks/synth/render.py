@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from provise.benchmarks.synth import room
 from provise.benchmarks.synth.scene import (
     CORNERS,
-    Camera,
     Floats,
     FurnishedRoom,
     Part,
     Pixels,
     Rgb,
     Solid,
+    Viewpoint,
 )
 
 Grid = NDArray[np.floating[Any]]
@@ -102,7 +102,7 @@ def _normals(solid: Solid, points: Grid) -> Grid:
 class _Canvas:
     """The fine grid: RGBA colour, the nearest depth so far, and the part that is there."""
 
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: Viewpoint) -> None:
         self.camera = camera
         self.size = np.array([2 * camera.width, 2 * camera.height])
         shape = 2 * camera.height, 2 * camera.width
@@ -174,7 +174,7 @@ def _tones(colour: Rgb) -> NDArray[np.uint32]:
     return tones.view(np.uint32)
 
 
-def _shaded(part: Part, normals: Grid, camera: Camera) -> NDArray[np.uint32]:
+def _shaded(part: Part, normals: Grid, camera: Viewpoint) -> NDArray[np.uint32]:
     """Packed RGBA for each of a part's normals (3 × n)."""
     to_eye = np.array(camera.position) - part.centre
     lamps = np.array([_SUNLIGHT * room.SUN, _HEADLIGHT * to_eye / np.linalg.norm(to_eye)])
@@ -206,7 +206,7 @@ def _in_view(polygon: Floats) -> Floats:
     return polygon
 
 
-def _room_depth(camera: Camera, xs: Grid, ys: Grid) -> Grid:
+def _room_depth(camera: Viewpoint, xs: Grid, ys: Grid) -> Grid:
     low = (-room.HALF_WIDTH, -room.HALF_WIDTH, 0)
     high = (room.HALF_WIDTH, room.HALF_WIDTH, room.CEILING)
     nearness = np.zeros((len(ys), len(xs)), np.float32)
@@ -247,7 +247,7 @@ class Frame:
         return np.asarray(self.instances == index)
 
 
-def render(scene: FurnishedRoom, camera: Camera) -> Frame:
+def render(scene: FurnishedRoom, camera: Viewpoint) -> Frame:
     """The view of a scene from a camera. The camera and the things must be inside the room."""
     x, y, z = camera.position
     if max(abs(x), abs(y)) >= room.HALF_WIDTH or not 0 < z < room.CEILING:

@@ -129,7 +129,7 @@ class FurnishedRoom:
 
 
 @dataclass(frozen=True)
-class Camera:
+class Viewpoint:
     """A pinhole that looks along `yaw`, `pitch` degrees below level. `fov` is horizontal."""
 
     position: Vector

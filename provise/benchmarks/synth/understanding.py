@@ -14,8 +14,8 @@ from provise.benchmarks.synth.arranging import (
     name_of,
     overlooking,
 )
-from provise.benchmarks.synth.item import (
-    Item,
+from provise.benchmarks.synth.example import (
+    Example,
     Randomness,
     letter,
     lettered,
@@ -25,9 +25,9 @@ from provise.benchmarks.synth.item import (
     require,
     shuffled,
 )
-from provise.benchmarks.synth.perception import DIRECTIONS
+from provise.benchmarks.synth.perceiving import DIRECTIONS
 from provise.benchmarks.synth.render import render
-from provise.benchmarks.synth.scene import WIDTH, Camera, FurnishedRoom, heading
+from provise.benchmarks.synth.scene import WIDTH, FurnishedRoom, Viewpoint, heading
 from provise.benchmarks.synth.toys import BLOCKS, DOG, DUCK, FRONTED, TRUCK
 
 _CLEARLY_FARTHER = 0.6  # Metres: more than a floor tile.
@@ -38,7 +38,7 @@ _FACING_RELATIONS = {"facing": 0, "facing away from": 180}
 _RING_RADIUS = 2.3  # Wide enough that a view from inside the ring shows only its far object.
 
 
-def grounding(random: Randomness) -> Item:
+def grounding(random: Randomness) -> Example:
     shape, landmark_shape, other = shuffled(random.words, (*BLOCKS, DUCK, TRUCK))[:3]
     closest, by_camera = random.balanced(
         "relation", ((True, True), (True, False), (False, True), (False, False))
@@ -54,7 +54,7 @@ def grounding(random: Randomness) -> Item:
     from_left = np.argsort(arrangement.camera.project(places)[:, 0])
     require(from_left[random.balanced("answer", range(3))] == best)
     frame = arrangement.rendered()
-    return Item(
+    return Example(
         f"Where is the {shape.name} that is {'closest to' if closest else 'farthest from'} the "
         f"{'camera' if by_camera else name_of(landmark)}?",
         [frame.rgb],
@@ -65,7 +65,7 @@ def grounding(random: Randomness) -> Item:
     )
 
 
-def relationship(random: Randomness) -> Item:
+def relationship(random: Randomness) -> Example:
     true = random.balanced("answer", (True, False))
     relation = pick(random.words, [*_VIEWER_RELATIONS, *_FACING_RELATIONS])
     # The object has no front, so "behind" and "left" can only be the camera's.
@@ -94,7 +94,7 @@ def relationship(random: Randomness) -> Item:
     viewpoint = "Seen from the camera, the" if relation in _VIEWER_RELATIONS else "The"
     caption = f"{viewpoint} {name_of(subject)} is {relation} the {name_of(landmark)}."
     polygons = {"subject": outlines(frame.mask(0))[0], "object": outlines(frame.mask(1))[0]}
-    return Item(
+    return Example(
         f"Is this statement true or false? {caption}",
         [frame.rgb],
         true,
@@ -104,7 +104,7 @@ def relationship(random: Randomness) -> Item:
     )
 
 
-def perspective(random: Randomness) -> Item:
+def perspective(random: Randomness) -> Example:
     answer = random.balanced("answer", range(len(DIRECTIONS)))
     shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:3]]
     viewer, *blocks = cast(random, shapes, 0.42)
@@ -116,7 +116,7 @@ def perspective(random: Randomness) -> Item:
         blocks[0], place + random.layout.uniform(1.1, 1.5) * heading(facing - 45 * answer)
     )
     arrangement.scatter(blocks[1:])
-    return Item(
+    return Example(
         f"Imagine that you are the {name_of(viewer)}, facing the way it faces. In which direction "
         f"from you is the {name_of(blocks[0])}?",
         [arrangement.rendered().rgb],
@@ -126,7 +126,7 @@ def perspective(random: Randomness) -> Item:
     )
 
 
-def mental_modeling(random: Randomness) -> Item:
+def mental_modeling(random: Randomness) -> Example:
     """Four objects ring a toy. Each view shows one, and the toy's pose ties the views together."""
     shapes = [pick(random.words, (DOG, DUCK, TRUCK)), *shuffled(random.words, BLOCKS)]
     middle, *ring = cast(random, shapes, 0.62)
@@ -148,7 +148,7 @@ def mental_modeling(random: Randomness) -> Item:
     sides = shuffled(random.layout, range(4))
     views = []
     for number, side in enumerate(sides, 1):
-        camera = Camera.aimed_at((0, 0, 0.55), distance=2.2, yaw=90 * side, pitch=22)
+        camera = Viewpoint.aimed_at((0, 0, 0.55), distance=2.2, yaw=90 * side, pitch=22)
         views.append(render(scene, camera).rgb)
         ink.block(views[-1], (WIDTH / 2 - 42, 0), (WIDTH / 2 + 42, 26), ink.SLATE)
         ink.write(views[-1], f"View {number}", (WIDTH / 2, 13), ink.WHITE)
@@ -156,7 +156,7 @@ def mental_modeling(random: Randomness) -> Item:
     # The object in the named view is never the answer, so it is no option.
     around = [names[(sides[start] + turns) % 4] for turns in (1, 2, 3)]
     options, answer = options_around(random, around.pop(quarter_turns - 1), around)
-    return Item(
+    return Example(
         f"The four views show the same {name_of(middle)} from four sides, in no particular order. "
         f"One object stands on each side of it. You are where View {start + 1} was taken, looking "
         f"the same way. Which object is {where}?",

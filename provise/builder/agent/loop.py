@@ -15,8 +15,8 @@ from provise.builder.agent.prompt import opening_prompt
 from provise.builder.asking import Asker, GaveUpError, read_reply
 from provise.builder.validation.validator import ChosenProtocol, Validation, Validator, for_one_task
 from provise.core.errors import InputError, UnsupportedError, unknown
+from provise.protocols.prompt_marks import colour_fault
 from provise.protocols.protocol import Protocol, library
-from provise.protocols.wording import colour_fault
 from provise.vision.images import RGB, load, shrink
 
 MAX_TURNS = 12

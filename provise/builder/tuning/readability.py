@@ -17,7 +17,7 @@ from provise.engine.calls.judge import EXAMPLE_VERDICT_REQUEST, ModelJudge
 from provise.engine.summary import percent
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
-from provise.protocols.sources import source_fault
+from provise.protocols.source_faults import source_fault
 from provise.stats.intervals import wilson
 from provise.store.reply_store import ReplyStore
 

@@ -14,8 +14,8 @@ from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.drawings.conventions import convention, unstated
+from provise.protocols.prompt_marks import colour_fault, includes_convention
 from provise.protocols.protocol import Protocol
-from provise.protocols.wording import colour_fault, includes_convention
 from provise.vision.images import RGB, shrink
 
 LONGEST_PROMPT = 4000  # Characters. Generators lose the thread of more, and some refuse it.

@@ -9,8 +9,8 @@ from provise.core.samples import Question
 from provise.core.schema import Record
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.freezing import frozen_data
+from provise.protocols.prompt_marks import colour_fault, prompt_check
 from provise.protocols.protocol import Protocol
-from provise.protocols.wording import colour_fault, prompt_check
 
 Interval = tuple[float, float]
 LAX_FULL_RATE = 0.1  # A metric that gives full marks to more wrong answers than this is lax.

@@ -23,8 +23,8 @@ from provise.core.workers import parallel_map
 from provise.drawings.conventions import reading_steps, unstated
 from provise.engine.calls.judge import ModelJudge
 from provise.metrics.sameness import same_answer
+from provise.protocols.prompt_marks import colours_set_in, includes_convention
 from provise.protocols.protocol import Protocol
-from provise.protocols.wording import colours_set_in, includes_convention
 from provise.vision.images import RGB, load, shrink
 
 TRIALS = 6

@@ -20,9 +20,9 @@ from provise.engine.calls.open_models import judge_name
 from provise.language.forms import has_form, in_words, meaning_of
 from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
+from provise.protocols.prompt_marks import FOLLOWED, UNCHECKED, colour_fault
 from provise.protocols.protocol import Protocol, library
 from provise.protocols.schema import UNTESTED, Mode
-from provise.protocols.wording import FOLLOWED, UNCHECKED, colour_fault
 from provise.vision.images import RGB
 
 SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.

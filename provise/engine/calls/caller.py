@@ -21,7 +21,7 @@ from provise.store.locks import taking_turns
 from provise.store.migrations import is_false_refusal, model_without_code
 from provise.store.records import ModelRecord
 from provise.store.reply_store import ReplyStore, reply_cache
-from provise.vision.flaws import Flaw, flaw_in
+from provise.vision.image_faults import Flaw, flaw_in
 
 log = logging.getLogger(__name__)
 DEFAULT_CONCURRENCY = 8

@@ -21,7 +21,7 @@ from provise.models.prices import Prices
 from provise.models.specs import ModelSpec
 from provise.store.records import Charge
 from provise.store.reply_store import ReplyStore
-from provise.vision.flaws import Flaw, flaw_in
+from provise.vision.image_faults import Flaw, flaw_in
 
 FIRST_WAIT = 1.0  # Seconds. It doubles with each try, so six tries span some twenty seconds.
 _LONGEST_WAIT = 60.0

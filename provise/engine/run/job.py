@@ -17,7 +17,7 @@ from provise.engine.plan import Plan
 from provise.engine.rounds.retry_policy import RetryPolicy
 from provise.models.cluster import on_ray
 from provise.models.folder import FolderModel
-from provise.protocols.sources import warn_if_unusable
+from provise.protocols.source_faults import warn_if_unusable
 from provise.store.records import RunRecord
 
 log = logging.getLogger(__name__)

@@ -20,7 +20,7 @@ from provise.engine.rounds.attempts import RoundDrawing, Rounds, Turn, elected, 
 from provise.engine.rounds.final_result import result_fields
 from provise.engine.rounds.planner import open_actions
 from provise.engine.run.job import Job
-from provise.engine.run.readers import Readers, can_read_apart
+from provise.engine.run.reader_processes import Readers, can_read_apart
 from provise.models.base import Request
 from provise.models.folder import SENT_PROMPT
 from provise.store.records import Stage

@@ -8,13 +8,14 @@ from typing import Any, get_args
 from provise.core.samples import Benchmark
 from provise.engine.summary import (
     counts_in_score,
+    figure,
     groups_of,
     percent,
     scored_tasks,
     summarise,
     total_cost,
 )
-from provise.stats.grouped import GroupedScores, Weights, equally
+from provise.stats.grouped import GroupedScores, equally
 from provise.store.records import Answerer, Attempt, RunRecord
 from provise.store.run_folder import RunFolder
 
@@ -50,7 +51,7 @@ def whole_summary(record: RunRecord, benchmark: Benchmark, folder: RunFolder) ->
             votes.append((result.agreement, group, result.outcome == "correct"))
     scores = GroupedScores(points)
     return summary | {
-        **_figure("first_round_overall", scores, equally(scored_tasks(record))),
+        **figure("first_round_overall", scores, equally(scored_tasks(record))),
         "optimistic": system.optimistic,
         "system": {
             "label": system.label,
@@ -69,7 +70,7 @@ def whole_summary(record: RunRecord, benchmark: Benchmark, folder: RunFolder) ->
             "coverage": _coverage(votes),
         },
         "tasks": {
-            name: task | _figure("first_round_score", scores, {name: 1})
+            name: task | figure("first_round_score", scores, {name: 1})
             for name, task in summary["tasks"].items()
         },
     }
@@ -79,21 +80,12 @@ def _passed(attempt: Attempt) -> bool:
     return attempt.prediction is not None and not attempt.failed_checks
 
 
-def _figure(key: str, scores: GroupedScores, weights: Weights) -> dict[str, Any]:
-    known = scores.covers(weights)
-    ends = scores.interval(weights) if known else None
-    return {
-        key: percent(scores.mean(weights)) if known else None,
-        f"{key}_interval": ends and list(map(percent, ends)),
-    }
-
-
 def _coverage(votes: Sequence[_Vote]) -> list[dict[str, Any]]:
     """For each level of agreement, the results that reach it, pooled over the tasks."""
     steps = []
     for level in sorted({agreement for agreement, _, _ in votes}, reverse=True):
         kept = [(group, float(right)) for agreement, group, right in votes if agreement >= level]
-        accuracy = _figure("accuracy", GroupedScores({"all": kept}), {"all": 1})
+        accuracy = figure("accuracy", GroupedScores({"all": kept}), {"all": 1})
         share = percent(len(kept) / len(votes))
         steps.append({"agreement": level, "results": len(kept), "coverage": share, **accuracy})
     return steps

@@ -6,16 +6,16 @@ from contextlib import suppress
 from provise.core.answers import Answer, Kind
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
-from provise.language.replies import labels, numbers, places
+from provise.language.replies import named_answers, numbers, places
 from provise.language.replies.passages import NoAnswerGiven, Passage, passages
-from provise.language.replies.reasoning import without_reasoning
+from provise.language.replies.thinking import without_reasoning
 
 VERSION = 3  # Moves, as a component's does, only for a correction.
 
 _READERS: dict[Kind, Callable[[Passage, Question], Answer | None]] = {
-    "choice": labels.choice,
-    "boolean": labels.boolean,
-    "direction": labels.direction,
+    "choice": named_answers.choice,
+    "boolean": named_answers.boolean,
+    "direction": named_answers.direction,
     "count": numbers.count,
     "quantity": numbers.quantity,
     "score": numbers.score,

@@ -17,7 +17,7 @@ from provise.drawings.marks import Share
 from provise.language.units import METRES, length_unit
 from provise.paper.components.blobs import Blob, grown_box
 from provise.vision.arrays import with_area
-from provise.vision.writing import ocr_weights, read_text
+from provise.vision.writing import find_text, ocr_weights
 
 _BARE_NUMBER = re.compile(r"\d*\.?\d+")
 OCR_SIDES = (576, 384)  # OCR now and then overlooks a short label at one size.
@@ -70,7 +70,7 @@ def paper_written_length(
     """
     lines: list[str] = []
     for side in OCR_SIDES:
-        texts = read_text(with_area(image.rgb, side, enlarge=True))
+        texts = find_text(with_area(image.rgb, side, enlarge=True))
         texts.sort(key=lambda text: -text.confidence)
         lines += [text.words for text in texts if text.confidence >= min_confidence]
         if lengths := [length for words in lines for length in lengths_in(words)]:

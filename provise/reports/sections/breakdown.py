@@ -10,7 +10,7 @@ from provise.baselines.floors import task_floors
 from provise.core.errors import InputError, unknown
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, Sample
-from provise.engine.summary import counts_in_score, percent, scored_tasks
+from provise.engine.summary import counts_in_score, figure, scored_tasks
 from provise.reports.formats import number
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun, gallery_link
@@ -67,16 +67,15 @@ def _row(run: ReportedRun, value: str, results: Sequence[Result], floor: float |
     points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     for result in filter(counts_in_score, results):
         points[result.task].append((run.groups[result.id], result.score or 0))
-    scores, weights = GroupedScores(points), equally(tasks)
-    known = scores.covers(weights)
+    found = figure("score", GroupedScores(points), equally(tasks))
     return marked_row(
         run.summary,
         ScoreRow(
             name=value,
             kind="field",
             tasks=tuple(tasks),
-            score=percent(scores.mean(weights)) if known else None,
-            interval=list(map(percent, scores.interval(weights))) if known else None,
+            score=found["score"],
+            interval=found["score_interval"],
             floor=floor,
             counts=Counter(result.outcome for result in results),
         ),

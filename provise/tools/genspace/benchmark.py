@@ -16,7 +16,7 @@ from provise.benchmarks.sources import prompt_set
 from provise.core.errors import InputError, within
 from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, ImageFile, Question, Sample, Target
-from provise.tools.genspace.geometry.table import RULES, SUB_DOMAINS, Rule, class_of
+from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS, Rule, class_of
 from provise.vision.images import inspect_image
 
 EDIT = "edit_"

@@ -12,8 +12,8 @@ from provise.core.schema import validated
 from provise.drawings.base import Informative, Picture, component
 from provise.drawings.judged import refuse_blank
 from provise.metrics.base import Verdict, metric
-from provise.tools.genspace.geometry.frames import half_frame
-from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS, Measurement, Rule, measure
+from provise.tools.genspace.geometry.axes import half_frame
+from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS, Measurement, Rule, measure
 from provise.tools.genspace.geometry.scene import Camera, TypedScene
 
 

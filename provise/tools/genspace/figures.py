@@ -9,7 +9,7 @@ from provise.core.samples import Sample
 from provise.engine.summary import groups_of
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
-from provise.tools.genspace.geometry.rules import RULES
+from provise.tools.genspace.geometry.measuring import RULES
 from provise.verification.figures import Row, Summaries, ToolTable, by_generator, cell, rate
 
 _CATEGORIES = ("correct", "partially_correct", "incorrect")

@@ -27,7 +27,7 @@ from provise.tools.genspace.benchmark import (
     sample_of,
     task_of,
 )
-from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS, Rule
+from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS, Rule
 from provise.tools.genspace.geometry.scene import TypedScene
 from provise.verification.inputs import InputImage
 from provise.verification.supplied import Hints, SuppliedImages, by_id

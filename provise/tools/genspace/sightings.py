@@ -27,7 +27,7 @@ from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.tools.genspace.components import Instruction, Scenes
 from provise.tools.genspace.geometry.lifting import Sighting, lift
 from provise.tools.genspace.geometry.scene import TypedScene
-from provise.tools.genspace.geometry.table import class_of
+from provise.tools.genspace.geometry.task_types import class_of
 from provise.verification.detector_trial import try_detector
 from provise.vision.boxes import around, corners, overlap
 from provise.vision.images import RGB, load

@@ -4,7 +4,7 @@ import pytest
 
 from provise.benchmarks.package import read_package
 from provise.benchmarks.synth import TASKS, write_package
-from provise.benchmarks.synth.item import Randomness
+from provise.benchmarks.synth.example import Randomness
 from provise.core.errors import InputError
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from provise.benchmarks.synth import room
 from provise.benchmarks.synth.render import render
-from provise.benchmarks.synth.scene import Camera, FurnishedRoom, Thing
+from provise.benchmarks.synth.scene import FurnishedRoom, Thing, Viewpoint
 from provise.benchmarks.synth.toys import BALL, CONE, CUBE, CYLINDER, DUCK
 
 BLUE = (40, 80, 200)
-LEVEL = Camera((-3, 0, 0.5), yaw=0, pitch=0, fov=90, width=201, height=151)
+LEVEL = Viewpoint((-3, 0, 0.5), yaw=0, pitch=0, fov=90, width=201, height=151)
 FOCAL = 100.5
 
 
@@ -27,7 +27,7 @@ def test_projection_follows_the_pinhole_formula():
 
 
 def test_an_aimed_camera_centres_its_target():
-    camera = Camera.aimed_at((1, -1, 0.3), distance=2, yaw=130, pitch=30)
+    camera = Viewpoint.aimed_at((1, -1, 0.3), distance=2, yaw=130, pitch=30)
     assert camera.back_project((0.5, 0.5), 2) == pytest.approx([1, -1, 0.3])
     assert camera.position[2] == pytest.approx(1.3)
 
@@ -64,8 +64,8 @@ def box_distance(x, y, z):
     ],
 )
 def test_pixels_back_project_to_the_first_surface_on_their_ray(shape, distance, pitch):
-    camera = Camera.aimed_at((0.5, -0.2, 0.4), distance=2.6, yaw=70, pitch=pitch)
-    camera = Camera(camera.position, camera.yaw, camera.pitch, width=96, height=72)
+    camera = Viewpoint.aimed_at((0.5, -0.2, 0.4), distance=2.6, yaw=70, pitch=pitch)
+    camera = Viewpoint(camera.position, camera.yaw, camera.pitch, width=96, height=72)
     place = np.array([0.4, -0.3, 0])
     frame = render(FurnishedRoom((Thing(shape, BLUE, 1, tuple(place), facing=25),)), camera)
     points, eye = world_points(frame, camera) - place, camera.position - place
@@ -84,7 +84,7 @@ def test_the_nearer_thing_hides_the_farther(order):
 
 
 def test_a_thing_behind_the_camera_is_not_drawn():
-    camera = Camera((0, 0, 0.5), yaw=0, pitch=0, width=64, height=48)
+    camera = Viewpoint((0, 0, 0.5), yaw=0, pitch=0, width=64, height=48)
     assert not render(FurnishedRoom((Thing(BALL, BLUE, 1, (-0.6, 0, 0)),)), camera).mask(0).any()
 
 
@@ -96,7 +96,7 @@ def test_a_ducks_beak_leads_the_way_it_faces(facing, side):
 
 
 def test_a_shadow_falls_away_from_the_sun_where_geometry_puts_it():
-    camera = Camera.aimed_at((0, 0, 0), distance=3, yaw=0, pitch=50)
+    camera = Viewpoint.aimed_at((0, 0, 0), distance=3, yaw=0, pitch=50)
     bare, shaded = (
         render(FurnishedRoom(s), camera) for s in ((), (Thing(BALL, BLUE, 0.4, (0, 0, 1.2)),))
     )
@@ -109,10 +109,10 @@ def test_the_room_covers_every_pixel_from_any_pose():
     rng = np.random.default_rng(0)
     for _ in range(12):
         position = (*rng.uniform(-3.9, 3.9, 2), rng.uniform(0.1, 3.4))
-        camera = Camera(position, rng.uniform(0, 360), rng.uniform(-90, 90), 100, 96, 72)
+        camera = Viewpoint(position, rng.uniform(0, 360), rng.uniform(-90, 90), 100, 96, 72)
         assert render(FurnishedRoom(()), camera).rgb.max(2).min() >= 80
 
 
 def test_a_camera_outside_the_room_is_refused():
     with pytest.raises(ValueError, match="outside the room"):
-        render(FurnishedRoom(()), Camera((9, 0, 1), 180, 0))
+        render(FurnishedRoom(()), Viewpoint((9, 0, 1), 180, 0))

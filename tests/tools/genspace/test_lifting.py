@@ -13,7 +13,7 @@ from hypothesis.extra.numpy import arrays
 from provise.core.answers import Box
 from provise.core.errors import InputError
 from provise.tools.genspace.geometry.lifting import Sighting, lift
-from provise.tools.genspace.geometry.rules import RULES, measure
+from provise.tools.genspace.geometry.measuring import RULES, measure
 from provise.tools.genspace.geometry.scene import Camera
 from tests.support.rendering import broken, obeyed, render, seen, sightings, standing
 

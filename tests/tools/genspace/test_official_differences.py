@@ -6,7 +6,7 @@ import pytest
 
 from provise.core.errors import NoAnswer
 from provise.tools.genspace.geometry.lifting import lift
-from provise.tools.genspace.geometry.rules import RULES, measure
+from provise.tools.genspace.geometry.measuring import RULES, measure
 from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
 from tests.support.rendering import front, render, seen, sightings, standing
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from provise.core.errors import InputError, NoAnswer, Unscored
-from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS, measure
+from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS, measure
 from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
 from tests.support.rendering import (
     BINARY,

@@ -6,7 +6,7 @@ import yaml
 
 from provise.core.errors import InputError
 from provise.core.schema import validated
-from provise.tools.genspace.geometry.rules import RULES, measure
+from provise.tools.genspace.geometry.measuring import RULES, measure
 from provise.tools.genspace.geometry.scene import TypedScene
 
 FOX = {"name": "fox", "position": [0, 0, 3]}

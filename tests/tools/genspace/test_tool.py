@@ -10,7 +10,7 @@ from provise.core.answers import Box
 from provise.core.errors import Unscored
 from provise.models.local import perception
 from provise.models.local.weights import Weights
-from provise.tools.genspace.geometry.rules import RULES, SUB_DOMAINS
+from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS
 from provise.tools.genspace.geometry.scene import TypedScene
 from provise.tools.genspace.judge import RUBRICS
 from provise.vision.images import decode

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from provise.core.errors import InputError
-from provise.tools.genspace.geometry.rules import RULES
+from provise.tools.genspace.geometry.measuring import RULES
 from tests.support.rendering import obeyed
 
 

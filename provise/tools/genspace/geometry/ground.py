@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from provise.tools.genspace.geometry.frames import DUST, Vector
+from provise.tools.genspace.geometry.axes import DUST, Vector
 
 _TRIES = 256  # Places whose own slope is tried as the ground's.
 # Of its depth, how far off the plane a point may lie: wide to find it, then narrow to shed the

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from provise.core.answers import Box
 from provise.core.errors import InputError
 from provise.core.schema import validated
-from provise.tools.genspace.geometry.frames import Vector, half_frame, levelling, own_axes
+from provise.tools.genspace.geometry.axes import Vector, half_frame, levelling, own_axes
 from provise.tools.genspace.geometry.ground import tilt
 from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
 from provise.tools.genspace.geometry.surfaces import Depth, Mask, surface

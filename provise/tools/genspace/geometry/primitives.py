@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from provise.tools.genspace.geometry.frames import (
+from provise.tools.genspace.geometry.axes import (
     AWAY,
     DUST,
     RIGHT,
@@ -42,7 +42,7 @@ class Named(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Check:
+class Criterion:
     figure: str
     read: Callable[[Named], float]
     grade: Grade
@@ -98,79 +98,79 @@ def anchor_of(count: int) -> int:
     return C if count == 3 else A
 
 
-def view(side: Side, grade: Grade) -> Check:
+def view(side: Side, grade: Grade) -> Criterion:
     """The anchor turns this side to the camera."""
 
     def read(named: Named) -> float:
         return angle(named.now[anchor_of(len(named.now))].normal(side), -AWAY)
 
     missed = f"the camera sees {{anchor}} from {_DEGREES} off its {side}, and should see that side"
-    return Check("view_error_deg", read, grade, _FACING, missed)
+    return Criterion("view_error_deg", read, grade, _FACING, missed)
 
 
-def heading(side: Side, grade: Grade) -> Check:
+def heading(side: Side, grade: Grade) -> Criterion:
     """A's front looks the way that this side of B does."""
 
     def read(named: Named) -> float:
         return angle(named.now[A].normal("front"), named.now[B].normal(side))
 
     missed = f"{{a}} faces {_DEGREES} away from the way that it should, against {{b}}"
-    return Check("heading_error_deg", read, grade, _FACING, missed)
+    return Criterion("heading_error_deg", read, grade, _FACING, missed)
 
 
-def sideways(anchor: int, other: int, grade: Grade) -> Check:
+def sideways(anchor: int, other: int, grade: Grade) -> Criterion:
     """The other object is abreast of the anchor, on either hand."""
 
     def read(named: Named) -> float:
         return min(_bearing(named.now, anchor, other, side) for side in ("left", "right"))
 
     missed = f"{_ROLES[other]} is {_DEGREES} off being side by side with {_ROLES[anchor]}"
-    return Check("sideways_error_deg", read, grade, _POSE, missed)
+    return Criterion("sideways_error_deg", read, grade, _POSE, missed)
 
 
-def bearing(side: Side, grade: Grade) -> Check:
+def bearing(side: Side, grade: Grade) -> Criterion:
     """On the ground, A is off this side of B."""
     missed = f"{{a}} is {_DEGREES} away from being straight off the {side} of {{b}}"
-    return Check(
+    return Criterion(
         "bearing_error_deg", lambda named: _bearing(named.now, B, A, side), grade, _POSE, missed
     )
 
 
-def direction(side: Side, grade: Grade) -> Check:
+def direction(side: Side, grade: Grade) -> Criterion:
     """In three dimensions, B is off this side of A."""
 
     def read(named: Named) -> float:
         return angle(_offset(named.now, A, B), named.now[A].normal(side))
 
     missed = f"{{b}} is {_DEGREES} away from being straight off the {side} of {{a}}"
-    return Check("direction_error_deg", read, grade, _POSE, missed)
+    return Criterion("direction_error_deg", read, grade, _POSE, missed)
 
 
-def lies(subject: int, way: Way, other: int) -> Check:
+def lies(subject: int, way: Way, other: int) -> Criterion:
     """The subject lies this way from the other, along one of the level frame's axes."""
 
     def read(named: Named) -> float:
         return float(_offset(named.now, other, subject) @ WAYS[way])
 
     needs = frozenset[str]() if way in ("left", "right") else _DEPTH
-    return Check(f"{way}_by_m", read, _positive, needs, _wrong_way(subject, way, other))
+    return Criterion(f"{way}_by_m", read, _positive, needs, _wrong_way(subject, way, other))
 
 
 def _wrong_way(subject: int, way: Way, other: int) -> str:
     return f"{_ROLES[subject]} is {_LIES[_OPPOSITE[way]]} {_ROLES[other]}, and should be {way}"
 
 
-def ranges(way: Way) -> Check:
+def ranges(way: Way) -> Criterion:
     """In a straight line from the camera, A is closer or farther than B."""
 
     def read(named: Named) -> float:
         return (_range(named.now[A]) - _range(named.now[B])) * (1 if way == "farther" else -1)
 
-    return Check(f"{way}_by_m", read, _positive, _DEPTH, _wrong_way(A, way, B))
+    return Criterion(f"{way}_by_m", read, _positive, _DEPTH, _wrong_way(A, way, B))
 
 
-def apart(grade: Grade) -> Check:
-    return Check(
+def apart(grade: Grade) -> Criterion:
+    return Criterion(
         "distance_m",
         lambda named: math.hypot(*_offset(named.now, A, B)),
         grade,
@@ -179,8 +179,8 @@ def apart(grade: Grade) -> Check:
     )
 
 
-def from_camera(grade: Grade) -> Check:
-    return Check(
+def from_camera(grade: Grade) -> Criterion:
+    return Criterion(
         "distance_m",
         lambda named: _range(named.now[A]),
         grade,
@@ -189,14 +189,14 @@ def from_camera(grade: Grade) -> Check:
     )
 
 
-def volumes_differ(share: float) -> Check:
+def volumes_differ(share: float) -> Criterion:
     """The larger of two has this share more volume. The excess is graded, so equals fail."""
 
     def read(named: Named) -> float:
         smaller, larger = sorted(map(_volume, named.now))
         return larger / smaller
 
-    return Check(
+    return Criterion(
         "volume_ratio",
         read,
         lambda ratio: near(share)(ratio - 1),
@@ -205,12 +205,12 @@ def volumes_differ(share: float) -> Check:
     )
 
 
-def sizes_differ(dimension: Dimension, metres: float) -> Check:
+def sizes_differ(dimension: Dimension, metres: float) -> Criterion:
     def read(named: Named) -> float:
         one, other = (body.extent(dimension) for body in named.now)
         return abs(one - other)
 
-    return Check(
+    return Criterion(
         f"{dimension}_difference_m",
         read,
         near(metres),
@@ -219,11 +219,11 @@ def sizes_differ(dimension: Dimension, metres: float) -> Check:
     )
 
 
-def volume_grows(share: float) -> Check:
+def volume_grows(share: float) -> Criterion:
     def read(named: Named) -> float:
         return _volume(named.now[A]) / _volume(named.before[A])
 
-    return Check(
+    return Criterion(
         "volume_ratio",
         read,
         lambda ratio: near(share)(ratio - 1),
@@ -233,12 +233,12 @@ def volume_grows(share: float) -> Check:
     )
 
 
-def size_grows(dimension: Dimension, metres: float) -> Check:
+def size_grows(dimension: Dimension, metres: float) -> Criterion:
     def read(named: Named) -> float:
         now, before = (bodies[A].extent(dimension) for bodies in named)
         return now - before
 
-    return Check(
+    return Criterion(
         f"{dimension}_increase_m",
         read,
         near(metres),
@@ -248,14 +248,14 @@ def size_grows(dimension: Dimension, metres: float) -> Check:
     )
 
 
-def moves(way: Way, metres: float) -> Check:
+def moves(way: Way, metres: float) -> Criterion:
     """As the camera sees it, A has moved this way. Movement along other axes is not counted."""
 
     def read(named: Named) -> float:
         return float((named.now[A].position - named.before[A].position) @ WAYS[way])
 
     move = WAYS[way] * metres
-    return Check(
+    return Criterion(
         f"moved_{way}_m",
         read,
         near(metres),
@@ -266,7 +266,7 @@ def moves(way: Way, metres: float) -> Check:
     )
 
 
-def layout(nth: int, grade: Grade) -> Check:
+def layout(nth: int, grade: Grade) -> Criterion:
     """The nth object besides the anchor was already in the quarter around it where it is now."""
 
     def read(named: Named) -> float:
@@ -279,7 +279,7 @@ def layout(nth: int, grade: Grade) -> Check:
         ]
         return min(outside, default=180.0)
 
-    return Check(
+    return Criterion(
         f"layout_{nth}_error_deg",
         read,
         grade,

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from provise.tools.genspace.geometry.frames import Vector
+from provise.tools.genspace.geometry.axes import Vector
 
 Mask = NDArray[np.bool_]
 Depth = NDArray[np.float32]

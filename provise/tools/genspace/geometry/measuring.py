@@ -8,11 +8,11 @@ from itertools import permutations, product
 import numpy as np
 
 from provise.core.errors import NoAnswer, Unscored
-from provise.tools.genspace.geometry.frames import Body
+from provise.tools.genspace.geometry.axes import Body
+from provise.tools.genspace.geometry.phrasing import worded
 from provise.tools.genspace.geometry.primitives import A, Bodies, Named
 from provise.tools.genspace.geometry.scene import TypedScene
-from provise.tools.genspace.geometry.table import RULES, SUB_DOMAINS, Rule, class_of
-from provise.tools.genspace.geometry.wording import worded
+from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS, Rule, class_of
 
 __all__ = ["RULES", "SUB_DOMAINS", "Measurement", "Rule", "measure"]
 

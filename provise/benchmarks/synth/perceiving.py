@@ -20,8 +20,8 @@ from provise.benchmarks.synth.arranging import (
     overlooking,
     toy,
 )
-from provise.benchmarks.synth.item import (
-    Item,
+from provise.benchmarks.synth.example import (
+    Example,
     Randomness,
     letter,
     lettered,
@@ -31,7 +31,7 @@ from provise.benchmarks.synth.item import (
     shuffled,
 )
 from provise.benchmarks.synth.render import Frame
-from provise.benchmarks.synth.scene import Camera, Floats, Pixels, Thing, bearing, heading
+from provise.benchmarks.synth.scene import Floats, Pixels, Thing, Viewpoint, bearing, heading
 from provise.benchmarks.synth.toys import BLOCKS, COLOURS, CONE, CUBE, CYLINDER, DUCK, FRONTED
 
 DIRECTIONS = (
@@ -50,7 +50,7 @@ _HEIGHT_RATIO = (
 )  # Plain to a person who allows for distance, yet perspective can hide it.
 
 
-def counting(random: Randomness) -> Item:
+def counting(random: Randomness) -> Example:
     count = random.balanced("answer", _COUNTS)
     shape, *other_shapes = shuffled(random.words, (*BLOCKS, DUCK))
     colour, *other_colours = colours(random)
@@ -68,7 +68,7 @@ def counting(random: Randomness) -> Item:
         all(np.hypot(*p - q) > _COUNTED_APART for i, p in enumerate(points) for q in points[:i])
     )
     instances = [outlines(frame.mask(i)) for i in range(count)]
-    return Item(
+    return Example(
         f"How many {name_of(Thing(shape, colour, 1))}s are there?",
         [frame.rgb],
         count,
@@ -99,7 +99,7 @@ def _nearness(depths: NDArray[Any]) -> Pixels:
     return np.asarray(np.rint(255 * (depths.max() - depths) / np.ptp(depths)), np.uint8)
 
 
-def depth(random: Randomness) -> Item:
+def depth(random: Randomness) -> Example:
     answer = random.balanced("answer", (0, 1))
     nearer_is_higher = random.balanced("higher", (False, True))
     paints = shuffled(random.layout, [rgb for name, rgb in COLOURS.items() if name != "red"])
@@ -132,7 +132,7 @@ def depth(random: Randomness) -> Item:
     png = base64.b64encode(
         cv2.imencode(".png", _nearness(frame.depth), _TIGHTLY)[1].tobytes()
     ).decode()
-    return Item(
+    return Example(
         "Two points are circled in red and lettered A and B. Which is closer to the camera?",
         [frame.rgb],
         letter(answer),
@@ -141,7 +141,7 @@ def depth(random: Randomness) -> Item:
     )
 
 
-def orientation(random: Randomness) -> Item:
+def orientation(random: Randomness) -> Example:
     answer = random.balanced("answer", range(len(DIRECTIONS)))
     subject, *others = cast(random, shuffled(random.words, FRONTED)[:3], 0.62)
     camera = overlooking(random, 28, 3.1)
@@ -151,7 +151,7 @@ def orientation(random: Randomness) -> Item:
     arrangement = Arrangement(random, camera)
     arrangement.put(replace(subject, height=subject.height * 1.45, facing=facing), place)
     arrangement.scatter(others)
-    return Item(
+    return Example(
         f"Which way is the {name_of(subject)} facing? Front is towards the camera, back is away "
         "from it, and left and right are those of the image.",
         [arrangement.rendered().rgb],
@@ -160,12 +160,12 @@ def orientation(random: Randomness) -> Item:
     )
 
 
-def _apparent_height(thing: Thing, camera: Camera) -> float:
+def _apparent_height(thing: Thing, camera: Viewpoint) -> float:
     x, y, _ = thing.position
     return float(np.ptp(camera.project([(x, y, 0), (x, y, thing.height)])[:, 1]))
 
 
-def size(random: Randomness) -> Item:
+def size(random: Randomness) -> Example:
     answer = random.balanced("answer", range(3))
     tallest = random.balanced("compare", (True, False))
     misleading = random.balanced("misleading", (True, False))
@@ -183,7 +183,7 @@ def size(random: Randomness) -> Item:
         arrangement.scatter([thing], pick(random.layout, ((2.6, 3.4), (3.4, 4.6), (4.6, 6))))
     apparent = [sign * _apparent_height(thing, arrangement.camera) for thing in arrangement.things]
     require((np.argmax(apparent) != answer) == misleading)
-    return Item(
+    return Example(
         f"Allowing for their distance from the camera, which {shape.name} is really the "
         f"{'tallest' if tallest else 'shortest'}?",
         [arrangement.rendered().rgb],

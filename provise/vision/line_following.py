@@ -14,7 +14,6 @@ from provise.vision.arrays import (
     side_of,
     window_of,
 )
-from provise.vision.candidates import NEAR
 from provise.vision.colour import EDGE
 from provise.vision.comparison import Comparison
 from provise.vision.line_pieces import (
@@ -28,6 +27,7 @@ from provise.vision.line_pieces import (
     ways_from_nodes,
     without_rings,
 )
+from provise.vision.paint_regions import NEAR
 from provise.vision.shapes import BOLD_LINE, SHORTEST_LINE, SPECK, WIDEST_LINE, blobs, is_disc
 
 # Lengths are shares of the image's side.

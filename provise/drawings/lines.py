@@ -19,8 +19,8 @@ from provise.vision import drawing
 from provise.vision.arrays import Array, side_of, size_of, with_area
 from provise.vision.colour import Colour, apart
 from provise.vision.images import RGB
+from provise.vision.line_following import follow, joined_under_dots
 from provise.vision.line_pieces import evenly
-from provise.vision.paths import follow, joined_under_dots
 from provise.vision.shapes import blobs, union
 
 _END = 0.04  # Of the side: a path's ends lie on markers, which may touch a wall.

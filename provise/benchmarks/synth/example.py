@@ -56,7 +56,7 @@ def plain(numbers: ArrayLike, decimals: int = 4) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Item:
+class Example:
     """One sample. `choices` maps labels to texts, and `pictures` go with them in order."""
 
     question: str

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 
 from provise.core.errors import InputError
 from provise.tools.genspace.geometry import primitives as check
-from provise.tools.genspace.geometry.frames import Side
+from provise.tools.genspace.geometry.axes import Side
+from provise.tools.genspace.geometry.phrasing import metres, worded
 from provise.tools.genspace.geometry.primitives import (
     SIDES,
     A,
     B,
-    Check,
+    Criterion,
     Dimension,
     Way,
     near,
     ramp,
     under,
 )
-from provise.tools.genspace.geometry.wording import metres, worded
 
 SUB_DOMAINS = (
     "camera_pose",
@@ -45,7 +45,7 @@ class Rule:
     sub_domain: str
     counts: tuple[int, ...]
     template: str = field(repr=False)
-    checks: tuple[Check, ...] = field(repr=False)
+    checks: tuple[Criterion, ...] = field(repr=False)
 
     @property
     def editing(self) -> bool:
@@ -85,7 +85,7 @@ class Rule:
         return tuple(names if self.reads_original else names[:1])
 
 
-_Row = tuple[str, tuple[int, ...], str, tuple[Check, ...]]
+_Row = tuple[str, tuple[int, ...], str, tuple[Criterion, ...]]
 _ONE, _TWO = (1,), (2,)
 
 # The sets list the sides in two orders.
