@@ -45,7 +45,7 @@ class JointScores:
         return {
             "scores": scores,
             "winner": self._runs[scores.index(best)] if scores.count(best) == 1 else None,
-            **_mean("union", self._union, weights),
+            **figure("union", self._union, weights),
             "union_by_chance": self._by_chance(weights) if known else None,
             **(self._rescues(weights) if len(self._runs) == 2 else {}),
             **(_figure("routed", *self._routed.of(weights)) if known else _figure("routed")),
