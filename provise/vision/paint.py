@@ -122,7 +122,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
     if is_possible and best_odds <= CLEAR and (found := _all_that_is_new(search, judged)):
         return found._replace(clear=found.clear and best_odds > 0, new=new)
-    if best_odds <= _least_odds(search):
+    if best_odds <= _least_odds(search, judged):
         return Paint(marks, new=new)
     believed = [
         region
@@ -143,9 +143,12 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     return Paint(without_writing(without_tags(marks)), best_odds > CLEAR, new, moved=not added)
 
 
-def _least_odds(search: Search) -> float:
+def _least_odds(search: Search, judged: Judged) -> float:
     """On another picture everything is new, scenery too. A sheet such as a plan has no scenery."""
     pair = search.pair
+    # A grey thing on a warm ground passes for a wash, so the networks saw no other change.
+    if search.changed_share < SMALLEST and _more_was_added(search, judged):
+        return CLEAR / 2
     if pair.registered or search.changed_share <= 0.5:
         return 0
     is_sheet = (pair.drawn[::4, ::4].min(axis=2) > PAPER).mean() > MOSTLY_PAPER
@@ -198,8 +201,8 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
 
 
 def _more_was_added(search: Search, judged: Judged) -> bool:
-    """Is there a solid new thing of another colour, beside things that all look like scenery?"""
-    if max(odds for odds, _ in judged) > 0:
+    """Is there a solid new thing of another colour, beside things that may all be scenery?"""
+    if max(odds for odds, _ in judged) > CLEAR / 2:
         return False
     other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR)
     return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)

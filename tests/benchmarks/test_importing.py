@@ -95,6 +95,7 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("card", LAYOUTS)
+@pytest.mark.slow
 def test_a_card_knows_its_documented_layout(card):
     files, truths = LAYOUTS[card]
     for name, rows in files.items():

@@ -64,6 +64,7 @@ def test_every_protocol_card_and_metric_is_described():
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.slow
 def test_a_docstring_gives_each_argument_and_an_example_that_works(name, monkeypatch):
     function = getattr(provise, name)
     signature, text = inspect.signature(function), inspect.getdoc(function)

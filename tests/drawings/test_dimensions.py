@@ -61,6 +61,7 @@ def test_a_question_about_no_length_is_unfit():
 @needs_ocr
 @settings(max_examples=5)
 @given(sizes, seeds, st.integers(1, 99_999), st.sampled_from(["mm", "cm", "m", "in", "ft"]))
+@pytest.mark.slow
 def test_a_length_comes_back(size, seed, hundredths, unit):
     answer = Quantity(value=hundredths / 100, unit=unit)
     assert round_trip("dimension_line", asking("quantity", size=size), answer, seed) == answer
@@ -100,6 +101,7 @@ def read(draw, source=None):
         (measured(("85 cm", (500, 20))), "not written beside"),
     ],
 )
+@pytest.mark.slow
 def test_a_value_needs_its_line_and_no_rival(draw, found):
     assert found in read(draw)
 

@@ -66,6 +66,7 @@ def test_any_answer_at_any_size_aspect_and_hue(name, seed):
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
+@pytest.mark.slow
 def test_damage_changes_no_answer_and_makes_none(name):
     rng = np.random.default_rng(1)
     for damage in DAMAGE.values():

@@ -181,6 +181,7 @@ def commands(rng):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_commands_in_any_order_lose_nothing(seed):
     rng = random.Random(seed)
     fill(q0="3", q1="4")

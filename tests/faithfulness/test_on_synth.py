@@ -31,6 +31,7 @@ def fitting(synth, fits):
 
 
 @pytest.mark.parametrize("task", CHECKED)
+@pytest.mark.slow
 def test_the_true_state_is_faithful(synth, task):
     item = fullest(synth, task) if task == "relationship" else synth.items(task)[0]
     result = synth.grade(item, painted(item, **item.sample.target.geometry))

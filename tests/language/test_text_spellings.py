@@ -124,6 +124,7 @@ WRITERS = {"quantity": length, "count": count, "choice": choice, "points": point
 
 
 @pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.slow
 def test_no_spelling_is_read_as_another_value(kind):
     rng = random.Random(0)
     cases = [reply(rng, WRITERS[kind]) for _ in range(CASES)]

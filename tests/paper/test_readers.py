@@ -47,6 +47,7 @@ def predictions(results):
 
 @pytest.mark.parametrize("reading", ["paper", "ours"])
 @pytest.mark.parametrize("name", GRAPHS)
+@pytest.mark.slow
 def test_each_sort_of_graph_reads_its_drawing(name, reading):
     results = read(GRAPHS[name], CASES[name], reading=reading)
     assert [result["outcome"] for result in results] == ["correct"] * len(CASES[name])

@@ -107,6 +107,7 @@ def lost_drawing(artifact):
         (lost_drawing, "1 of its 2 results have no score"),
     ],
 )
+@pytest.mark.slow
 def test_a_run_that_was_made_otherwise_is_not_ranked(artifact, make, why):
     assert f"is not comparable: {why}" in page(make(artifact))
     assert [row["overall"] for row in table("published")] == ["87.79", "81.74", "54.49"]

@@ -72,6 +72,7 @@ def test_row_order_changes_nothing(grouped):
     ("measure", "truth", "copies"),
     [(plcc, 0.6, 1), (plcc, 0.6, 5), (srcc, 6 / np.pi * np.arcsin(0.3), 1)],
 )
+@pytest.mark.slow
 def test_intervals_cover_the_truth_even_where_a_group_repeats_itself(measure, truth, copies):
     rng, held, widths = np.random.default_rng(2), [], []
     for _ in range(120):

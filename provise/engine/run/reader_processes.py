@@ -71,7 +71,10 @@ def _started() -> "Popen[bytes]":
     """It finds our modules where we did, is spared Ctrl-C, and ends with us as its input does."""
     command = sys.executable, "-P", "-m", __name__
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-    return Popen(command, stdin=PIPE, stdout=PIPE, env=variables, start_new_session=True)
+    process = Popen(command, stdin=PIPE, stdout=PIPE, env=variables, process_group=0)
+    with suppress(OSError, AttributeError):  # Sending requests comes first. Windows has no `nice`.
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + 10)
+    return process
 
 
 def _serve() -> None:

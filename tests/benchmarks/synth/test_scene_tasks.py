@@ -85,6 +85,7 @@ def direction(ahead, right):
 
 
 @pytest.mark.parametrize("task", ANSWERS)
+@pytest.mark.slow
 def test_answers_are_balanced(task):
     counts = Counter(sample.item.answer for sample in samples(task))
     assert len(counts) == ANSWERS[task]

@@ -61,6 +61,7 @@ def test_sizes_and_position_are_within_a_tenth(camera, azimuth, noise, dilation)
 
 
 @pytest.mark.parametrize("key", RULES)
+@pytest.mark.slow
 def test_a_rendered_scene_gets_the_right_verdict(key):
     for case in (obeyed(key), broken(key)):
         size = 256 if "size" in RULES[key].needs else 160
