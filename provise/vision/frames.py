@@ -79,7 +79,7 @@ def _bars(rows: Array) -> tuple[int, int]:
     if 0 < min(top, bottom) <= HAIRLINE < len(rows):
         one, other = (HAIRLINE + _plain_rows(each[HAIRLINE:]) for each in both)
         if abs(one - other) <= HAIRLINE < one / 4:
-            return one, other
+            top, bottom = one, other
     return (top, bottom) if top + bottom < len(rows) else (0, 0)
 
 

@@ -55,6 +55,7 @@ def assert_read_back(name, source, drawn, painted):
 @pytest.mark.parametrize("name", QUESTIONS)
 @settings(max_examples=6)
 @given(seed=st.integers(0, 2**32))
+@pytest.mark.slow
 def test_any_answer_at_any_size_aspect_and_hue(name, seed):
     rng = np.random.default_rng(seed)
     side, aspect = np.exp(rng.uniform(np.log(60), np.log(1100))), np.exp(rng.uniform(-0.65, 0.65))

@@ -36,6 +36,7 @@ def sheet():
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.slow
 def test_new_things_are_no_marks_and_do_not_conflict_with_them(seed):
     source, rng = photo(PHOTOS[seed % 5]), np.random.default_rng(seed)
     scene = with_scenery(source, rng, ["#00FFFF", "#00FF00", "#FF0000"])

@@ -26,6 +26,7 @@ def started(monkeypatch):
     return processes
 
 
+@pytest.mark.slow
 def test_the_results_are_those_of_threads_and_no_process_is_left(request):
     in_threads = provise.run(BENCH, MODEL, out="threads")
     processes = request.getfixturevalue("started")
@@ -52,6 +53,7 @@ def test_a_process_ends_when_its_parent_is_killed():
     assert (done.returncode, done.stderr) == (-signal.SIGKILL, b"")
 
 
+@pytest.mark.slow
 def test_a_users_module_in_the_working_folder_is_not_imported(started, tmp_path):
     (tmp_path / "numpy.py").write_text("raise SystemExit")
     assert os.fspath(tmp_path) not in sys.path

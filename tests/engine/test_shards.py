@@ -46,6 +46,7 @@ def test_a_shard_says_that_it_is_one(bench):
         ({"routes": {"z": "prediction"}}, "differ in protocols"),
     ],
 )
+@pytest.mark.slow
 def test_a_merge_refuses_a_mismatch_and_names_what_is_missing(bench, second, message):
     provise.run(bench, MODEL, shard="1/3", out="a")
     provise.run(**{"bench": bench, "model": MODEL, "shard": "2/3", "out": "b"} | second)

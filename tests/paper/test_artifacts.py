@@ -132,6 +132,7 @@ def test_a_spec_gives_the_prompt_and_later_settings_win():
         (graph(op("a", "count_components", "drawn")), "takes Blobs"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_translated_is_refused_by_task_before_any_request(server, entry, message):
     artifact = write_artifact({"fine": task(COUNT), "counting": entry})
     bench = pale_package([record("a", task="fine"), record("b")])

@@ -9,6 +9,7 @@ POINT = {"answer": None, "evaluation": {"metric": "point_in_mask", "mask_path": 
 
 
 @pytest.mark.parametrize("coordinates", ["fractions", "thousandths", "pixels"])
+@pytest.mark.slow
 def test_the_oracle_in_words_is_right_for_every_kind(coordinates):
     fields = [
         {"answer": "B", "choices": lettered("x", "y")},
