@@ -89,19 +89,22 @@ class Registry:
 
         return add
 
-    def _loaded(self) -> dict[str, Definition]:
-        for package in (*self._packages, *_OUR_PLUGINS):
+    def _loaded(self, wanted: str | None = None) -> dict[str, Definition]:
+        """The tools are slow to import, and are left out if the `wanted` name is found first."""
+        for package in self._packages:
             _import_modules(package)
         _import_plugins()
+        for package in _OUR_PLUGINS if wanted not in self._definitions else ():
+            _import_modules(package)
         return self._definitions
 
     def __getitem__(self, name: str) -> Definition:
-        if name not in self._loaded():
+        if name not in self._loaded(name):
             raise unknown(self._sort, name, self._definitions)
         return self._definitions[name]
 
     def __contains__(self, name: str) -> bool:
-        return name in self._loaded()
+        return name in self._loaded(name)
 
     def __iter__(self) -> Iterator[Definition]:
         return iter([definition for _, definition in sorted(self._loaded().items())])

@@ -16,7 +16,7 @@ from provise.vision.arrays import Array, Bits, shrunk, side_of, size_of, with_ar
 from provise.vision.bending import Bend, bend
 from provise.vision.comparison import Comparison, replaced_share
 from provise.vision.frames import WHOLE, content
-from provise.vision.images import RGB, load
+from provise.vision.images import RGB, pixels_of
 from provise.vision.likeness import is_blank, is_map_of, resemblance, unpainted
 from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from, warp
 
@@ -153,7 +153,7 @@ def align(
     if shows == "anything":
         for image in question.images[1:]:
             if placement.agreement < CONVINCING:
-                view = with_area(load(image.path), side)
+                view = with_area(pixels_of(image), side)
                 if (other := register(view, after)).agreement > placement.agreement:
                     before, placement = view, other
     if not placement.registered and is_blank(after):

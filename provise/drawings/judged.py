@@ -16,7 +16,7 @@ from provise.core.samples import Question
 from provise.drawings.base import Judge, Picture, component
 from provise.drawings.conventions import states, wordless
 from provise.drawings.questions import Options
-from provise.vision.images import RGB, load, shrink
+from provise.vision.images import RGB, pixels_of, shrink
 
 JUDGED_SIDE = 1536  # No VLM looks more finely than about this.
 PERCENT = {"type": "integer", "enum": list(range(101))}  # Not every provider takes a `maximum`.
@@ -69,7 +69,7 @@ def refuse_blank(image: RGB) -> None:
 def edited(drawn: Picture, question: Question) -> Picture:
     """The drawing, unless it is blank or a copy of an input, which no judge need be paid to see."""
     refuse_blank(small := _small(drawn.rgb))
-    if any(_is_copy(_small(load(image.path)), small) for image in question.images):
+    if any(_is_copy(_small(pixels_of(image)), small) for image in question.images):
         raise NoAnswer("the image is unchanged")
     return drawn
 

@@ -17,7 +17,7 @@ from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.vision.arrays import with_area
 from provise.vision.bending import bend
 from provise.vision.frames import WHOLE, content, presumed_frame
-from provise.vision.images import RGB, load, resize
+from provise.vision.images import RGB, pixels_of, resize
 from provise.vision.likeness import GRID, is_blank, layout, likeness
 from provise.vision.registration import moved, register, seen_from
 
@@ -54,11 +54,6 @@ def _agreement_unmoved(view: RGB, drawn: RGB) -> float:
     return bent.agreement if bent and slight else placement.agreement
 
 
-def _likeness(view: RGB, drawn: RGB) -> float:
-    frame = presumed_frame(view, content(view), drawn, content(drawn))
-    return likeness(layout(view), layout(drawn[frame.window(drawn)]))
-
-
 @component(version=2)
 @wordless
 def compare_views(source: Picture, drawn: Picture, options: Options) -> Likenesses:
@@ -68,12 +63,15 @@ def compare_views(source: Picture, drawn: Picture, options: Options) -> Likeness
     before, after = with_area(source.rgb, VIEW_SIDE), with_area(drawn.rgb, VIEW_SIDE)
     if is_blank(after):
         raise NoAnswer("the image is blank")
-    views = {o.label: with_area(load(o.image.path), VIEW_SIDE) for o in options.options if o.image}
+    views = {o.label: with_area(pixels_of(o.image), VIEW_SIDE) for o in options.options if o.image}
     kept = _agreement_unmoved(before, after)
     # A candidate may itself be close to the source, and then the closer of the two decides.
     if kept > KEPT and all(_agreement_unmoved(view, after) <= kept for view in views.values()):
         raise NoAnswer("the image is the source, not a new view")
-    scores = {label: _likeness(view, after) for label, view in views.items()}
+    inner = content(after)
+    frames = {label: presumed_frame(v, content(v), after, inner) for label, v in views.items()}
+    layouts = {frame: layout(after[frame.window(after)]) for frame in set(frames.values())}
+    scores = {label: likeness(layout(v), layouts[frames[label]]) for label, v in views.items()}
     return Likenesses(scores, (after, *views.values()))
 
 
@@ -123,4 +121,4 @@ def candidate_view(canvas: Canvas, answer: Choice) -> RGB:
     image = canvas.question.options[option_index(canvas, answer)].image
     if image is None:
         raise InputError(f"the choice {answer.label!r} has no image. Give each choice one.")
-    return load(image.path)
+    return pixels_of(image)

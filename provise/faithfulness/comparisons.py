@@ -13,7 +13,7 @@ import numpy as np
 
 from provise.store.records import Flaw
 from provise.vision import drawing
-from provise.vision.arrays import Array, Bits, lab, side_of, size_of
+from provise.vision.arrays import Array, Bits, lab, side_of
 from provise.vision.images import RGB, resize
 from provise.vision.line_pieces import evenly
 
@@ -154,30 +154,31 @@ def in_depth_order(drawn: Array, true: RGB) -> Mismatch | None:
     gap = CLEARLY_NEARER * float(np.ptp(nearness))
     steps = cv2.morphologyEx(nearness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     nearness[(steps > gap) | np.isnan(drawn)] = np.nan  # An outline may lie a little off.
-    maps = np.array([nearness, drawn])
+    maps = np.array([nearness, drawn], np.float32)
     spread = maps[:, ::2, ::2].reshape(2, -1)
     anywhere = (spread[..., None] - spread[:, None]).reshape(2, -1)
     shifts = range(1, round(SIDE_BY_SIDE * drawn.shape[1]) + 1)
     beside = np.hstack([(maps[..., n:] - maps[..., :-n]).reshape(2, -1) for n in shifts])
     for wanted, shown in (anywhere, beside):
-        in_order = (wanted * shown)[np.abs(wanted) > gap] > 0
-        if len(in_order) >= _FEWEST_PAIRS and in_order.mean() < IN_ORDER:
+        clear = np.abs(wanted) > gap
+        pairs, in_order = np.count_nonzero(clear), np.count_nonzero(clear & (wanted * shown > 0))
+        if pairs >= _FEWEST_PAIRS and in_order < IN_ORDER * pairs:
             return Mismatch("wrong_order")
     return None
 
 
 def things_in_view(drawn: RGB, true: RGB, things: Sequence[Region]) -> Mismatch | None:
     """Near where the true view shows a thing, most of its shape has that thing's colours."""
-    one, other = (lab(resize(view, *drawn.shape[1::-1])).astype(float) for view in (drawn, true))
-    one -= np.median(one - other, axis=(0, 1))  # Another light is no other place.
+    one, other = (lab(resize(view, *drawn.shape[1::-1])).astype("f4") for view in (drawn, true))
+    one -= np.median((one - other)[::2, ::2], axis=(0, 1))  # Another light is no other place.
     steps = np.rint(np.linspace(-IN_VIEW, IN_VIEW, 7) * side_of(drawn)).astype(int)
-    shifts = np.array(list(product(steps, repeat=2)))[:, None]
+    shifts = np.array(list(product(steps, repeat=2))).T[..., None]
     for region in things:
-        if not len(pixels := np.argwhere(_covered(region, drawn))):
+        if not (pixels := np.array(np.nonzero(_covered(region, drawn)))).size:
             continue
-        rows, columns = np.moveaxis((pixels + shifts).clip(0, size_of(drawn)[::-1] - 1), 2, 0)
-        difference = one[rows.astype(int), columns.astype(int)] - other[tuple(pixels.T)]
-        alike = np.linalg.norm(difference * (1 / 3, 1, 1), axis=2) <= SAME_COLOUR
+        moved = np.ravel_multi_index(pixels[:, None] + shifts, drawn.shape[:2], mode="clip")
+        difference = one.reshape(-1, 3).take(moved, axis=0) - other[tuple(pixels)]
+        alike = difference**2 @ (1 / 9, 1, 1) <= SAME_COLOUR**2
         if alike.mean(axis=1).max() < 0.5:
             return Mismatch("misplaced")
     return None

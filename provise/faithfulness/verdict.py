@@ -16,7 +16,7 @@ from provise.language.names import looked_up
 from provise.metrics.base import Verdict
 from provise.metrics.places import NEAR_PATH, on_one_grid, point_in_mask
 from provise.vision.arrays import Array
-from provise.vision.images import load
+from provise.vision.images import pixels_of
 
 PARTIAL_CREDIT = 0.5  # The most that a wrong answer earns, however near its state is.
 
@@ -112,7 +112,7 @@ def _new_picture(state: DrawnState, true: Geometry, sample: Sample) -> Iterator[
         things = [list(map(np.array, region)) for region in true.in_view]
         for option in sample.question.options:
             if option.image and Choice(label=option.label) == sample.target.answer:
-                yield comparisons.things_in_view(state.view, load(option.image.path), things)
+                yield comparisons.things_in_view(state.view, pixels_of(option.image), things)
     if state.bearing is not None and true.bearing is not None:
         yield comparisons.same_bearing(state.bearing, true.bearing)
     if state.plan and true.plan and (places := _by_name(state.plan, true.plan)):

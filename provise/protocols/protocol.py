@@ -26,7 +26,7 @@ from provise.protocols.digests import check_unedited
 from provise.protocols.prompts import Prompt
 from provise.protocols.schema import PainterUse, ProtocolSpec
 from provise.store.renamed_steps import INLINED_GRAPHS
-from provise.vision.images import RGB, encode, load
+from provise.vision.images import RGB, encode, pixels_of
 
 SUFFIXES = (".yaml", ".yml")
 _TOOLS = "protocols/verify"  # These measure an image and read no answer, so the router skips them.
@@ -34,12 +34,7 @@ _TOOLS = "protocols/verify"  # These measure an image and read no answer, so the
 
 def source_of(question: Question) -> RGB | None:
     """None where the image is to be made from words alone."""
-    return _pixels(question.images[0].path, question.images[0].digest) if question.images else None
-
-
-@lru_cache(maxsize=4)  # The questions about one image mostly come one after another.
-def _pixels(path: Path, digest: str) -> RGB:
-    return load(path)
+    return pixels_of(question.images[0]) if question.images else None
 
 
 class Protocol:
@@ -145,7 +140,7 @@ class Protocol:
         wear: Callable[[RGB, Generator], RGB],
     ) -> Reply:
         """The inverse of `read_reply`, for the controls."""
-        drawing = self.paint(Canvas(load(question.images[0].path), question, rng, geometry), answer)
+        drawing = self.paint(Canvas(pixels_of(question.images[0]), question, rng, geometry), answer)
         return Reply(image=encode(wear(drawing, rng)))
 
     def paint(self, canvas: Canvas, answer: Answer) -> RGB:

@@ -94,6 +94,12 @@ def closed(bits: Bits, radius: float) -> Bits:
     return shrunk(grown(bits, radius), radius)
 
 
+def filled(bits: Bits) -> Bits:
+    """Without holes."""
+    edges, _ = cv2.findContours(bits.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.drawContours(np.zeros(bits.shape, np.uint8), edges, -1, 1, cv2.FILLED).view(bool)
+
+
 def depth_inside(bits: Bits) -> Array:
     """Each pixel's distance to the nearest one outside. The image's edge counts as outside."""
     padded = cv2.copyMakeBorder(bits.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)

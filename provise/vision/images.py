@@ -1,6 +1,7 @@
 """The one reader for images: whatever was saved becomes the RGB pixels that a viewer shows."""
 
 import io
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -63,6 +64,13 @@ def load(path: Path) -> RGB:
     data = read_bytes(path)
     with within(path):
         return decode(data)
+
+
+@lru_cache(maxsize=8)  # The drawings of one question mostly come one after another.
+def pixels_of(image: ImageFile) -> RGB:
+    """They are shared, and so cannot be changed."""
+    (pixels := load(image.path)).setflags(write=False)
+    return pixels
 
 
 def load_mask(path: Path) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """How alike two pictures are when their pixels do not line up."""
 
 from itertools import product
+from math import cos, sin
 
 import cv2
 import numpy as np
@@ -96,16 +97,15 @@ def layout(rgb: RGB) -> list[Array]:
     pixels = lab(resize(rgb, *GRID)).astype(np.float32)
     light = np.ascontiguousarray(pixels[..., 0])
     across, down = (cv2.Sobel(blur(light, 0.8), cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
-    strength, angle = np.sqrt(np.hypot(across, down)), np.arctan2(down, across)
-    turns = np.arange(DIRECTIONS, dtype=np.float32) * np.float32(np.pi / DIRECTIONS)
-    lean = np.cos(angle[..., None] - turns) ** 2
-    edges = strength[..., None] * lean * lean * lean
-    parts = pixels[..., :1], pixels[..., 1:], edges[..., :3], edges[..., 3:]
-    maps = [np.atleast_3d(cv2.resize(part, CELLS, interpolation=cv2.INTER_AREA)) for part in parts]
-    edge_maps = np.dstack(maps[2:])
-    pooled = [np.atleast_3d(blur(part, 0.7)) for part in maps[:2]]
+    squared = across * across + down * down + 1e-6
+    turns = (np.arange(DIRECTIONS) * np.pi / DIRECTIONS).tolist()
+    leans = ((across * cos(turn) + down * sin(turn)) ** 2 / squared for turn in turns)
+    strength = np.sqrt(np.sqrt(squared))
+    planes = [*cv2.split(pixels), *(strength * lean * lean * lean for lean in leans)]
+    maps = np.dstack([cv2.resize(plane, CELLS, interpolation=cv2.INTER_AREA) for plane in planes])
+    pooled = [np.atleast_3d(blur(part, 0.7)) for part in (maps[..., :1], maps[..., 1:3])]
     # Edges say the most about a place, and the least about its lighting, so they count thrice.
-    pooled += [blur(edge_maps, sigma) for sigma in (0.6, 1.1, 2)]
+    pooled += [blur(maps[..., 3:], sigma) for sigma in (0.6, 1.1, 2)]
     return [*(part - part.mean(axis=(0, 1)) for part in pooled), detail(light)]
 
 

@@ -9,6 +9,7 @@ from provise.vision.arrays import (
     Bits,
     closed,
     depth_inside,
+    filled,
     grown,
     roughness,
     side_of,
@@ -136,7 +137,7 @@ def joined_under_dots(bits: Bits, pair: Comparison) -> Bits:
 
 def _is_scribble(bits: Bits, points: Array, width: float) -> bool:
     """Does it loop, or double back, more often than a path or a bouncing ball would?"""
-    loops = len(blobs(~np.pad(bits[window_of(bits, 0)], 1), width**2)) - 1
+    loops = len(blobs(filled(bits) & ~bits, width**2))
     legs = np.diff(cv2.approxPolyDP(points.astype(np.float32), 1.5 * width, False)[:, 0], axis=0)
     legs = legs / np.hypot(*legs.T)[:, None].clip(1)
     return max(loops, int(((legs[1:] * legs[:-1]).sum(axis=1) < HAIRPIN).sum())) > MOST_LOOPS
@@ -164,7 +165,7 @@ def _tidied(bits: Bits) -> Bits:
         bits[dot.window()] &= ~dot.bits
         x, y = dot.points().mean(axis=0).astype(int)
         bits[y, x] |= dotted  # Only its middle is kept, for its centre line could point any way.
-    for hole in blobs(~bits)[1:]:
+    for hole in blobs(filled(bits) & ~bits):
         if hole.area < (BOLD_LINE * side) ** 2 / 2:
             bits[hole.window()] |= hole.bits
     return bits

@@ -165,8 +165,11 @@ class _Level:
         features, covered = self._seen(start)
         features, target = _smooth(features) * covered, (_smooth(self.target) * covered).ravel()
         change, energy = np.eye(3), float(target @ target) + 1e-6
+        planes = cv2.split(features)  # Warping two at once takes four times as long.
         for _ in range(ROUNDS):
-            seen = warp(features, change, self._size, cv2.BORDER_CONSTANT).ravel()
+            seen = cv2.merge(
+                [warp(x, change, self._size, cv2.BORDER_CONSTANT) for x in planes]
+            ).ravel()
             # Only the part of the drawing that repeats the source can say where that lies.
             repeated = float(seen @ target) / energy
             pull = self._pulls @ (seen - repeated * target)

@@ -19,21 +19,19 @@ STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a 
 def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
     """Give an aligned source the drawing's overall gamma, cast and saturation, but no mark."""
     inside = with_area(compared.view(np.uint8) * np.uint8(255), THUMBNAIL) == 255
-    before, after = (with_area(image, THUMBNAIL)[inside] / 255 for image in (source, drawn))
-    if len(before) < THUMBNAIL:
+    if np.count_nonzero(inside) < THUMBNAIL:
         return source
-    terms = np.c_[before, np.ones(len(before)), before**2]
-    change = after - before
+    # A row for each channel, since NumPy is slow along short rows.
+    before, after = (with_area(x, THUMBNAIL)[inside].T.copy() / 255 for x in (source, drawn))
+    terms, change = np.vstack([before, np.ones(before.shape[1]), before**2]), after - before
     # Paint over most of the picture is no change of tone, if the rest is as it was.
-    if ((np.abs(change).max(axis=1) < SAME) & (before.max(axis=1) > BLACK)).mean() > KEPT:
+    if ((np.abs(change).max(axis=0) < SAME) & (before.max(axis=0) > BLACK)).mean() > KEPT:
         return source
-    error = change - np.median(change, axis=0)
+    error, stiffness = change - np.median(change, axis=1)[:, None], STIFFNESS * before.shape[1]
     for scale in OUTLIER_SCALES:
-        weighted = terms.T / (1 + (error**2).sum(axis=1) / scale**2) ** 2
-        fit = np.linalg.solve(
-            weighted @ terms + STIFFNESS * len(terms) * np.eye(7), weighted @ change
-        )
-        error = change - terms @ fit
+        weighted = terms / (1 + (error**2).sum(axis=0) / scale**2) ** 2
+        fit = np.linalg.solve(weighted @ terms.T + stiffness * np.eye(7), weighted @ change.T)
+        error = change - fit.T @ terms
     # In bytes, which are several times as quick: x² is x less the arch x(1 − x), which is small.
     arch = cv2.multiply(source, cv2.bitwise_not(source), scale=4 / 255)
     line = cv2.transform(source, np.c_[(fit[:3] + fit[4:]).T + np.eye(3), 255 * fit[3]])

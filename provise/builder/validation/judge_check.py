@@ -25,7 +25,7 @@ from provise.drawings.graph import BoundStep, Reading
 from provise.engine.calls.judge import ModelJudge
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import Protocol
-from provise.vision.images import RGB, load
+from provise.vision.images import RGB, pixels_of
 
 SCRIBBLES = 12
 _AT_A_MARK = 0.1  # Of the image: how far a place may be from the centre of a scribbled mark.
@@ -52,7 +52,7 @@ def _scribble_abstain_rate(
 ) -> float:
     def abstains(number: int) -> bool:
         question, style = questions[number * len(questions) // SCRIBBLES], number % len(STYLES)
-        source = load(question.images[0].path)
+        source = pixels_of(question.images[0])
         marks = scribble(protocol, source, STYLES[style], np.random.default_rng(number))
         answer = protocol.parser.read(question, source, marks.image, judge.afresh(0)).answer
         return answer is None or _only_reports_marks(answer, marks)
@@ -70,7 +70,7 @@ def check_judge(
     parser = replace(protocol.parser, steps=tuple(map(_unguarded, protocol.parser.steps)))
 
     def twice(question: Question) -> tuple[Reading, Reading]:
-        source: RGB = load(question.images[0].path)
+        source: RGB = pixels_of(question.images[0])
         first, second = (parser.read(question, source, source, judge.afresh(n)) for n in (0, 1))
         return first, second
 

@@ -42,7 +42,7 @@ from provise.metrics.base import UNVERIFIED
 from provise.metrics.sameness import same_answer
 from provise.protocols.protocol import Protocol
 from provise.stats.intervals import wilson
-from provise.vision.images import RGB, load
+from provise.vision.images import RGB, pixels_of
 from provise.vision.threads import opencv_on_one_thread
 
 SAMPLES = 24
@@ -113,7 +113,7 @@ class Trials:
         question = self.questions[order.permutation(len(self.questions))[place]]
         rng = np.random.default_rng(stable_seed(self.seed, condition, index))
         return TrialPainter(
-            self.protocol, question, load(question.images[0].path), self.answer_range, rng
+            self.protocol, question, pixels_of(question.images[0]), self.answer_range, rng
         )
 
     def draw(self, condition: str, index: int) -> tuple[TrialPainter, Answer | None, RGB] | None:

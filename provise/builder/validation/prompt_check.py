@@ -25,7 +25,7 @@ from provise.engine.calls.judge import ModelJudge
 from provise.metrics.sameness import same_answer
 from provise.protocols.prompt_marks import colours_set_in, includes_convention
 from provise.protocols.protocol import Protocol
-from provise.vision.images import RGB, load, shrink
+from provise.vision.images import RGB, pixels_of, shrink
 
 TRIALS = 6
 MOST_MISSES = 1  # A model may slip once. Two answers that are swapped miss twice.
@@ -138,7 +138,7 @@ def _made_up(protocol: Protocol, questions: Sequence[Question]) -> list[tuple[Qu
     rng, used, trials = np.random.default_rng(0), list[Answer](), []
     for question in islice(cycle(questions), TRIALS):
         painter = TrialPainter(
-            protocol, question, load(question.images[0].path), AnswerRange(), rng
+            protocol, question, pixels_of(question.images[0]), AnswerRange(), rng
         )
         picks = []
         for _ in range(_PICKS):
@@ -188,7 +188,7 @@ class Follower:
         return [first, *rest]
 
     def _trial(self, protocol: Protocol, question: Question, answer: Answer) -> _PromptTrial:
-        images = [load(image.path) for image in question.images]
+        images = [pixels_of(image) for image in question.images]
         shown = [shrink(image, _SHOWN_SIDE) for image in images]
         given = _in_words(answer, question)
         request = _REQUEST.format(
