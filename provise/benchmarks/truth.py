@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from provise.core.answers import (
+    OVERHANG,
     Answer,
     Box,
     Boxes,
@@ -55,8 +56,6 @@ _KIND_BY_METRIC: dict[str, Kind] = {
     "dfd": "polyline",
     "avoids_walls": "polyline",
 }
-# Annotation tools let a point stray a little over the edge. Further out, the scale is wrong.
-OVERHANG = 0.05
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ def read_answer(kind: Kind, value: Any, context: Context) -> Answer:
 
 
 def read_points(value: Any, size: tuple[int, int]) -> tuple[Point, ...]:
-    """In 0–1 where no value exceeds 1, else in pixels of `size`. One point may be a flat pair."""
+    """In 0–1 unless a value is well over 1, else in pixels of `size`. One point may be a pair."""
     try:
         if isinstance(value, str):
             value = json.loads(value.replace("(", "[").replace(")", "]"))
@@ -131,7 +130,7 @@ def read_points(value: Any, size: tuple[int, int]) -> tuple[Point, ...]:
         if points.shape[1:] not in ((), (2,)) or not np.isfinite(points).all():
             raise ValueError
         points = points.reshape(-1, 2)
-        points = points / size if points.max() > 1 else points
+        points = points / size if points.max() > 1 + OVERHANG else points.clip(max=1)
     except (ValueError, TypeError, KeyError):
         raise InputError(f"{value!r:.80} holds no points. Write them as [[x, y], …].") from None
     if points.min() < -OVERHANG or points.max() > 1 + OVERHANG:

@@ -7,8 +7,8 @@ from provise.benchmarks.true_masks import true_region
 from provise.core.answers import Mask, Polyline
 from provise.core.errors import InputError
 from provise.core.samples import ImageFile, Target
-from provise.vision.arrays import Array, Bits, grown, shrunk, side_of
-from provise.vision.colour import apart
+from provise.vision.arrays import Bits, grown, hull_of, shrunk, side_of
+from provise.vision.colour import apart, commonest
 from provise.vision.drawing import crossed
 from provise.vision.images import RGB, load
 from provise.vision.shapes import blobs, union
@@ -30,8 +30,7 @@ def pictured_walls(source: RGB, truth: Polyline) -> Bits:
     other = apart(source, np.median(source[path], axis=0)) > CONTRAST
     if not other.any():
         raise InputError(f"its image shows no walls beside the true path. {_FIX}")
-    bins = (source[other] // 32).astype(int) @ (64, 8, 1)
-    colour = np.median(source[other][bins == np.bincount(bins).argmax()], axis=0)
+    colour = commonest(source[other])
     walls = other & (apart(source, colour) <= SAME_COLOUR)
     small = (part for part in blobs(walls) if max(part.bits.shape) < END_MARK * side_of(walls))
     return walls & ~union([part for part in small if path[part.window()].any()], walls)
@@ -42,8 +41,7 @@ def _outside(walls: Bits) -> Bits:
     long = [part for part in blobs(walls) if max(part.bits.shape) >= END_MARK * side_of(walls)]
     if not long:
         return np.zeros_like(walls)
-    corners = cv2.convexHull(cv2.findNonZero(union(long, walls).view(np.uint8)))
-    hull: Array = cv2.fillPoly(np.zeros(walls.shape, np.uint8), [corners], 1).view(bool)
+    hull = hull_of(union(long, walls))
     rim = hull & grown(~hull, 1)
     is_enclosed = rim.any() and grown(walls, GRAZE * side_of(walls))[rim].mean() > ENCLOSED
     return np.asarray(~hull & is_enclosed)

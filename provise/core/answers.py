@@ -12,6 +12,8 @@ from pydantic import Field, JsonValue
 from provise.core.schema import Record
 
 Point = tuple[float, float]
+# Annotation tools let a point stray this far over the edge. Further out, the scale is another.
+OVERHANG = 0.05
 
 # Anticlockwise from the image's right, in steps of 45°. Front is towards the camera, so down.
 COMPASS = ("right", "back-right", "back", "back-left", "left", "front-left", "front", "front-right")

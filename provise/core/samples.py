@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
 
 from pydantic import Field, JsonValue
 
@@ -69,6 +71,12 @@ def fields_of(hints: Iterable[str]) -> dict[str, str]:
     return {
         name: need.field if isinstance(need, HintField) else name for name, need in needs.items()
     }
+
+
+def given_places(hints: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """The points that a question is about, each with its label."""
+    start = [("start", hints["start_point"])] if hints.get("start_point") else []
+    return [*zip(ascii_uppercase, hints.get("coordinates") or (), strict=False), *start]
 
 
 class Sample(Record):

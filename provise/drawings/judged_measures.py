@@ -3,13 +3,12 @@
 A judge gives places in the drawing, which is all that it sees. `align` carries them to the source.
 """
 
-from typing import Any
-
 import numpy as np
 
 from provise.core.answers import Box, Boxes, Mask, Points, Polyline, Quantity
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
+from provise.core.schema import object_schema
 from provise.drawings.alignment import Scene
 from provise.drawings.base import Judge, Picture, component
 from provise.drawings.conventions import states
@@ -20,19 +19,13 @@ from provise.language.units import unit_name
 from provise.vision.arrays import Array, size_of
 from provise.vision.drawing import region
 
-
-def _fields(**properties: dict[str, Any]) -> dict[str, Any]:
-    names = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **names}
-
-
 _IN_PERCENT = (
     "Give x in percent of the image's width from its left edge, and y in percent of its height "
     "from its top edge."
 )
-_QUANTITY = _fields(value={"type": "number"}, unit={"type": "string"})
-_POINTS = {"type": "array", "items": _fields(x=PERCENT, y=PERCENT)}
-_BOX = _fields(x1=PERCENT, y1=PERCENT, x2=PERCENT, y2=PERCENT)
+_QUANTITY = object_schema({"value": {"type": "number"}, "unit": {"type": "string"}})
+_POINTS = {"type": "array", "items": object_schema(dict.fromkeys("xy", PERCENT))}
+_BOX = object_schema(dict.fromkeys(("x1", "y1", "x2", "y2"), PERCENT))
 _CORNERS = "its top left corner (x1, y1) and its bottom right corner (x2, y2)"
 
 

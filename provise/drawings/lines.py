@@ -73,8 +73,7 @@ def _follow_line_words(marks: str, start: Places | str | None) -> str:
         return f"{line} which leaves one {start} at the start,"
     if start is None:
         return f"{line} from the marked start,"
-    x, y = start.points[0]
-    return f"{line} starting {x:.0%} of the way from the left edge and {y:.0%} from the top,"
+    return f"{line} starting {place_words(start.points[0])},"
 
 
 @component(version=1)

@@ -13,19 +13,18 @@ from provise.drawings.alignment import SIDE, Scene
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
 from provise.drawings.marks import Markers, Patch
-from provise.drawings.painting import sheet, stamp
+from provise.drawings.painting import DOT, sheet, stamp
 from provise.language.bearings import Parts, picture_parts
 from provise.language.choice_words import unlisted
 from provise.language.directions import described
 from provise.language.forms import named
 from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, size_of, with_area
-from provise.vision.colour import Colour, apart, to_rgb
+from provise.vision.colour import Colour, apart, commonest, to_rgb
 from provise.vision.images import RGB
 
 BEYOND = 0.02  # How far outside the source registration can put a mark on its edge.
 Levels = Annotated[int, Field(ge=1, le=255)]
-_BIN = 32  # Levels. Noise and compression mostly keep a flat colour within one such bin.
 _MIDDLE_THIRD = 1 / 6  # How far it reaches from the centre, as a share of each side.
 _TIE = 0.01  # Of a side: less than a dot's radius.
 
@@ -41,10 +40,8 @@ def in_scene(scene: Scene, pixels: Array) -> Array:
 @component(version=1)
 def patch_centre(patch: Patch) -> Points:
     """The centre of a patch, as a point in the source."""
-    centre = patch.marks.scene.in_source(patch.blob.points().mean(axis=0))
-    if np.abs(centre - 0.5).max() > 0.52:
-        raise NoAnswer("the mark lies outside the source's scene")
-    return Points(points=[centre.clip(0, 1).tolist()])
+    centre = patch.blob.points().mean(axis=0, keepdims=True)
+    return Points(points=in_scene(patch.marks.scene, centre).tolist())
 
 
 @states(patch_centre)
@@ -98,9 +95,7 @@ def in_free_space(
     source, by default its commonest, to within `contrast` levels.
     """
     rgb = with_area(source.rgb, SIDE)
-    bins = (rgb // _BIN).astype(int) @ (64, 8, 1)
-    commonest = np.median(rgb[bins == np.bincount(bins.ravel()).argmax()], axis=0)
-    taken = apart(rgb, np.array(to_rgb(floor)) if floor else commonest) > contrast
+    taken = apart(rgb, np.array(to_rgb(floor)) if floor else commonest(rgb)) > contrast
     places = np.array(points.points)
     if (on_something := values_at(taken, places)).any():
         where = place_words(places[on_something.argmax()])
@@ -112,7 +107,7 @@ def in_free_space(
 def dots(canvas: Canvas, answer: Points, *, colour: Colour) -> RGB:
     """A dot on each point."""
     image = sheet(canvas)
-    stamp(image, [drawing.circle(image, np.array(p), 0.018) for p in answer.points], colour)
+    stamp(image, [drawing.circle(image, np.array(p), DOT) for p in answer.points], colour)
     return image
 
 

@@ -1,11 +1,12 @@
 """Find the answer in the JSON that OpenAI's API, or a server that imitates it, sends back."""
 
-import base64
 import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import urljoin
+
+import pybase64
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, ProviderError
@@ -54,7 +55,7 @@ def _with_image(reply: Reply, source: str, address: str) -> Reply:
         link = urljoin(address + "/", source)
         return reply.model_copy(update={"details": reply.details | {"image_link": link}})
     try:  # Some servers use the alphabet for URLs, or leave out the padding.
-        return reply.with_image(base64.b64decode(source.partition(",")[2] + "==", altchars="-_"))
+        return reply.with_image(pybase64.b64decode(source.partition(",")[2] + "==", altchars="-_"))
     except ValueError:
         return reply.with_image(b"")  # It was cut short.
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from provise.core.answers import run_length_pixels
-from provise.core.samples import Question
+from provise.core.samples import Question, given_places
 
 _MASK_SIDE = 200  # Outlines are traced at this size, which keeps the page small.
 _SMOOTHING = 0.7  # Pixels at that size.
@@ -43,12 +43,19 @@ def shown(plain: Any, question: Question) -> dict[str, Any] | None:
         case [[x, y], *rest]:
             words = f"{len(plain)} points" if rest else f"the point {_place(x, y)}"
             return {"words": words, "shape": shape("points", plain)}
+        case [] | [[_, _, _, _], *_]:
+            words = "1 box" if len(plain) == 1 else f"{len(plain) or 'no'} boxes"
+            return {"words": words, "shape": shape("area", *map(_corners, plain))}
         case [x1, y1, x2, y2]:
-            corners = [[x1, y1], [x2, y1], [x2, y2], [x1, y2]]
             words = f"a box from {_place(x1, y1)} to {_place(x2, y2)}"
-            return {"words": words, "shape": shape("area", corners)}
+            return {"words": words, "shape": shape("area", _corners(plain))}
         case _:
             return {"words": _words(plain, question)}
+
+
+def _corners(box: list[float]) -> list[list[float]]:
+    x1, y1, x2, y2 = box
+    return [[x1, y1], [x2, y1], [x2, y2], [x1, y2]]
 
 
 def _place(x: float, y: float) -> str:
@@ -70,10 +77,7 @@ def _words(plain: Any, question: Question) -> str:
 
 def given_points(metadata: dict[str, Any]) -> list[list[Any]]:
     """The places that a question is about, as [label, x, y] in thousandths."""
-    named = list(zip("ABCDEFGH", metadata.get("coordinates") or (), strict=False))
-    if start := metadata.get("start_point"):
-        named.append(("start", start))
-    return [[label, round(1000 * x), round(1000 * y)] for label, (x, y) in named]
+    return [[label, round(1000 * x), round(1000 * y)] for label, (x, y) in given_places(metadata)]
 
 
 def findings(found: list[tuple[str, Any, str]]) -> list[list[str]]:

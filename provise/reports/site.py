@@ -10,8 +10,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from provise.core.errors import InputError
-from provise.core.files import write_whole
+from provise.core.files import require_empty, write_whole
 from provise.core.text_files import read_text
 from provise.core.version import __version__
 from provise.reports.gallery import MOST_REPLAYS, gallery_data
@@ -38,9 +37,8 @@ _LINKED_FILE = re.compile(r'href="((?:tables|plots)/[\w~-][\w.~-]*)"')
 def check_free(out: Path) -> None:
     """Refuse a folder that holds anything but an earlier report."""
     marker = out / _MARKER
-    earlier = marker.is_file() and _FORMAT.encode() in marker.read_bytes()
-    if out.is_file() or (any(out.glob("[!.]*")) and not earlier):
-        raise InputError(f"{out} holds other files. Give --out a new or empty folder.")
+    if not (marker.is_file() and _FORMAT.encode() in marker.read_bytes()):
+        require_empty(out)
 
 
 def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) -> Path:

@@ -7,6 +7,7 @@ from typing import Any
 
 from provise.engine.rounds.voting import combined, most_central
 from provise.engine.summary import counts_in_score, groups_of, percent
+from provise.language.equal_options import as_in_key
 from provise.metrics.base import score
 from provise.reviews.compared_labels import ComparedLabel
 from provise.reviews.label_answers import read_drawn
@@ -87,5 +88,6 @@ def _change(findings: Sequence[ComparedLabel], if_unknown: float | None) -> floa
     answers = [read_drawn(f.label.drawn, first.sample.question, first.kind) for f in voters]
     if not answers:
         return -before
-    verdict = score(combined(answers, answers[most_central(answers)]), first.sample.target)
+    elected = combined(answers, answers[most_central(answers)])
+    verdict = score(as_in_key(elected, first.sample), first.sample.target)
     return verdict.score - before if verdict else 0

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from provise.benchmarks.importer.values import unpacked
-from provise.benchmarks.truth import OVERHANG, Context, read_answer
+from provise.benchmarks.truth import Context, read_answer
 from provise.core.answers import (
+    OVERHANG,
     Answer,
     Kind,
     Mask,
@@ -21,8 +22,6 @@ from provise.metrics.sameness import BY_HAND, same_answer
 from provise.vision.drawing import region
 from provise.vision.images import MAX_PIXELS
 
-PLACES = ("points", "box", "polyline")
-
 
 def read_drawn(value: Any, question: Question, kind: Kind) -> Answer:
     """`kind` is what the protocol draws, which may be something that is not among the choices."""
@@ -33,17 +32,7 @@ def read_drawn(value: Any, question: Question, kind: Kind) -> Answer:
     if kind != question.kind and isinstance(value, str):
         with suppress(InputError):
             return read_answer(question.kind, value, context)
-    if kind in PLACES:
-        value = _held_to_the_edges(value)
     return as_asked(read_answer(kind, value, context), question)
-
-
-def _held_to_the_edges(value: Any) -> Any:
-    """Just over 1 is a place at the edge, and must not turn the whole answer into pixels."""
-    with suppress(ValueError, TypeError):
-        if 1 < (numbers := np.array(value, float)).max() <= 1 + OVERHANG:
-            return np.minimum(numbers, 1).tolist()
-    return value
 
 
 def _mask(value: Any, size: tuple[int, int]) -> Mask:

@@ -14,17 +14,18 @@ import numpy as np
 
 from provise.core.answers import Kind, run_length_pixels
 from provise.core.errors import InputError
-from provise.core.samples import Question
+from provise.core.samples import Question, given_places
 from provise.core.schema import Record
 from provise.drawings.alignment import SIDE
 from provise.language.rules import understood
-from provise.reviews.label_answers import PLACES, read_drawn
+from provise.reviews.label_answers import read_drawn
 from provise.reviews.reviewed_run import ReviewedDrawing
 from provise.store.labels import Key, Label, LabelFile
 from provise.vision.arrays import with_area
 from provise.vision.images import encode, load, shrink
 from provise.vision.registration import register
 
+PLACES = ("points", "box", "boxes", "polyline")
 _LONGEST_SIDE = 2048
 _QUALITY = 95
 _BY_NAME = ("accuracy", "exact_match")  # Under these, only a named direction can be right.
@@ -114,10 +115,7 @@ class ReviewItem:
 
     def shown(self) -> dict[str, Any]:
         question, drawing, entry = self.question, self.drawing, self._entry
-        hints: dict[str, Any] = question.hints
-        given = list(zip("ABCDEFGH", hints.get("coordinates") or (), strict=False))
-        if start := hints.get("start_point"):
-            given.append(("start", start))
+        given = given_places(question.hints)
         shown: dict[str, Any] = {
             "question": question.text,
             "entry": entry,

@@ -94,10 +94,14 @@ def closed(bits: Bits, radius: float) -> Bits:
     return shrunk(grown(bits, radius), radius)
 
 
-def filled(bits: Bits) -> Bits:
-    """Without holes."""
+def without_holes(bits: Bits) -> Bits:
     edges, _ = cv2.findContours(bits.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return cv2.drawContours(np.zeros(bits.shape, np.uint8), edges, -1, 1, cv2.FILLED).view(bool)
+
+
+def hull_of(bits: Bits) -> Bits:
+    corners = cv2.convexHull(cv2.findNonZero(bits.view(np.uint8)))
+    return cv2.fillPoly(np.zeros(bits.shape, np.uint8), [corners], 1).view(bool)
 
 
 def depth_inside(bits: Bits) -> Array:

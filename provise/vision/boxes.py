@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from provise.core.answers import Box
+from provise.core.answers import OVERHANG, Box
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.vision.arrays import Array
@@ -38,7 +38,7 @@ def around(image: Array, box: Box, margin: float) -> Array:
 
 
 def option_boxes(question: Question, hint: str) -> Array:
-    """The place of each option, from a hint in 0–1, or in pixels if any value exceeds 1."""
+    """The place of each option, from a hint in 0–1, or in pixels if any value is well over 1."""
     given = question.hints.get(hint)
     labels = [option.label for option in question.options]
     listed = [given.get(label) for label in labels] if isinstance(given, dict) else given
@@ -47,9 +47,9 @@ def option_boxes(question: Question, hint: str) -> Array:
         if boxes.shape[1] > 2 or not isinstance(listed, list) or len(listed) != len(labels):
             raise ValueError
         boxes = boxes[:, [0, -1]]
-        if boxes.max() > 1:
+        if boxes.max() > 1 + OVERHANG:
             boxes /= (question.images[0].width, question.images[0].height)
-        if not (np.abs(boxes - 0.5) <= 0.55).all() or (boxes[:, 1] < boxes[:, 0]).any():
+        if not (np.abs(boxes - 0.5) <= 0.5 + OVERHANG).all() or (boxes[:, 1] < boxes[:, 0]).any():
             raise ValueError
     except (TypeError, ValueError, IndexError):
         raise InputError(

@@ -38,7 +38,7 @@ class UnmarkedSourceError(InputError):
     """The source has no sign of the marks that its question is about."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Ring:
     centre: Array
     radius: float
@@ -194,13 +194,19 @@ def _may_label(letter: _Letter, ring: _Ring) -> bool:
     return not in_letter and apart < 3 * (ring.radius + letter.height)
 
 
+def _passes_over(rings: list[_Ring], *pair: _Ring) -> bool:
+    """Marks are of one ink, so a ring that is far fainter than an unused one is scenery."""
+    unused = max((ring.contrast for ring in rings if ring not in pair), default=0)
+    return min(ring.contrast for ring in pair) < unused / 2
+
+
 def _pairings(image: RGB, colour: str, letters: str) -> list[tuple[float, Array, float]]:
     """The worth, the two centres and the radius of each way to pair two lettered rings."""
     strength, light = _strength(image, colour), grey(image).astype(np.float32)
-    planes = [light, 255 - light, strength]
+    planes, rings = [light, 255 - light, strength], _rings(strength)
     marks = [
         (ring, letter)
-        for ring in _rings(strength)
+        for ring in rings
         for letter in _letters_near(planes, ring)
         if _may_label(letter, ring)
     ]
@@ -209,6 +215,7 @@ def _pairings(image: RGB, colour: str, letters: str) -> list[tuple[float, Array,
         for one, other in product(*([m for m in marks if m[1].name == name] for name in letters))
         if np.hypot(*(one[0].centre - other[0].centre)) > max(one[0].radius, other[0].radius)
         and np.hypot(*(one[1].centre - other[1].centre)) > one[1].height / 2
+        and not _passes_over(rings, one[0], other[0])
     ]
 
 

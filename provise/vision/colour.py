@@ -54,6 +54,12 @@ def like(pixels: Array, rgb: Array, levels: float) -> Bits:
     return np.asarray(cv2.inRange(pixels, rgb - levels, rgb + levels) > 0)
 
 
+def commonest(pixels: Array) -> Array:
+    """Noise and compression mostly keep a flat colour within an eighth of each channel's range."""
+    bins = (pixels // 32).astype(int) @ (64, 8, 1)
+    return np.asarray(np.median(pixels[bins == np.bincount(bins.ravel()).argmax()], axis=0))
+
+
 def newly_vivid(source: Array, drawn: Array) -> Bits:
     """Where a drawing is as vivid as paint, and more so than nearly all of its source."""
     usual = np.sort(chroma(every(source, 4)), axis=None, kind="stable")

@@ -12,17 +12,24 @@ from provise.vision.arrays import (
     Bits,
     chroma,
     grown,
-    lab,
     side_of,
     square,
     with_area,
 )
 from provise.vision.colour import VIVID, WEAKEST
 from provise.vision.images import RGB
-from provise.vision.tone import NOTICED, match_tone, novelty
+from provise.vision.tone import match_tone
 
 NEW = 30.0, 14.0, 14.0  # The levels of Y, Cr and Cb that compression and re-rendering stay under.
 JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
+
+
+def new_in(image: RGB, other: RGB, reach: float) -> Bits:
+    """Where an image has a colour beyond those that the other has within `reach` of that place."""
+    now, before = (cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in (image, other))
+    above = cv2.subtract(now, cv2.dilate(before, square(reach)))
+    beyond = cv2.max(above, cv2.subtract(cv2.erode(before, square(reach)), now))
+    return np.asarray(cv2.inRange(beyond, np.zeros(3), np.array(NEW)) == 0)
 
 
 @dataclass(frozen=True)
@@ -53,12 +60,7 @@ class Comparison:
 
     @cached_property
     def new(self) -> Bits:
-        """Where the drawing has a colour beyond those that the source has thereabouts."""
-        near = square(self.jitter)
-        now, before = (cv2.cvtColor(i, cv2.COLOR_RGB2YCrCb) for i in (self.drawn, self.expected))
-        above = cv2.subtract(now, cv2.dilate(before, near))
-        beyond = cv2.max(above, cv2.subtract(cv2.erode(before, near), now))
-        return np.asarray(cv2.inRange(beyond, np.zeros(3), np.array(NEW)) == 0)
+        return new_in(self.drawn, self.expected, self.jitter)
 
     @cached_property
     def smooth(self) -> RGB:
@@ -81,12 +83,11 @@ class Comparison:
 def replaced_share(pair: Comparison) -> float:
     """How much of the scene, paint aside, shows something other than the source has near there."""
     drawn, *sources = (with_area(i, SMALL) for i in (pair.drawn, pair.source, pair.expected))
-    strength, now = chroma(drawn), lab(drawn)
+    strength = chroma(drawn)
     paint = (strength >= VIVID) | (cv2.subtract(strength, chroma(sources[0])) >= WEAKEST)
     known = pair.known_at(SMALL)
     replaced = bare = known & ~grown(paint, 1)
     # A tint over most of the picture is taken for its tone, so either version may explain a place.
-    for before in map(lab, sources):
-        change = np.maximum(novelty(now, before, 3), novelty(before, now, 3))
-        replaced = replaced & (change > NOTICED)
+    for source in sources:
+        replaced = replaced & (new_in(drawn, source, 3) | new_in(source, drawn, 3))
     return float(replaced.sum() / max(bare.sum(), known.sum() / 3, 1))

@@ -105,7 +105,8 @@ def _png_size(data: bytes) -> tuple[int, int] | None:
 
 def _may_be_turned(png: bytes) -> bool:
     """A PNG's tags may follow its pixels, so Pillow would decode it all to look for them."""
-    return any(tag in png for tag in (b"eXIf", b"exif", b"adobe.xmp"))
+    around = png[: png.find(b"IDAT")] + png[png.rfind(b"IDAT") :]
+    return any(tag in around for tag in (b"eXIf", b"exif", b"adobe.xmp"))
 
 
 def suffix_of(data: bytes) -> str:

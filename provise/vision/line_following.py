@@ -9,11 +9,11 @@ from provise.vision.arrays import (
     Bits,
     closed,
     depth_inside,
-    filled,
     grown,
     roughness,
     side_of,
     window_of,
+    without_holes,
 )
 from provise.vision.colour import EDGE
 from provise.vision.comparison import Comparison
@@ -137,7 +137,7 @@ def joined_under_dots(bits: Bits, pair: Comparison) -> Bits:
 
 def _is_scribble(bits: Bits, points: Array, width: float) -> bool:
     """Does it loop, or double back, more often than a path or a bouncing ball would?"""
-    loops = len(blobs(filled(bits) & ~bits, width**2))
+    loops = len(blobs(without_holes(bits) & ~bits, width**2))
     legs = np.diff(cv2.approxPolyDP(points.astype(np.float32), 1.5 * width, False)[:, 0], axis=0)
     legs = legs / np.hypot(*legs.T)[:, None].clip(1)
     return max(loops, int(((legs[1:] * legs[:-1]).sum(axis=1) < HAIRPIN).sum())) > MOST_LOOPS
@@ -165,7 +165,7 @@ def _tidied(bits: Bits) -> Bits:
         bits[dot.window()] &= ~dot.bits
         x, y = dot.points().mean(axis=0).astype(int)
         bits[y, x] |= dotted  # Only its middle is kept, for its centre line could point any way.
-    for hole in blobs(filled(bits) & ~bits):
+    for hole in blobs(without_holes(bits) & ~bits):
         if hole.area < (BOLD_LINE * side) ** 2 / 2:
             bits[hole.window()] |= hole.bits
     return bits

@@ -4,7 +4,17 @@ import cv2
 import numpy as np
 
 from provise.core.errors import NoAnswer
-from provise.vision.arrays import Array, Bits, closed, depth_inside, filled, grown, opened, side_of
+from provise.vision.arrays import (
+    Array,
+    Bits,
+    closed,
+    depth_inside,
+    grown,
+    hull_of,
+    opened,
+    side_of,
+    without_holes,
+)
 from provise.vision.shapes import INKED, Blob, blobs, union
 
 # Half the widest break in an outline, as a share of the side: between dashes, or under another
@@ -17,16 +27,11 @@ FILLS_SMALL_HULL = 0.7  # The same, for a shape so small that its stroke is much
 THINNEST = 0.012  # Of the side. Anything thinner is a line.
 
 
-def _hull(bits: Bits) -> Bits:
-    corners = cv2.convexHull(cv2.findNonZero(bits.view(np.uint8)))
-    return cv2.fillPoly(np.zeros(bits.shape, np.uint8), [corners], 1).view(bool)
-
-
 def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
     """What some nearby strokes enclose or fill, if anything."""
-    hull = _hull(ink)
+    hull = hull_of(ink)
     for gap in GAPS:
-        whole = ~grown(~filled(grown(ink, gap * side)), gap * side)
+        whole = ~grown(~without_holes(grown(ink, gap * side)), gap * side)
         body = opened(whole, THINNEST * side / 2)
         # The bold stroke of a small, open outline fills much of its hull too.
         fills = FILLS_HULL if depth_inside(body).max() > THINNEST * side else FILLS_SMALL_HULL

@@ -6,7 +6,18 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of, square
+from provise.vision.arrays import (
+    Array,
+    Bits,
+    closed,
+    depth_inside,
+    grown,
+    hull_of,
+    opened,
+    side_of,
+    square,
+    without_holes,
+)
 
 MAX_BLOBS = 400  # Bounds the work on a noisy image.
 SPECK = 6  # Pixels.
@@ -61,7 +72,7 @@ class Blob:
         return np.asarray(self.outline[:, 0] + (self.left + 0.5, self.top + 0.5))
 
     def filled(self) -> "Blob":
-        return self._with(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [self.outline], 1))
+        return self._with(without_holes(self.bits))
 
     def smoothed(self) -> "Blob":
         """Filled, and without the ragged edge that compression gives it."""
@@ -70,8 +81,7 @@ class Blob:
         return parts[0] if parts and parts[0].area > 0.8 * self.area else self
 
     def hull(self) -> "Blob":
-        corners = cv2.convexHull(self.outline)
-        return self._with(cv2.fillPoly(np.zeros(self.bits.shape, np.uint8), [corners], 1))
+        return self._with(hull_of(self.bits))
 
     def solidity(self) -> float:
         return self.area / self.hull().area
@@ -81,8 +91,8 @@ class Blob:
         short, long = sorted(cv2.minAreaRect(self.outline)[1])
         return short + 1, long + 1
 
-    def _with(self, pixels: Array) -> "Blob":
-        return Blob(self.left, self.top, pixels.view(bool), int(pixels.sum()))
+    def _with(self, bits: Bits) -> "Blob":
+        return Blob(self.left, self.top, bits, int(np.count_nonzero(bits)))
 
 
 def blobs(bits: Bits, min_area: float = 1) -> list[Blob]:

@@ -3,10 +3,9 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import SMALL, Array, Bits, blur, lab, opened, with_area
+from provise.vision.arrays import SMALL, Array, Bits, blur, opened, with_area
 from provise.vision.colour import FAINTEST, to_rgb
-from provise.vision.comparison import Comparison
-from provise.vision.tone import NOTICED, novelty
+from provise.vision.comparison import Comparison, new_in
 
 TINT_OPACITY = 0.22
 TINT_DIRECTION = 0.68  # The cosine between a pixel's change and the way to the colour.
@@ -33,7 +32,7 @@ def find_tint(pair: Comparison, colour: str) -> Bits:
         with_area(image, SMALL) for image in (pair.drawn, pair.source, pair.expected)
     )
     known = pair.known_at(SMALL)
-    if (novelty(lab(drawn), lab(expected), 1)[known] > NOTICED).sum() < 0.002 * known.sum():
+    if new_in(drawn, expected, 1)[known].sum() < 0.002 * known.sum():
         return np.zeros(known.shape, bool)  # One change of tone explains the whole picture.
     now, before = (blur(image.astype(np.float32), 1) for image in (drawn, source))
     ink = np.array(to_rgb(colour), np.float32)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, lab, square, with_area
+from provise.vision.arrays import Array, Bits, lab, with_area
 from provise.vision.images import RGB
 
 THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shifts to matter.
@@ -11,8 +11,6 @@ OUTLIER_SCALES = (0.2, 0.1, 0.05, 0.03)  # Each round trusts only pixels that fi
 # The tone is unchanged if this share of the picture is. Black says nothing, as a cast leaves it.
 KEPT, SAME, BLACK = 0.03, 3 / 255, 0.2
 STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
-LIGHTNESS_WEIGHT = 0.3  # Bytes of lightness to ΔE is 0.39; shading should count for less.
-NOTICED = 11.0  # The ΔE from the source that compression and re-rendering stay under.
 STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a grey picture.
 
 
@@ -37,18 +35,6 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
     line = cv2.transform(source, np.c_[(fit[:3] + fit[4:]).T + np.eye(3), 255 * fit[3]])
     curve = cv2.transform(arch, np.c_[-fit[4:].T / 4, np.full(3, 128)])
     return np.asarray(cv2.addWeighted(line, 1, curve, 1, -128))
-
-
-def magnitude(difference: Array) -> Array:
-    """The perceived size of differences of `lab` bytes, roughly in ΔE."""
-    squares = np.square(difference, dtype=np.float32)
-    return cv2.sqrt(cv2.transform(squares, np.array([[LIGHTNESS_WEIGHT**2, 1, 1]])))
-
-
-def novelty(new: Array, old: Array, reach: float) -> Array:
-    """How far each `lab` colour lies outside those that `old` has within `reach` of that place."""
-    above = cv2.subtract(new, cv2.dilate(old, square(reach)))
-    return magnitude(cv2.max(above, cv2.subtract(cv2.erode(old, square(reach)), new)))
 
 
 def own_colour(rgb: RGB) -> tuple[Array, Array]:

@@ -7,12 +7,14 @@ import pytest
 
 import provise
 from provise.core.answers import Kind, from_plain
+from provise.core.samples import Question
 from provise.protocols.protocol import load_protocol
+from provise.reports.shown_answers import shown
 from provise.store.run_folder import RunFolder
 from tests.support import reviewing
 from tests.support.packages import record, write_package
 
-BOXES = [[0.1, 0.1, 0.4, 0.5], [0.55, 0.4, 0.9, 0.8]]
+BOXES = [[x, y, x + 0.25, y + 0.25] for x in (0.125, 0.625) for y in (0.125, 0.625)]
 CASES = reviewing.KINDS | {"boxes": ("boxes", {"answer": BOXES, "answer_type": "boxes"})}
 
 
@@ -45,3 +47,17 @@ def test_a_kind_is_right_in_text_and_by_vote_and_its_audit_agrees(name):
 def test_the_cases_cover_every_kind_that_is_drawn():
     drawn = {load_protocol(name).kind for name, _ in CASES.values()}
     assert drawn == set(get_args(Kind)) - {"score"}  # The verification tools' tests cover that.
+
+
+@pytest.mark.parametrize("count", range(6))
+def test_a_report_draws_any_number_of_boxes(count):
+    question = Question(id="q", task="task", text="Where?", kind="boxes")
+    found = shown([[0.1 * n, 0.2, 0.1 * n + 0.05, 0.3] for n in range(count)], question)
+    assert found["words"].startswith(str(count or "no"))
+    assert [line[0] for line in found["shape"]["lines"]] == [[100 * n, 200] for n in range(count)]
+
+
+def test_a_true_box_just_over_the_edge_is_not_taken_for_pixels():
+    edge = record("q", task="task", answer=[0.2, 0.1, 1.01, 0.9], answer_type="box")
+    run = provise.run(write_package("bench", [edge]), "control:oracle", answer="text")
+    assert run.results[0]["truth"] == [0.2, 0.1, 1, 0.9]

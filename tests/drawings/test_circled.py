@@ -50,6 +50,16 @@ def test_lettered_rings_are_found_among_other_red_things(style):
     assert found == pytest.approx(POINTS, abs=0.006)
 
 
+def test_faint_lettered_scenery_does_not_stand_in_for_a_clear_ring_with_no_letter():
+    plain = np.full((*SIZE[::-1], 3), 128, np.uint8)
+    marked = circled(plain).copy()  # It has a third ring, in a corner.
+    x, y = (POINTS[0] * SIZE).astype(int)
+    ring = np.s_[y - 10 : y + 11, x - 10 : x + 11]
+    marked[ring] = cv2.addWeighted(marked[ring], 0.3, plain[ring], 0.7, 0)
+    with pytest.raises(InputError, match="not clear which"):
+        circled_points(marked, "#FF0000")
+
+
 @pytest.mark.parametrize("place", [(0.3, 0.05), (0.004, 0.6)], ids=["letter", "ring"])
 @pytest.mark.slow
 def test_a_mark_that_the_edge_cuts_is_found(place):

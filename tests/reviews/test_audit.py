@@ -10,7 +10,7 @@ from provise.core.answers import Mask
 from provise.reviews.kept_audit import latest_audit
 from provise.reviews.label_answers import same
 from provise.vision.images import load_mask
-from tests.support.packages import cli, counting_package
+from tests.support.packages import cli, counting_package, record, write_package
 from tests.support.report_files import words_of
 from tests.support.reviewing import PATH, ask, drawn_run, serving, write_labels
 from tests.support.scored import scored_run
@@ -245,3 +245,12 @@ def test_every_drawing_of_a_vote_is_offered_and_the_vote_is_taken_again():
     found = provise.audit(run)
     assert (found["n"], found["kinds"]["missed"]) == (6, 4)
     assert (found["overall"], found["corrected_overall"]) == (0, 100)
+
+
+def test_a_label_that_picks_the_twin_of_the_true_choice_is_right_as_in_a_run():
+    twins = record(
+        "q", task="task", choices=["cup", "jug", "cup"], answer="A", answer_type="choice"
+    )
+    run = provise.run(write_package("bench", [twins]), "control:copy", progress=False)
+    (listed,) = audited(run, [{"id": "q", "drawn": "C"}])["disagreements"]
+    assert listed["label_outcome"] == "correct"

@@ -16,8 +16,8 @@ from provise.benchmarks.importer.withheld import withheld_kind
 from provise.benchmarks.package_records import as_list, option_label
 from provise.benchmarks.polygons import filled
 from provise.benchmarks.true_masks import check_shape
-from provise.benchmarks.truth import OVERHANG, kind_named
-from provise.core.answers import Kind
+from provise.benchmarks.truth import kind_named
+from provise.core.answers import OVERHANG, Kind
 from provise.core.errors import InputError, within
 from provise.core.samples import ImageFile, Option
 from provise.language.equal_options import first_alike

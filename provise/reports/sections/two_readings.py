@@ -16,7 +16,7 @@ from provise.reports.table import Cell, Data, Line, Table
 from provise.store.records import Result
 
 # Two readers never give these to the same decimal, so only their outcomes are compared.
-_PLACES = ("points", "box", "mask", "polyline")
+_PLACES = ("points", "box", "boxes", "mask", "polyline")
 _SORTS = "only theirs answers", "only ours answers", "answers differ"
 
 
