@@ -15,6 +15,7 @@ from provise.baselines.guesses import LARGEST_COUNT, random_answer
 from provise.baselines.word_guesses import word_guesses
 from provise.core.answers import (
     COMPASS,
+    PLACE_KINDS,
     Answer,
     Boolean,
     Box,
@@ -27,7 +28,8 @@ from provise.core.answers import (
 )
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.workers import parallel_map
-from provise.metrics.base import needs_truth, score
+from provise.language.equal_options import alike_in
+from provise.metrics.base import needs_truth, score_sample
 from provise.vision.arrays import Array
 from provise.vision.images import load
 from provise.vision.likeness import layout, likeness
@@ -48,7 +50,6 @@ _MOST_CONSTANTS = 16
 _DRAWS = 160
 _GRID = 64  # True masks are scored at this size.
 _POINT_GRID = Points(points=((np.indices((9, 6)).T.reshape(-1, 2) + 0.5) / (9, 6)).tolist())
-_PLACES = ("points", "box", "boxes", "mask", "polyline")
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -86,7 +87,7 @@ def _of_one_kind(samples: Sequence[Sample]) -> dict[str, float]:
         constants.append(_commonest_words(samples))
     if kind == "points":
         floors["grid"] = _mean(cases, _always(_POINT_GRID))
-    if kind not in _PLACES and (fits := word_guesses(worded := _some(samples, _MOST_WORDED))):
+    if kind not in PLACE_KINDS and (fits := word_guesses(worded := _some(samples, _MOST_WORDED))):
         floors["words"] = max(fmean(map(_points, guesses, worded)) for guesses in fits)
     if all(_asks_for_view(sample.question) for sample in samples):
         views = [(sample, 1) for sample in _some(samples, _MOST_COSTLY_CASES)]
@@ -106,11 +107,12 @@ def _some(items: Sequence[T], most: int) -> Sequence[T]:
 
 
 def _cases(samples: Sequence[Sample]) -> Cases:
-    if samples[0].question.kind in _PLACES:
+    if samples[0].question.kind in PLACE_KINDS:
         return [(_coarse(sample), 1) for sample in _some(samples, _MOST_COSTLY_CASES)]
     alike: dict[object, list[Sample]] = {}
     for sample in samples:
         target, labels = sample.target, [option.label for option in sample.question.options]
+        labels += alike_in(sample).values()
         key = (target.answer, target.metric, str(target.settings), *labels)
         alike.setdefault(key, []).append(sample)
     if len(alike) > _MOST_CASES:
@@ -135,7 +137,7 @@ def _coarse(sample: Sample) -> Sample:
 
 
 def _points(answer: Answer, sample: Sample) -> float:
-    verdict = score(answer, sample.target)
+    verdict = score_sample(answer, sample)
     return verdict.score if verdict else 0.0
 
 

@@ -172,6 +172,7 @@ Kind = Literal[
     "choice", "boolean", "count", "quantity", "direction", "points", "polyline", "box", "boxes",
     "mask", "score",
 ]  # fmt: skip
+PLACE_KINDS = ("points", "polyline", "box", "boxes", "mask")
 KIND_OF: dict[type, Kind] = {cls: cls.model_fields["kind"].default for cls in get_args(Answer)}
 
 

@@ -41,6 +41,10 @@ class Question(Record):
     options: tuple[Option, ...] = ()
     hints: dict[str, JsonValue] = Field(default_factory=dict)
 
+    def words_of(self, label: str) -> str | None:
+        """None if a drawing showed something that no option says."""
+        return next((option.text for option in self.options if option.label == label), None)
+
 
 class Target(Record):
     """The truth, and how to score against it.

@@ -103,7 +103,7 @@ def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
     known = inside & warp(whole, back, size_of(drawn), cv2.BORDER_CONSTANT).view(bool)
     seen = seen_from(drawn, source, placement)
     bent = None
-    if placement.agreement < RIGID:
+    if placement.agreement < RIGID and not placement.rigid:
         # Two unrelated pictures would agree on the edges of a border that they share.
         bent = bend(
             seen, drawn, known & shrunk(content(drawn).covers(drawn), 0.025 * side_of(drawn))

@@ -16,7 +16,8 @@ from provise.vision.colour import Colour, colour_name
 from provise.vision.images import RGB, resize
 from provise.vision.likeness import same_layout
 from provise.vision.markers import markers
-from provise.vision.paint import SMALLEST, find_paint
+from provise.vision.paint import find_paint
+from provise.vision.paint_regions import SMALLEST
 from provise.vision.shapes import Blob, blobs, is_compact, solid_patches, union
 from provise.vision.tints import find_tint
 

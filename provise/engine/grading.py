@@ -15,8 +15,7 @@ from provise.engine.calls.budget import OverBudgetError
 from provise.engine.calls.judge import JudgeError
 from provise.faithfulness.drawn_state import DrawnState, drawn_state
 from provise.faithfulness.verdict import faithfulness
-from provise.language.equal_options import as_in_key
-from provise.metrics.base import score
+from provise.metrics.base import score_sample
 from provise.protocols.item import Item
 from provise.protocols.routes import routed_by
 from provise.protocols.schema import ProtocolSpec
@@ -101,7 +100,7 @@ def scored(item: Item, read: Read) -> Fields:
     if read.answer is None:
         return read.fields | {"reward": read.fields.get("score")}
     try:
-        verdict = score(as_in_key(read.answer, item.sample), item.sample.target)
+        verdict = score_sample(read.answer, item.sample)
         compared = verdict and faithfulness(read.state, read.answer, verdict, item.sample)
     except Exception as error:
         return read.fields | failure("input" if isinstance(error, InputError) else "metric", error)

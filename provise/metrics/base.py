@@ -11,7 +11,8 @@ from pydantic import Field
 from provise.core.answers import Answer, Choice, Kind, Quantity, kinds_in
 from provise.core.errors import InputError, within
 from provise.core.registry import Registry
-from provise.core.samples import Benchmark, Target
+from provise.core.samples import Benchmark, Sample, Target
+from provise.language.equal_options import as_in_key
 from provise.language.units import converted
 
 METRICS = Registry("metric", "provise.metrics")
@@ -107,3 +108,8 @@ def score(prediction: Answer, target: Target) -> Verdict | None:
     if not 0 <= verdict.score <= 1:
         raise ValueError(f"the metric {target.metric} gave {verdict.score}, outside 0–1")
     return verdict
+
+
+def score_sample(prediction: Answer, sample: Sample) -> Verdict | None:
+    """As `score`, where an option that has the true one's words is right too."""
+    return score(as_in_key(prediction, sample), sample.target)

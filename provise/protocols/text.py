@@ -7,7 +7,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from provise.core.answers import Answer, Box, Boxes, Kind, Mask, Points, Polyline, Quantity
+from provise.core.answers import (
+    PLACE_KINDS,
+    Answer,
+    Box,
+    Boxes,
+    Kind,
+    Mask,
+    Points,
+    Polyline,
+    Quantity,
+)
 from provise.core.errors import NoAnswer, within
 from provise.core.hashing import digest
 from provise.core.paths import library_folder
@@ -30,7 +40,6 @@ from provise.store.records import TaskRecord
 
 Coordinates = Literal["fractions", "thousandths", "pixels"]
 TEXT_FORMAT = "provise.text.v1"
-_PLACES = ("points", "box", "boxes", "polyline", "mask")
 
 
 class TextSpec(Record):
@@ -96,7 +105,7 @@ class TextProtocol:
 
     def request(self, question: Question) -> Request:
         hints = {name: self._written(points, question) for name, points in question.hints.items()}
-        if hints or question.kind in _PLACES:
+        if hints or question.kind in PLACE_KINDS:
             hints["convention"] = self._scale(question)[1]
         images = (*question.images, *(option.image for option in question.options if option.image))
         return Request(

@@ -67,9 +67,8 @@ def _words(plain: Any, question: Question) -> str:
         return "yes" if plain else "no"
     if isinstance(plain, dict) and "unit" in plain:
         return f"{plain['value']:g} {plain['unit']}"
-    for option in question.options:
-        if option.label == plain and option.text not in ("", plain):
-            return f"{plain}. {option.text}"
+    if (words := question.words_of(plain)) and words != plain:
+        return f"{plain}. {words}"
     if isinstance(plain, float):
         return f"{plain:g}" + ("°" if question.kind == "direction" else "")
     return plain if isinstance(plain, str) else json.dumps(plain)

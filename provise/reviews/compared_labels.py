@@ -10,9 +10,8 @@ from provise.benchmarks.importer.values import is_empty, words
 from provise.core.errors import InputError, within
 from provise.core.schema import validated
 from provise.core.tables import Row, folded, read_table
-from provise.language.equal_options import as_in_key
 from provise.language.options import find_option
-from provise.metrics.base import score
+from provise.metrics.base import score_sample
 from provise.reviews.label_answers import read_drawn, same
 from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
 from provise.store.labels import FORMAT, MODEL_PREFIX, Label, is_model
@@ -173,7 +172,7 @@ def _finding(drawing: ReviewedDrawing, label: Label, row: Row) -> ComparedLabel:
         answer = read_drawn(value, drawing.sample.question, drawing.kind)
         if answer.plain() != result.prediction:
             label = label.model_copy(update={"drawn": answer.plain()})
-            if (verdict := score(as_in_key(answer, drawing.sample), drawing.sample.target)) is None:
+            if (verdict := score_sample(answer, drawing.sample)) is None:
                 return ComparedLabel(drawing, label, "unscored", None)
             outcome = "correct" if verdict.passed else "incorrect"
             return ComparedLabel(drawing, label, outcome, verdict.score)

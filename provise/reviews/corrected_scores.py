@@ -7,8 +7,7 @@ from typing import Any
 
 from provise.engine.rounds.voting import combined, most_central
 from provise.engine.summary import counts_in_score, groups_of, percent
-from provise.language.equal_options import as_in_key
-from provise.metrics.base import score
+from provise.metrics.base import score_sample
 from provise.reviews.compared_labels import ComparedLabel
 from provise.reviews.label_answers import read_drawn
 from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
@@ -89,5 +88,5 @@ def _change(findings: Sequence[ComparedLabel], if_unknown: float | None) -> floa
     if not answers:
         return -before
     elected = combined(answers, answers[most_central(answers)])
-    verdict = score(as_in_key(elected, first.sample), first.sample.target)
+    verdict = score_sample(elected, first.sample)
     return verdict.score - before if verdict else 0

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 
-from provise.core.answers import Kind, run_length_pixels
+from provise.core.answers import PLACE_KINDS, Kind, run_length_pixels
 from provise.core.errors import InputError
 from provise.core.samples import Question, given_places
 from provise.core.schema import Record
@@ -25,7 +25,6 @@ from provise.vision.arrays import with_area
 from provise.vision.images import encode, load, shrink
 from provise.vision.registration import register
 
-PLACES = ("points", "box", "boxes", "polyline")
 _LONGEST_SIDE = 2048
 _QUALITY = 95
 _BY_NAME = ("accuracy", "exact_match")  # Under these, only a named direction can be right.
@@ -67,7 +66,7 @@ class ReviewItem:
         """Nobody can copy a mask by hand, or turn written coordinates into clicks."""
         if self.drawing is None:
             return False
-        return self._kind == "mask" or (self._kind in PLACES and self.drawing.image is None)
+        return self._kind == "mask" or (self._kind in PLACE_KINDS and self.drawing.image is None)
 
     @property
     def label(self) -> Label | None:
@@ -133,7 +132,7 @@ class ReviewItem:
             shown["overlay"] = _overlay(drawing.result.prediction, self._kind)
         if drawing.image is None:
             return shown | {"text": drawing.result.text}
-        placed = bool(given) or entry in (*PLACES, "point", "angle", "overlay")
+        placed = bool(given) or entry in (*PLACE_KINDS, "point", "angle", "overlay")
         return shown | {"to_source": self._to_source(drawing.image, placed).tolist()}
 
     @property

@@ -100,7 +100,8 @@ def without_holes(bits: Bits) -> Bits:
 
 
 def hull_of(bits: Bits) -> Bits:
-    corners = cv2.convexHull(cv2.findNonZero(bits.view(np.uint8)))
+    edges, _ = cv2.findContours(bits.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    corners = cv2.convexHull(np.vstack(edges))
     return cv2.fillPoly(np.zeros(bits.shape, np.uint8), [corners], 1).view(bool)
 
 

@@ -18,7 +18,7 @@ from provise.vision.captions import without_tags, without_writing
 from provise.vision.colour import SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison
 from provise.vision.features import Features, Kind, Region, beside
-from provise.vision.paint_regions import NEAR, Search
+from provise.vision.paint_regions import NEAR, SMALLEST, Search
 from provise.vision.shapes import Blob, is_marker, union
 
 WEIGHTS = Path(__file__).with_name("paint_weights.npz")
@@ -26,7 +26,7 @@ CLEAR = 2.0  # The log odds, about 7 to 1, from which marks of any shape are bel
 UNLIKELY, HOPELESS = -3.0, -6.0  # Such regions are not worth measuring, or even comparing.
 PATIENCE = 8  # After so many regions of one kind that are scenery, smaller ones are passed over.
 UNTOUCHED = 0.1  # All else is unchanged if its changes cover under this share of the marks' area.
-SMALLEST, MOST = 0.0003, 0.97  # Of the image: half the dot that protocols ask for, and nearly all.
+MOST = 0.97  # Of the image. More than this is a change of the whole picture.
 TRANSLUCENT = 0.4  # The correlation with the source of paint that lets it show through.
 DIAGRAM = 0.1  # The share of a diagram that is not flat.
 PAPER, MOSTLY_PAPER = 180, 0.85  # White under any cast, and its share of a sheet with outlines.
@@ -85,7 +85,7 @@ def _candidates(search: Search, taken: Bits) -> Iterator[tuple[Kind, list[Blob]]
         yield "flat", search.in_shade(shades[0], SAME_SHADE / 4)
     if (search.vivid & ~taken).any():
         yield "any", search.in_any_shade(taken)
-    yield "wash", search.washes(SMALLEST * taken.size)
+    yield "wash", search.washes
 
 
 def odds_alone(region: Region) -> float:
@@ -163,7 +163,7 @@ def _complete(marks: Bits, best: Region, judged: Judged) -> None:
             if area / 4 < blob.area < area and grown(marks, NEAR)[blob.window()][blob.bits].any():
                 marks[blob.window()] |= blob.bits
     if best.features["follows_source"] > TRANSLUCENT:  # Its flat parts are not all of it.
-        for wash in search.washes(SMALLEST * marks.size):
+        for wash in search.washes:
             found = marks[wash.window()][wash.bits].mean()
             has_its_ink = (
                 np.abs(Region(search, wash, "wash").colour - best.colour).max() < SAME_SHADE
@@ -186,8 +186,7 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     pair, largest = search.pair, max((region for _, region in judged), key=lambda r: r.blob.area)
     # Specks that look nothing like paint are what compression leaves around it.
     regions = [r for odds, r in judged if odds > UNLIKELY or r.blob.area > largest.blob.area / 4]
-    washes = search.washes(SMALLEST * pair.inside.size)
-    washes = [wash for wash in washes if wash.area > largest.blob.area / 4]
+    washes = [wash for wash in search.washes if wash.area > largest.blob.area / 4]
     marks = union([*washes, *(region.blob for region in regions)], pair.inside)
     area, whole = np.count_nonzero(marks), np.count_nonzero(pair.inside)
     if pair.redrawn or not SMALLEST * whole / 2 < area < MOST * whole:

@@ -18,6 +18,7 @@ from provise.vision.comparison import Comparison
 from provise.vision.shapes import SPECK, Blob, blobs
 
 HUE_TOLERANCE = 28  # Degrees. Just under half the way to the next primary or secondary colour.
+SMALLEST = 0.0003  # Of the image: half the dot that protocols ask for.
 SHADES = 4  # The most flat shades that are tried.
 COARSE = 3  # Pixels between the samples of a region's wider surroundings.
 NEAR = 4  # Pixels: the reach of a mark's soft edge or outline.
@@ -153,10 +154,11 @@ class Search:
         strong = strength > cv2.dilate(strength, square(2)) // 2
         return self._touching(strong & ~taken, self.vivid)
 
-    def washes(self, least_area: float) -> list[Blob]:
+    @cached_property
+    def washes(self) -> list[Blob]:
         """Not where a cast explains the change, or where the opposite colour was only taken off."""
         found = []
-        for blob in _inner_blobs(self.washed, least_area):
+        for blob in _inner_blobs(self.washed, SMALLEST * self.washed.size):
             window, mask = blob.window(), blob.bits.view(np.uint8)
             colour = np.array(cv2.mean(self.pair.drawn[window], mask)[:3])
             is_new = np.count_nonzero(self.pair.new[window] & blob.bits) > blob.area / 3

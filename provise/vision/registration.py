@@ -61,6 +61,7 @@ class Placement:
     agreement: float  # The correlation of their detail, so placed.
     frame: Rect  # The drawing less its bars.
     partly_kept: bool = False  # Some of the source is there as it was, whatever became of the rest.
+    rigid: bool = False  # Half of it is there exactly, so nothing was redrawn.
 
     @property
     def registered(self) -> bool:
@@ -237,7 +238,8 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
             best = found
     if best.agreement >= REGISTERED:
         frame = _without_bars(best.matrix, source_inner, bars, greys[1])
-    return Placement(best.matrix, best.agreement, frame, best.keeps(0, CONVINCING))
+    kept = best.keeps(0, CONVINCING), best.keeps(1 / 2, EXACT)
+    return Placement(best.matrix, best.agreement, frame, *kept)
 
 
 def _sought(

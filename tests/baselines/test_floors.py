@@ -119,3 +119,9 @@ def test_a_grid_of_points_is_a_floor_where_the_metric_pays_for_it():
     lax = {"settings": {"aggregation": "any"}}
     points = [s.model_copy(update={"target": s.target.model_copy(update=lax)}) for s in points]
     assert floors(*points)["grid"] == 100
+
+
+def test_chance_counts_the_twin_of_the_true_option_as_a_run_does():
+    twins = sample(Choice(label="A"), options=options("cup", "jug", "cup", "pot"))
+    plain = sample(Choice(label="A"), options=options("cup", "jug", "pan", "pot"))
+    assert floors(twins, plain)["chance"] == (50 + 25) / 2

@@ -261,3 +261,12 @@ def test_sets_of_boxes_that_are_nearly_alike_outvote_another():
     votes = [boxes(0.4), boxes(0.1, 0.7), boxes(0.71, 0.11)]
     assert most_central(votes) == 1
     assert agreement(votes[1], votes) == pytest.approx(2 / 3)
+
+
+def test_a_planner_is_told_of_a_drawing_that_matches_no_choice(server):
+    server.respond = planning(decision("accept"))
+    ranges = {"choices": ["5-6", "7 or more"], "answer": "A", "answer_type": "choice"}
+    bench = write_package("bench", [record("q", task="task", question="How many?", **ranges)])
+    run = provise.run(bench, MODEL, routes={"task": "counting_choice"}, planner=PLANNER)
+    assert run.results[0]["outcome"] == "incorrect"
+    assert "not offered: 3" in server.calls[1].prompt

@@ -108,8 +108,7 @@ def _outline(mask: Mask) -> list[list[float]]:
 
 def _in_words(answer: Answer, question: Question) -> str:
     match answer:
-        case Choice(label=label):
-            text = next(option.text for option in question.options if option.label == label)
+        case Choice(label=label) if text := question.words_of(label):
             return f"choice {label}, {json.dumps(text, ensure_ascii=False)}"
         case Boolean(value=value):
             return "yes, or true" if value else "no, or false"

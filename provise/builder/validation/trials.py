@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from provise.baselines.guesses import random_answer
 from provise.builder.validation.paintings import Painting
-from provise.core.answers import Answer
+from provise.core.answers import PLACE_KINDS, Answer
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.drawings.base import Canvas
@@ -26,7 +26,6 @@ LARGEST_COUNT = 12
 ATTEMPTS = 40  # At a random answer that the painter can draw, such as a slot that exists.
 RIVALS = 6  # Answers that are tried as the second of two.
 MOST_SCENERY_COLOURS = 2  # Things in more colours would hide the scene.
-_PLACES = ("points", "polyline", "box", "boxes", "mask")
 
 
 @dataclass(frozen=True)
@@ -171,7 +170,7 @@ class TrialPainter:
             return None
         move = moves[self.rng.integers(len(moves))] if moves else None
         places = np.reshape(list(hinted_places(self.question.hints)), (-1, 2))
-        placed = self.protocol.kind in _PLACES or len(places) > 0
+        placed = self.protocol.kind in PLACE_KINDS or len(places) > 0
         if move and (self.protocol.spec.shows == "code" or not placed):
             answer, painting = painter.paint(move(scene, self.rng, damage.MIDDLE))
             move = None

@@ -105,8 +105,8 @@ def open_actions(question: Question, rounds: Rounds) -> list[str]:
 
 
 def _in_words(answer: Answer, question: Question) -> str:
-    if isinstance(answer, Choice):
-        return next(f"({o.label}) {o.text}" for o in question.options if o.label == answer.label)
+    if isinstance(answer, Choice) and (words := question.words_of(answer.label)):
+        return f"({answer.label}) {words}"
     return "the region that is drawn" if answer.kind == "mask" else json.dumps(answer.plain())
 
 

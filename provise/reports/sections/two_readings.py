@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from provise.core.answers import PLACE_KINDS
 from provise.core.samples import Question
 from provise.reports.formats import number
 from provise.reports.leaderboard import Leaderboard
@@ -15,8 +16,6 @@ from provise.reports.shown_answers import shown
 from provise.reports.table import Cell, Data, Line, Table
 from provise.store.records import Result
 
-# Two readers never give these to the same decimal, so only their outcomes are compared.
-_PLACES = ("points", "box", "boxes", "mask", "polyline")
 _SORTS = "only theirs answers", "only ours answers", "answers differ"
 
 
@@ -76,7 +75,8 @@ def _differs(pair: ReadTwice) -> bool:
     paper, ours = pair.paper, pair.ours
     if paper.outcome != ours.outcome or (paper.prediction is None) != (ours.prediction is None):
         return True
-    return pair.question.kind not in _PLACES and paper.prediction != ours.prediction
+    # Two readers never give a place to the same decimal, so only its outcome is compared.
+    return pair.question.kind not in PLACE_KINDS and paper.prediction != ours.prediction
 
 
 def _section(paper: ReportedRun, ours: ReportedRun, pairs: list[ReadTwice]) -> Section:
