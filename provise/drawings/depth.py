@@ -146,7 +146,7 @@ def option_letters(question: Question) -> Letters:
     return Letters(circled.option_letters(question))
 
 
-@component(version=3)
+@component(version=4)
 def circled_points(source: Picture, letters: Letters, *, colour: Colour = "#FF0000") -> Places:
     """The centres of the source's own two rings, lettered A and B, in the options' order. `colour`
     is the benchmark's, not a mark's. Failing to find them is an error, never the model's fault.

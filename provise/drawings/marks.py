@@ -184,7 +184,7 @@ def _find_patch_words(marks: str, max_area: float) -> str:
     return f"solid {marks} shape"
 
 
-@component(version=2)
+@component(version=3)
 def find_tints(scene: Scene, *, colour: Colour) -> Tint:
     """The regions under a translucent wash of some colour."""
     pair = scene.pair

@@ -54,8 +54,10 @@ def _with_image(reply: Reply, source: str, address: str) -> Reply:
     if not source.startswith("data:"):
         link = urljoin(address + "/", source)
         return reply.model_copy(update={"details": reply.details | {"image_link": link}})
-    try:  # Some servers use the alphabet for URLs, or leave out the padding.
-        return reply.with_image(pybase64.b64decode(source.partition(",")[2] + "==", altchars="-_"))
+    # Some servers use the alphabet for URLs, or leave out the padding.
+    standard = source.partition(",")[2].replace("-", "+").replace("_", "/") + "=="
+    try:
+        return reply.with_image(pybase64.b64decode(standard))
     except ValueError:
         return reply.with_image(b"")  # It was cut short.
 
