@@ -158,10 +158,12 @@ def _least_odds(search: Search, judged: Judged) -> float:
 def _complete(marks: Bits, best: Region, judged: Judged) -> None:
     """Never give part of a mark."""
     search, area = best.search, np.count_nonzero(marks)
-    if search.changed_share * marks.size < UNTOUCHED * area:  # It may run on in another shade.
-        for blob in (region.blob for _, region in judged if region.kind == "any"):
-            if area / 4 < blob.area < area and grown(marks, NEAR)[blob.window()][blob.bits].any():
-                marks[blob.window()] |= blob.bits
+    shades = [r.blob for _, r in judged if r.kind == "any" and area / 4 < r.blob.area < area]
+    if touching := [b for b in shades if grown(marks, NEAR)[b.window()][b.bits].any()]:
+        # It runs on in another shade if nothing else is new, in its hue or any other.
+        whole = marks | union(touching, marks)
+        rest = search.pair.new & search.pair.known & ~grown(whole, NEAR)
+        marks |= whole & (np.count_nonzero(rest) < UNTOUCHED * area)
     if best.features["follows_source"] > TRANSLUCENT:  # Its flat parts are not all of it.
         for wash in search.washes:
             found = marks[wash.window()][wash.bits].mean()

@@ -1,5 +1,6 @@
 """The fitted weights, against the code that measures for them, and on new pictures."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -43,3 +44,17 @@ def test_a_fit_learns_and_keeps_to_its_signs(monkeypatch):
     assert (
         predicted(rising, inputs + np.float32([0, 1])) >= predicted(rising, inputs) - 1e-4
     ).all()
+
+
+def test_a_clear_line_does_not_run_on_into_new_scenery_of_its_hue():
+    source = np.full((400, 400, 3), (150, 30, 30), np.uint8)
+    source += np.random.default_rng(0).integers(0, 12, source.shape, np.uint8)
+    scene, line = source.copy(), np.zeros((400, 400), np.uint8)
+    for centre in ((200, 186), (80, 60), (300, 70), (120, 330), (310, 320)):
+        cv2.ellipse(scene, centre, (30, 12), 20, 0, 360, (215, 160, 130), cv2.FILLED)
+    cv2.line(line, (40, 205), (360, 205), 1, 8)
+    drawn = np.where(line[..., None], np.uint8((255, 0, 0)), cv2.GaussianBlur(scene, (0, 0), 2))
+    inside = np.ones_like(line, bool)
+    bits = paint.find_paint(Comparison(drawn, source, inside, inside, True), "#FF0000").bits
+    assert bits[line > 0].mean() > 0.9
+    assert not (bits & ~grown(line.view(bool), 3)).any()
