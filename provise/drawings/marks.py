@@ -23,7 +23,7 @@ from provise.vision.tints import find_tint
 
 RIVAL = 0.3  # A second patch with this share of the first one's area contradicts it.
 SOLID = 0.6  # The share of its hull that a patch fills, even with scenery showing through.
-ALL_BUT_SPECKS = 0.6  # The share of some doubtful patches that must be neatly shaped.
+ALL_BUT_SPECKS = 0.6  # The share of some doubtful marks that must be neat patches.
 RING_ROOM = 3  # A ring goes round a thing, so it may cover this many times what a dot may.
 SMALLEST_TINT = 0.002  # Of the image's area.
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -148,7 +148,7 @@ def _find_markers_words(marks: str, min_radius: float) -> str:
     return f"small, solid {marks} dot or star"
 
 
-@component(version=3)
+@component(version=4)
 def find_patch(
     marks: Marks, *, thickness: Share = 0.008, max_area: Share = 0.3, min_solidity: Share = SOLID
 ) -> Patch:
@@ -162,8 +162,8 @@ def find_patch(
     found = [patch for patch in patches if patch.filled().solidity() >= min_solidity]
     if not marks.clear and min_solidity >= SOLID:
         found = [patch for patch in found if is_compact(patch.filled())]
-        solid = sum(patch.area for patch in patches)
-        least = max(ALL_BUT_SPECKS * solid, SMALLEST * marks.bits.size)
+        ink = max(int(marks.bits.sum()), sum(patch.area for patch in patches))
+        least = max(ALL_BUT_SPECKS * ink, SMALLEST * marks.bits.size)
         found = found if sum(patch.area for patch in found) >= least else []
     if not found or found[0].area < RIVAL * patches[0].area:
         raise NoAnswer(f"no {marks.colour} mark is a solid shape")

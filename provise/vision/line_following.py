@@ -29,7 +29,15 @@ from provise.vision.line_pieces import (
     without_rings,
 )
 from provise.vision.paint_regions import NEAR
-from provise.vision.shapes import BOLD_LINE, SHORTEST_LINE, SPECK, WIDEST_LINE, blobs, is_disc
+from provise.vision.shapes import (
+    BOLD_LINE,
+    INKED,
+    SHORTEST_LINE,
+    SPECK,
+    WIDEST_LINE,
+    blobs,
+    is_disc,
+)
 
 # Lengths are shares of the image's side.
 LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhead.
@@ -184,7 +192,8 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
         raise NoAnswer("the marks are too many and too scattered to be one line")
     x, y = np.vstack([piece.points for piece in pieces]).astype(int).T
     width = 2 * float(np.median(depth[y, x]))
-    if width > WIDEST_LINE * side:
+    is_even = (np.abs(2 * depth[y, x] - width) <= width / 2).mean() > INKED
+    if width > WIDEST_LINE * side or not (clear or is_even):
         raise NoAnswer("the mark is a spot or an area, not a line")
     pieces = bridged(without_rings(pruned(pruned(pieces, depth), depth), side), depth)
     pieces = folded(pieces)

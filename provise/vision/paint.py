@@ -131,6 +131,9 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
         or odds >= 2 * CLEAR
         or (odds > HOPELESS and log_odds("beside", compared(odds, region, best_odds, best)) > 0)
     ]
+    # A wash with the colour of opaque paint is that paint again, with scenery stuck to it.
+    if best.kind == "flat" and best.features["follows_source"] < TRANSLUCENT:
+        believed = [r for r in believed if r.kind != "wash" or not _has_ink_of(r, best)]
     added = [region for region in believed if not _was_moved(region)]
     for region in added or believed:
         if region.kind == "flat":
@@ -167,11 +170,12 @@ def _complete(marks: Bits, best: Region, judged: Judged) -> None:
     if best.features["follows_source"] > TRANSLUCENT:  # Its flat parts are not all of it.
         for wash in search.washes:
             found = marks[wash.window()][wash.bits].mean()
-            has_its_ink = (
-                np.abs(Region(search, wash, "wash").colour - best.colour).max() < SAME_SHADE
-            )
-            if found > (0 if has_its_ink else 0.5):
+            if found > (0 if _has_ink_of(Region(search, wash, "wash"), best) else 0.5):
                 marks[wash.window()] |= wash.bits
+
+
+def _has_ink_of(region: Region, best: Region) -> bool:
+    return bool(np.abs(region.colour - best.colour).max() < SAME_SHADE)
 
 
 def _was_moved(region: Region) -> bool:

@@ -1,12 +1,18 @@
 """The fitted weights, against the code that measures for them, and on new pictures."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 
+from provise.core.errors import NoAnswer
+from provise.drawings.marks import Marks, find_patch
 from provise.vision import paint
 from provise.vision.arrays import grown
 from provise.vision.comparison import Comparison
+from provise.vision.line_following import follow
 from tests.fit.__main__ import examples
 from tests.fit.network import fitted, predicted
 from tests.fit.pictures import picture
@@ -58,3 +64,34 @@ def test_a_clear_line_does_not_run_on_into_new_scenery_of_its_hue():
     bits = paint.find_paint(Comparison(drawn, source, inside, inside, True), "#FF0000").bits
     assert bits[line > 0].mean() > 0.9
     assert not (bits & ~grown(line.view(bool), 3)).any()
+
+
+@pytest.mark.parametrize("seed", [200_117, 200_654])  # In these a wash holds paint and scenery.
+def test_a_wash_that_repeats_opaque_paint_adds_no_scenery_to_it(seed):
+    made = picture(seed)
+    inside = np.ones_like(made.paint)
+    pair = Comparison(made.drawn, made.source, inside, inside, made.registered)
+    bits = paint.find_paint(pair, made.colour).bits
+    assert grown(bits, 2)[made.paint].mean() > 0.75
+    assert not (bits & ~grown(made.paint, 4)).any()
+
+
+def test_a_doubtful_mark_is_a_path_only_if_its_width_is_even():
+    sheet, start = np.zeros((400, 400), np.uint8), np.array([40, 200])
+    even = cv2.line(sheet.copy(), (40, 200), (360, 200), 1, 9)
+    lumpy = cv2.line(sheet.copy(), (40, 200), (360, 200), 1, 3)
+    for x in range(40, 361, 64):
+        cv2.ellipse(lumpy, (x, 200), (22, 11), 0, 0, 360, 1, cv2.FILLED)
+    assert follow(even.view(bool), start, clear=False)[-1, 0] > 350
+    assert follow(lumpy.view(bool), start)[-1, 0] > 350
+    with pytest.raises(NoAnswer, match="not a line"):
+        follow(lumpy.view(bool), start, clear=False)
+
+
+def test_a_lump_on_a_doubtful_line_is_no_dot():
+    sheet = cv2.line(np.zeros((400, 400), np.uint8), (40, 60), (340, 340), 1, 3)
+    bits, inside = cv2.circle(sheet, (340, 340), 12, 1, cv2.FILLED).view(bool), sheet < 2
+    marks = Marks(SimpleNamespace(pair=SimpleNamespace(inside=inside)), bits, "cyan")
+    assert find_patch(marks).blob.left > 300
+    with pytest.raises(NoAnswer, match="solid shape"):
+        find_patch(replace(marks, clear=False))
