@@ -18,7 +18,7 @@ from provise.models.base import Model, Request, provider
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
 from provise.vision import damage
-from provise.vision.images import encode, load
+from provise.vision.images import encode, pixels_of
 
 CONTROLS = {
     "oracle": "paints the truth",
@@ -66,7 +66,7 @@ class Control(Model):
         rng = np.random.default_rng(stable_seed(self._name, self._seed, request.id, request.repeat))
         if self._name == SCRIBBLE:
             _, spec = request.origin
-            source, style = load(question.images[0].path), STYLES[rng.integers(len(STYLES))]
+            source, style = pixels_of(question.images[0]), STYLES[rng.integers(len(STYLES))]
             return Reply(image=encode(scribble(Protocol(spec), source, style, rng).image))
         if rng.random() < self._guess:
             answer, geometry = random_answer(question, rng), {}

@@ -76,6 +76,10 @@ class _Fit(NamedTuple):
     def keeps(self, share: float, agreement: float) -> bool:
         return bool((self.tiles >= agreement).sum() >= max(FEWEST_TILES, share * len(self.tiles)))
 
+    @property
+    def rigid(self) -> bool:
+        return self.keeps(1 / 2, EXACT)
+
 
 def detail(image: Array) -> Array:
     """Local contrast on an even scale, which tone curves and translucent paint leave alone."""
@@ -223,7 +227,7 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     side = SMALL if see is detail else FINE_OUTLINES
     fine = _Level(*greys, inner, side, see)
     best = presumed = fine.fit(frame.onto(WHOLE))
-    if not presumed.keeps(1 / 2, EXACT):
+    if not presumed.rigid:
         if presumed.agreement < CONVINCING and (unlined := _unlined(source, drawn)) is not None:
             greys = greys[0], unlined
             fine = _Level(*greys, inner, side, see)
@@ -238,8 +242,7 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
             best = found
     if best.agreement >= REGISTERED:
         frame = _without_bars(best.matrix, source_inner, bars, greys[1])
-    kept = best.keeps(0, CONVINCING), best.keeps(1 / 2, EXACT)
-    return Placement(best.matrix, best.agreement, frame, *kept)
+    return Placement(best.matrix, best.agreement, frame, best.keeps(0, CONVINCING), best.rigid)
 
 
 def _sought(

@@ -18,6 +18,11 @@ from tests.fit.network import fitted, predicted
 from tests.fit.pictures import picture
 
 
+def paint_in(drawn, source, colour, registered):
+    inside = np.ones(drawn.shape[:2], bool)
+    return paint.find_paint(Comparison(drawn, source, inside, inside, registered), colour).bits
+
+
 def test_the_weights_were_fitted_for_these_features():
     region = examples(0)[0]
     features = region.glance, region.features, paint.compared(0, region, 0, region)
@@ -30,9 +35,7 @@ def test_the_weights_were_fitted_for_these_features():
 def test_most_paint_is_found_and_little_scenery_on_new_pictures():
     found, false = [], []
     for made in map(picture, range(50_000, 50_040)):
-        inside = np.ones_like(made.paint)
-        pair = Comparison(made.drawn, made.source, inside, inside, made.registered)
-        bits = paint.find_paint(pair, made.colour).bits
+        bits = paint_in(made.drawn, made.source, made.colour, made.registered)
         if made.paint.any():
             found.append(grown(bits, 2)[made.paint].mean() > 0.7)
         false.append((bits & ~grown(made.paint, 6)).sum() > 100)
@@ -60,8 +63,7 @@ def test_a_clear_line_does_not_run_on_into_new_scenery_of_its_hue():
         cv2.ellipse(scene, centre, (30, 12), 20, 0, 360, (215, 160, 130), cv2.FILLED)
     cv2.line(line, (40, 205), (360, 205), 1, 8)
     drawn = np.where(line[..., None], np.uint8((255, 0, 0)), cv2.GaussianBlur(scene, (0, 0), 2))
-    inside = np.ones_like(line, bool)
-    bits = paint.find_paint(Comparison(drawn, source, inside, inside, True), "#FF0000").bits
+    bits = paint_in(drawn, source, "#FF0000", registered=True)
     assert bits[line > 0].mean() > 0.9
     assert not (bits & ~grown(line.view(bool), 3)).any()
 
@@ -69,9 +71,7 @@ def test_a_clear_line_does_not_run_on_into_new_scenery_of_its_hue():
 @pytest.mark.parametrize("seed", [200_117, 200_654])  # In these a wash holds paint and scenery.
 def test_a_wash_that_repeats_opaque_paint_adds_no_scenery_to_it(seed):
     made = picture(seed)
-    inside = np.ones_like(made.paint)
-    pair = Comparison(made.drawn, made.source, inside, inside, made.registered)
-    bits = paint.find_paint(pair, made.colour).bits
+    bits = paint_in(made.drawn, made.source, made.colour, made.registered)
     assert grown(bits, 2)[made.paint].mean() > 0.75
     assert not (bits & ~grown(made.paint, 4)).any()
 

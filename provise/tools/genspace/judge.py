@@ -8,7 +8,7 @@ from provise.core.samples import Question
 from provise.drawings.base import Judge, Picture, component
 from provise.drawings.judged import JUDGED_SIDE, PERCENT, refuse_blank
 from provise.tools.genspace.components import Instruction
-from provise.vision.images import load, shrink
+from provise.vision.images import pixels_of, shrink
 
 _ANGLES = "Within about 30 degrees of what is asked is right, and 60 degrees or more off is wrong."
 _AMOUNTS = (
@@ -66,7 +66,7 @@ def genspace_judge(
 ) -> Score:
     """Have a VLM rate from 0 to 100 how well an image obeys a spatial instruction. It sees the
     instruction and, for an edit, the original."""
-    originals = [load(image.path) for image in question.images[:1]]
+    originals = [pixels_of(image) for image in question.images[:1]]
     if instruction.rule and instruction.rule.reads_original and not originals:
         raise Unscored("this edit is judged against its original, and there is none")
     refuse_blank(drawn.rgb)

@@ -30,7 +30,7 @@ from provise.tools.genspace.geometry.scene import TypedScene
 from provise.tools.genspace.geometry.task_types import class_of
 from provise.verification.detector_trial import try_detector
 from provise.vision.boxes import around, corners, overlap
-from provise.vision.images import RGB, load
+from provise.vision.images import RGB, pixels_of
 
 _SAME_OBJECT = 0.7  # Intersection over union, from which two classes' boxes show one object.
 # Shares of the detector's threshold. Under the first a box is noise, and from the second it is an
@@ -205,7 +205,7 @@ def find_objects(
     if rule.reads_original:
         if not question.images:
             raise Unscored("this edit is measured against its original, and there is none")
-        source = load(question.images[0].path)
+        source = pixels_of(question.images[0])
         original = _seen_in(source, instruction.objects, perception, "in the original, ")
         if not original.whole:
             raise Unscored("the detector does not find just these objects in the original")
