@@ -14,18 +14,17 @@ from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, side_of, size_of
 from provise.vision.colour import Colour, colour_name
 from provise.vision.images import RGB, resize
-from provise.vision.likeness import same_layout
+from provise.vision.likeness import closely_alike
 from provise.vision.markers import markers
 from provise.vision.paint import find_paint
 from provise.vision.paint_regions import SMALLEST
-from provise.vision.shapes import Blob, blobs, is_compact, solid_patches, union
+from provise.vision.shapes import Blob, is_compact, solid_patches, union
 from provise.vision.tints import find_tint
 
 RIVAL = 0.3  # A second patch with this share of the first one's area contradicts it.
 SOLID = 0.6  # The share of its hull that a patch fills, even with scenery showing through.
 ALL_BUT_SPECKS = 0.6  # The share of some doubtful marks that must be neat patches.
 RING_ROOM = 3  # A ring goes round a thing, so it may cover this many times what a dot may.
-SMALLEST_TINT = 0.002  # Of the image's area.
 Share = Annotated[float, Field(ge=0, le=1)]
 _DOT_AREA = 0.1  # A patch that may be no larger than this is asked for as a dot.
 
@@ -111,6 +110,12 @@ class Tint:
     bits: Bits
     colour: str
 
+    @property
+    def shade(self) -> Array:
+        """The usual colour of its pixels."""
+        pixels = resize(self.scene.drawn, *self.bits.shape[::-1])[self.bits]
+        return np.asarray(np.median(pixels, axis=0))
+
     def view(self) -> RGB:
         return spotlight(self.scene.drawn, self.bits)
 
@@ -184,15 +189,14 @@ def _find_patch_words(marks: str, max_area: float) -> str:
     return f"solid {marks} shape"
 
 
-@component(version=3)
+@component(version=4)
 def find_tints(scene: Scene, *, colour: Colour) -> Tint:
     """The regions under a translucent wash of some colour."""
-    pair = scene.pair
+    pair, bits = scene.pair, find_tint(scene.pair, colour)
     # A tint shows only against the source, so a loose resemblance will not do.
-    if not pair.registered and not same_layout(scene.source, pair.drawn):
+    if bits.any() and not pair.registered and not closely_alike(scene.source, pair.drawn):
         raise NoAnswer("the scene was redrawn too freely for a tint to be told from it")
-    bits = find_tint(pair, colour)
-    return Tint(scene, union(blobs(bits, SMALLEST_TINT * bits.size), bits), colour_name(colour))
+    return Tint(scene, bits, colour_name(colour))
 
 
 @states(find_tints)

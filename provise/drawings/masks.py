@@ -9,7 +9,7 @@ from provise.drawings.alignment import SIDE
 from provise.drawings.base import Canvas, Picture, component, painter
 from provise.drawings.conventions import states
 from provise.drawings.depth import VIVID
-from provise.drawings.marks import SMALLEST_TINT, Marks, Patch, Tint
+from provise.drawings.marks import Marks, Patch, Tint
 from provise.drawings.painting import RIM, WHITE, sheet
 from provise.vision.arrays import (
     Bits,
@@ -30,6 +30,7 @@ from provise.vision.images import RGB, resize
 from provise.vision.likeness import is_blank
 from provise.vision.registration import outlines, warp
 from provise.vision.shapes import blobs, union
+from provise.vision.tints import SMALLEST_TINT
 
 SMALLEST_REGION = 0.0003  # Of the source's area.
 LEAST_PART = 0.4  # Of a new area of the colour. Paint that is less of it is not the whole mask.

@@ -12,23 +12,25 @@ from provise.drawings.painting import sheet
 from provise.drawings.zones import object_words, subject_words
 from provise.vision import drawing
 from provise.vision.arrays import Bits, grey
-from provise.vision.colour import Colour
+from provise.vision.colour import Colour, hue_between
 from provise.vision.images import RGB, resize
-from provise.vision.tone import STRONGEST_CAST, colourfulness, own_colour
+from provise.vision.paint_regions import HUE_TOLERANCE
+from provise.vision.tone import STRONGEST_CAST, colourfulness, keeps_colour, own_colour
 
 GREY_GRAIN = 5.0  # The chroma that noise and compression give a grey picture, beyond its cast.
 DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
 
 
-@component(version=1)
+@component(version=2)
 def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
     """True if both tints were laid on the scene, and false if its colour was drained instead."""
     pair, frame = first.scene.pair, first.scene.placement.frame
     window = frame.window(pair.drawn)
-    (raw, uncast), (raw_before, uncast_before) = (
-        colourfulness(image[window]) for image in (pair.drawn, pair.source)
+    before, after = pair.source[window], pair.drawn[window]
+    (raw_before, uncast_before), (raw, uncast) = colourfulness(before), colourfulness(after)
+    drained = raw < DRAINED * raw_before or (
+        uncast < DRAINED * uncast_before and not keeps_colour(before, after)
     )
-    drained = raw < DRAINED * raw_before or uncast < DRAINED * uncast_before
     is_grey = raw < STRONGEST_CAST and uncast < GREY_GRAIN and drained
     # Draining purple moves it towards green too, so a tint must also have left some colour.
     tints = [
@@ -37,6 +39,8 @@ def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
         if tint.bits.any() and not (is_grey and _is_grey(pair.drawn, tint.bits, window))
     ]
     if len(tints) == 2:
+        if hue_between(first.shade, second.shade) < HUE_TOLERANCE:
+            raise NoAnswer(f"the {first.colour} and {second.colour} masks are of one colour")
         return Boolean(value=True)
     if tints:
         raise NoAnswer(f"only the {tints[0].colour} mask was drawn")

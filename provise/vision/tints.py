@@ -4,26 +4,36 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import SMALL, Array, Bits, blur, opened, with_area
-from provise.vision.colour import FAINTEST, to_rgb
+from provise.vision.colour import FAINTEST, PLAIN, SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison, new_in
+from provise.vision.shapes import Blob, blobs, union
 
+SMALLEST_TINT = 0.002  # Of the image's area.
 TINT_OPACITY = 0.22
 TINT_DIRECTION = 0.68  # The cosine between a pixel's change and the way to the colour.
 TINT_GAIN = 22  # Levels by which the colour's own channels must gain on the others.
 
 
-def pulled(now: Array, before: Array, colour: Array, opacity: float, cosine: float) -> Bits:
-    """Which pixels went at least a share of the way to a colour, and about straight towards it?"""
-    start = before.astype(np.float32)
-    change, way = now - start, colour - start
+def _pulled(now: Array, before: Array, colour: Array) -> Bits:
+    """Which pixels went some of the way to a colour, and about straight towards it?"""
+    change, way = now - before, colour - before
     along, distance, size = (
         np.einsum("...k,...k->...", a, b) for a, b in ((change, way), (way, way), (change, change))
     )
     return np.asarray(
         (size > FAINTEST**2)
-        & (along > opacity * distance)
-        & (along**2 > cosine**2 * distance * size)
+        & (along > TINT_OPACITY * distance)
+        & (along**2 > TINT_DIRECTION**2 * distance * size)
     )
+
+
+def _is_tint(blob: Blob, now: Array, before: Array, axis: Array) -> bool:
+    """Pixels also move towards a colour if its opposite was taken off, which leaves none of it, or
+    if scenery was uncovered, which the source shows close by and as strong.
+    """
+    colour, near = np.median(now[blob.window()][blob.bits], axis=0), blob.window(SMALL // 10)
+    alike = like(before[near], colour, SAME_SHADE) & ((colour - before[near]) @ axis < PLAIN)
+    return bool(colour @ axis > PLAIN and alike.sum() < blob.area / 2)
 
 
 def find_tint(pair: Comparison, colour: str) -> Bits:
@@ -32,11 +42,12 @@ def find_tint(pair: Comparison, colour: str) -> Bits:
         with_area(image, SMALL) for image in (pair.drawn, pair.source, pair.expected)
     )
     known = pair.known_at(SMALL)
-    if new_in(drawn, expected, 1)[known].sum() < 0.002 * known.sum():
+    if new_in(drawn, expected, 1)[known].sum() < SMALLEST_TINT * known.sum():
         return np.zeros(known.shape, bool)  # One change of tone explains the whole picture.
     now, before = (blur(image.astype(np.float32), 1) for image in (drawn, source))
     ink = np.array(to_rgb(colour), np.float32)
     axis = (ink - ink.mean()) / np.abs(ink - ink.mean()).sum() * 2
     reach = np.ones((3, 3) if pair.registered else (15, 15), np.uint8)
     gained = now @ axis - cv2.dilate(before @ axis, reach) > TINT_GAIN
-    return opened(pulled(now, before, ink, TINT_OPACITY, TINT_DIRECTION) & gained & known, 1)
+    moved = blobs(opened(_pulled(now, before, ink) & gained & known, 1), SMALLEST_TINT * known.size)
+    return union([blob for blob in moved if _is_tint(blob, now, before, axis)], known)

@@ -52,3 +52,10 @@ def colourfulness(rgb: RGB) -> tuple[float, float]:
     """The chroma that a tenth of the pixels exceed: as it is, and less any overall cast."""
     raw, left = (float(np.percentile(part, 90)) for part in own_colour(rgb))
     return raw, left
+
+
+def keeps_colour(source: RGB, drawn: RGB) -> bool:
+    """Does most of a drawing have its source's colour? A scene of one hue looks like a cast."""
+    before, after = (lab(with_area(x, THUMBNAIL))[..., 1:] - 128.0 for x in (source, drawn))
+    change, own = (np.linalg.norm(x, axis=2) for x in (after - before, before))
+    return bool((change < own / 4).mean() > 1 / 2)

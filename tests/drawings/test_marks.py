@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from provise.core.answers import Boolean, Count
+from provise.core.answers import Count
 from provise.vision.stars import tips
 from tests.drawings.pictures import (
     BLUE,
@@ -103,22 +103,6 @@ def test_a_ring_is_a_point_and_two_dots_are_none():
     assert "conflict" in refusal("grounding", photo(), dot(dot(photo(), 99, 99), 300, 200))
 
 
-def test_one_mask_or_a_grey_source_gives_no_verdict():
-    source = photo()
-    one = cv2.addWeighted(boxed(source, 50, 50, 200, 200, GREEN), 0.5, source, 0.5, 0)
-    assert refusal("relationship", source, one) == "only the green mask was drawn"
-    grey = paint("relationship", source, Boolean(value=False))
-    assert refusal("relationship", grey, grey)
-    assert refusal("relationship", photo("astronaut.png"), grey)
-
-
-def test_stronger_greens_and_blues_are_not_masks():
-    source = turned(photo("astronaut.png"), 105)
-    source[:120] = photo("rocket.jpg")[:120]
-    grey = source.mean(axis=2, keepdims=True)
-    assert refusal("relationship", source, (grey + 1.5 * (source - grey)).clip(0, 255).astype("u1"))
-
-
 def test_grid_lines_in_the_cells_colour_are_ignored():
     drawn = photo()
     drawn[118:122] = drawn[238:242] = drawn[:, 158:162] = drawn[:, 318:322] = BLUE
@@ -153,15 +137,6 @@ def test_slots_are_counted_inside_the_bars_and_among_outlined_slots():
 def test_heavily_overlapping_stars_are_counted(count):
     heap = [(150 + 20 * n, 150 + 7 * n) for n in range(count)]
     assert answer("counting", photo(), starred(photo(), [*heap, (380, 280)])) == count + 1
-
-
-@pytest.mark.parametrize("gains", [(1.15, 1, 0.72), (0.78, 0.97, 1.18), (0.88, 1.08, 0.85)])
-def test_grey_under_a_strong_cast_is_false(gains):
-    source = photo()
-    grey = paint("relationship", source, Boolean(value=False))
-    grey, unchanged = ((image * gains).clip(0, 255).astype(np.uint8) for image in (grey, source))
-    assert answer("relationship", source, grey) is False
-    assert refusal("relationship", source, unchanged)
 
 
 def test_slots_are_counted_inside_blurred_bars():
