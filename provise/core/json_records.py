@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import ijson
 
@@ -17,6 +17,8 @@ _TOO_DEEP = f"the JSON is nested over {MAX_JSON_DEPTH} deep. Flatten it."
 # ijson needs little memory, but knows no NaN and no line numbers, so it gets large files only.
 _STREAMED_BYTES = 32_000_000
 _LONGEST_KEY_PATH = 10_000  # ijson spells out the path to each value, however deep.
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_OPENING = 4096  # Characters.
 
 
 class SeveralListsError(InputError):
@@ -71,39 +73,45 @@ def json_line(line: str) -> dict[str, Any]:
     return data
 
 
-def _is_json_lines(path: Path) -> bool:
-    """Whether its first line ends an object and its second starts one, whatever its suffix."""
+def holds_json(path: Path) -> bool:
     with open_text(path) as text:
-        if not text.read(100).lstrip().startswith("{"):  # A list may be one enormous line.
+        opens_a_record = re.match(r'\s*(\[\s*)?\{\s*"', text.read(_OPENING))
+    return bool(opens_a_record) or path.suffix.lower() in (".json", *_LINES_SUFFIXES)
+
+
+def _is_json_lines(path: Path) -> bool:
+    """By its suffix, or because its first line ends an object and its second starts one."""
+    with open_text(path) as text:
+        if not re.match(r"\s*\{.*\S", text.read(_OPENING)):  # A list may be one enormous line.
             return False
+        if path.suffix.lower() in _LINES_SUFFIXES:
+            return True
         text.seek(0)
         lines = filter(str.strip, iter(lambda: text.readline(MAX_LINE), ""))
-        return (
-            next(lines, "").rstrip().endswith("}")
-            and next(lines, "").lstrip("\ufeff \t")[:1] == "{"
-        )
-
-
-def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(read_lines(path), 1):
-        if line.strip():
-            with within(f"{path}, line {number}"):
-                record = json_line(line)
-            yield number, record
+        first, second = next(lines, ""), next(lines, "")
+    return first.rstrip().endswith("}") and second.lstrip("\ufeff \t").startswith("{")
 
 
 def json_records(path: Path, member: str | None = None) -> Iterator[dict[str, Any]]:
     """From a list, JSON Lines, an object keyed by id, or the list in an object's `member`."""
+    return (record for _, record in placed_records(path, member))
+
+
+def placed_records(path: Path, member: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each of `json_records`, after its place in the file."""
     if _is_json_lines(path):
-        yield from (record for _, record in json_lines(path))
+        for number, line in enumerate(read_lines(path), 1):
+            if line.strip():
+                with within(place := f"{path}, line {number}"):
+                    yield place, json_line(line)
         return
     large = path.stat().st_size > _STREAMED_BYTES
     records = _streamed(path, member) if large else _loaded(path, member)
     for number, record in enumerate(records, 1):
-        with within(f"{path}, record {number}"):
+        with within(place := f"{path}, record {number}"):
             if not isinstance(shallow(record), dict):
                 raise InputError(f"{record!r:.60} is not a record. Write each as an object.")
-        yield record
+        yield place, record
 
 
 def _only(lists: Collection[str], path: Path) -> str:
@@ -140,41 +148,36 @@ def _types(value: Any) -> set[type]:
     return set(map(type, value)) if isinstance(value, list) else set()
 
 
-def _with_unique_keys(
-    events: Iterator[tuple[str, str, Any]], path: Path
-) -> Iterator[tuple[str, str, Any]]:
-    opened: list[set[str]] = []
-    for key_path, event, value in events:
-        if event == "start_map":
-            opened.append(set())
-        elif event == "end_map":
-            opened.pop()
-        elif event == "map_key":
-            if value in opened[-1]:
-                raise InputError(f"{path}: the key {value!r} is given twice. Correct it.")
-            opened[-1].add(value)
-        yield key_path, event, value
-
-
 def _streamed(path: Path, member: str | None) -> Iterator[Any]:
-    """A first pass finds the lists of records, and shows that ijson can read the file."""
-    keys, lists = {"item"}, dict[str, str]()
     with path.open("rb") as file:
         try:
-            for key_path, event, value in _with_unique_keys(
-                ijson.parse(file, use_float=True), path
-            ):
-                if event == "map_key" and not key_path:
-                    keys.discard("item")  # The file is not a list.
-                    keys.add(f"{value}.item")
-                elif event == "start_map" and key_path in keys:
-                    lists[key_path.removesuffix(".item")] = key_path
-                elif len(key_path) > _LONGEST_KEY_PATH:
-                    raise InputError(f"{path}: {_TOO_DEEP}")
+            with within(path):
+                lists = _lists_in(file)
         except (ijson.JSONError, UnicodeError):
-            lists.clear()
+            lists = {}
         file.seek(0)
         if member in lists or (lists and not member):
             yield from ijson.items(file, lists[member or _only(lists, path)], use_float=True)
         else:
             yield from _loaded(path, member)
+
+
+def _lists_in(file: BinaryIO) -> dict[str, str]:
+    """The key path of each list of records, by its name. This pass also checks the whole file."""
+    lists, items = {}, "item"
+    opened: list[set[str]] = []  # The keys so far of each object that has not ended.
+    for key_path, event, value in ijson.parse(file, use_float=True):
+        if len(key_path) > _LONGEST_KEY_PATH:
+            raise InputError(_TOO_DEEP)
+        if event == "start_map":
+            opened.append(set())
+            if key_path == items:
+                lists[items.removesuffix(".item")] = items
+        elif event == "end_map":
+            opened.pop()
+        elif event == "map_key":
+            if value in opened[-1]:
+                raise InputError(f"the key {value!r} is given twice. Correct it.")
+            opened[-1].add(value)
+            items = items if key_path else f"{value}.item"
+    return lists

@@ -114,8 +114,9 @@ def _percentages(path: Path) -> Shown:
                     f"is over {MAX_CELLS:,} cells. Delete any stray cell, or save it as CSV."
                 )
             for cell in (cell for row in sheet.iter_rows() for cell in row):
-                if isinstance(cell.value, int | float) and cell.number_format.endswith("0%"):
-                    digits = len(cell.number_format.partition(".")[2][:-1])
+                is_number = isinstance(cell.value, int | float)
+                if is_number and (percent := re.search(r"(?:0|\.(0+))%", cell.number_format)):
+                    digits = len(percent[1] or "")
                     shown[sheet.title, cell.row, cell.column] = f"{cell.value:.{digits}%}"
     return shown
 

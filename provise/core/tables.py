@@ -10,10 +10,9 @@ from typing import Any
 
 from provise.core.errors import InputError, unknown
 from provise.core.files import read_bytes
-from provise.core.json_records import json_lines, json_records
+from provise.core.json_records import holds_json, placed_records
 from provise.core.paths import caseless
 from provise.core.spreadsheets import delimited_records, separator_of, workbook_records
-from provise.core.text_files import open_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", *WORKBOOK_SUFFIXES)
@@ -99,43 +98,33 @@ def _readings(text: str) -> dict[str, float]:
 
 def read_table(path: Path, member: str | None = None) -> Iterator[Row]:
     """The format goes by the content. `member` names the list to read in a JSON object."""
-
-    @cache
-    def decimal_marks() -> set[str]:
-        cells = (cell for _, row in _records(path, member)[1] for cell in row.values())
-        texts = {cell for cell in cells if isinstance(cell, str) and _readings(cell)}
-        marks = {mark for text in texts if len(found := _readings(text)) == 1 for mark in found}
-        # Spreadsheets separate by semicolons where the comma is the decimal mark.
-        if not marks and separator == ";" and not any("." in text for text in texts):
-            return {","}
-        return marks
-
-    unit, records, separator = _records(path, member)
-    in_workbook = read_bytes(path, 4) in _WORKBOOK_STARTS
-    for number, values in records:
-        is_json, sheet_row = unit != "row" and not separator, number if in_workbook else None
-        yield Row(values, f"{path}, {unit} {number}", decimal_marks, is_json, sheet_row)
-
-
-def _records(
-    path: Path, member: str | None
-) -> tuple[str, Iterator[tuple[int, dict[str, Any]]], str | None]:
-    """What the records' numbers count, the records, and the file's separator if it has one."""
-    start, suffix = read_bytes(path, 4), path.suffix.lower()
-    if start == b"PAR1" or suffix == ".parquet":
-        return "row", enumerate(_parquet_records(path), 1), None
-    if start in _WORKBOOK_STARTS:
-        return "row", workbook_records(path), None
-    if start.startswith(b"\x1f\x8b"):
+    start, separator = read_bytes(path, 4), None
+    marks = cache(lambda: _decimal_marks(read_table(path, member), separator))
+    if start == b"PAR1" or path.suffix.lower() == ".parquet":
+        for number, values in enumerate(_parquet_records(path), 1):
+            yield Row(values, f"{path}, row {number}", marks)
+    elif start in _WORKBOOK_STARTS:
+        for number, values in workbook_records(path):
+            yield Row(values, f"{path}, row {number}", marks, sheet_row=number)
+    elif start.startswith(b"\x1f\x8b"):
         raise InputError(f"{path} is an archive. Unpack it.")
-    with open_text(path) as text:
-        opening = text.read(4096)
-    if suffix in (".jsonl", ".ndjson") and re.match(r"\s*\{.*\S", opening):
-        return "line", json_lines(path), None
-    if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', opening):
-        return "record", enumerate(json_records(path, member), 1), None
-    separator = separator_of(path)
-    return "line", delimited_records(path, separator), separator
+    elif holds_json(path):
+        for place, values in placed_records(path, member):
+            yield Row(values, place, marks, is_json=True)
+    else:
+        separator = separator_of(path)
+        for number, values in delimited_records(path, separator):
+            yield Row(values, f"{path}, line {number}", marks)
+
+
+def _decimal_marks(rows: Iterator[Row], separator: str | None) -> set[str]:
+    cells = (cell for row in rows for cell in row.values.values())
+    texts = {cell for cell in cells if isinstance(cell, str) and _readings(cell)}
+    marks = {mark for text in texts if len(found := _readings(text)) == 1 for mark in found}
+    # Spreadsheets separate by semicolons where the comma is the decimal mark.
+    if not marks and separator == ";" and not any("." in text for text in texts):
+        return {","}
+    return marks
 
 
 def _parquet_records(path: Path) -> Iterator[dict[str, Any]]:

@@ -215,3 +215,22 @@ def test_json_has_a_greatest_depth(name, form):
     for depth in (101, 300, 100_000):
         with pytest.raises(InputError, match=r"^.{,30}the JSON is nested over 100 deep"):
             table(nested(depth), name)
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [("0.0%;[Red]-0.0%", "12.5%"), ("0.00%_)", "12.50%"), ("#,##0.0%", "12.5%"), ('0"%"', "0.125")],
+)
+def test_a_percentage_has_the_decimals_of_its_format(form, shown):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet.append(["id", "share"])
+    sheet.append([1, 0.125])
+    sheet["B2"].number_format = form
+    book.save("t.xlsx")
+    assert [row["share"] for row in read_table(Path("t.xlsx"))] == [shown]
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.json", "t.txt"])
+def test_json_lines_are_placed_by_line_under_any_name(name):
+    rows = table('{"a": 1}\n\n{"a": 2}\n', name)
+    assert [row.place for row in rows] == [f"{name}, line 1", f"{name}, line 3"]
