@@ -49,14 +49,15 @@ def open_benchmark(
     """A package by its path, a card's name, or a built-in, whose images last to the block's end."""
     if limit is not None and limit < 1:
         raise InputError("--limit must be at least 1. Leave it out to run everything.")
-    if isinstance(bench, str) and _is_synth(bench):
+    path, spec = Path(bench).expanduser(), str(bench)
+    is_name = isinstance(bench, str) and not is_package(bench)
+    if _is_synth(bench):
         with TemporaryDirectory(prefix="provise-synth-") as folder:
-            yield _synth(bench, Path(folder), tasks, limit, reader)
-        return
-    path, packaged = Path(bench).expanduser(), is_package(bench)
-    if isinstance(bench, str) and not packaged and bench.split(",")[0] in PROMPT_SETS:
-        yield _prompts(bench, tasks, limit)
-    elif isinstance(bench, str) and not packaged and (card := shipped(bench)):
+            _write_synth(spec, Path(folder), tasks, limit)
+            yield read_package(Path(folder), reader=reader)
+    elif is_name and spec.split(",")[0] in PROMPT_SETS:
+        yield _prompts(spec, tasks, limit)
+    elif is_name and (card := shipped(spec)):
         yield read_package(cached_package(card), tasks, limit, reader=reader)
     elif path.exists():
         yield read_package(path, tasks, limit, allow_outside, reader)
@@ -78,16 +79,10 @@ def _prompts(spec: str, tasks: Sequence[str], limit: int | None) -> Benchmark:
     return whole.model_copy(update={"samples": tuple(chain.from_iterable(kept))})
 
 
-def _synth(
-    spec: str, folder: Path, tasks: Sequence[str], limit: int | None, reader: ReaderFor
-) -> Benchmark:
+def _write_synth(spec: str, folder: Path, tasks: Sequence[str], limit: int | None) -> None:
     from provise.benchmarks.synth import TASKS, write_package
 
     with within("synth"):
         settings = validated(SynthSettings, split_settings(spec)[1])
-        for task in set(tasks) - set(TASKS):
-            raise unknown("task", task, TASKS)
     per_task = min(settings.per_task, limit or settings.per_task)
-    chosen = [task for task in TASKS if not tasks or task in tasks]
-    write_package(folder, per_task=per_task, seed=settings.seed, tasks=chosen)
-    return read_package(folder, reader=reader)
+    write_package(folder, per_task=per_task, seed=settings.seed, tasks=tasks or TASKS)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from provise.benchmarks.synth import room
-from provise.benchmarks.synth.example import Randomness, UnclearError, require, shuffled
+from provise.benchmarks.synth.example import Randomness, UnclearError, require
 from provise.benchmarks.synth.render import Frame, render
 from provise.benchmarks.synth.scene import Floats, FurnishedRoom, Rgb, Shape, Thing, Viewpoint
 from provise.benchmarks.synth.toys import COLOURS
@@ -29,7 +29,7 @@ def toy(random: Randomness, shape: Shape, colour: Rgb, size: float) -> Thing:
 
 
 def colours(random: Randomness) -> list[Rgb]:
-    return shuffled(random.words, list(COLOURS.values()))
+    return random.words.shuffled(list(COLOURS.values()))
 
 
 def cast(random: Randomness, shapes: Sequence[Shape], size: float) -> list[Thing]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +23,19 @@ def require(condition: object) -> None:
         raise UnclearError
 
 
+class Dice(np.random.Generator):
+    """A generator that also draws from plain sequences, whose values keep their types."""
+
+    def __init__(self, *seed: object) -> None:
+        super().__init__(np.random.PCG64(stable_seed(*seed)))
+
+    def pick(self, values: Sequence[T]) -> T:
+        return values[int(self.integers(len(values)))]
+
+    def shuffled(self, values: Sequence[T]) -> list[T]:
+        return [values[i] for i in self.permutation(len(values))]
+
+
 class Randomness:
     """The randomness of one attempt at a sample.
 
@@ -32,22 +45,20 @@ class Randomness:
 
     def __init__(self, seed: int, task: str, index: int, attempt: int) -> None:
         self._series, self._index = (seed, task), index
-        self.words = np.random.default_rng(stable_seed(seed, task, index, "words"))
-        self.layout = np.random.default_rng(stable_seed(seed, task, index, attempt))
+        self.words = Dice(seed, task, index, "words")
+        self.layout = Dice(seed, task, index, attempt)
 
     def balanced(self, what: str, values: Sequence[T]) -> T:
         """Every run of `len(values)` samples takes each value once, in an order of its own."""
         run, place = divmod(self._index, len(values))
-        order = np.random.default_rng(stable_seed(*self._series, what, run))
-        return values[int(order.permutation(len(values))[place])]
+        return Dice(*self._series, what, run).shuffled(values)[place]
 
-
-def pick(rng: np.random.Generator, values: Sequence[T]) -> T:
-    return values[int(rng.integers(len(values)))]
-
-
-def shuffled(rng: np.random.Generator, values: Sequence[T]) -> list[T]:
-    return [values[i] for i in rng.permutation(len(values))]
+    def options(self, right: T, wrong: Sequence[T]) -> tuple[list[T], int]:
+        """Options with the right one in a balanced place, and that place."""
+        options = self.layout.shuffled(wrong)
+        place = self.balanced("answer", range(len(wrong) + 1))
+        options.insert(place, right)
+        return options, place
 
 
 def plain(numbers: ArrayLike, decimals: int = 4) -> Any:
@@ -70,18 +81,10 @@ class Example:
     metadata: dict[str, Any] = field(default_factory=dict)
     evaluation: dict[str, Any] = field(default_factory=dict)
 
-
-def lettered(texts: Sequence[str]) -> dict[str, str]:
-    return dict(zip(ascii_uppercase, texts, strict=False))
-
-
-def letter(index: int) -> str:
-    return ascii_uppercase[index]
-
-
-def options_around(random: Randomness, right: T, wrong: Sequence[T]) -> tuple[list[T], str]:
-    """Options with the right one in a balanced place, and its letter."""
-    options = shuffled(random.layout, wrong)
-    place = random.balanced("answer", range(len(wrong) + 1))
-    options.insert(place, right)
-    return options, letter(place)
+    @classmethod
+    def lettered(
+        cls, question: str, views: Sequence[Pixels], texts: Sequence[str], right: int, **more: Any
+    ) -> Self:
+        """A choice among `texts`, of which the one at the index `right` is the answer."""
+        choices = dict(zip(ascii_uppercase, texts, strict=False))
+        return cls(question, views, ascii_uppercase[right], choices=choices, **more)

@@ -7,16 +7,7 @@ import numpy as np
 from provise.benchmarks.geometry import outlines
 from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import Arrangement, cast, colours, overlooking, toy
-from provise.benchmarks.synth.example import (
-    Example,
-    Randomness,
-    letter,
-    lettered,
-    pick,
-    plain,
-    require,
-    shuffled,
-)
+from provise.benchmarks.synth.example import Example, Randomness, plain, require
 from provise.benchmarks.synth.render import render
 from provise.benchmarks.synth.scene import Floats, FurnishedRoom, Pixels, Thing, Viewpoint, heading
 from provise.benchmarks.synth.toys import BLOCKS, CHAIR, FRONTED, HAMMER, MUG, PAN, TEAPOT, TRUCK
@@ -49,10 +40,10 @@ def affordance(random: Randomness) -> Example:
     colour, *other_colours = colours(random)
     arrangement = Arrangement(random, overlooking(random, 30, 2.7))
     # Side on, which shows handles, spouts and wheels whole. A chair turns towards the camera.
-    turn = pick(random.layout, (-1, 1)) * (145 if shape is CHAIR else 90)
+    turn = random.layout.pick((-1, 1)) * (145 if shape is CHAIR else 90)
     facing = arrangement.camera.yaw + turn + random.layout.uniform(-25, 25)
     arrangement.scatter([Thing(shape, colour, height, facing=facing)], (2.3, 3))
-    blocks = shuffled(random.layout, BLOCKS)[:2]
+    blocks = random.layout.shuffled(BLOCKS)[:2]
     arrangement.scatter(
         [toy(random, *pair, 0.45) for pair in zip(blocks, other_colours, strict=False)]
     )
@@ -73,11 +64,11 @@ def navigation(random: Randomness) -> Example:
         Viewpoint.aimed_at((0, 0, 0.25), distance=_ORBIT, yaw=yaw + turn, pitch=30)
         for turn in (0, 90 * sign)
     )
-    shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:2]]
-    things = shuffled(random.layout, cast(random, shapes, 0.62))
+    shapes = [random.words.pick(FRONTED), *random.words.shuffled(BLOCKS)[:2]]
+    things = random.layout.shuffled(cast(random, shapes, 0.62))
     columns, rows = _STEP * (np.arange(3) - 1 + random.layout.uniform(-0.1, 0.1, (2, 3)))
     decor, scenes = int(random.layout.integers(2**32)), []
-    for depths in shuffled(random.layout, list(permutations(rows)))[:4]:
+    for depths in random.layout.shuffled(list(permutations(rows)))[:4]:
         for camera in (before, after):
             arrangement = Arrangement(random, camera)
             for thing, column, depth in zip(things, columns, depths, strict=True):
@@ -85,12 +76,12 @@ def navigation(random: Randomness) -> Example:
         scenes.append(FurnishedRoom(tuple(arrangement.things), decor))
     answer = random.balanced("answer", range(len(scenes)))
     source, frames = render(scenes[answer], before), [render(scene, after) for scene in scenes]
-    return Example(
+    return Example.lettered(
         f"The camera walks to its {side}, a quarter of the way around the objects, and keeps "
         "facing them from the same distance and height. What does it see then?",
         [source.rgb],
-        letter(answer),
-        choices=lettered([f"view {letter(index)}" for index in range(len(scenes))]),
+        [f"view {letter}" for letter in "ABCD"],
+        answer,
         pictures=[frame.rgb for frame in frames],
         evaluation={"geometry": {"in_view": [outlines(frames[answer].mask(i)) for i in range(3)]}},
     )
@@ -102,11 +93,11 @@ def _maze(random: Randomness) -> dict[Cell, list[Cell]]:
     routes, growing = {start: [start]}, [start]
     while growing:
         # Mostly the newest cell, for winding corridors; at times an older one, for forks.
-        x, y = cell = growing[-1] if random.layout.random() < 0.7 else pick(random.layout, growing)
+        x, y = cell = growing[-1] if random.layout.random() < 0.7 else random.layout.pick(growing)
         beside = ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
         free = [c for c in beside if 0 <= c[0] < _COLUMNS and 0 <= c[1] < _ROWS and c not in routes]
         if free:
-            growing.append(pick(random.layout, free))
+            growing.append(random.layout.pick(free))
             routes[growing[-1]] = [*routes[cell], growing[-1]]
         else:
             growing.remove(cell)
@@ -138,7 +129,7 @@ def _maze_board(routes: dict[Cell, list[Cell]], start: Floats, goal: Floats) -> 
 
 def trajectory(random: Randomness) -> Example:
     routes = _maze(random)
-    cells = pick(random.layout, list(routes.values()))
+    cells = random.layout.pick(list(routes.values()))
     require(len(cells) in _ROUTE_CELLS)
     corners = _centres(cells)
     travelled = np.cumsum(np.linalg.norm(np.diff(corners, axis=0, prepend=corners[:1]), axis=1))

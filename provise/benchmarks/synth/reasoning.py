@@ -7,17 +7,7 @@ import numpy as np
 
 from provise.benchmarks.synth import ink
 from provise.benchmarks.synth.arranging import Arrangement, cast, name_of, overlooking
-from provise.benchmarks.synth.example import (
-    Example,
-    Randomness,
-    letter,
-    lettered,
-    options_around,
-    pick,
-    plain,
-    require,
-    shuffled,
-)
+from provise.benchmarks.synth.example import Example, Randomness, plain, require
 from provise.benchmarks.synth.scene import HEIGHT, WIDTH, Floats, Pixels, heading
 from provise.benchmarks.synth.toys import BLOCKS, FRONTED
 
@@ -37,24 +27,22 @@ _OUTLINES = (
     np.array([(0, -1), (1, -0.55), (1, 0.55), (0, 1), (-1, 0.55), (-1, -0.55)]),
     np.array([heading(degrees) for degrees in range(0, 360, 10)]),
 )
-_CLEARANCE, _OVERHANG = (
-    (9, 22),
-    (0.18, 0.36),
-)  # Pixels, and shares of the piece: clear, not trivial.
+# Pixels, and shares of the piece: clear, not trivial.
+_CLEARANCE, _OVERHANG = (9, 22), (0.18, 0.36)
 _PIECES = {"yellow": (240, 196, 70), "orange": (236, 146, 62), "purple": (150, 104, 186)}
 
 
 def multihop(random: Randomness) -> Example:
     """Every move is reversible and the row is shuffled, so the words alone say nothing."""
-    things = cast(random, shuffled(random.words, BLOCKS + FRONTED)[:4], 0.56)
+    things = cast(random, random.words.shuffled(BLOCKS + FRONTED)[:4], 0.56)
     named = [name_of(thing) for thing in things[:2]]
     arrangement = Arrangement(random, overlooking(random, 22, 3.8))
-    for place, thing in enumerate(shuffled(random.layout, things)):
+    for place, thing in enumerate(random.layout.shuffled(things)):
         arrangement.put(thing, 0.88 * (place - 1.5) * heading(arrangement.camera.yaw - 90))
     row, moves = [name_of(thing) for thing in arrangement.things], []
-    for move in shuffled(random.words, ("names", "places", "ends")):
+    for move in random.words.shuffled(("names", "places", "ends")):
         if move == "ends":
-            rightwards = pick(random.words, (True, False))
+            rightwards = random.words.pick((True, False))
             row = row[1:] + row[:1] if rightwards else row[-1:] + row[:-1]
             start, end = ("left", "right") if rightwards else ("right", "left")
             moves.append(f"Move the {start}most object to the {end} end of the row.")
@@ -63,26 +51,26 @@ def multihop(random: Randomness) -> Example:
             i, j = map(row.index, named)
             moves.append(f"Swap the {named[0]} and the {named[1]}.")
         else:
-            i, j = sorted(shuffled(random.words, range(4))[:2])
+            i, j = sorted(random.words.shuffled(range(4))[:2])
             moves.append(f"Swap the object that is {_PLACES[i]} with the one that is {_PLACES[j]}.")
         row[i], row[j] = row[j], row[i]
     asked = int(random.words.integers(4))
-    options, answer = options_around(random, row.pop(asked), row)
+    options, answer = random.options(row.pop(asked), row)
     steps = " ".join(f"({number}) {move}" for number, move in enumerate(moves, 1))
-    return Example(
+    return Example.lettered(
         "Four objects stand in a row. These moves are made in order, each on the row that the one "
         f"before leaves. {steps} Which object is then {_PLACES[asked]}?",
         [arrangement.rendered().rgb],
+        options,
         answer,
-        choices=lettered(options),
     )
 
 
 def _path_into(slot: int, random: Randomness) -> Floats:
     """A ball's path to the mouth of a slot, traced backwards from there."""
-    step = heading(random.layout.uniform(*_ANGLES) * pick(random.layout, (-1, 1)) - 90)
+    step = heading(random.layout.uniform(*_ANGLES) * random.layout.pick((-1, 1)) - 90)
     path = [np.array([(slot + 0.5) * _SLOT_WIDTH, _SLOT_TOP])]
-    for _ in range(pick(random.layout, (1, 2)) + 1):
+    for _ in range(random.layout.pick((1, 2)) + 1):
         ahead = np.where(step > 0, (WIDTH - _WALL, _SLOT_TOP), _WALL)
         reach = (ahead - path[-1]) / step
         path.append(path[-1] + reach.min() * step)
@@ -147,21 +135,21 @@ def feasibility(random: Randomness) -> Example:
     """There are two pieces and two spaces, and each piece fits only its own. One of each is shown,
     so neither the piece nor the space says anything alone, and nor do their areas."""
     answer = random.balanced("answer", (0, 1))
-    colour, outline = pick(random.words, list(_PIECES)), pick(random.words, _OUTLINES)
+    colour, outline = random.words.pick(list(_PIECES)), random.words.pick(_OUTLINES)
     middle, stretch = random.layout.uniform((40, 40), (66, 92)), random.layout.uniform(1.2, 1.45)
     halves = [middle * (stretch**sign, stretch**-sign) for sign in (1, -1)]
     rooms = [half + random.layout.uniform(10, 30, 2) for half in halves]
-    space_outline = pick(random.layout, _OUTLINES)
+    space_outline = random.layout.pick(_OUTLINES)
     require(np.less(rooms, (108, 160)).all())
     for (one, half), (other, room) in product(enumerate(halves), enumerate(rooms)):
         require(_is_clear(outline * half, space_outline * room, fits=one == other))
-    shown = pick(random.words, (0, 1))
+    shown = random.words.pick((0, 1))
     half, space_half = halves[shown], rooms[shown ^ answer]
     piece, space = outline * half, space_outline * space_half
     slack = ink.SIZE / (4, 2) - np.maximum(half, space_half) - 16
     piece_at, space_at = (
         ink.SIZE * (x, 0.5) + slack * random.layout.uniform(-1, 1, 2)
-        for x in shuffled(random.layout, (0.25, 0.75))
+        for x in random.layout.shuffled((0.25, 0.75))
     )
     image = ink.blank((92, 148, 152))
     ink.fill(image, space + space_at, (246, 238, 214))
@@ -169,12 +157,12 @@ def feasibility(random: Randomness) -> Example:
     ink.line(image, space + space_at, ink.SLATE, 1, closed=True)
     ink.fill(image, piece + piece_at, _PIECES[colour])
     ink.line(image, piece + piece_at, ink.SLATE, 1, closed=True)
-    return Example(
+    return Example.lettered(
         f"The board is seen from above. The {colour} piece may be slid, but not turned. Will it "
         "fit wholly inside the pale empty space?",
         [image],
-        letter(answer),
-        choices=lettered(["yes", "no"]),
+        ["yes", "no"],
+        answer,
         metadata={
             "space": plain((space + space_at) / ink.SIZE),
             "piece": plain((piece + piece_at) / ink.SIZE),

@@ -98,9 +98,8 @@ def _floor(rng: np.random.Generator) -> Pixels:
     tones = np.array(_FLOORS[rng.integers(len(_FLOORS))])
     tiles = np.zeros((count, count, 4), np.uint8)
     # No two tiles are quite alike, so that views can be registered by the floor alone.
-    tiles[..., :3] = tones[np.indices((count, count)).sum(0) % 2] * rng.uniform(
-        0.95, 1.05, (count, count, 1)
-    )
+    shades = rng.uniform(0.95, 1.05, (count, count, 1))
+    tiles[..., :3] = tones[np.indices((count, count)).sum(0) % 2] * shades
     side = _SIDE // count
     return tiles.view(np.uint32).repeat(side, 1).repeat(side, 0).view(np.uint8)
 

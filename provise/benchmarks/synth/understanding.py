@@ -14,17 +14,7 @@ from provise.benchmarks.synth.arranging import (
     name_of,
     overlooking,
 )
-from provise.benchmarks.synth.example import (
-    Example,
-    Randomness,
-    letter,
-    lettered,
-    options_around,
-    pick,
-    plain,
-    require,
-    shuffled,
-)
+from provise.benchmarks.synth.example import Example, Randomness, plain, require
 from provise.benchmarks.synth.perceiving import DIRECTIONS
 from provise.benchmarks.synth.render import render
 from provise.benchmarks.synth.scene import WIDTH, FurnishedRoom, Viewpoint, heading
@@ -39,7 +29,7 @@ _RING_RADIUS = 2.3  # Wide enough that a view from inside the ring shows only it
 
 
 def grounding(random: Randomness) -> Example:
-    shape, landmark_shape, other = shuffled(random.words, (*BLOCKS, DUCK, TRUCK))[:3]
+    shape, landmark_shape, other = random.words.shuffled((*BLOCKS, DUCK, TRUCK))[:3]
     closest, by_camera = random.balanced(
         "relation", ((True, True), (True, False), (False, True), (False, False))
     )
@@ -67,26 +57,20 @@ def grounding(random: Randomness) -> Example:
 
 def relationship(random: Randomness) -> Example:
     true = random.balanced("answer", (True, False))
-    relation = pick(random.words, [*_VIEWER_RELATIONS, *_FACING_RELATIONS])
+    relation = random.words.pick([*_VIEWER_RELATIONS, *_FACING_RELATIONS])
     # The object has no front, so "behind" and "left" can only be the camera's.
-    shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:3]]
+    shapes = [random.words.pick(FRONTED), *random.words.shuffled(BLOCKS)[:3]]
     subject, landmark, *others = cast(random, shapes, 0.68)
     arrangement = Arrangement(random, overlooking(random, 30, 3.9))
     turn = 0 if true else 180
     if relation in _VIEWER_RELATIONS:
-        way = (
-            arrangement.camera.yaw
-            + _VIEWER_RELATIONS[relation]
-            + turn
-            + random.layout.uniform(-25, 25)
-        )
+        way = arrangement.camera.yaw + _VIEWER_RELATIONS[relation] + turn
+        way += random.layout.uniform(-25, 25)
     else:
         way = random.layout.uniform(0, 360)
         subject = replace(subject, facing=way + 180 + _FACING_RELATIONS[relation] + turn)
-    middle, reach = (
-        random.layout.uniform(-0.5, 0.5, 2),
-        random.layout.uniform(0.6, 1) * heading(way),
-    )
+    middle = random.layout.uniform(-0.5, 0.5, 2)
+    reach = random.layout.uniform(0.6, 1) * heading(way)
     arrangement.put(subject, middle + reach)
     arrangement.put(landmark, middle - reach)
     arrangement.scatter(others)
@@ -106,46 +90,39 @@ def relationship(random: Randomness) -> Example:
 
 def perspective(random: Randomness) -> Example:
     answer = random.balanced("answer", range(len(DIRECTIONS)))
-    shapes = [pick(random.words, FRONTED), *shuffled(random.words, BLOCKS)[:3]]
+    shapes = [random.words.pick(FRONTED), *random.words.shuffled(BLOCKS)[:3]]
     viewer, *blocks = cast(random, shapes, 0.42)
     arrangement = Arrangement(random, overlooking(random, 42, 3.9))
     facing = arrangement.camera.yaw + 45 * random.balanced("facing", range(8))
     place = random.layout.uniform(-0.25, 0.25, 2)
     arrangement.put(replace(viewer, height=viewer.height * 1.7, facing=facing), place)
-    arrangement.put(
-        blocks[0], place + random.layout.uniform(1.1, 1.5) * heading(facing - 45 * answer)
-    )
+    offset = random.layout.uniform(1.1, 1.5) * heading(facing - 45 * answer)
+    arrangement.put(blocks[0], place + offset)
     arrangement.scatter(blocks[1:])
-    return Example(
+    return Example.lettered(
         f"Imagine that you are the {name_of(viewer)}, facing the way it faces. In which direction "
         f"from you is the {name_of(blocks[0])}?",
         [arrangement.rendered().rgb],
-        letter(answer),
-        choices=lettered(DIRECTIONS),
+        DIRECTIONS,
+        answer,
         evaluation={"geometry": {"bearing": 45 * answer}},
     )
 
 
 def mental_modeling(random: Randomness) -> Example:
     """Four objects ring a toy. Each view shows one, and the toy's pose ties the views together."""
-    shapes = [pick(random.words, (DOG, DUCK, TRUCK)), *shuffled(random.words, BLOCKS)]
+    shapes = [random.words.pick((DOG, DUCK, TRUCK)), *random.words.shuffled(BLOCKS)]
     middle, *ring = cast(random, shapes, 0.62)
-    ring = shuffled(random.layout, ring)
+    ring = random.layout.shuffled(ring)
     start = int(random.words.integers(4))
-    where, quarter_turns = random.balanced(
-        "where",
-        (
-            (f"to the left of the {middle.shape.name}, as you see it", 1),
-            ("behind you", 2),
-            (f"to the right of the {middle.shape.name}, as you see it", 3),
-        ),
-    )
+    of_toy = f"of the {middle.shape.name}, as you see it"
+    places = (f"to the left {of_toy}", "behind you", f"to the right {of_toy}")
+    asked = random.balanced("where", range(len(places)))
     things = [moved(thing, _RING_RADIUS * heading(90 * side)) for side, thing in enumerate(ring)]
-    middle = replace(
-        middle, height=middle.height * 0.85, facing=pick(random.layout, (0, 90, 180, 270))
-    )
+    facing = random.layout.pick((0, 90, 180, 270))
+    middle = replace(middle, height=middle.height * 0.85, facing=facing)
     scene = FurnishedRoom((middle, *things), decor=int(random.layout.integers(2**32)))
-    sides = shuffled(random.layout, range(4))
+    sides = random.layout.shuffled(range(4))
     views = []
     for number, side in enumerate(sides, 1):
         camera = Viewpoint.aimed_at((0, 0, 0.55), distance=2.2, yaw=90 * side, pitch=22)
@@ -155,12 +132,12 @@ def mental_modeling(random: Randomness) -> Example:
     names = [name_of(thing) for thing in ring]
     # The object in the named view is never the answer, so it is no option.
     around = [names[(sides[start] + turns) % 4] for turns in (1, 2, 3)]
-    options, answer = options_around(random, around.pop(quarter_turns - 1), around)
-    return Example(
+    options, answer = random.options(around.pop(asked), around)
+    return Example.lettered(
         f"The four views show the same {name_of(middle)} from four sides, in no particular order. "
         f"One object stands on each side of it. You are where View {start + 1} was taken, looking "
-        f"the same way. Which object is {where}?",
+        f"the same way. Which object is {places[asked]}?",
         views,
+        options,
         answer,
-        choices=lettered(options),
     )
