@@ -121,13 +121,9 @@ class Card(Record):
 
     def full_tasks(self) -> list[CardTask]:
         """The tasks, with whatever they leave unsaid taken from `sample`."""
-        shared = {name: getattr(self.sample, name) for name in SampleFields.model_fields}
-        return [
-            task.model_copy(
-                update={k: v for k, v in shared.items() if k not in task.model_fields_set}
-            )
-            for task in self.tasks
-        ]
+        shared = self.sample.model_dump(mode="json", exclude_unset=True)
+        own = (task.model_dump(mode="json", exclude_unset=True) for task in self.tasks)
+        return [CardTask(**shared | fields) for fields in own]
 
     def plain(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)

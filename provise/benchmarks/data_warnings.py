@@ -24,38 +24,35 @@ class Doubts:
     """Gathers them one sample at a time, and keeps no sample."""
 
     def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
         self._ids: defaultdict[str, list[str]] = defaultdict(list)
         self._answers: dict[str, str] = {}
-        self._constant: dict[str, tuple[Answer, int] | None] = {}
+        self._truths: defaultdict[str, Counter[Answer]] = defaultdict(Counter)
 
     def add(self, sample: Sample) -> None:
         question, truth = sample.question, sample.target.answer
-        doubts = list(_of_one(sample))
-        if truth is not None:
-            unnamed = sample.model_copy(update={"question": question.model_copy(update={"id": ""})})
-            asked = unnamed.model_copy(update={"target": _NO_TARGET}).digest()[:16]
-            # Several points or regions can be right for one question, but not two labels.
-            labelled = question.kind in ("choice", "boolean", "count")
-            if labelled and self._answers.setdefault(asked, repr(truth)) != repr(truth):
-                doubts.append(_CONTRADICTED)
-            so_far = self._constant.setdefault(question.task, (truth, 0))
-            same = so_far and so_far[0] == truth
-            self._constant[question.task] = (truth, so_far[1] + 1) if so_far and same else None
-        for doubt in doubts:
-            self._counts[doubt] += 1
-            if len(self._ids[doubt]) < _IDS_NAMED:
-                self._ids[doubt].append(question.id)
+        for doubt in _of_one(sample):
+            self._ids[doubt].append(question.id)
+        if truth is None:
+            return
+        # Several points or regions can be right for one question, but not two labels.
+        if question.kind in ("choice", "boolean", "count"):
+            unnamed = question.model_copy(update={"id": ""})
+            asked = sample.model_copy(update={"question": unnamed, "target": _NO_TARGET})
+            if self._answers.setdefault(asked.digest()[:16], repr(truth)) != repr(truth):
+                self._ids[_CONTRADICTED].append(question.id)
+        if len(truths := self._truths[question.task]) < 2:  # Two show that they vary.
+            truths[truth] += 1
 
     def notes(self, *, whole: bool = True) -> list[str]:
         """In part of a benchmark that is sorted by its answers, all may well be the same."""
         notes = []
-        for doubt, count in self._counts.items():
-            more = f" and {count - _IDS_NAMED} more" * (count > _IDS_NAMED)
-            notes.append(f"{doubt}: {', '.join(self._ids[doubt])}{more}.")
-        for task, constant in self._constant.items():
-            shown = f"{constant[0].plain()!s:.40}" if constant else ""
-            if constant and ((whole and constant[1] >= _FEWEST_ALIKE) or is_placeholder(shown)):
+        for doubt, ids in self._ids.items():
+            more = f" and {len(ids) - _IDS_NAMED} more" * (len(ids) > _IDS_NAMED)
+            notes.append(f"{doubt}: {', '.join(ids[:_IDS_NAMED])}{more}.")
+        for task, truths in self._truths.items():
+            shown = f"{next(iter(truths)).plain()!s:.40}"
+            is_many = whole and truths.total() >= _FEWEST_ALIKE
+            if len(truths) == 1 and (is_many or is_placeholder(shown)):
                 notes.append(
                     f"Every answer of the task {task!r} is {shown}. If they are withheld, give it "
                     "the metric unverified. If not, a model can score 100 without looking."

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from provise.core.answers import (
     OVERHANG,
@@ -75,17 +76,13 @@ def kind_named(answer_type: str | None, metric: str | None = None) -> Kind | Non
 
 def answer_kind(answer_type: str | None, metric: str | None, value: Any, context: Context) -> Kind:
     """By `answer_type`, else by the metric and choices, else by how the answer is written."""
-    kind = ANSWER_TYPES.get((answer_type or "").strip().lower())
-    if context.options and (
-        kind is None or (kind != "boolean" and not _reads(kind, value, context))
-    ):
+    kind = kind_named(answer_type)
+    if context.options and kind != "boolean" and not (kind and _reads(kind, value, context)):
         return "choice"
     if kind == "box" and _reads("boxes", value, context):
         return "boxes"
-    if kind and kind != "choice":
+    if kind and (kind != "choice" or context.options):
         return kind
-    if context.options:
-        return "choice"
     if metric in _KIND_BY_METRIC:
         return _KIND_BY_METRIC[metric]
     guesses: tuple[Kind, ...] = ("boolean", "count", "quantity", "direction")
@@ -119,20 +116,25 @@ def read_answer(kind: Kind, value: Any, context: Context) -> Answer:
     return answer
 
 
-def read_points(value: Any, size: tuple[int, int]) -> tuple[Point, ...]:
-    """In 0–1 unless a value is well over 1, else in pixels of `size`. One point may be a pair."""
+def point_array(value: Any) -> NDArray[np.float64]:
+    """A row for each point, on whatever scale they are written. One point may be a pair."""
     try:
         if isinstance(value, str):
             value = json.loads(value.replace("(", "[").replace(")", "]"))
         listed = [value] if isinstance(value, dict) else value
         pairs = [(item["x"], item["y"]) if isinstance(item, dict) else item for item in listed]
         points = np.array(pairs, float)
-        if points.shape[1:] not in ((), (2,)) or not np.isfinite(points).all():
+        if not pairs or points.shape[1:] not in ((), (2,)) or not np.isfinite(points).all():
             raise ValueError
-        points = points.reshape(-1, 2)
-        points = points / size if points.max() > 1 + OVERHANG else points.clip(max=1)
+        return points.reshape(-1, 2)
     except (ValueError, TypeError, KeyError):
         raise InputError(f"{value!r:.80} holds no points. Write them as [[x, y], …].") from None
+
+
+def read_points(value: Any, size: tuple[int, int]) -> tuple[Point, ...]:
+    """In 0–1 unless a value is well over 1, else in pixels of `size`."""
+    points = point_array(value)
+    points = points / size if points.max() > 1 + OVERHANG else points.clip(max=1)
     if points.min() < -OVERHANG or points.max() > 1 + OVERHANG:
         raise InputError(
             f"{value!r:.80} lies outside the {size[0]}×{size[1]} image. Give coordinates in 0–1 "
@@ -151,9 +153,9 @@ def _choice(value: Any, context: Context) -> Answer:
     )
 
 
-def _worded(kind: Kind, value: Any, context: Context) -> Answer | None:
+def _boolean(value: Any, context: Context) -> Answer | None:
     option = find_option(str(value), context.options)
-    return meaning(option.text if option else str(value), kind)
+    return meaning(option.text if option else str(value), "boolean")
 
 
 def _count(value: Any, context: Context) -> Answer | None:
@@ -204,7 +206,7 @@ def _boxes(value: Any, context: Context) -> Answer | None:
 
 _READERS: dict[Kind, tuple[Callable[[Any, Context], Answer | None], str]] = {
     "choice": (_choice, "a label"),
-    "boolean": (lambda value, context: _worded("boolean", value, context), "true or false"),
+    "boolean": (_boolean, "true or false"),
     "count": (_count, "a whole number"),
     "quantity": (_quantity, 'a number or "1.5 m"'),
     "direction": (_direction, 'degrees or "front left"'),

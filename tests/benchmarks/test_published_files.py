@@ -273,3 +273,41 @@ def test_real_records_import_with_their_card_or_with_none(
     assert report["card_origin"] == ("given" if recognised else "proposed")
     assert report["samples"] >= 0.99 * report["records"]
     shutil.rmtree(raw)
+
+
+@pytest.mark.parametrize("saved", [list, json.dumps])
+def test_a_list_of_boxes_may_be_empty_or_saved_as_text(saved):
+    own = card(answer_type="boxes", scale="percent", box="xywh")
+    found = samples({"answer": saved([[10, 20, 30, 40]])}, {"answer": saved([])}, card=own)
+    assert [sample.target.answer.plain() for sample in found] == [[[0.1, 0.2, 0.4, 0.6]], []]
+
+
+@pytest.mark.parametrize("answer", [[[10, 20, 30], [40, 50, 60]], [[1, 2, 3, 4], [5, 6, 7, 8]]])
+def test_rows_of_more_than_two_numbers_are_not_taken_for_points(answer):
+    with pytest.raises(InputError, match="holds no points"):
+        samples({"answer": answer}, card=card(answer_type="points", scale="pixels"))
+
+
+def test_a_record_that_fails_its_second_task_is_not_counted_for_its_first():
+    table({"size": "big"}, {"size": 4})
+    whole = json.loads(Path(card(answer_type="integer")).read_text())
+    tasks = [{"name": "cups"}, {"name": "sizes", "answer": "$size"}]
+    Path("own.yaml").write_text(json.dumps(whole | {"match": "every", "tasks": tasks}))
+    report, bench = imported(card="own.yaml", skip_invalid=True)
+    assert [sample.question.id for sample in bench.samples] == ["cups-1", "sizes-1"]
+    assert report["samples"] == 2
+
+
+def test_a_missing_image_in_our_own_format_is_named():
+    write_package("raw", [record(input=None, image_path="gone.png")])
+    with pytest.raises(InputError, match=r"there is no file 'gone\.png'"):
+        imported()
+
+
+def test_causes_name_no_file_and_the_package_no_folder_of_its_maker():
+    save("my photos/bad one.png", b"no picture")
+    save("worse.png", b"nor this")
+    table({}, *({"image": name} for name in ("my photos/bad one.png", "worse.png", "gone.png")))
+    assert sorted(imported(skip_invalid=True)[0]["invalid"].values()) == [1, 2]
+    for name in ("benchmark.yaml", "invalid.json"):
+        assert str(Path.cwd()) not in Path("out", name).read_text()

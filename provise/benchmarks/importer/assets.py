@@ -2,8 +2,8 @@
 
 import base64
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from provise.benchmarks.data_folder import DataFolder
+from provise.benchmarks.importer.raw import RawData
 from provise.benchmarks.importer.values import shown, unpacked
 from provise.benchmarks.package_records import require_stills
-from provise.benchmarks.paper_records import paths_meant
 from provise.core.errors import InputError, within
 from provise.core.files import read_bytes
 from provise.core.hashing import digest_bytes
@@ -46,42 +46,59 @@ def holds_image(value: Any) -> bool:
     return isinstance(value, bytes | np.ndarray) or bool(_BASE64.fullmatch(str(value).strip()))
 
 
-def find_file(name: str, places: Sequence[tuple[DataFolder, str]]) -> Path:
-    """The file of this name in the first of the places that has one."""
-    if re.match(r"\w+://", name):
-        raise InputError(
-            f"{shown(name)} is a URL, and URLs are not fetched. Download the images, and "
-            "name their files."
-        )
-    for meant, (folder, base) in product(paths_meant(name), places):
-        if (path := folder.locate(base, meant)).is_file():
-            return path
-    tried = ", ".join(dict.fromkeys(str(folder.root / base) for folder, base in places))
-    raise InputError(
-        f"there is no file {shown(name)} in {tried}. Correct it, or name the images' folder with "
-        "--images DIR."
-    )
+def _paths_meant(path: str) -> list[str]:
+    """Records of the paper's authors may name a file by its place in their own tree."""
+    bare = re.sub(r"^(.*/)?(benchmarks_full|benchmarks|subbenchmarks)/", "", path)
+    return [path, bare, *(name.replace("/mask/", "/masks/") for name in (path, bare))]
 
 
 @dataclass
 class Assets:
-    """`stored` is keyed by the path that a package's record gives."""
+    """Stores the images of one table. All tables share `stored`, by path in the package."""
 
+    raw: RawData
+    table: str
+    places: list[tuple[DataFolder, str]]
     package: Path
-    stored: dict[str, ImageFile] = field(default_factory=dict)
+    stored: dict[str, ImageFile]
 
-    def store(self, value: Any, places: Sequence[tuple[DataFolder, str]]) -> str:
+    def store(self, value: Any) -> str:
+        """Put an image in the package, and give its path there."""
         if (data := embedded(value)) is not None:
             return self._keep(data)
+        if isinstance(value, str | int) and str(value).isdecimal() and str(value) in self._by_index:
+            return self._by_index[str(value)]
         name = value.get("path") if isinstance(value, dict) else value
         if not isinstance(name, str):
             raise InputError(
                 f"found {shown(value)}, which is not an image: a path, base64 or bytes."
             )
-        require_stills(name.strip())
-        data = read_bytes(path := find_file(name.strip(), places))
+        data = read_bytes(path := self._find(name.strip()))
         with within(path):
             return self._keep(data)
+
+    @cached_property
+    def _by_index(self) -> dict[str, str]:
+        """In VLMEvalKit's tables, a row's `image` may be the `index` of the row that holds it."""
+        rows = (r.values for r in self.raw.rows(self.table) if embedded(r.values.get("image")))
+        return {str(row.get("index")): self.store(row["image"]) for row in rows}
+
+    def _find(self, name: str) -> Path:
+        """The file of this name in the first of the places that has one."""
+        require_stills(name)
+        if re.match(r"\w+://", name):
+            raise InputError(
+                f"{shown(name)} is a URL, and URLs are not fetched. Download the images, and "
+                "name their files."
+            )
+        for meant, (folder, base) in product(_paths_meant(name), self.places):
+            if (path := folder.locate(base, meant)).is_file():
+                return path
+        tried = ", ".join(dict.fromkeys(str(folder.root / base) for folder, base in self.places))
+        raise InputError(
+            f"there is no file {shown(name)} in {tried}. Correct it, or name the images' folder "
+            "with --images DIR."
+        )
 
     def _keep(self, data: bytes) -> str:
         digest, suffix = digest_bytes(data), suffix_of(data)

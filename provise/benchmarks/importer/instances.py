@@ -47,25 +47,23 @@ def instance_rows(path: Path) -> Iterator[Row]:
 
 def _shapes(rows: list[Row], size: tuple[int, int]) -> dict[str, Any]:
     """A region that left out some instances would count a right answer as wrong."""
-    box = rows[0].values.get("bbox") if len(rows) == 1 else None
+    region, box = None, rows[0].values.get("bbox") if len(rows) == 1 else None
     if all(_is_outlined(row) for row in rows):
-        region = np.zeros(size[::-1], bool)
-        instances = []
+        shape, region, instances = "outline", np.zeros(size[::-1], bool), []
         for row in rows:
             region |= (own := _region(row, size))
             instances.append(outlines(own))
-        known = instances if all(instances) else None
-        return {"shape": "outline", "region": region, "box": box, "instances": known}
-    boxed = not any(is_empty(row.values.get("bbox")) for row in rows)
-    instances = [_corners(row, size) for row in rows] if boxed else []
-    known = instances if instances and all(instances) else None
-    return {"shape": "box" if boxed else "none", "region": None, "box": box, "instances": known}
+    else:
+        shape = "none" if any(is_empty(row.values.get("bbox")) for row in rows) else "box"
+        instances = [_corners(row, size) for row in rows]
+    known = instances if all(instances) else None
+    return {"shape": shape, "region": region, "box": box, "instances": known}
 
 
 def _corners(row: Row, size: tuple[int, int]) -> list[Any]:
     """In 0–1. A box that cannot be read only leaves the instances' places unknown."""
     with suppress(ValueError, TypeError):
-        corners = np.array(row["bbox"], float).reshape(2, 2).cumsum(axis=0) / size
+        corners = np.array(row.values.get("bbox"), float).reshape(2, 2).cumsum(axis=0) / size
         return list(corners.clip(0, 1).tolist()) if np.isfinite(corners).all() else []
     return []
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from provise.core.errors import InputError
 
 _PARTICULARS = re.compile(r"""(?<!\w)('.*?'|".*?"|\[.*\]|\{.*\})|\b\d+\b|(?<=one of): .*""")
+# From the root to a file's suffix, or to the clause's end.
+_PATH = re.compile(r"(?<!\S)(/|[A-Z]:\\).*?(\.\w{3,4}(?= )|(?=[.:] ))")
 
 
 @dataclass
@@ -15,7 +17,8 @@ class InvalidRecords:
     causes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
     def add(self, place: str, error: InputError) -> None:
-        cause = _PARTICULARS.sub("…", " ".join(str(error).split())).split(". ")[0].rstrip(".")
+        general = _PATH.sub("…", _PARTICULARS.sub("…", " ".join(str(error).split())))
+        cause = general.split(". ")[0].rstrip(".")
         self.causes.setdefault(cause, []).append((place, str(error)))
 
     def counts(self) -> dict[str, int]:

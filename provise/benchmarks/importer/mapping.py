@@ -1,25 +1,24 @@
 """Apply a card's task to a raw record, which gives `genbench.v1` records."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from provise.benchmarks.cards import CardTask
+from provise.benchmarks.importer.assets import Assets
 from provise.benchmarks.importer.option_boxes import DRAWN, drawn_boxes, listed_boxes
 from provise.benchmarks.importer.values import Values, is_empty, shown, unpacked, words
 from provise.benchmarks.importer.withheld import withheld_kind
 from provise.benchmarks.package_records import as_list, option_label
 from provise.benchmarks.polygons import filled
 from provise.benchmarks.true_masks import check_shape
-from provise.benchmarks.truth import kind_named
+from provise.benchmarks.truth import kind_named, point_array
 from provise.core.answers import OVERHANG, Kind
 from provise.core.errors import InputError, within
-from provise.core.samples import ImageFile, Option
+from provise.core.samples import Option
 from provise.language.equal_options import first_alike
 from provise.language.options import find_option
 from provise.language.questions import (
@@ -37,35 +36,33 @@ _SPANS = {"fractions": 1, "percent": 100, "thousandths": 1000}
 _PLACE_HINTS = ("coordinates", "start_point", "option_places")
 
 
-@dataclass(frozen=True)
 class Mapper:
-    """`store` puts an image in the package, and gives its path there and its size."""
-
-    values: Values
-    task: CardTask
-    store: Callable[[Any], tuple[str, ImageFile]]
+    def __init__(self, values: Values, task: CardTask, assets: Assets) -> None:
+        self.values, self.task, self.assets = values, task, assets
+        self.paths, self.numbers = self._images()
+        self.source = assets.stored[self.paths[0]]
+        self.size = (self.source.width, self.source.height)
 
     def records(self) -> list[Json]:
         """With no `id` or `task` where the card leaves those to the importer."""
         task, values = self.task, self.values
-        images, numbers = self._images()
-        size = (images[0][1].width, images[0][1].height)
-        media = [{"type": "image", "path": path, "role": "view"} for path, _ in images]
+        media = [{"type": "image", "path": path, "role": "view"} for path in self.paths]
         media[0]["role"] = "primary"
         with within(f"`choices` ({task.choices})"):
             options = self._options()
         with within(f"`question` ({task.question})"):
-            written = with_images_renumbered(values.text(task.question or ""), numbers)
+            written = with_images_renumbered(values.text(task.question or ""), self.numbers)
         question = written
         if kind_named(task.answer_type, task.metric) in (None, "choice"):
             question, options = without_choices(written, options)
         question = bare_question(question)
         with within(f"`answer` ({task.answer})"):
             withheld = self._withheld(question, options)
-            answer = None if withheld else self._answer(question, options, size)
+            answer = None if withheld else self._answer(question, options)
         evaluation: Json = {"metric": task.metric, "metric_config": task.metric_config}
         if withheld:
             evaluation = {"metric": "unverified", "withheld": values.text(task.answer or "")}
+        evaluation |= {"mask_path": self._mask(), "geometry": self._geometry()}
         record = {
             "id": task.id and values.text(task.id),
             "input": {"type": "multi_image" if media[1:] else "image", "media": media},
@@ -73,23 +70,21 @@ class Mapper:
             "answer": answer,
             "answer_type": withheld or task.answer_type,
             "choices": [{"label": option.label, "text": option.text} for option in options],
-            "evaluation": _given(
-                evaluation | {"mask_path": self._mask(size), "geometry": self._geometry()}
-            ),
-            "metadata": self._option_boxes(images[0][1], question, options) | self._hints(size),
+            "evaluation": _given(evaluation),
+            "metadata": self._option_boxes(question, options) | self._hints(),
             "written_as": written if question != written else None,
         }
         record = _given(record) | {"answer": answer}
         order = reversed_order(options) if task.both_orders else []
         return [record, _reordered(record, order)] if order else [record]
 
-    def _images(self) -> tuple[list[tuple[str, ImageFile]], list[str]]:
-        """Also the number in the name of each one's field, as in `image_3`."""
-        found: list[tuple[tuple[str, ImageFile], str]] = []
+    def _images(self) -> tuple[list[str], list[str]]:
+        """Their paths, and the number in the name of each one's field, as in `image_3`."""
+        found: list[tuple[str, str]] = []
         for template in self.task.images:
             with within(f"`images` ({template})"):
                 given = unpacked(self.values.get(template, optional=True))
-                own = [self.store(value) for value in as_list(given) if not is_empty(value)]
+                own = [self.assets.store(value) for value in as_list(given) if not is_empty(value)]
             if isinstance(given, list):  # A field for the first view may stand beside the list.
                 found = [pair for pair in found if pair[0] not in own]
             found += [(image, re.sub(r"\D", "", template)) for image in own]
@@ -132,7 +127,7 @@ class Mapper:
         kind = "choice" if options else kind_named(task.answer_type, task.metric)
         return withheld_kind(words(value), question, kind)
 
-    def _answer(self, question: str, options: tuple[Option, ...], size: tuple[int, int]) -> Any:
+    def _answer(self, question: str, options: tuple[Option, ...]) -> Any:
         task = self.task
         if task.answer is None:
             return None
@@ -145,11 +140,11 @@ class Mapper:
         if task.answer_is:
             raise InputError(f"it should be a choice's {task.answer_is}, but there are no choices.")
         if kind == "box":
-            return self._box(value, size)
+            return self._box(value)
         if kind == "boxes":
-            return [self._box(box, size) for box in value]
+            return [self._box(box) for box in as_list(listed)]
         if kind in ("points", "polyline"):
-            return self._places(value, size).tolist()
+            return self._places(value).tolist()
         return value if isinstance(value, dict) else self._written(words(value), question, kind)
 
     def _written(self, text: str, question: str, kind: Kind | None) -> Any:
@@ -197,69 +192,55 @@ class Mapper:
             )
         return found[0]
 
-    def _fractions(self, value: Any, size: tuple[int, int]) -> NDArray[np.float64]:
-        if (scale := self.task.scale) is None:
+    def _places(self, value: Any, *, is_box: bool = False) -> NDArray[np.float64]:
+        """In 0–1. A box gives two corners."""
+        scale, listed = self.task.scale, as_list(unpacked(value))
+        if scale is None:
             raise InputError(
                 f"found {shown(value)}, on a scale that is not known. Set `scale` in the card to "
                 f"{', '.join(_SPANS)} or pixels."
             )
-        try:
-            listed = as_list(unpacked(value))
-            points = np.array(
-                [(p["x"], p["y"]) if isinstance(p, dict) else p for p in listed], "f8"
-            )
-            if not points.size or not np.isfinite(points).all():
-                raise ValueError
-            return np.asarray(points.reshape(-1, 2) / _SPANS.get(scale, size))
-        except (ValueError, TypeError, KeyError):
-            raise InputError(f"found {shown(value)}. Write points as [[x, y], …].") from None
-
-    def _inside(self, points: NDArray[np.float64], value: Any) -> NDArray[np.float64]:
+        points = point_array(listed[0] if len(listed) == 1 else listed)
+        points /= _SPANS.get(scale, self.size)
+        if is_box and self.task.box is None:
+            raise InputError(f"found {shown(value)}. Set `box` in the card to xyxy or xywh.")
+        if is_box and self.task.box == "xywh":
+            points = points.cumsum(axis=0)
         if points.min() < -OVERHANG or points.max() > 1 + OVERHANG:
             raise InputError(
-                f"found {shown(value)}, which in {self.task.scale} lies outside the image. Correct "
-                "it, or the card's `scale`."
+                f"found {shown(value)}, which in {scale} lies outside the image. Correct it, or "
+                "the card's `scale`."
             )
         return points.clip(0, 1)
 
-    def _places(self, value: Any, size: tuple[int, int]) -> NDArray[np.float64]:
-        return self._inside(self._fractions(value, size), value)
+    def _box(self, value: Any) -> Any:
+        return self._places(value, is_box=True).ravel().tolist()
 
-    def _box(self, value: Any, size: tuple[int, int]) -> Any:
-        corners = self._fractions(value, size)
-        if self.task.box is None:
-            raise InputError(f"found {shown(value)}. Set `box` in the card to xyxy or xywh.")
-        corners = corners.cumsum(axis=0) if self.task.box == "xywh" else corners
-        return self._inside(corners, value).ravel().tolist()
-
-    def _mask(self, size: tuple[int, int]) -> str | None:
+    def _mask(self) -> str | None:
         if self.task.polygons:
             with within(f"`polygons` ({self.task.polygons})"):
                 listed = as_list(unpacked(self.values.get(self.task.polygons)))
-                first = listed[0] if listed else None
-                several = isinstance(first, list) and (
-                    len(first) != 2 or isinstance(first[0], list)
-                )
-                outlines = [self._places(p, size) * size for p in (listed if several else [listed])]
+                several = any(isinstance(p, list) and len(p) > 2 for p in listed)
+                outlines = [self._places(p) * self.size for p in (listed if several else [listed])]
                 if min(map(len, outlines)) < 3:
                     raise InputError(f"found {shown(listed)}. A polygon has 3 or more corners.")
-                return self.store(filled(outlines, size))[0]
+                return self.assets.store(filled(outlines, self.size))
         if not self.task.mask:
             return None
         with within(f"`mask` ({self.task.mask})"):
-            path, mask = self.store(self.values.get(self.task.mask))
-            check_shape(mask, size)
+            path = self.assets.store(self.values.get(self.task.mask))
+            check_shape(self.assets.stored[path], self.size)
         return path
 
-    def _option_boxes(self, image: ImageFile, question: str, options: tuple[Option, ...]) -> Json:
+    def _option_boxes(self, question: str, options: tuple[Option, ...]) -> Json:
         """The hint `option_places`, unless a choice has no box of its own within the image."""
         given, boxes = self.task.option_boxes, None
         if given == DRAWN:
-            boxes = drawn_boxes(load(image.path), question, options)
+            boxes = drawn_boxes(load(self.source.path), question, options)
         elif given:
             listed = listed_boxes(unpacked(self.values.get(given, optional=True)), options)
             with suppress(InputError):
-                boxes = [self._box(box, (image.width, image.height)) for box in listed or ()]
+                boxes = [self._box(box) for box in listed or ()]
         return _given({"option_places": boxes})
 
     def _geometry(self) -> Json:
@@ -269,18 +250,18 @@ class Mapper:
         found = {key: unpacked(self.values.get(field, optional=True)) for key, field in parts}
         return {key: value for key, value in found.items() if value is not None}
 
-    def _hints(self, size: tuple[int, int]) -> Json:
+    def _hints(self) -> Json:
         hints = {}
         for name, template in self.task.hints.items():
             with within(f"`hints.{name}` ({template})"):
                 value = unpacked(self.values.get(template, optional=True))
                 if value is not None and name == "option_places":
                     value = [
-                        self._box(p, size) if np.size(p) == 4 else self._places(p, size)[0].tolist()
+                        self._box(p) if np.size(p) == 4 else self._places(p)[0].tolist()
                         for p in as_list(value)
                     ]
                 elif value is not None and name in _PLACE_HINTS:
-                    value = self._places(value, size).tolist()
+                    value = self._places(value).tolist()
                 hints[name] = value
         return _given(hints)
 

@@ -1,5 +1,6 @@
 """Propose a card for an unknown layout. What the values leave open is left for the user to set."""
 
+import glob
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -139,7 +140,7 @@ def as_card(raw: RawData, inventory: Inventory, roles: dict[str, Any]) -> dict[s
     card = {
         "schema_version": FORMAT,
         "name": raw.name,
-        "files": [re.sub(r"([*?[])", r"[\1]", inventory.table)],
+        "files": [glob.escape(inventory.table)],
         "image_folders": list(dict.fromkeys(filter(None, folders))),
         "derive": derive,
         "sample": parts | {name: given[name] for name in settings if name in given},
@@ -157,7 +158,7 @@ def propose(raw: RawData, inventory: Inventory) -> dict[str, Any]:
     fields = inventory.fields
     if "genbench.v1" in fields.get("schema_version", ()):
         card = {"schema_version": FORMAT, "name": raw.name, "layout": "package"}
-        return card | {"files": [inventory.table]}
+        return card | {"files": [glob.escape(inventory.table)]}
     roles: dict[str, Any] = {role: inventory.named(role) for role in _NAMES}
     if (key := roles["id"]) and len(set(map(repr, fields[key]))) < len(fields[key]):
         roles["id"] = None

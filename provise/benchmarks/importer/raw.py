@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from provise.core.json_records import SeveralListsError
 from provise.core.tables import SUFFIXES, WORKBOOK_SUFFIXES, Row, read_table
 
 _TABLES_OPENED = 200  # A data set with a JSON file beside each image has no table to find there.
+_PLAIN_SUFFIXES = set(SUFFIXES) - set(WORKBOOK_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,20 @@ class RawData:
 
     def files(self) -> list[str]:
         """The tables. A workbook beside others is taken for their copy, or for notes on them."""
-        tables = self.ending_in(SUFFIXES)
-        return [t for t in tables if not t.lower().endswith(WORKBOOK_SUFFIXES)] or tables
-
-    def ending_in(self, suffixes: Collection[str]) -> list[str]:
         if self.named:
             return [self.named]
+        return self._ending_in(_PLAIN_SUFFIXES) or self._ending_in(WORKBOOK_SUFFIXES)
+
+    def archive(self) -> Path | None:
+        """The one zip file that holds the data. Of several, it is the one that a card downloads."""
+        if self.named:
+            return self.path(self.named) if self.named.lower().endswith(".zip") else None
+        zipped = [] if self._ending_in(_PLAIN_SUFFIXES) else self._ending_in([".zip"])
+        wanted = [name for card in library() for name in card.source.download]
+        zipped = _matching(zipped, wanted) or zipped
+        return self.path(zipped[0]) if len(zipped) == 1 else None
+
+    def _ending_in(self, suffixes: Collection[str]) -> list[str]:
         paths = (Path(place, name) for place, names in self.listing.items() for name in names)
         return [path.as_posix() for path in paths if path.suffix.lower() in suffixes]
 
@@ -85,7 +94,9 @@ class RawData:
 
     def tables_for(self, card: Card) -> list[str]:
         """Those that the card's `files` match, or else the only one that could be meant."""
-        tables, workbooks = self.files(), self.ending_in(WORKBOOK_SUFFIXES)
+        if self.named:
+            return [self.named]
+        tables, workbooks = self.files(), self._ending_in(WORKBOOK_SUFFIXES)
         matched = _matching(tables, card.files) or _matching(workbooks, card.files)
         if matched or len(tables) == 1:
             return matched or tables
@@ -122,32 +133,21 @@ def open_raw(
     source: Path, scratch: Path, images: Path | None = None, allow_outside: bool = False
 ) -> Iterator[RawData]:
     """A table, a folder or a zip file, which is unpacked under `scratch` until the block ends."""
-    wanted = [name for card in library() for name in card.source.download]  # Of several zip files.
     if images and not images.is_dir():
         raise InputError(f"--images {images} is not a folder. Name the one with the images.")
-    beside = DataFolder(images.resolve(), allow_outside) if images else None
-    revision = source.name if source.parent.name == "snapshots" else None  # In the Hub's cache.
-    archives = [source] if source.is_file() and source.suffix.lower() == ".zip" else []
-    if source.is_dir():
-        raw = RawData(
-            source.resolve().name,
-            DataFolder(source.resolve(), allow_outside),
-            None,
-            beside,
-            revision,
-        )
-        if not raw.ending_in(set(SUFFIXES) - set(WORKBOOK_SUFFIXES)):
-            zipped = raw.ending_in((".zip",))
-            archives = list(map(raw.path, _matching(zipped, wanted) or zipped))
-    else:
-        raw = RawData(
-            source.stem, DataFolder(source.parent.resolve(), allow_outside), source.name, beside
-        )
-    if len(archives) != 1:
+    named = None if source.is_dir() else source.name
+    root = (source.parent if named else source).resolve()
+    raw = RawData(
+        name=source.stem if named else root.name,
+        folder=DataFolder(root, allow_outside),
+        named=named,
+        images=DataFolder(images.resolve(), allow_outside) if images else None,
+        revision=source.name if source.parent.name == "snapshots" else None,  # In the Hub's cache.
+    )
+    if (archive := raw.archive()) is None:
         yield raw
         return
     with scratch_folder(scratch) as folder:
-        unpack(archives[0], folder)
-        yield RawData(
-            archives[0].stem, DataFolder(folder.resolve(), allow_outside), None, beside, revision
-        )
+        unpack(archive, folder)
+        inside = DataFolder(folder.resolve(), allow_outside)
+        yield replace(raw, name=archive.stem, folder=inside, named=None)

@@ -119,9 +119,9 @@ class Values:
         for found in _FIELD.finditer(template):
             if name := found[1] or found[2]:
                 values[name] = value = self._field(name, optional)
-                if is_empty(value):
-                    if optional:
-                        return None
+                if optional and is_empty(value):
+                    return None
+                if is_empty(value) and not isinstance(value, list):  # "No boxes" is an answer.
                     raise InputError(f"the field `{name}` is empty. Fill it in.")
                 if found[0] == template:
                     return value

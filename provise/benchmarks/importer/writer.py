@@ -5,18 +5,17 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from provise.benchmarks.cards import Card, CardTask
-from provise.benchmarks.data_folder import DataFolder
 from provise.benchmarks.data_warnings import Doubts
-from provise.benchmarks.importer.assets import Assets, embedded, holds_image
+from provise.benchmarks.importer.assets import Assets, holds_image
 from provise.benchmarks.importer.invalid import InvalidRecords
 from provise.benchmarks.importer.mapping import Json, Mapper
+from provise.benchmarks.importer.paper_records import repacked
 from provise.benchmarks.importer.raw import RawData
-from provise.benchmarks.importer.values import Values, is_empty, reference, unpacked
+from provise.benchmarks.importer.values import Values, is_empty, reference
 from provise.benchmarks.importer.withheld import UNNAMED, Withheld
 from provise.benchmarks.package import Manifest
 from provise.benchmarks.package_records import (
@@ -26,7 +25,6 @@ from provise.benchmarks.package_records import (
     note_task,
     to_sample,
 )
-from provise.benchmarks.paper_records import our_record
 from provise.core.errors import InputError
 from provise.core.files import scratch_folder, write_whole
 from provise.core.meanings import HINT
@@ -37,7 +35,6 @@ from provise.core.yaml_files import read_yaml_as, yaml_text
 CARD_FILE = "card.yaml"
 _EXAMPLES_KEPT = 500  # Of each task, to try its route on. Keeping all would not keep memory flat.
 INVALID_FILE = "invalid.json"
-_NESTED = ("input", "choices", "evaluation", "metadata", "target", "file_names", "images")
 
 
 @dataclass
@@ -72,12 +69,16 @@ def write_import(
     out = out.resolve()
     with scratch_folder(out.parent) as unfinished:
         writer = _Writer(raw, card, unfinished)
-        with (unfinished / "records").open("w", encoding="utf-8", newline="\n") as data:
-            data.writelines(writer.lines(advance))
+        with (unfinished / "records").open("wb") as data:
+            for record in writer.records(advance):
+                line = json.dumps(record, ensure_ascii=False, default=str)
+                data.write(line.encode(errors="replace") + b"\n")
         writer.finish(skip_invalid)
         if invalid := writer.done.invalid.causes:
-            root = json.dumps(f"{raw.folder.root}{os.sep}")[1:-1]  # A package may be passed on.
-            write_whole(unfinished / INVALID_FILE, json.dumps(invalid, indent=1).replace(root, ""))
+            # A package may be passed on, so it does not say where the raw data lay.
+            root, slash = (json.dumps(str(part))[1:-1] for part in (raw.folder.root, os.sep))
+            listed = json.dumps(invalid, indent=1).replace(root + slash, "")
+            write_whole(unfinished / INVALID_FILE, listed.replace(root, "SOURCE"))
         write_whole(unfinished / CARD_FILE, yaml_text(card.plain()))
         write_whole(unfinished / "benchmark.yaml", yaml_text(writer.manifest()))
         (unfinished / "records").rename(unfinished / "data.jsonl")
@@ -89,10 +90,6 @@ def write_import(
             for sample in writer.done.examples
         ]
     return writer.done
-
-
-def _is_index(value: Any) -> bool:
-    return isinstance(value, str | int) and str(value).isdecimal()
 
 
 def _described(record: Json, task: CardTask, values: Values) -> Json:
@@ -114,10 +111,10 @@ def _described(record: Json, task: CardTask, values: Values) -> Json:
 
 class _Writer:
     def __init__(self, raw: RawData, card: Card, package: Path) -> None:
-        self.raw, self.card, self.assets = raw, card, Assets(package)
+        self.raw, self.card, self._package = raw, card, package
         self.done = Imported(raw.tables_for(card))
         self._tasks = card.full_tasks()
-        self._places: list[tuple[DataFolder, str]] = []
+        self._stored: dict[str, ImageFile] = {}
         self._ids: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
         self._pools: dict[str, str] = {}
@@ -127,17 +124,17 @@ class _Writer:
         self._inherited = Manifest()
         self._doubts, self._withheld = Doubts(), Withheld()
 
-    def lines(self, advance: Callable[[bool], None]) -> Iterator[str]:
+    def records(self, advance: Callable[[bool], None]) -> Iterator[Json]:
         for table in self.done.files:
             folders = self.card.image_folders
             if self.card.layout == "package":
-                folders = (*self._inherit(table), *folders)
-            self._places = self.raw.places(table, folders)
-            self._images_by_index = cache(partial(self._indexed, table))
+                folders = (self._inherit(table).benchmark_root, *folders)
+            places = self.raw.places(table, folders)
+            assets = Assets(self.raw, table, places, self._package, self._stored)
             for row in self.raw.rows(table, self.card.layout):
                 self.done.records += 1
                 try:
-                    yield from list(self._converted(Values(row, self.card.derive, self._found)))
+                    yield from self._converted(Values(row, self.card.derive, self._found), assets)
                 except InputError as error:
                     self.done.invalid.add(row.place, error)
                     advance(True)
@@ -159,7 +156,7 @@ class _Writer:
         if not self.done.tasks:
             why = f"all were skipped ({'; '.join(self.done.skipped)})" if self.done.skipped else ""
             raise InputError(f"{', '.join(self.done.files)}: {why or 'there are no records'}.")
-        self.done.images = len(self.assets.stored)
+        self.done.images = len(self._stored)
         self.done.notes += [*self._withheld.notes(), *self._doubts.notes()]
         if others := [table for table in self.raw.files() if table not in self.done.files]:
             self.done.notes.append(
@@ -168,17 +165,18 @@ class _Writer:
         if absent := sorted(name for name, found in self._found.items() if not found):
             self.done.notes.append(f"The card names fields that no record has: {', '.join(absent)}")
 
-    def _inherit(self, table: str) -> list[str]:
+    def _inherit(self, table: str) -> Manifest:
         """A package's own manifest says where its images are, and may name routes."""
         file = self.raw.folder.locate(str(Path(table).with_name("benchmark.yaml")))
         self._inherited = read_yaml_as(Manifest, file) if file.is_file() else Manifest()
-        return [self._inherited.benchmark_root]
+        return self._inherited
 
-    def _converted(self, values: Values) -> Iterator[str]:
+    def _converted(self, values: Values, assets: Assets) -> list[Json]:
+        """A row may give several records. None is counted unless all are valid."""
         for skip in self.card.skip:
             if values.meet(skip.where):
                 self.done.skipped[skip.reason] += 1
-                return
+                return []
         tasks = [task for task in self._tasks if values.meet(task.where)]
         if not tasks:
             names = dict.fromkeys(name for task in self._tasks for name in task.where)
@@ -186,78 +184,52 @@ class _Writer:
                 f"{' and '.join(map(values.described, names))}, which matches none of the card's "
                 "tasks. Add a task or a `skip` rule to the card."
             )
+        records, samples = [], list[Sample]()
         for task in tasks[:1] if self.card.match == "first" else tasks:
             if self.card.layout == "package":
-                records = [self._repacked(values)]
+                parts = [repacked(values.row.values, assets)]
             else:
-                records = Mapper(values, task, self._store).records()
-            yield from (self._line(_described(r, task, values), task, values) for r in records)
+                parts = Mapper(values, task, assets).records()
+            for part in parts:
+                record, sample = self._named(_described(part, task, values), task, values, samples)
+                records.append(record)
+                samples.append(sample)
+        for sample in samples:
+            self._count(sample, values.row.place)
+        self._cleaned += sum("written_as" in record for record in records)
+        return records
 
-    def _indexed(self, table: str) -> dict[str, str]:
-        """In VLMEvalKit's tables, a row's `image` may be the `index` of the row that holds it."""
-        rows = (row.values for row in self.raw.rows(table) if embedded(row.values.get("image")))
-        return {str(row.get("index")): self._store(row["image"])[0] for row in rows}
-
-    def _store(self, value: Any) -> tuple[str, ImageFile]:
-        name = self._images_by_index().get(str(value)) if _is_index(value) else None
-        name = name or self.assets.store(value, self._places)
-        return name, self.assets.stored[name]
-
-    def _repacked(self, values: Values) -> Json:
-        """A record that is in our format already, with its images brought along."""
-        record: Json = {"schema_version": "genbench.v1"} | {
-            key: unpacked(value) if key in _NESTED else value
-            for key, value in values.row.values.items()
-            if key == "answer" or not is_empty(value)
-        }
-        moved: dict[str, str] = {}
-
-        def brought(value: Any) -> Any:
-            if embedded(value) is not None:
-                return self._store(value)[0]
-            if isinstance(value, dict):
-                return {key: brought(item) for key, item in value.items()}
-            if isinstance(value, list):
-                return list(map(brought, value))
-            return moved.get(value, value) if isinstance(value, str) else value
-
-        def stored(name: str) -> str:
-            moved[name] = name if name in self.assets.stored else self._store(name)[0]
-            return moved[name]
-
-        try:
-            record = our_record(brought(record), stored)
-        except (TypeError, ValueError, AttributeError):
-            raise InputError("`input`, `metadata` or `target` is not a JSON object.") from None
-        to_sample(validated(PackageRecord, record), lambda name: self.assets.stored[stored(name)])
-        return dict(brought(record))
-
-    def _line(self, fields: Json, task: CardTask, values: Values) -> str:
+    def _named(
+        self, fields: Json, task: CardTask, values: Values, earlier: list[Sample]
+    ) -> tuple[Json, Sample]:
+        """A whole record and its sample. `earlier` are those that the same row has given."""
         record = {"schema_version": "genbench.v1", "id": "?", "benchmark": self.card.name}
         record |= {"task": values.text(task.name) if task.name else UNNAMED} | fields
-        sample = to_sample(validated(PackageRecord, record), self.assets.stored.__getitem__)
+        sample = to_sample(validated(PackageRecord, record), self._stored.__getitem__)
         name = sample.question.task if task.name or "task" in fields else sample.question.kind
         note_task(name, self._spellings)
         placeholder = (fields.get("evaluation") or {}).get("withheld")
         self._withheld.add(record["task"], placeholder, values.row.place)
-        key = sample.question.id if "id" in fields else f"{name}-{self.done.tasks[name] + 1}"
-        if key in self._ids:
+        number = self.done.tasks[name] + sum(s.question.task == name for s in earlier) + 1
+        key = sample.question.id if "id" in fields else f"{name}-{number}"
+        if key in self._ids or any(s.question.id == key for s in earlier):
             raise InputError(
-                f"the id {key!r} is also that of {self._ids[key]}. Remove one; or in the card, "
-                "make `id` of more fields or leave it out."
+                f"the id {key!r} is also that of {self._ids.get(key, values.row.place)}. Remove "
+                "one; or in the card, make `id` of more fields or leave it out."
             )
         self._settle("route", self.done.routes, name, task.route)
         self._settle("level", self._levels, name, task.level and values.text(task.level))
         self._settle("pool", self._pools, name, values.text(task.pool))
-        self._ids[key] = values.row.place
-        self.done.tasks[name] += 1
-        self._cleaned += "written_as" in fields
-        question = sample.question.model_copy(update={"id": key, "task": name})
-        self._doubts.add(sample := sample.model_copy(update={"question": question}))
-        if self.done.tasks[name] <= _EXAMPLES_KEPT:
+        naming = {"id": key, "task": name}
+        question = sample.question.model_copy(update=naming)
+        return record | naming, sample.model_copy(update={"question": question})
+
+    def _count(self, sample: Sample, place: str) -> None:
+        self._ids[sample.question.id] = place
+        self._doubts.add(sample)
+        self.done.tasks[sample.question.task] += 1
+        if self.done.tasks[sample.question.task] <= _EXAMPLES_KEPT:
             self.done.examples.append(sample)
-        line = json.dumps(record | {"id": key, "task": name}, ensure_ascii=False, default=str)
-        return line.encode(errors="replace").decode() + "\n"
 
     @staticmethod
     def _settle(what: str, chosen: dict[str, Any], task: str, value: object) -> None:

@@ -1,25 +1,54 @@
-"""Records as the paper's authors may publish them."""
+"""Records that are in our format already, in any form that the paper's authors may publish."""
 
 import posixpath
-import re
 from collections import ChainMap
 from collections.abc import Callable
 from typing import Any
 
-from provise.benchmarks.importer.values import unpacked
-from provise.benchmarks.package_records import NAMES_IN_USE, PackageRecord, as_list
+from provise.benchmarks.importer.assets import Assets, embedded
+from provise.benchmarks.importer.values import is_empty, unpacked
+from provise.benchmarks.package_records import NAMES_IN_USE, PackageRecord, as_list, to_sample
+from provise.core.errors import InputError
+from provise.core.schema import validated
 from provise.language.questions import lettered_choices
 
 _SCORING = ("metric", "mask_path")
+_NESTED = ("input", "choices", "evaluation", "metadata", "target", "file_names", "images")
 
 
-def paths_meant(path: str) -> list[str]:
-    """Their records may name a file by its place in their own tree."""
-    bare = re.sub(r"^(.*/)?(benchmarks_full|benchmarks|subbenchmarks)/", "", path)
-    return [path, bare, *(name.replace("/mask/", "/masks/") for name in (path, bare))]
+def repacked(row: dict[str, Any], assets: Assets) -> dict[str, Any]:
+    """The record, with its images brought along."""
+    record = {"schema_version": "genbench.v1"} | {
+        key: unpacked(value) if key in _NESTED else value
+        for key, value in row.items()
+        if key == "answer" or not is_empty(value)
+    }
+    moved: dict[str, str] = {}
+
+    def brought(value: Any) -> Any:
+        if embedded(value) is not None:
+            return assets.store(value)
+        if isinstance(value, dict):
+            return {key: brought(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(brought, value))
+        return moved.get(value, value) if isinstance(value, str) else value
+
+    def stored(name: str) -> str:
+        moved[name] = name if name in assets.stored else assets.store(name)
+        return moved[name]
+
+    try:
+        record = _our_record(brought(record), stored)
+    except InputError:  # It is a ValueError too.
+        raise
+    except (TypeError, ValueError, AttributeError):
+        raise InputError("`input`, `metadata` or `target` is not a JSON object.") from None
+    to_sample(validated(PackageRecord, record), lambda name: assets.stored[stored(name)])
+    return dict(brought(record))
 
 
-def our_record(given: dict[str, Any], store: Callable[[Any], str]) -> dict[str, Any]:
+def _our_record(given: dict[str, Any], store: Callable[[Any], str]) -> dict[str, Any]:
     """From any form that their reader takes, flat columns included. `store` gives the path that an
     image has in the package."""
     record = {k: v for k, v in given.items() if k in PackageRecord.model_fields or k == "benchmark"}
