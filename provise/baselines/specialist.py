@@ -4,6 +4,7 @@ It goes by the question and the image alone, and picks its skill by the protocol
 """
 
 import base64
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -30,8 +31,10 @@ from provise.protocols.protocol import Protocol
 from provise.protocols.schema import ProtocolSpec
 from provise.vision.images import RGB, decode, encode, shrink
 
-VERSION = 1  # Of the skills below. It is part of the cache's key.
+VERSION = 2  # Of the skills below. It is part of the cache's key.
 _PARTS = {"detector": Detector, "segmenter": Segmenter, "depth": DepthModel}
+_HEIGHT = re.compile(r"\b((tall|short|high)(er|est)|height)\b", re.IGNORECASE)
+_WIDTH = re.compile(r"\b((wid|narrow)(er|est)|width)\b", re.IGNORECASE)
 State = tuple[Answer, dict[str, Any]]  # An answer, and the geometry to paint it from.
 
 
@@ -82,14 +85,10 @@ def _region(view: _View, names: Sequence[str]) -> State:
 
 def _size(view: _View, names: Sequence[str]) -> State:
     """By size in the picture, so perspective fools it."""
-    sizes = (
-        np.array([(b.x2 - b.x1, b.y2 - b.y1) for b in view.best(names)]) * view.image.shape[1::-1]
-    )
-    words = view.question.text.lower()
-    tall, wide = (
-        any(w in words for w in ws) for ws in (("tall", "short", "high"), ("wide", "narrow"))
-    )
-    lengths = sizes[:, 1] if tall else sizes[:, 0] if wide else np.sqrt(sizes.prod(axis=1))
+    shares = np.array([(box.x2 - box.x1, box.y2 - box.y1) for box in view.best(names)])
+    widths, heights = (shares * view.image.shape[1::-1]).T
+    tall, wide = _HEIGHT.search(view.question.text), _WIDTH.search(view.question.text)
+    lengths = heights if tall else widths if wide else np.sqrt(widths * heights)
     chosen = lengths.argmax() if wants_largest(view.question) else lengths.argmin()
     return Choice(label=view.question.options[chosen].label), {"lengths": lengths.tolist()}
 
@@ -111,12 +110,10 @@ def _relation(view: _View, names: Sequence[str]) -> State:
     geometry = {"subject": _corners(subject), "object": _corners(other)}
     if not can_answer("boolean", view.question):
         sides = relations.offered(view.question)
-        return Choice(
-            label=max(sides, key=lambda k: relations.heading(sides[k]) @ offset)
-        ), geometry
-    return Boolean(
-        value=bool(relations.heading(_stated_side(view.question)) @ offset > 0)
-    ), geometry
+        label = max(sides, key=lambda label: relations.heading(sides[label]) @ offset)
+        return Choice(label=label), geometry
+    holds = relations.heading(_stated_side(view.question)) @ offset > 0
+    return Boolean(value=bool(holds)), geometry
 
 
 def _depth(view: _View, names: Sequence[str]) -> State:
@@ -194,11 +191,8 @@ class Specialist(Model):
         for part in skill.parts:
             with within(f"the specialist's setting {part}"):
                 weights = self._weights(part)
-            self.context = {
-                **self.context,
-                part: weights.name,
-                f"{part}_revision": weights.revision,
-            }
+            found = {part: weights.name, f"{part}_revision": weights.revision}
+            self.context = {**self.context, **found}
         return None
 
     def _part(self, part: str) -> Any:
@@ -210,13 +204,8 @@ class Specialist(Model):
 
     def variant(self, request: Request) -> str | None:
         question, spec = request.origin
-        return digest(
-            [
-                spec.model_dump(include={"painter", "marks"}),
-                question.hints,
-                [o.text for o in question.options],
-            ]
-        )
+        drawing = spec.model_dump(include={"painter", "marks"})
+        return digest([drawing, question.hints, [option.text for option in question.options]])
 
     def send(self, request: Request) -> Reply:
         question, spec = request.origin
@@ -227,9 +216,8 @@ class Specialist(Model):
         view = _View(image, question, self._part, self._settings["threshold"])
         answer, geometry = skill.answer(view, names)
         canvas = Canvas(image, question, np.random.default_rng(0), geometry)
-        return Reply(
-            image=encode(Protocol(spec).paint(canvas, answer)), details={"sought": list(names)}
-        )
+        drawn = Protocol(spec).paint(canvas, answer)
+        return Reply(image=encode(drawn), details={"sought": list(names)})
 
 
 @provider(version=1)

@@ -2,12 +2,14 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from provise.baselines import phrases
-from provise.core.samples import Question
+from provise.baselines import phrases, specialist
+from provise.core.answers import Box
+from provise.core.samples import Option, Question
 from provise.models.hf import is_looping
 from provise.models.local.batches import Batcher
 from provise.models.local.perception import distinct
@@ -43,6 +45,30 @@ def test_a_missing_ray_gives_the_install_command(server, monkeypatch):
 )
 def test_what_a_question_is_about(read, text, phrase):
     assert read(Question(id="q", task="t", text=text, kind="count")) == phrase
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen"),
+    [
+        ("Which is taller?", "pole"),
+        ("Which has the greatest height?", "pole"),
+        ("Which is the widest?", "bench"),
+        ("Which has the larger width?", "bench"),
+        ("Which of the highlighted things is larger?", "crate"),
+        ("Which metallic thing is the largest?", "crate"),
+        ("Which thing in this wide room is the biggest?", "crate"),
+    ],
+)
+def test_the_specialist_compares_the_dimension_that_is_asked_for(text, chosen):
+    sizes = {"pole": (0.1, 0.9), "bench": (0.9, 0.1), "crate": (0.5, 0.5)}
+    boxes = [Box(x1=0, y1=0, x2=width, y2=height) for width, height in sizes.values()]
+    options = tuple(
+        Option(label=label, text=name) for label, name in zip("ABC", sizes, strict=True)
+    )
+    question = Question(id="q", task="t", text=text, kind="choice", options=options)
+    view = SimpleNamespace(image=np.zeros((8, 8, 3)), question=question, best=lambda names: boxes)
+    answer, _ = specialist._size(view, list(sizes))
+    assert question.words_of(answer.label) == chosen
 
 
 def test_a_loop_is_told_from_a_reply_that_needed_more_room():
