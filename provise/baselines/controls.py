@@ -43,8 +43,8 @@ class Control(Model):
         """Learn the samples by id, or raise `InputError` if one cannot be painted."""
         self._items = items
         for item in items.values():
-            task = f"control:{self._name} cannot answer task {item.question.task!r}"
-            if not item.question.images:
+            task = f"control:{self._name} cannot answer task {item.sample.question.task!r}"
+            if not item.sample.question.images:
                 raise InputError(f"{task}, which has no source image. Name a generator.")
             if self._name in ("copy", SCRIBBLE):
                 continue

@@ -11,21 +11,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from provise.baselines.guesses import LARGEST_COUNT, random_answer
+from provise.baselines.guesses import every_answer, random_answer
 from provise.baselines.word_guesses import word_guesses
-from provise.core.answers import (
-    COMPASS,
-    PLACE_KINDS,
-    Answer,
-    Boolean,
-    Box,
-    Choice,
-    Count,
-    Direction,
-    Mask,
-    Points,
-    Polyline,
-)
+from provise.core.answers import PLACE_KINDS, Answer, Box, Choice, Mask, Points, Polyline
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
 from provise.core.workers import parallel_map
 from provise.language.equal_options import alike_in
@@ -154,27 +142,12 @@ def _chance(cases: Cases) -> float:
     scores = []
     for sample, _ in cases:
         unitless = getattr(sample.target.answer, "unit", None) is None
-        answers = _every_answer(sample.question) or [
+        answers = every_answer(sample.question) or [
             random_answer(sample.asked(["start_point"]), rng, unitless=unitless)
             for _ in range(draws)
         ]
         scores.append(fmean(_points(answer, sample) for answer in answers))
     return fmean(scores, [weight for _, weight in cases])
-
-
-def _every_answer(question: Question) -> list[Answer]:
-    """What `random_answer` chooses among, where that can be listed."""
-    match question.kind:
-        case "choice":
-            return [Choice(label=option.label) for option in question.options]
-        case "boolean":
-            return [Boolean(value=False), Boolean(value=True)]
-        case "count":
-            return [Count(value=value) for value in range(LARGEST_COUNT + 1)]
-        case "direction":
-            return [Direction.named(name) for name in COMPASS]
-        case _:
-            return []
 
 
 def _constants(cases: Cases) -> Iterator[Answer]:

@@ -30,6 +30,21 @@ _MOST_BOXES, _TRIES_AT_A_BOX = 6, 4
 _SMALLEST_OF_SEVERAL, _SIDES_APART = 0.08, 0.03
 
 
+def every_answer(question: Question, largest_count: int = LARGEST_COUNT) -> list[Answer]:
+    """What `random_answer` chooses among, where that can be listed."""
+    match question.kind:
+        case "choice":
+            return [Choice(label=option.label) for option in question.options]
+        case "boolean":
+            return [Boolean(value=False), Boolean(value=True)]
+        case "count":
+            return [Count(value=value) for value in range(largest_count + 1)]
+        case "direction":
+            return [Direction.named(name) for name in COMPASS]
+        case _:
+            return []
+
+
 def random_answer(
     question: Question,
     rng: np.random.Generator,
@@ -40,19 +55,13 @@ def random_answer(
     unitless: bool = False,
 ) -> Answer:
     """A uniformly random answer of the kind that the question asks for."""
+    if question.kind == "direction" and any_angle:
+        return Direction(degrees=round(rng.uniform(0, 360), 1))
+    if listed := every_answer(question, largest_count):
+        return listed[rng.integers(len(listed))]
     match question.kind:
-        case "choice":
-            return Choice(label=question.options[rng.integers(len(question.options))].label)
-        case "boolean":
-            return Boolean(value=bool(rng.integers(2)))
-        case "count":
-            return Count(value=int(rng.integers(largest_count + 1)))
         case "points" if most_points > 1:
             return _several_points(int(rng.integers(most_points)) + 1, rng)
-        case "direction" if any_angle:
-            return Direction(degrees=round(rng.uniform(0, 360), 1))
-        case "direction":
-            return Direction.named(COMPASS[rng.integers(len(COMPASS))])
         case "quantity" if unitless:
             return Quantity(value=round(rng.uniform(10, 170), 1))  # It may be an angle.
         case "quantity":
