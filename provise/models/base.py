@@ -8,6 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal
 
+from PIL import Image
 from pydantic import JsonValue
 
 from provise.core.errors import IncompleteError
@@ -16,7 +17,7 @@ from provise.core.hashing import digest_bytes
 from provise.core.registry import Registry
 from provise.core.replies import Reply
 from provise.core.samples import ImageFile
-from provise.vision.images import RGB, encode
+from provise.vision.images import RGB, decode, encode
 
 PROVIDERS = Registry("provider", "provise.models", "provise.baselines")
 provider = PROVIDERS.register
@@ -81,6 +82,9 @@ class Attachment:
         if isinstance(self.content, bytes):
             return self.content
         return read_bytes(self.content) if isinstance(self.content, Path) else encode(self.content)
+
+    def picture(self) -> Image.Image:
+        return Image.fromarray(decode(self.read()))
 
 
 @dataclass(frozen=True)

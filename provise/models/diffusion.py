@@ -3,11 +3,11 @@
 import io
 import logging
 from collections.abc import Mapping
+from functools import cache
 from threading import Lock
 from types import MappingProxyType
 from typing import Annotated, Any
 
-from PIL import Image
 from pydantic import Field, PositiveInt
 
 from provise.core.hashing import digest, stable_seed
@@ -22,7 +22,6 @@ from provise.models.local.weights import (
     pick_dtype,
     require_local,
 )
-from provise.vision.images import decode
 
 log = logging.getLogger(__name__)
 _PASSED_ON = (
@@ -34,6 +33,7 @@ _PASSED_ON = (
     "negative_prompt",
 )
 _INDEX = "model_index.json"
+_TRUNCATES = "%s truncates these prompts. Use a protocol with a shorter one."
 
 
 def _load(weights: Weights, device: str, dtype: str | None, offload: bool) -> tuple[Any, Lock]:
@@ -60,7 +60,7 @@ class Diffusion(Model):
         added = recommended(self._kind, index, self._options)
         # As text, so that the run is the same one if the user spells these settings out.
         self.context = {"revision": weights.revision} | {k: str(v) for k, v in added.items()}
-        self._warned = False
+        self._warn_once = cache(log.warning)
 
     def connect(self) -> None:
         device, settings = pick_device(self._settings["device"]), self._settings
@@ -84,25 +84,18 @@ class Diffusion(Model):
         images = [image.digest for image in request.images]
         noise = (request.prompt, images) if request.seed is None else (request.seed,)
         seed = stable_seed(self._settings["seed"], *noise, request.repeat) % 2**63
-        views = [Image.fromarray(decode(image.read())) for image in request.images]
+        views = [image.picture() for image in request.images]
         arguments = self._call.arguments(request.prompt, views)
         with self._lock:
-            details = {"seed": seed, "prompt_cut_short": self._cuts(request.prompt)}
+            if cut := self._call.cuts(request.prompt):
+                self._warn_once(_TRUNCATES, self._call.kind)
             output = self._pipeline(generator=torch.Generator().manual_seed(seed), **arguments)
         if any(getattr(output, "nsfw_content_detected", None) or ()):
             return Reply(refusal="The pipeline's safety checker blanked the image.")
         # ChronoEdit makes a short video, which ends on the edit.
         drawn = output.frames[0][-1] if hasattr(output, "frames") else output.images[0]
         drawn.save(file := io.BytesIO(), "PNG", compress_level=1)  # With any alpha.
-        return Reply(image=file.getvalue(), details=details)
-
-    def _cuts(self, prompt: str) -> bool:
-        if (cut := self._call.cuts(prompt)) and not self._warned:
-            log.warning(
-                "%s truncates these prompts. Use a protocol with a shorter one.", self._call.kind
-            )
-            self._warned = True
-        return cut
+        return Reply(image=file.getvalue(), details={"seed": seed, "prompt_cut_short": cut})
 
 
 @provider(version=1)

@@ -117,11 +117,8 @@ def http_failure(status: int, body: object, headers: Mapping[str, str]) -> Provi
         return failure("rate_limit")
     if status in (400, 413, 422) and (_TOKEN_LIMIT.search(words) or _CONTEXT.search(words)):
         advice = "Set max_tokens lower, or use a model with a longer context."
-        return failure(
-            "this_request" if _CONTEXT.search(words) else "every_request",
-            advice,
-            TooManyTokensError,
-        )
+        fault: Fault = "this_request" if _CONTEXT.search(words) else "every_request"
+        return failure(fault, advice, TooManyTokensError)
     # A 200 gets here by holding an error.
     passes = status in (200, 408, 409) or status >= 500 or _OUTAGE.search(words)
     return failure("passing" if passes else "this_request")

@@ -20,7 +20,6 @@ from provise.core.replies import Reply
 from provise.core.secrets import redacted
 from provise.models.base import Medium, Model, ProviderError, Request
 from provise.models.fingerprints import fingerprint
-from provise.vision.images import decode
 from provise.vision.in_memory import as_file, is_in_memory
 
 log = logging.getLogger(__name__)
@@ -51,14 +50,15 @@ class FunctionModel(Model):
     def __init__(self, function: Function, *, named: bool) -> None:
         """Only a name vouches for the weights behind its code, so that it can be cached."""
         _require_two_arguments(function)
-        self._function, self.cached, self._warned = function, named, False
+        self._function, self.cached = function, named
+        self._warn_once = cache(log.warning)
         self.context = {"code": fingerprint(function)} if named else {}
         is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         # A pipeline on a GPU is seldom safe across threads.
         self.concurrency = _ASYNC_CONCURRENCY if is_async else 1
 
     def send(self, request: Request) -> Reply:
-        images = [Image.fromarray(decode(image.read())) for image in request.images]
+        images = [image.picture() for image in request.images]
         try:
             given = self._function(request.prompt, images)
             if inspect.isawaitable(given):
@@ -89,11 +89,9 @@ class FunctionModel(Model):
             raise InputError(
                 f"{_shown(given)} is not a file here. Save it first, or return the image."
             )
-        if not self._warned:
-            self._warned = True
-            log.warning(
-                'The function returned text instead of an image. To score text, pass answer="text".'
-            )
+        self._warn_once(
+            'The function returned text instead of an image. To score text, pass answer="text".'
+        )
         return Reply(text=given)
 
 

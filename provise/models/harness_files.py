@@ -37,6 +37,7 @@ _TARGETS = ("target", "answer", "ground_truth", "gt_answer", "gt")
 _REPEATS = ("repeat", "epoch")
 _ERRORS = ("error", "error_message", "error_type", "exception", "failed")
 _STOPS = ("finish_reason", "stop_reason")
+_STATUSES = ("status", "status_code", "http_status")
 _ORDINARY_STOP = re.compile(
     r"(.*\.)?(stop|stop_sequence|end_turn|eos|eos_token|completed?|unknown|\d+)"
 )
@@ -113,38 +114,34 @@ def _words(value: object) -> str:
     """A spreadsheet turns `3` into a number, and may show it as 3.0."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return (
-        "" if value is None else value if isinstance(value, str) else json.dumps(value, default=str)
-    )
+    if isinstance(value, str | None):
+        return value or ""
+    return json.dumps(value, default=str)
 
 
 def _first(row: Row, columns: tuple[str, ...]) -> str | None:
     return next(filter(None, map(row.column, columns)), None)
 
 
-def _filled(row: Row, columns: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    cells = ((name, _words(row[name]).strip()) for name in columns if name in row)
-    return ((name, cell) for name, cell in cells if cell.lower() not in _NOTHING)
+def _cell(row: Row, columns: tuple[str, ...]) -> str:
+    """The words in the first of these columns that the row has, if any."""
+    return _words(row[column]) if (column := _first(row, columns)) else ""
+
+
+def _shows_failure(column: str, cell: str) -> bool:
+    if column in _STOPS:
+        return not _ORDINARY_STOP.fullmatch(folded(cell))
+    if column in _STATUSES:
+        return bool(_FAILED_STATUS.fullmatch(folded(cell)))
+    return cell.lower() not in _NO
 
 
 def _failure(row: Row, text: str) -> str | None:
     """Whatever a row says of its request having failed or been cut off."""
-    signs = [
-        *((n, cell) for n, cell in _filled(row, _ERRORS) if cell.lower() not in _NO),
-        *(
-            (n, cell)
-            for n, cell in _filled(row, _STOPS)
-            if not _ORDINARY_STOP.fullmatch(folded(cell))
-        ),
-        *(
-            (name, cell)
-            for name, cell in _filled(row, ("status", "status_code", "http_status"))
-            if _FAILED_STATUS.fullmatch(folded(cell))
-        ),
-        *((n, cell) for n, cell in _filled(row, ("truncated",)) if cell.lower() not in _NO),
-    ]
-    if signs:
-        return f"`{signs[0][0]}` is {signs[0][1]}"
+    for column in (*_ERRORS, *_STOPS, *_STATUSES, "truncated"):
+        cell = _cell(row, (column,)).strip()
+        if cell.lower() not in _NOTHING and _shows_failure(column, cell):
+            return f"`{column}` is {cell}"
     return text if _FAILURE.search(text) else None
 
 
@@ -219,14 +216,12 @@ def _of_lmms_eval(row: Row) -> ReplyRow:
     doc = row.values.get("doc")
     record = Row(doc if isinstance(doc, dict) else {}, row.place)
     prompt = row.values.get("input")  # Where a task has no prompt, it holds the settings.
-    own, question = _first(record, _IDS), _first(record, _QUESTIONS)
+    own = _first(record, _IDS)
     return ReplyRow(
         id=_words(record[own] if own else row["doc_id"]),
         text=text or "",
         place=row.place,
-        asked=prompt
-        if prompt and isinstance(prompt, str)
-        else _words(question and record[question]),
+        asked=prompt if prompt and isinstance(prompt, str) else _cell(record, _QUESTIONS),
         choices=_choices(record),
         target=_words(row.values.get("target")),
         failure="its reply is null" if text is None else _failure(Row({}, row.place), text),
@@ -266,16 +261,14 @@ def _of_table(row: Row, computed: Callable[[], set[tuple[int, int]]]) -> ReplyRo
     if isinstance(value, dict) and value.keys() & {"choices", "status_code", "error", "body"}:
         raise InputError(f"`{reply}` holds a whole API response. Give the reply's text there.")
     text = _words(value)
-    failure = _failure(row, text) or (reply and _damage(row, reply, computed))
-    question = _first(row, tuple(n for n in _QUESTIONS if row.column(n) != reply))
-    repeat, target = _first(row, _REPEATS), _first(row, _TARGETS)
+    repeat = _first(row, _REPEATS)
     return ReplyRow(
         id=_words(row[name]).strip(),
         text=text,
         place=row.place,
         repeat=int((repeat and row.number(repeat)) or 0),
-        asked=_words(question and row[question]),
+        asked=_cell(row, tuple(column for column in _QUESTIONS if row.column(column) != reply)),
         choices=_choices(row),
-        target=_words(target and row[target]),
-        failure=failure,
+        target=_cell(row, _TARGETS),
+        failure=_failure(row, text) or (reply and _damage(row, reply, computed)),
     )

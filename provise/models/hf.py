@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from PIL import Image
 from pydantic import PositiveInt
 
 from provise.core.replies import Reply
@@ -19,7 +18,6 @@ from provise.models.local.weights import (
     pick_dtype,
     require_local,
 )
-from provise.vision.images import decode
 
 Precision = Literal["float32", "bfloat16", "float16"]
 _SHORTEST_LOOPING = 200  # Tokens. A short list may repeat itself and still be going somewhere.
@@ -105,21 +103,17 @@ class LocalVLM(Model):
             raise ProviderError(problem, "this_request")
         return reply
 
+    def _chat_prompt(self, request: Request) -> Any:
+        text = request.prompt
+        if request.schema:
+            text += f"\n\nFollow this JSON Schema: {json.dumps(request.schema)}"
+        content = [*({"type": "image"} for _ in request.images), {"type": "text", "text": text}]
+        chat = [{"role": "user", "content": content}]
+        return self._processor.apply_chat_template(chat, add_generation_prompt=True)
+
     def _inputs(self, requests: Sequence[Request]) -> Any:
-        prompts = []
-        for request in requests:
-            form = (
-                f"\n\nFollow this JSON Schema: {json.dumps(request.schema)}"
-                if request.schema
-                else ""
-            )
-            content = [
-                *({"type": "image"} for _ in request.images),
-                {"type": "text", "text": request.prompt + form},
-            ]
-            chat = [{"role": "user", "content": content}]
-            prompts.append(self._processor.apply_chat_template(chat, add_generation_prompt=True))
-        images = [[Image.fromarray(decode(image.read())) for image in r.images] for r in requests]
+        prompts = list(map(self._chat_prompt, requests))
+        images = [[image.picture() for image in request.images] for request in requests]
         splits = hasattr(self._processor.image_processor, "do_image_splitting")
         options = {"do_image_splitting": self._settings["image_splitting"]} if splits else {}
         start = self._processor.tokenizer.bos_token
@@ -137,7 +131,6 @@ class LocalVLM(Model):
     def _answer(self, requests: Sequence[Request]) -> list[Reply | None]:
         """Greedy, so that a reply does not depend on what was asked before it."""
         inputs = self._inputs(requests)
-        guided = any(request.schema for request in requests)
         asked = inputs["input_ids"].shape[1]
 
         def stuck(tokens: Any, scores: Any, **_: Any) -> Any:
@@ -145,23 +138,19 @@ class LocalVLM(Model):
             looping = [len(row) >= _SHORTEST_LOOPING and is_looping(row) for row in rows]
             return tokens.new_tensor(looping).bool()
 
-        written = self._model.generate(
-            **inputs,
-            do_sample=False,
-            max_new_tokens=self._settings["max_tokens"],
-            logits_processor=[_FollowSchemas(self._grammar_tokenizer, requests)]
-            if guided
-            else None,
-            stopping_criteria=None if guided else [stuck],
-        )[:, asked:].tolist()
+        rules: dict[str, Any] = {"stopping_criteria": [stuck]}
+        if any(request.schema for request in requests):
+            rules = {"logits_processor": [_FollowSchemas(self._grammar_tokenizer, requests)]}
+        limit = self._settings["max_tokens"]
+        output = self._model.generate(**inputs, do_sample=False, max_new_tokens=limit, **rules)
+        written = output[:, asked:].tolist()
         replies: list[Reply | None] = []
         for tokens, attended in zip(written, inputs["attention_mask"], strict=True):
             end = next((n for n, token in enumerate(tokens) if token in self._ends), None)
             text = self._processor.decode(tokens[:end], skip_special_tokens=True).strip()
             usage = {"input_tokens": int(attended.sum()), "output_tokens": len(tokens[:end])}
-            replies.append(
-                None if end is None and not is_looping(tokens) else Reply(text=text, usage=usage)
-            )
+            cut_off = end is None and not is_looping(tokens)
+            replies.append(None if cut_off else Reply(text=text, usage=usage))
         return replies
 
 

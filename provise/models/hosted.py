@@ -97,14 +97,10 @@ class HostedModel(Model):
     def _withhold_secrets(self, request: Any) -> None:
         """The SDKs add headers from the environment, and most keep their key after a redirect."""
         redirected = _origin(str(request.url)) != _origin(self.address)
-        own = (
-            self.address_variable.removesuffix("BASE_URL")
-            if self._sends_key and not redirected
-            else None
-        )
-        custom = "\n".join(
-            os.environ.get(f"{sdk}CUSTOM_HEADERS", "") for sdk in _SDKS if sdk != own
-        )
+        at_home = self._sends_key and not redirected
+        own = self.address_variable.removesuffix("BASE_URL") if at_home else None
+        others = (sdk for sdk in _SDKS if sdk != own)
+        custom = "\n".join(os.environ.get(f"{sdk}CUSTOM_HEADERS", "") for sdk in others)
         withheld = {line.partition(":")[0].strip().lower() for line in custom.splitlines()}
         for name, value in list(request.headers.items()):
             is_key = self._key in value and name.lower().endswith(("authorization", "key"))

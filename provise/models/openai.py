@@ -19,9 +19,8 @@ from provise.models.failures import (
 )
 from provise.models.hosted import MAX_TOKENS, HostedModel, data_url, upload
 from provise.models.local.pipelines import recommended_for_name
-from provise.models.openai_replies import chat_reply, images_reply
+from provise.models.openai_replies import Json, chat_reply, images_reply
 
-Json = dict[str, Any]
 # Custom sizes have edges in multiples of 16, and a ratio within 3:1. Prices assume a megapixel.
 _EDGE_STEP, _WIDEST, _PIXELS = 16, 3, 1024 * 1024
 # Our allowances for a megapixel, typical and at most; OpenAI states no bound.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, Request
@@ -12,6 +13,18 @@ _BYTES_PER_TOKEN = (4, 1)
 _INPUT_IMAGE_TOKENS = (1_200, 6_500)
 # Models that genai-prices 0.4 lacks, with the listed ones whose rates LiteLLM's list gives them.
 _PRICED_LIKE = {"gpt-image-2.6-": "gpt-image-2.5-"}
+
+
+@cache
+def _listed_name(name: str, price_list: str) -> str | None:
+    """It is remembered, because genai-prices takes milliseconds to find that it lacks a name."""
+    from genai_prices import Usage, calc_price
+
+    for each in (name, *(name.replace(*pair) for pair in _PRICED_LIKE.items())):
+        with suppress(LookupError, ValueError):
+            calc_price(Usage(input_tokens=0, output_tokens=0), each, provider_id=price_list)
+            return each
+    return None
 
 
 class Prices:
@@ -41,12 +54,10 @@ class Prices:
             return terms.price if terms.input_price is None else None
         if self._model.free:
             return 0
-        if not usage or not (price_list := self._model.price_list(wants)):
-            return None
-        from genai_prices import Usage, calc_price
+        price_list = self._model.price_list(wants)
+        if usage and price_list and (name := _listed_name(self._name, price_list)):
+            from genai_prices import Usage, calc_price
 
-        alike = [self._name.replace(*pair) for pair in _PRICED_LIKE.items()]
-        for name in dict.fromkeys([self._name, *alike]):
             with suppress(LookupError, ValueError):
                 return float(calc_price(Usage(**usage), name, provider_id=price_list).total_price)
         return None

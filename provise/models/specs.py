@@ -58,19 +58,17 @@ class ModelSpec:
             provider = PROVIDERS[self.provider]
             known = provider.params.model_fields.keys() | Terms.model_fields.keys()
             # A name that is nearly one of ours is a slip, which a server might ignore in silence.
-            others = [
-                key
-                for key in self.settings
+            others = {
+                key: value
+                for key, value in self.settings.items()
                 if key.startswith(_AS_IT_IS) or not get_close_matches(key, known, 1, _ALIKE)
-            ]
+            }
             own = {key: value for key, value in self.settings.items() if key not in others}
             model: Model = provider.bind(own)(self.name)
             if others and model.passed_on is None:
                 provider.bind(self.settings)  # This names them, and the settings that it takes.
             if others:
-                model.passed_on = {
-                    k.removeprefix(_AS_IT_IS): _typed(self.settings[k]) for k in others
-                }
+                model.passed_on = {k.removeprefix(_AS_IT_IS): _typed(v) for k, v in others.items()}
         return model
 
 

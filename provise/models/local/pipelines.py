@@ -16,15 +16,7 @@ _EDGE_STEP = 32  # A multiple of every common autoencoder's stride, times its pa
 _USUAL_SIDE = 1024
 _IMAGE_PARAMETERS = ("image", "images", "input_images")
 # These take a list of images as several views. To the others, a list is a batch.
-_TAKES_VIEWS: tuple[str, ...] = (
-    "EditPlus",
-    "Flux2",
-    "OmniGen",
-    "QwenImage21",
-    "GlmImage",
-    "ZImageOmni",
-)
-_TAKES_VIEWS += ("BriaFiboEdit",)
+_TAKES_VIEWS = re.compile("EditPlus|Flux2|OmniGen|QwenImage21|GlmImage|ZImageOmni|BriaFiboEdit")
 _OTHER_NAMES = {"image_guidance_scale": "img_guidance_scale"}  # OmniGen's.
 
 
@@ -52,7 +44,7 @@ def recommended_for_name(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def takes_views(kind: str) -> bool:
-    return any(word in kind for word in _TAKES_VIEWS)
+    return bool(_TAKES_VIEWS.search(kind))
 
 
 class PipelineCall:

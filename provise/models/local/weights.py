@@ -40,10 +40,7 @@ class Weights:
         folder = Path(name).expanduser()
         if (folder / marker).is_file():
             return cls(str(folder), _folder_digest(folder))
-        from huggingface_hub import hf_hub_download
-
-        with explained(name):
-            return cls(name, Path(hf_hub_download(name, marker, revision=revision)).parent.name)
+        return cls(name, _hub_file(name, marker, revision).parent.name)
 
     @classmethod
     def pinned(cls, text: str) -> "Weights":
@@ -57,14 +54,18 @@ class Weights:
     def read_json(self, name: str) -> dict[str, Any]:
         if Path(self.name).is_dir():
             return read_json(Path(self.name, name))
-        from huggingface_hub import hf_hub_download
-
-        with explained(self.name):
-            return read_json(Path(hf_hub_download(self.name, name, revision=self.revision)))
+        return read_json(_hub_file(self.name, name, self.revision))
 
     def load(self, kind: Any, **options: Any) -> Any:
         pinned = {} if Path(self.name).is_dir() else {"revision": self.revision}
         return kind.from_pretrained(self.name, **pinned, **options)
+
+
+def _hub_file(repository: str, name: str, revision: str | None) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    with explained(repository):
+        return Path(hf_hub_download(repository, name, revision=revision))
 
 
 def _folder_digest(folder: Path) -> str:
@@ -117,8 +118,7 @@ def pick_dtype(device: str, asked: str | None = None) -> Any:
     """Half precision on a GPU, which large generators need in order to fit."""
     import torch
 
-    if device.startswith("cuda"):
-        return getattr(
-            torch, asked or ("bfloat16" if torch.cuda.is_bf16_supported() else "float16")
-        )
-    return getattr(torch, asked or ("float16" if device == "mps" else "float32"))
+    usual = "float16" if device == "mps" else "float32"
+    if device.startswith("cuda") and not asked:
+        usual = "bfloat16" if torch.cuda.is_bf16_supported() else "float16"
+    return getattr(torch, asked or usual)
