@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
 from pydantic import Field, JsonValue
 
-from provise.core.errors import InputError, within
+from provise.core.errors import within
 from provise.core.files import write_whole
 from provise.core.paths import file_stem
 from provise.core.schema import Record, validated
 from provise.core.tables import read_table
+from provise.store.locks import acquired
 
 FORMAT: Literal["provise.label.v1"] = "provise.label.v1"
 MODEL_PREFIX = "model:"
@@ -84,16 +84,6 @@ class LabelFile:
 @contextmanager
 def editing(path: Path) -> Iterator[LabelFile]:
     """Two pages on one file would each write over the other's labels."""
-    try:
-        path.parent.mkdir(exist_ok=True)
-        lock = FileLock(path.with_name(f".{path.stem}.lock")).acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"another review is writing {path}. Finish that one, or give --as another name."
-        ) from None
-    except OSError as error:
-        raise InputError(
-            f"{path.parent} cannot be written ({error.strerror}). Review a copy of the run."
-        ) from None
-    with lock:
+    busy = f"another review is writing {path}. Finish that one, or give --as another name."
+    with acquired(path.with_name(f".{path.stem}.lock"), busy, "Review a copy of the run."):
         yield LabelFile(path)

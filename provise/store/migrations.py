@@ -16,12 +16,10 @@ CODE = "code"  # Among a named function's settings: the fingerprint of its code.
 
 def model_without_code(model: ModelRecord) -> ModelRecord:
     """A named function as runs and the cache first knew it, by its name alone."""
+    if not model.spec.startswith("python:"):
+        return model
     settings = {name: value for name, value in model.settings.items() if name != CODE}
-    return (
-        model.model_copy(update={"settings": settings})
-        if model.spec.startswith("python:")
-        else model
-    )
+    return model.model_copy(update={"settings": settings})
 
 
 def is_false_refusal(reply: Reply, faults: Iterable[re.Pattern[str]]) -> bool:

@@ -212,13 +212,8 @@ class Result(Record):
     def line(self) -> bytes:
         """As it is stored, with no secret in what a model or an error said."""
         line = self.model_dump_json()
-        if not any(
-            json.dumps(secret, ensure_ascii=False)[1:-1] in line for secret in known_secrets()
-        ):
-            return line.encode()
-        data = json.loads(line)
-        return (
-            Result(**data | redacted({name: data[name] for name in _SAID}))
-            .model_dump_json()
-            .encode()
-        )
+        spellings = (json.dumps(secret, ensure_ascii=False)[1:-1] for secret in known_secrets())
+        if any(secret in line for secret in spellings):
+            data = json.loads(line)
+            line = Result(**data | redacted({name: data[name] for name in _SAID})).model_dump_json()
+        return line.encode()

@@ -26,14 +26,17 @@ class ReplyStore:
 
     def put(self, name: str, reply: Reply) -> Reply:
         """Returns it as it was stored, with no secret in it."""
-        reply = without_secrets(reply)
+        self.write(name, reply := without_secrets(reply))
+        return reply
+
+    def write(self, name: str, reply: Reply) -> None:
+        """Only for a reply that `without_secrets` gave."""
         entry: dict[str, object] = {"format": FORMAT, "reply": reply.model_dump(mode="json")}
         if reply.image is not None:
             suffix = suffix_of(reply.image)
             write_whole(self.folder / f"{name}{suffix}", reply.image)
             entry["image"] = {"suffix": suffix, "digest": digest_bytes(reply.image)}
         write_whole(self.folder / f"{name}.json", json.dumps({**entry, "checksum": digest(entry)}))
-        return reply
 
     def discard(self, name: str, reply: Reply) -> None:
         """Keep a reply that is of no use, where it is never served from."""

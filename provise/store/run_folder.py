@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from provise.core.errors import InputError, within
 from provise.core.files import (
     json_object,
@@ -18,7 +20,7 @@ from provise.core.files import (
 )
 from provise.core.paths import file_stem
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
-from provise.core.schema import validated
+from provise.core.schema import M, validated
 from provise.core.yaml_files import yaml_text
 from provise.store.locks import holding
 from provise.store.migrations import model_without_code
@@ -29,6 +31,10 @@ from provise.store.results_check import RESTORE, checked
 
 def reply_name(sample_id: str, repeat: int) -> str:
     return f"{file_stem(sample_id)}.{repeat}"
+
+
+class _QuestionOnly(BaseModel, defer_build=True):
+    question: Question
 
 
 class RunFolder:
@@ -60,26 +66,14 @@ class RunFolder:
 
     def results(self) -> Iterator[Result]:
         """Each in turn. Read them to the end, where a file that was cut or edited is refused."""
-        tasks = dict(self._tasks())
+        asked = self._records("samples.jsonl", _QuestionOnly)
+        tasks = {each.question.id: each.question.task for each in asked}
         summary = self.summary() if (self.path / "summary.json").is_file() else None
-        file = self.path / "results.jsonl"
-        return checked(self._results(), tasks, self.record().repeats, summary, file)
-
-    def _tasks(self) -> Iterator[tuple[str, str]]:
-        for place, data in self._lines("samples.jsonl"):
-            with within(place):
-                question = validated(Question, data.get("question"))
-            yield question.id, question.task
-
-    def _results(self) -> Iterator[Result]:
-        for place, data in self._lines("results.jsonl"):
-            with within(place):
-                yield validated(Result, data)
+        results, file = self._records("results.jsonl", Result), self.path / "results.jsonl"
+        return checked(results, tasks, self.record().repeats, summary, file)
 
     def samples(self) -> Iterator[Sample]:
-        for place, data in self._lines("samples.jsonl"):
-            with within(place):
-                sample = validated(Sample, data)
+        for sample in self._records("samples.jsonl", Sample):
             yield sample.with_paths(lambda image: self.path / "images" / image.path.name)
 
     def benchmark(self) -> Benchmark:
@@ -121,6 +115,11 @@ class RunFolder:
             unfinished = file.read(1) not in (b"", b"\n")
             file.write(b"\n" * unfinished + charge.model_dump_json().encode() + b"\n")
 
+    def _records(self, name: str, kind: type[M]) -> Iterator[M]:
+        for place, data in self._lines(name):
+            with within(place):
+                yield validated(kind, data)
+
     def _lines(self, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
         file = self.path / name
         if not file.is_file():
@@ -151,14 +150,13 @@ class RunFolder:
         return self.holds_a_run() and not _differences(self.record(), record)
 
     def check_free_for(self, record: RunRecord) -> None:
-        if self.holds_a_run():
-            if differences := _differences(self.record(), record):
-                raise InputError(
-                    f"{self.path} holds a run with {' and '.join(differences)}. Use another --out; "
-                    "replies that were paid for come from the cache."
-                )
-        else:
+        if not self.holds_a_run():
             require_empty(self.path)
+        elif differences := _differences(self.record(), record):
+            raise InputError(
+                f"{self.path} holds a run with {' and '.join(differences)}. Use another --out; "
+                "replies that were paid for come from the cache."
+            )
 
     def write_inputs(self, samples: Iterable[Sample], protocols: Mapping[str, object]) -> None:
         """Store the samples with their images, and each frozen protocol under its file name."""
