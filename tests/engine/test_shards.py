@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import provise
+from provise.engine.run.shards import merge
 from tests.support.packages import cli, record, write_package
 
 MODEL = "control:noisy"
@@ -26,6 +27,13 @@ def test_merged_shards_are_the_run_of_one_process(bench, shards):
     for name in ("run.json", "results.jsonl", "summary.json", "samples.jsonl"):
         assert Path("merged", name).read_bytes() == (whole.path / name).read_bytes()
     assert provise.rescore("merged", out="again").summary["changed"] == []
+
+
+def test_in_a_merge_a_tool_cannot_replace_our_own_figures(bench):
+    parts = [provise.run(bench, "control:oracle", answer="text", shard=f"{n}/2") for n in (1, 2)]
+    merge([part.path for part in parts], Path("merged"), lambda folder: {"overall": 1, "own": 2})
+    summary = provise.Run("merged").summary
+    assert (summary["overall"], summary["own"]) == (100, 2)
 
 
 def test_a_shard_says_that_it_is_one(bench):

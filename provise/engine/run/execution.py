@@ -1,18 +1,20 @@
 """A whole run: from a plan and a model to a finished run folder."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from provise.core.errors import IncompleteError
 from provise.core.progress import progress_bar
+from provise.core.samples import Benchmark
 from provise.engine.calls.judge import EXAMPLE_VERDICT_REQUEST
 from provise.engine.run.folder_choice import folder_for
 from provise.engine.run.job import Job
 from provise.engine.run.pipeline import Pipeline
 from provise.engine.run.system_summary import whole_summary
+from provise.store.records import RunRecord
 from provise.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
@@ -42,16 +44,28 @@ def execute(
         caller.budget.resume(folder.charges(), folder.note_charge)
         with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
             lines = Pipeline(job, folder).run(advance)
-        folder.write_results(record, lines)
-        summary = whole_summary(record, plan.benchmark, folder)
-        extra = {k: v for k, v in extra_figures(folder).items() if k not in summary}
-        folder.write_summary(summary | extra)
+        summary = conclude(folder, record, plan.benchmark, lines, extra_figures)
     if summary["refused"] and summary["refused"] + summary["error"] == summary["results"]:
         log.warning(
             "Every reply was refused, so this score says nothing of what the model can do. "
             "results.jsonl has the reasons. To ask again, run the command with a new --out."
         )
     return folder.path
+
+
+def conclude(
+    folder: RunFolder,
+    record: RunRecord,
+    benchmark: Benchmark,
+    lines: Iterable[bytes],
+    extra_figures: ExtraFigures,
+) -> dict[str, Any]:
+    """Write the results and their summary, in which no extra figure replaces one of ours."""
+    folder.write_results(record, lines)
+    summary = whole_summary(record, benchmark, folder)
+    summary |= {key: value for key, value in extra_figures(folder).items() if key not in summary}
+    folder.write_summary(summary)
+    return summary
 
 
 @contextmanager

@@ -12,8 +12,7 @@ from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, Sample
 from provise.core.yaml_files import read_yaml
 from provise.engine.plan import Plan
-from provise.engine.run.execution import ExtraFigures
-from provise.engine.run.system_summary import whole_summary
+from provise.engine.run.execution import ExtraFigures, conclude
 from provise.store.records import RunRecord, Shard
 from provise.store.run_folder import RunFolder
 
@@ -111,21 +110,18 @@ def merge(paths: Sequence[Path], out: Path, extra_figures: ExtraFigures) -> Path
         for charge in (charge for part in parts for charge in part.charges()):
             if charge.id not in noted:
                 whole.note_charge(charge)
-        whole.write_results(record, (lines[key] for key in keys))
-        summary = whole_summary(record, benchmark, whole)
-        whole.write_summary(summary | extra_figures(whole))
+        conclude(whole, record, benchmark, (lines[key] for key in keys), extra_figures)
     return out
 
 
 def _copy_replies(parts: Sequence[RunFolder], out: Path) -> None:
-    stores = [(part.path, store) for part in parts for store in (part.replies, part.verdicts)]
-    files = [
-        (file, out / file.relative_to(path))
-        for path, store in stores
+    copies = {  # Shards may hold the same verdict.
+        out / file.relative_to(part.path): file
+        for part in parts
+        for store in (part.replies, part.verdicts)
         for file in store.folder.rglob("[!.]*")
         if file.is_file()
-    ]
-    copies = {copy: file for file, copy in files}  # Shards may hold the same verdict.
+    }
     for copy, file in copies.items():
         if copy.exists() and not filecmp.cmp(file, copy, shallow=False):
             raise InputError(f"{out} holds a run with other replies. Name a new folder.")
