@@ -1,6 +1,6 @@
 """Settle what will be asked and how it will be scored, before any request is sent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from provise.core.errors import InputError, unknown
 from provise.core.hashing import digest
 from provise.core.paths import file_stem
-from provise.core.samples import Benchmark, Question, Sample, fields_of
+from provise.core.samples import Benchmark, Sample, fields_of
 from provise.language.forms import group_of
 from provise.metrics.base import METRICS, check_targets
 from provise.models.base import Medium
@@ -107,60 +107,44 @@ def make_plan(
         if not any(task == group_of(s.question, s.meaning) for s in benchmark.samples):
             raise unknown("task or group in --route", task, by_task)
     chosen = route_tasks(benchmark, routes or {}, own, places, judged=judge is not None)
-    methods = {task: _methods(task, chosen[task], by_task[task], judge) for task in by_task}
+    methods = {task: list(_drawn(task, chosen[task], by_task[task], judge)) for task in by_task}
     items = [item for route in chosen.values() for item in route.items]
     if not stored:
-        labels = ({"routed_by": item.routed_by} for item in items)
-        items = [
-            replace(i, sample=i.sample.model_copy(update=new))
-            for i, new in zip(items, labels, strict=True)
-        ]
+        items = list(map(_with_router, items))
     protocols = {task: [part.protocol for part in route.parts] for task, route in chosen.items()}
     return replace(_plan(benchmark, "image", methods, items), routes=protocols)
 
 
-def _methods(
-    task: str, route: Route, samples: Sequence[Sample], judge: str | None
-) -> list[_Method]:
-    protocols = as_route(task, [part.protocol for part in route.parts])
-    return [
-        _drawn(task, protocol, part.reason, samples, judge, _first_asked(route, place))
-        for place, (protocol, part) in enumerate(zip(protocols, route.parts, strict=True))
-    ]
-
-
-def _first_asked(route: Route, place: int) -> list[Question]:
-    return [item.question for item in islice((i for i in route.items if i.place == place), 1)]
+def _with_router(item: Item) -> Item:
+    return replace(item, sample=item.sample.model_copy(update={"routed_by": item.routed_by}))
 
 
 def _drawn(
-    task: str,
-    protocol: Protocol,
-    reason: str,
-    samples: Sequence[Sample],
-    judge: str | None,
-    asked: Sequence[Question],
-) -> _Method:
-    frozen = protocol.spec.frozen
-    if frozen and protocol.parser.needs_judge and judge and frozen.judge not in (judge, None):
-        raise InputError(
-            f"task {task!r}: its protocol was frozen with the judge {frozen.judge}, not {judge}. "
-            "Give that one as --judge, or read the finished run again with `provise rescore`."
-        )
-    data = frozen_data(protocol, task, _metrics(samples), judge)
-    facts = {
-        "digest": data["frozen"]["digest"],
-        "judge": data["frozen"].get("judge"),
-        "reason": reason,
-        "frozen": frozen is not None,
-        "shows": protocol.spec.shows,
-        "reading": (protocol.spec.paper or {}).get("reading"),
-        "mode": frozen and frozen.mode,
-        "generation": frozen and frozen.generation,
-        "prompt_check": prompt_mark(protocol, asked),
-        "corrections": tuple(map(asdict, corrections(protocol))),
-    }
-    return _Method(protocol, data, facts)
+    task: str, route: Route, samples: Sequence[Sample], judge: str | None
+) -> Iterator[_Method]:
+    for place, protocol in enumerate(as_route(task, [part.protocol for part in route.parts])):
+        frozen = protocol.spec.frozen
+        if frozen and protocol.parser.needs_judge and judge and frozen.judge not in (judge, None):
+            raise InputError(
+                f"task {task!r}: its protocol was frozen with the judge {frozen.judge}, not "
+                f"{judge}. Give that one as --judge, or read the finished run again with "
+                "`provise rescore`."
+            )
+        data = frozen_data(protocol, task, _metrics(samples), judge)
+        asked = (item.question for item in route.items if item.place == place)
+        facts = {
+            "digest": data["frozen"]["digest"],
+            "judge": data["frozen"].get("judge"),
+            "reason": route.parts[place].reason,
+            "frozen": frozen is not None,
+            "shows": protocol.spec.shows,
+            "reading": (protocol.spec.paper or {}).get("reading"),
+            "mode": frozen and frozen.mode,
+            "generation": frozen and frozen.generation,
+            "prompt_check": prompt_mark(protocol, list(islice(asked, 1))),
+            "corrections": tuple(map(asdict, corrections(protocol))),
+        }
+        yield _Method(protocol, data, facts)
 
 
 def make_text_plan(
@@ -194,14 +178,13 @@ def _plan(
         for number, method in enumerate(methods[task], 1):
             file = f"protocols/{stem}{f'.{number}' if len(methods[task]) > 1 else ''}.yaml"
             files[file] = method.data
+            hints = fields_of(method.protocol.spec.hints).values()
             part = TaskRecord(
                 level=benchmark.levels.get(task),
                 metrics=tuple(_metrics(samples)),
                 protocol=method.protocol.name,
                 file=file,
-                hints_from_truth=tuple(
-                    sorted(borrowed.intersection(fields_of(method.protocol.spec.hints).values()))
-                ),
+                hints_from_truth=tuple(sorted(borrowed.intersection(hints))),
                 **method.facts,
             )
             parts.append(part)
@@ -217,6 +200,7 @@ def joined(parts: Sequence[TaskRecord]) -> TaskRecord:
     if len(parts) == 1:
         return parts[0]
     generations = [part.generation for part in parts if part.generation]
+    checks = {part.prompt_check for part in parts}
     whole = {
         "route": tuple(parts),
         "protocol": ", ".join(part.protocol for part in parts),
@@ -225,9 +209,7 @@ def joined(parts: Sequence[TaskRecord]) -> TaskRecord:
         "frozen": all(part.frozen for part in parts),
         "shows": parts[0].shows if len({part.shows for part in parts}) == 1 else "mixed",
         "generation": UNTESTED if UNTESTED in generations else next(iter(generations), None),
-        "prompt_check": next(
-            (c for c in PROMPT_CHECKS for p in parts if p.prompt_check == c), None
-        ),
+        "prompt_check": next((check for check in PROMPT_CHECKS if check in checks), None),
         "judge": next((part.judge for part in parts if part.judge), None),
         "corrections": tuple({c["name"]: c for p in parts for c in p.corrections}.values()),
         "hints_from_truth": tuple(sorted({h for part in parts for h in part.hints_from_truth})),

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from math import fsum
 from statistics import median
 from typing import Any, cast, get_args
@@ -84,27 +83,58 @@ class _Figures:
         }
 
 
-class _Faithfulness:
-    """Scores in which an answer with a false state counts 0. One that cannot be checked keeps its
-    score, so the figure is over the same samples as the score, and is never above it."""
+class _Tally:
+    """What is counted of a run's results, for each task."""
 
     def __init__(self) -> None:
-        self._points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+        self.points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+        self._faithful_points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
         self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, result: Result, group: str) -> None:
+    def add(self, result: Result, group: str, shows: str | None) -> None:
         counts, score = self._counts[result.task], result.score or 0
-        self._points[result.task].append((group, 0 if result.faithful is False else score))
+        counts[result.outcome] += 1
+        counts["extracted"] += result.findings.get("read_by") == "extractor"
+        if result.registered is not None:
+            counts["registered" if result.registered else "unregistered"] += 1
+        if shows:
+            counts["state" if shows == "state" else "code"] += 1
+        if not counts_in_score(result):
+            return
+        self.points[result.task].append((group, score))
+        self._faithful_points[result.task].append((group, 0 if result.faithful is False else score))
         counts["checked"] += result.faithful is not None
         counts["unchecked"] += result.faithful is None and (score > 0 or result.shows is None)
         if result.flaw:
             counts["lucky" if result.outcome == "correct" else result.flaw] += 1
 
-    def of(self, weights: Weights) -> dict[str, Any]:
-        """It is null where it would only repeat a score of which nothing was checked."""
-        counts = sum((self._counts[task] for task in weights), Counter[str]())
+    def _total(self, tasks: Iterable[str]) -> Counter[str]:
+        return sum((self._counts[task] for task in tasks), Counter[str]())
+
+    def outcomes(self, tasks: Iterable[str]) -> dict[str, Any]:
+        counts = self._total(tasks)
+        outcomes = {outcome: counts[outcome] for outcome in get_args(Outcome)}
+        wrong = sum(counts[outcome] for outcome in _WRONG)
+        shares = {name: percent(counts[name] / wrong) for name in _WRONG} if wrong else None
+        return {
+            "results": sum(outcomes.values()),
+            **outcomes,
+            "wrong": wrong,
+            "wrong_shares": shares,
+            "extracted": counts["extracted"],
+            "registered_share": _share(counts["registered"], counts["unregistered"]),
+            "state_share": _share(counts["state"], counts["code"]),
+        }
+
+    def faithfulness(self, weights: Weights) -> dict[str, Any]:
+        """A score in which an answer with a false state counts 0. One that cannot be checked keeps
+        its score, so the figure is over the same samples as the score, and is never above it.
+
+        It is null where it would only repeat a score of which nothing was checked.
+        """
+        counts = self._total(weights)
         known = counts["checked"] or not counts["unchecked"]
-        scores = GroupedScores({task: self._points[task] for task in weights if known})
+        scores = GroupedScores({task: self._faithful_points[task] for task in weights if known})
         return {
             **figure("faithful_score", scores, weights),
             "checked": counts["checked"],
@@ -127,40 +157,25 @@ def percent(share: float) -> float:
 def summarise(
     record: RunRecord, benchmark: Benchmark, results: Iterable[Result], charges: Iterable[Charge]
 ) -> dict[str, Any]:
-    groups = groups_of(benchmark)
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+    groups, tally = groups_of(benchmark), _Tally()
     causes: dict[tuple[str | None, str | None], list[str]] = {}
-    registered: defaultdict[str, list[bool]] = defaultdict(list)
-    states: defaultdict[str, list[bool]] = defaultdict(list)
     costs: list[float | None] = []
     latencies: list[float] = []
-    extracted: Counter[str] = Counter()
-    faithfulness = _Faithfulness()
     for result in results:
+        tally.add(result, groups[result.id], record.part(result.task, result.id).shows)
         if result.outcome != "error" or result.latency is not None:
             costs += [result.cost, *(cast(float | None, v["cost"]) for v in result.verdicts)]
         if result.latency is not None:
             latencies.append(result.latency)
-        counts[result.task][result.outcome] += 1
-        extracted[result.task] += result.findings.get("read_by") == "extractor"
-        if result.registered is not None:
-            registered[result.task].append(result.registered)
-        if shows := record.part(result.task, result.id).shows:
-            states[result.task].append(shows == "state")
-        if counts_in_score(result):
-            points[result.task].append((groups[result.id], result.score or 0))
-            faithfulness.add(result, groups[result.id])
         if result.outcome == "error":
             causes.setdefault((result.stage, result.reason), []).append(result.id)
-    figures = _Figures(GroupedScores(points), task_floors(benchmark))
+    figures = _Figures(GroupedScores(tally.points), task_floors(benchmark))
     official = {}
     if record.official:
         official = figures.of(official_weights(record), "official", "official_floor") | {
             "official_name": record.official.name,
             "official_weights": record.official.weights,
         }
-    total = sum(counts.values(), Counter[str]())
     commonest = sorted(causes.items(), key=lambda cause: -len(cause[1]))[:_CAUSES_SHOWN]
     return {
         "format": "provise.summary.v1",
@@ -172,16 +187,13 @@ def summarise(
         "judge": record.judge and record.judge.spec,
         "left_out": record.left_out,
         "shard": record.shard and f"{record.shard.index}/{record.shard.count}",
-        "complete": not total["error"],
+        "complete": not causes,
         **figures.of(equally(scored_tasks(record)), "overall", "overall_floor"),
-        **faithfulness.of(equally(scored_tasks(record))),
+        **tally.faithfulness(equally(scored_tasks(record))),
         **official,
         **({"origin": record.origin.model_dump(mode="json")} if record.origin else {}),
         "levels": {name: figures.of(weights) for name, weights in level_weights(record).items()},
-        **_tally(total),
-        "extracted": extracted.total(),
-        "registered_share": _share(list(chain(*registered.values()))),
-        "state_share": _share(list(chain(*states.values()))),
+        **tally.outcomes(record.tasks),
         "cost": total_cost(costs) if costs else None,
         "spent": total_cost(charge.counted if charge.worst else charge.cost for charge in charges),
         "median_latency": median(latencies) if latencies else None,
@@ -192,11 +204,8 @@ def summarise(
         "tasks": {
             name: {
                 **figures.of_task(name),
-                **faithfulness.of({name: 1}),
-                **_tally(counts[name]),
-                "extracted": extracted[name],
-                "registered_share": _share(registered[name]),
-                "state_share": _share(states[name]),
+                **tally.faithfulness({name: 1}),
+                **tally.outcomes([name]),
                 **task.model_dump(mode="json"),
             }
             for name, task in record.tasks.items()
@@ -204,15 +213,5 @@ def summarise(
     }
 
 
-def _share(flags: list[bool]) -> float | None:
-    return percent(sum(flags) / len(flags)) if flags else None
-
-
-def _tally(counts: Counter[str]) -> dict[str, Any]:
-    wrong = sum(counts[outcome] for outcome in _WRONG)
-    return {
-        "results": counts.total(),
-        **{outcome: counts[outcome] for outcome in get_args(Outcome)},
-        "wrong": wrong,
-        "wrong_shares": {name: percent(counts[name] / wrong) for name in _WRONG} if wrong else None,
-    }
+def _share(some: int, others: int) -> float | None:
+    return percent(some / (some + others)) if some + others else None

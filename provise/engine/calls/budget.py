@@ -1,6 +1,6 @@
 """A limit on spending, shared by every model of a run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from threading import Condition
 
@@ -38,12 +38,9 @@ class Budget:
 
     @contextmanager
     def holding(self, worst: float) -> Iterator[None]:
-        """Wait while requests in flight may yet leave room; raise once they cannot."""
+        """For one request, once there is room for it."""
         with self._changed:
-            while self.limit is not None and self._short_by(worst, self.limit) > _ROUNDING:
-                if not self._held:
-                    raise self._over()
-                self._changed.wait()
+            self._wait_for_room(worst, self._held)
             self._held.append(worst)
         try:
             yield
@@ -59,12 +56,8 @@ class Budget:
         held one by one.
         """
         with self._changed:
-            while not begun and self.limit is not None:
-                if self._spent + sum(self._set_aside.values()) + worst <= self.limit + _ROUNDING:
-                    break
-                if not self._set_aside:
-                    raise self._over()
-                self._changed.wait()
+            if not begun:
+                self._wait_for_room(worst, self._set_aside.values())
             self._set_aside[sample] = worst
 
     def release(self, sample: object) -> None:
@@ -72,14 +65,17 @@ class Budget:
             if self._set_aside.pop(sample, None) is not None:
                 self._changed.notify_all()
 
-    def _over(self) -> OverBudgetError:
-        return OverBudgetError(
-            f"not sent, to stay within the budget of ${self.limit:g}. "
-            "Run the command again with a higher --budget."
-        )
-
-    def _short_by(self, worst: float, limit: float) -> float:
-        return self._spent + sum(self._held) + worst - limit
+    def _wait_for_room(self, worst: float, reserved: Collection[float]) -> None:
+        """Wait while the amounts that are `reserved` may yet leave room; raise once they cannot."""
+        while self.limit is not None:
+            if self._spent + sum(reserved) + worst <= self.limit + _ROUNDING:
+                return
+            if not reserved:
+                raise OverBudgetError(
+                    f"not sent, to stay within the budget of ${self.limit:g}. "
+                    "Run the command again with a higher --budget."
+                )
+            self._changed.wait()
 
     def announce(self, charge: Charge) -> None:
         """Note a request that is about to be sent. If we die first, it counts at its worst."""

@@ -20,7 +20,7 @@ from provise.models.specs import ModelSpec
 from provise.store.locks import taking_turns
 from provise.store.migrations import is_false_refusal, model_without_code
 from provise.store.records import ModelRecord
-from provise.store.reply_store import ReplyStore, reply_cache
+from provise.store.reply_store import ReplyStore, reply_cache, without_secrets
 from provise.vision.image_faults import Flaw, flaw_in
 
 log = logging.getLogger(__name__)
@@ -90,10 +90,9 @@ class Caller:
 
         The room is kept until `budget.release(sample)`.
         """
-        if self.budget.limit is not None:
-            paid = not self.model.cached or store.get(name) is not None or self.is_cached(request)
-            worst = later if paid else later + self.sender.worst(request)
-            self.budget.set_aside(sample, worst, begun=paid)
+        paid = not self.model.cached or store.get(name) is not None or self.is_cached(request)
+        worst = later if paid else later + self.sender.worst(request)
+        self.budget.set_aside(sample, worst, begun=paid)
 
     def call(
         self, request: Request, store: ReplyStore, name: str, check: Check = _any_reply
@@ -108,13 +107,13 @@ class Caller:
             own = store.get(name)
             if own and (problem := lasting_problem(own, flaw := _flaw(own))):
                 raise unreadable(problem)
-            order = PendingRequest(request, check, store, name)
+            pending = PendingRequest(request, check, store, name)
             if own and not own.image_link:
                 if not is_false_refusal(own, PROVIDER_FAULTS) and _serves(own, flaw, check):
                     self.sender.streak.has_worked = True
                     return self.prices.priced(own, request.wants)
                 store.discard(name, own)
-            return self._from_elsewhere(order, key) or self._bought(order, key, own)
+            return self._from_elsewhere(pending, key) or self._bought(pending, key, own)
 
     def _unbought(self, request: Request, store: ReplyStore, name: str) -> Reply:
         """From a model that costs nothing. `folder_for` has checked what the store holds."""
@@ -127,32 +126,35 @@ class Caller:
             raise ProviderError("the stored reply holds no answer to read.", "this_request")
         return reply
 
-    def _from_elsewhere(self, order: PendingRequest, key: str) -> Reply | None:
-        earlier = self._earlier and self._earlier.get(order.name)
-        reply = earlier or self._cache.get(_cache_name(key)) or self._by_name_alone(order, key)
-        if reply is None or reply.unreadable or not _serves(reply, _flaw(reply), order.check):
+    def _from_elsewhere(self, pending: PendingRequest, key: str) -> Reply | None:
+        earlier = self._earlier and self._earlier.get(pending.name)
+        reply = earlier or self._cache.get(_cache_name(key)) or self._by_name_alone(pending, key)
+        if reply is None or reply.unreadable or not _serves(reply, _flaw(reply), pending.check):
             return None
         self.sender.streak.has_worked = True
-        return order.store.put(order.name, self.prices.priced(reply, order.request.wants))
+        return pending.store.put(pending.name, self.prices.priced(reply, pending.request.wants))
 
-    def _by_name_alone(self, order: PendingRequest, key: str) -> Reply | None:
+    def _by_name_alone(self, pending: PendingRequest, key: str) -> Reply | None:
         """What an earlier release cached under a function's name goes to the first to ask."""
-        old = self._key(model_without_code(self.record), order.request)
-        if old == key or (reply := self._cache.get(_cache_name(old))) is None:
+        if (record := model_without_code(self.record)) == self.record:
+            return None
+        old = self._key(record, pending.request)
+        if (reply := self._cache.get(_cache_name(old))) is None:
             return None
         with suppress(OSError):
             self._cache.put(_cache_name(key), reply)
             self._cache.forget(_cache_name(old))
         return reply
 
-    def _bought(self, order: PendingRequest, key: str, own: Reply | None) -> Reply:
+    def _bought(self, pending: PendingRequest, key: str, own: Reply | None) -> Reply:
         terms = self.spec.terms
         with taking_turns(self._cache.folder / f"{key}.lock", terms.timeout * terms.tries):
-            if reply := self._from_elsewhere(order, key):  # Another run was asking the same.
+            if reply := self._from_elsewhere(pending, key):  # Another run was asking the same.
                 return reply
-            reply = self.sender.send(order, own if own and own.image_link else None)
+            linked = own if own and own.image_link else None
+            reply = without_secrets(self.sender.send(pending, linked))
             try:
-                reply = order.store.put(order.name, reply)
+                pending.store.write(pending.name, reply)
             finally:
                 if reply.refusal is None:
                     self._remember(key, reply)
@@ -164,13 +166,12 @@ class Caller:
         if store is None:
             with TemporaryDirectory(prefix="provise-agent-") as folder:
                 return self.ask(request, ReplyStore(Path(folder)), check)
-        return self.call(
-            request, store, self.key(request), lambda r: r.refusal is None and check(r)
-        )
+        name = self.key(request)
+        return self.call(request, store, name, lambda reply: reply.refusal is None and check(reply))
 
     def _remember(self, key: str, reply: Reply) -> None:
         try:
-            self._cache.put(_cache_name(key), reply)
+            self._cache.write(_cache_name(key), reply)
         except OSError as error:
             if self._cache_works:
                 log.warning("The cache cannot be written (%s). Set PROVISE_CACHE_DIR.", error)

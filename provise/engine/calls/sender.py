@@ -56,7 +56,8 @@ class Sender:
     ) -> None:
         self._spec, self._model, self._prices, self._budget = spec, model, prices, budget
         self._throttle = Throttle(concurrency)
-        self._stopped, self._stop_reason = Event(), ""
+        self._stopped = Event()
+        self.stop_reason: str | None = None
         self.streak = FailureStreak(self.stop)
         self._successes = 0
         self._dearest = 0.0
@@ -64,19 +65,15 @@ class Sender:
 
     def stop(self, reason: str) -> None:
         """Send nothing more. Replies that are already stored are still served."""
-        self._stop_reason = self._stop_reason or reason
+        self.stop_reason = self.stop_reason or reason
         self._stopped.set()
-
-    @property
-    def stop_reason(self) -> str | None:
-        return self._stop_reason or None
 
     def worst(self, request: Request) -> float:
         """Our allowance for a request's cost is an assumption, so a dearer bill replaces it."""
         return max(self._prices.worst(request) or 0, self._dearest)
 
-    def send(self, order: PendingRequest, linked: Reply | None = None) -> Reply:
-        """A usable reply. Any other that was paid for is in the order's store by then.
+    def send(self, pending: PendingRequest, linked: Reply | None = None) -> Reply:
+        """A usable reply. Any other that was paid for is in its store by then.
 
         `linked` is an earlier reply whose image is yet to be downloaded.
         """
@@ -87,10 +84,10 @@ class Sender:
             earlier, linked = linked, None
             with self.streak.attempt():
                 try:
-                    reply = self._accepted(order, self._whole_reply(order, earlier))
+                    reply = self._accepted(pending, self._whole_reply(pending, earlier))
                 except ProviderError as error:
-                    self._note_failure(order, error)
-                    if order.useless_replies >= _SUSPECT_AFTER:
+                    self._note_failure(pending, error)
+                    if pending.useless_replies >= _SUSPECT_AFTER:
                         self.streak.failed(ticket, str(error), wasted=True)
                     raise
                 self._successes += 1
@@ -100,7 +97,7 @@ class Sender:
         try:
             return self._with_retries(attempt)
         except ProviderError as error:
-            wasted = bool(order.useless_replies) and not self._model.free
+            wasted = bool(pending.useless_replies) and not self._model.free
             # A kind of input that a model turns down at no cost must not hold up the other kinds.
             if wasted or _is_passing(error) or not (self.streak.has_worked or self._model.free):
                 self.streak.failed(ticket, str(error), wasted=wasted)
@@ -132,15 +129,15 @@ class Sender:
     def _sleep(self, seconds: float) -> None:
         self._stopped.wait(seconds)
 
-    def _whole_reply(self, order: PendingRequest, linked: Reply | None) -> Reply:
+    def _whole_reply(self, pending: PendingRequest, linked: Reply | None) -> Reply:
         if linked:
             with suppress(DeadLinkError):  # Then the image is lost.
-                return self._downloaded(order.request, linked)
-        reply = self._buy(order.request)
+                return self._downloaded(pending.request, linked)
+        reply = self._buy(pending.request)
         if not reply.image_link:
             return reply
-        order.store.put(order.name, reply)
-        return self._downloaded(order.request, reply)
+        pending.store.put(pending.name, reply)
+        return self._downloaded(pending.request, reply)
 
     def _downloaded(self, request: Request, reply: Reply) -> Reply:
         def attempt() -> Reply:
@@ -167,7 +164,8 @@ class Sender:
             try:
                 reply = self._prices.priced(self._exchange(request), request.wants)
             except ProviderError as error:
-                self._settle(charge, self._cost_of(error, request))
+                cost = 0 if error.billed is None else self._prices.cost(error.billed, request.wants)
+                self._settle(charge, cost)
                 if error.fault == "rate_limit" and not _is_long_wait(error):
                     self._throttle.narrow(entered, error.retry_after or 0)
                 raise
@@ -175,22 +173,21 @@ class Sender:
             self._throttle.widen()
         return reply
 
-    def _accepted(self, order: PendingRequest, reply: Reply) -> Reply:
+    def _accepted(self, pending: PendingRequest, reply: Reply) -> Reply:
         """Raise if the reply is of no use, and keep it all the same."""
         flaw = None if reply.image is None else self._flaw_in(reply.image)
         if problem := lasting_problem(reply, flaw):
-            order.store.put(order.name, reply)
+            pending.store.put(pending.name, reply)
             raise unreadable(problem)
         try:
             if flaw:
                 raise UnusableReplyError(flaw.value)
-            order.check(reply)
+            pending.check(reply)
         except UnusableReplyError as unusable:
-            order.store.discard(order.name, reply)
+            pending.store.discard(pending.name, reply)
             came_whole = flaw is Flaw.UNDECODABLE
-            raise ProviderError(
-                self._shown(f"{unusable}."), "this_request" if came_whole else "passing", billed={}
-            ) from None
+            fault: Fault = "this_request" if came_whole else "passing"
+            raise ProviderError(_shown(f"{unusable}."), fault, billed={}) from None
         return reply
 
     def _flaw_in(self, image: bytes) -> Flaw | None:
@@ -203,33 +200,30 @@ class Sender:
 
     def _check_not_stopped(self) -> None:
         if self._stopped.is_set():
-            raise ProviderError(f"not sent, after {self._stop_reason}", "every_request")
+            raise ProviderError(f"not sent, after {self.stop_reason}", "every_request")
 
     def _exchange(self, request: Request) -> Reply:
         started = time.monotonic()
         try:
             reply = self._model.send(replace(request, timeout=self._spec.terms.timeout))
         except ProviderError as error:
-            error.args = (self._shown(str(error)),)
+            error.args = (_shown(str(error)),)
             raise
         except InputError:
             raise
         except Exception as error:
-            problem = self._shown(f"{type(error).__name__}: {error}")
+            problem = _shown(f"{type(error).__name__}: {error}")
             raise ProviderError(problem, "this_request") from None
         update = {
-            "refusal": reply.refusal and self._shown(reply.refusal),
+            "refusal": reply.refusal and _shown(reply.refusal),
             "latency": round(time.monotonic() - started, 3),
         }
         return reply.model_copy(update=update)
 
-    def _cost_of(self, error: ProviderError, request: Request) -> float | None:
-        return 0 if error.billed is None else self._prices.cost(error.billed, request.wants)
-
-    def _note_failure(self, order: PendingRequest, error: ProviderError) -> None:
-        order.useless_replies += error.billed is not None and not isinstance(error, NoReplyError)
-        order.unexplained_stops += error.fault == "unexplained"
-        if error.fault == "unexplained" and order.unexplained_stops > 1:
+    def _note_failure(self, pending: PendingRequest, error: ProviderError) -> None:
+        pending.useless_replies += error.billed is not None and not isinstance(error, NoReplyError)
+        pending.unexplained_stops += error.fault == "unexplained"
+        if error.fault == "unexplained" and pending.unexplained_stops > 1:
             error.fault = "this_request"
         if _is_passing(error) and _is_long_wait(error):
             error.fault = "every_request"
@@ -242,10 +236,11 @@ class Sender:
         with suppress(OSError):  # The reply in hand matters more than the note of its cost.
             self._budget.charge(charge.model_copy(update={"cost": cost}))
 
-    def _shown(self, message: str) -> str:
-        """Shortened in the middle, since advice stands at the end."""
-        text, half = str(redacted(message)), _LONGEST_MESSAGE // 2
-        return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}…{text[1 - half :]}"
+
+def _shown(message: str) -> str:
+    """Shortened in the middle, since advice stands at the end."""
+    text, half = str(redacted(message)), _LONGEST_MESSAGE // 2
+    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}…{text[1 - half :]}"
 
 
 def lasting_problem(reply: Reply, flaw: Flaw | None) -> str | None:

@@ -158,14 +158,13 @@ class Planner:
         images = list((asked or own).images)
         if drawn:  # The question's words count its views from the first, and choices from the last.
             images.insert(len(question.images), drawn)
+        shown = f"Image {len(question.images) + 1} is its drawing." if drawn else "It drew nothing."
         prompt = _PROMPT.format(
             round=rounds.used,
             limit=rounds.limit,
             question=f"<question>\n{asked.prompt}\n</question>\n\n" if asked else "",
             instructions=own.prompt,
-            shown=f"Image {len(question.images) + 1} is its drawing."
-            if drawn
-            else "It drew nothing.",
+            shown=shown,
             findings=findings,
             actions="\n".join(f'- "{action}": {_ACTIONS[action]}' for action in actions),
         )
@@ -190,10 +189,9 @@ class Planner:
         if reply.refusal is not None:
             return Decision(action="declined", reasoning=reply.refusal, **asked)
         choice = _choice(reply)
-        action = "declined" if choice.action == "answer" not in actions else choice.action
-        return Decision(
-            action=action, reasoning=choice.reasoning or "", words=choice.words, **asked
-        )
+        barred = choice.action == "answer" and "answer" not in actions
+        action, reasoning = "declined" if barred else choice.action, choice.reasoning or ""
+        return Decision(action=action, reasoning=reasoning, words=choice.words, **asked)
 
     def read(self, item: Item, words: str) -> Read:
         """Its answer, read as that of any model that answers in text."""

@@ -7,7 +7,8 @@ import json
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal
+from itertools import chain
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -96,72 +97,53 @@ def _shown(question: Question) -> str:
     return json.dumps(listed, ensure_ascii=False)
 
 
-class _MeaningAgent:
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
+def _ask(agent: Caller, prompt: str, form: type[M]) -> M | None:
+    """None if it declines."""
+    read = partial(reply_as, form, what="the agent's reply")
+    reply = agent.ask(Request(prompt, wants="text", schema=strict_schema(form)), None, read)
+    return None if reply.refusal is not None else read(reply)
 
-    def _ask(self, prompt: str, form: type[M]) -> M | None:
-        """None if it declines."""
-        read = partial(reply_as, form, what="the agent's reply")
-        reply = self._caller.ask(
-            Request(prompt, wants="text", schema=strict_schema(form)), None, read
-        )
-        return None if reply.refusal is not None else read(reply)
 
-    def meanings(self, samples: Sequence[Sample]) -> dict[str, Meaning]:
-        """By id. One request serves all the questions that differ only in their things."""
-        alike: dict[tuple[str, str], list[Question]] = {}
-        for sample in samples:  # Only questions that open alike can share a template.
-            question = sample.question
-            alike.setdefault((question.task, question.text.split()[0].lower()), []).append(question)
-        return {
-            n: m
-            for found in parallel_map(self._in_turn, alike.values(), self._caller.concurrency)
-            for n, m in found.items()
-        }
+def _meanings(agent: Caller, samples: Sequence[Sample]) -> dict[str, Meaning]:
+    """By id. One request serves all the questions that differ only in their things."""
+    alike: dict[tuple[str, ...], list[Question]] = {}
+    for question in (sample.question for sample in samples):
+        opening = question.text.lower().split()[:1]  # Only those that open alike share a template.
+        alike.setdefault((question.task, *opening), []).append(question)
+    found = parallel_map(partial(_in_turn, agent), alike.values(), agent.concurrency)
+    return {name: meaning for group in found for name, meaning in group.items()}
 
-    def _in_turn(self, questions: Sequence[Question]) -> dict[str, Meaning]:
-        templates: list[_QuestionPattern] = []
-        found = {}
-        for question in questions:
-            if not (meaning := next(filter(None, (t.meaning(question) for t in templates)), None)):
-                forms = "\n".join(f'  - "{form}": {words}' for form, words in _FORMS.items())
-                said = self._ask(
-                    _MEANING_PROMPT.format(question=_shown(question), forms=forms), _StatedMeaning
-                )
-                templates.append(
-                    template := _QuestionPattern(
-                        question.text, said or _StatedMeaning(form="other")
-                    )
-                )
-                meaning = template.first
-            found[question.id] = meaning
-        return found
 
-    def unconfirmed(self, plan: Plan) -> list[str]:
-        """The ids whose drawing it does not confirm, asked once for a template and protocol."""
-        groups: dict[tuple[str, ...], list[Item]] = {}
-        for item, protocol in plan.drawn_items():
-            question, meaning = item.sample.question, item.sample.meaning
-            drawn = protocol.spec.shows == "state"
-            if drawn and meaning and item.routed_by == "agent" and meaning.form != "other":
-                key = (question.task, template_of(question, meaning), protocol.name)
-                groups.setdefault(key, []).append(item)
+def _in_turn(agent: Caller, questions: Sequence[Question]) -> dict[str, Meaning]:
+    forms = "\n".join(f'  - "{form}": {words}' for form, words in _FORMS.items())
+    patterns: list[_QuestionPattern] = []
+    found = {}
+    for question in questions:
+        if not (meaning := next(filter(None, (p.meaning(question) for p in patterns)), None)):
+            prompt = _MEANING_PROMPT.format(question=_shown(question), forms=forms)
+            said = _ask(agent, prompt, _StatedMeaning) or _StatedMeaning(form="other")
+            patterns.append(_QuestionPattern(question.text, said))
+            meaning = patterns[-1].first
+        found[question.id] = meaning
+    return found
 
-        def refused(group: list[Item]) -> list[str]:
-            question, prompt = group[0].sample.question, json.dumps(group[0].request(0).prompt)
-            verdict = self._ask(
-                _CHECK_PROMPT.format(question=_shown(question), prompt=prompt), _Confirmation
-            )
-            return (
-                [] if verdict and verdict.answers else [item.sample.question.id for item in group]
-            )
 
-        return [
-            name
-            for names in parallel_map(refused, groups.values(), self._caller.concurrency)
-            for name in names
-        ]
+def _unconfirmed(agent: Caller, plan: Plan) -> list[str]:
+    """The ids whose drawing it does not confirm, asked once for a template and protocol."""
+    groups: dict[tuple[str, ...], list[Item]] = {}
+    for item, protocol in plan.drawn_items():
+        question, meaning = item.sample.question, item.sample.meaning
+        drawn = protocol.spec.shows == "state"
+        if drawn and meaning and item.routed_by == "agent" and meaning.form != "other":
+            key = (question.task, template_of(question, meaning), protocol.name)
+            groups.setdefault(key, []).append(item)
+
+    def refused(group: list[Item]) -> list[str]:
+        question, prompt = _shown(group[0].sample.question), json.dumps(group[0].request(0).prompt)
+        verdict = _ask(agent, _CHECK_PROMPT.format(question=question, prompt=prompt), _Confirmation)
+        return [] if verdict and verdict.answers else [item.sample.question.id for item in group]
+
+    return list(chain(*parallel_map(refused, groups.values(), agent.concurrency)))
 
 
 class _QuestionPattern:
@@ -172,10 +154,9 @@ class _QuestionPattern:
         # Words that are not the question's could tell the generator anything.
         if not all(words in text for words in (*things.values(), said.relation or "")):
             said, things = _StatedMeaning(form="other"), {}
-        gaps = (
-            [*things.values(), *(said.varying or ())] if said.form == "other" else things.values()
-        )
-        either = "|".join(map(re.escape, sorted(filter(None, set(gaps)), key=len, reverse=True)))
+        varying = said.varying if said.form == "other" else None
+        gaps = {*things.values(), *(varying or ())}
+        either = "|".join(map(re.escape, sorted(filter(None, gaps), key=len, reverse=True)))
         pieces = re.split(rf"(?<!\w)({either or '(?!)'})(?!\w)", text)
         self._words = list(dict.fromkeys(pieces[1::2]))
         pattern, shown, seen = "", "", set[str]()
@@ -198,9 +179,7 @@ class _QuestionPattern:
         now = {words: found[f"gap{number}"] for number, words in enumerate(self._words)}
         if self.first.form != "other" and not all(a == b or is_name(b) for a, b in now.items()):
             return None
-        things: dict[str, Any] = {
-            role: now.get(words, words) for role, words in self._things.items()
-        }
+        things = {role: now.get(words, words) for role, words in self._things.items()}
         return self.first.model_copy(update=things)
 
 
@@ -230,9 +209,8 @@ def plan_with_agent(
     """`given` names the tasks that the user has routed. Only the cache keeps the agent's replies,
     since the run keeps the meanings."""
     caller.connect(Request(_MEANING_PROMPT, wants="text"))
-    agent = _MeaningAgent(caller)
-    meanings = agent.meanings([s for s in benchmark.samples if _is_open(s, benchmark, given)])
-    refused = agent.unconfirmed(plan := planned(_with(benchmark, meanings)))
+    meanings = _meanings(caller, [s for s in benchmark.samples if _is_open(s, benchmark, given)])
+    refused = _unconfirmed(caller, plan := planned(_with(benchmark, meanings)))
     for name in refused:
         meanings[name] = Meaning(form="other", template=meanings[name].template, by="agent")
     return planned(_with(benchmark, meanings)) if refused else plan

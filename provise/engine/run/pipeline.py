@@ -1,12 +1,13 @@
 """Ask, store, read and score every sample, round by round. A single attempt has one round.
 
-Asking, reading and planning have separate threads, and only a sample's number passes between them.
+Asking, reading and planning have separate threads, and no image passes between them.
 So a slow parser never holds up a request, and memory does not grow with the backlog.
 """
 
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import product
 from queue import SimpleQueue
 from threading import Semaphore
 
@@ -23,10 +24,22 @@ from provise.engine.run.job import Job
 from provise.engine.run.reader_processes import Readers, can_read_apart
 from provise.models.base import Request
 from provise.models.folder import SENT_PROMPT
+from provise.protocols.item import Item
 from provise.store.records import Stage
 from provise.store.run_folder import RunFolder
 from provise.vision.images import suffix_of
 from provise.vision.threads import opencv_on_one_thread
+
+
+@dataclass
+class _Work:
+    """One repeat of a sample, on its way to a result. `names` says where its replies are stored."""
+
+    number: int
+    item: Item
+    repeat: int
+    rounds: Rounds
+    names: dict[Turn, str] = field(default_factory=dict)
 
 
 class Pipeline:
@@ -34,13 +47,12 @@ class Pipeline:
         self._plan, self._record, self._policy = job.plan, job.record, job.policy
         self._folder, self._caller = folder, job.caller
         self._judge = judge = job.judge if job.record.judge else None
-        self._asked = [(item, n) for item in job.plan.items.values() for n in range(job.repeats)]
-        self._begun: dict[int, Rounds] = {}
-        self._finished: SimpleQueue[tuple[int, Fields] | BaseException] = SimpleQueue()
+        self._asked = list(product(job.plan.items.values(), range(job.repeats)))
+        self._finished: SimpleQueue[tuple[_Work, Fields] | BaseException] = SimpleQueue()
         width = min(job.caller.concurrency, len(self._asked))
         planner, failed = job.policy.planning, self._finished.put
         self._turns_to_send = Semaphore(width)
-        self._beginning = Workers(width, self._begin, failed)
+        self._beginning = Workers(width, self._ask, failed)
         # Apart, or a later round would queue behind new samples that wait for its share of budget.
         self._asking_again = Workers(width if job.policy.rounds > 1 else 0, self._ask, failed)
         apart = job.policy.is_single and sum(can_read_apart(item) for item, _ in self._asked)
@@ -56,18 +68,20 @@ class Pipeline:
         keep_freed_memory()
         with opencv_on_one_thread():
             try:
-                for number in range(len(self._asked)):
-                    self._beginning.put(number)
+                for number, (item, repeat) in enumerate(self._asked):
+                    recorded = self._policy.recorded.get((item.sample.question.id, repeat))
+                    rounds = Rounds(self._policy.rounds, self._policy.vote, recorded)
+                    self._beginning.put(_Work(number, item, repeat, rounds))
                 while len(lines) < len(self._asked):
                     if isinstance(finished := self._finished.get(), BaseException):
                         raise finished
-                    number, fields = finished
-                    self._caller.budget.release(number)
-                    item, repeat = self._asked[number]
-                    task = self._record.part(item.sample.question.task, item.sample.question.id)
+                    work, fields = finished
+                    self._caller.budget.release(work.number)
+                    question = work.item.sample.question
+                    task = self._record.part(question.task, question.id)
                     fields |= {"control": self._record.model.control}
-                    result = result_of(item, repeat, task, fields)
-                    lines[number] = zlib.compress(result.line(), 1)
+                    result = result_of(work.item, work.repeat, task, fields)
+                    lines[work.number] = zlib.compress(result.line(), 1)
                     advance(result.outcome == "error")
             finally:
                 for caller in filter(None, (self._caller, self._judge, self._policy.planning)):
@@ -77,73 +91,62 @@ class Pipeline:
                 self._readers.close()
         return (zlib.decompress(lines[number]) for number in sorted(lines))
 
-    def _request(self, number: int, turn: Turn) -> Request:
-        item, repeat = self._asked[number]
-        return turn.request(item.request(repeat), self._policy.vote)
-
-    def _begin(self, number: int) -> None:
-        item, repeat = self._asked[number]
-        recorded = self._policy.recorded.get((item.sample.question.id, repeat))
-        self._begun[number] = Rounds(self._policy.rounds, self._policy.vote, recorded)
-        self._ask(number)
-
-    def _ask(self, number: int) -> None:
-        item, rounds = self._asked[number][0], self._begun[number]
+    def _ask(self, work: _Work) -> None:
+        item, rounds = work.item, work.rounds
         try:
             if item.unusable:
                 raise InputError(item.unusable)
-            requests = [self._request(number, turn) for turn in rounds.next_turns()]
-            if not rounds.drawings:
-                self._set_aside(number, requests[0])
-            for request in requests:
+            single = item.request(work.repeat)
+            for turn in rounds.next_turns():
+                request = turn.request(single, rounds.vote)
+                if not work.names:
+                    self._set_aside(work, request)
+                work.names[turn] = stored_name(request)
                 with self._turns_to_send:
-                    self._caller.call(request, self._folder.replies, stored_name(request))
+                    self._caller.call(request, self._folder.replies, work.names[turn])
         except OSError:
             raise  # Our own disk failed, so nothing more could be kept.
         except Exception as error:
             stage: Stage = "input" if isinstance(error, InputError) else "provider"
-            self._finish(number, failure(stage, error))
+            self._finish(work, failure(stage, error))
         else:
-            (self._judging if item.judged else self._reading).put(number)
+            (self._judging if item.judged else self._reading).put(work)
 
-    def _set_aside(self, number: int, first: Request) -> None:
+    def _set_aside(self, work: _Work, first: Request) -> None:
         """A drawing is not bought if its verdict, or its later rounds, cannot be afforded."""
-        caller, item = self._caller, self._asked[number][0]
-        if caller.budget.limit is None:
+        if (caller := self._caller).budget.limit is None:
             return
-        further = self._policy.further_requests(item, first, caller, self._judge)
+        further = self._policy.further_requests(work.item, first, caller, self._judge)
         further += [(caller, first, 1)] * (self._policy.vote - 1)
         if further:
             later = sum(times * asked.sender.worst(request) for asked, request, times in further)
-            caller.set_aside(number, first, self._folder.replies, stored_name(first), later)
+            caller.set_aside(work.number, first, self._folder.replies, stored_name(first), later)
 
-    def _stored(self, number: int, turn: Turn) -> tuple[str, Reply]:
-        name = stored_name(self._request(number, turn))
+    def _stored(self, name: str) -> Reply:
         if (reply := self._folder.replies.get(name)) is None:
             raise ProviseError(
                 f"a reply is missing from {self._folder.path}. Run the command again."
             )
-        return name, reply
+        return reply
 
-    def _read(self, number: int) -> None:
-        item, rounds = self._asked[number][0], self._begun[number]
-        drawings = [
-            RoundDrawing(turn, self._reading_of(number, turn)) for turn in rounds.next_turns()
-        ]
+    def _read(self, work: _Work) -> None:
+        item, rounds = work.item, work.rounds
+        turns = rounds.next_turns()
+        drawings = [RoundDrawing(turn, self._reading_of(item, work.names[turn])) for turn in turns]
         rounds.drawings += drawings
         self._stop_if_failed("judge", self._judge)
         if failed := next((each for each in drawings if each.outcome == "error"), None):
-            self._finish(number, failed.read.fields)
+            self._finish(work, failed.read.fields)
         elif self._policy.planning and open_actions(item.sample.question, rounds):
-            self._planning.put(number)
+            self._planning.put(work)
         elif not rounds.replay_decision() and self._policy.planner and not rounds.was_finished:
             lack = ProviseError("the run has no planner's decision for it. Finish that run first.")
-            self._finish(number, failure("planner", lack))
+            self._finish(work, failure("planner", lack))
         else:
-            self._go_on(number)
+            self._go_on(work)
 
-    def _reading_of(self, number: int, turn: Turn) -> Read:
-        item, (name, reply) = self._asked[number][0], self._stored(number, turn)
+    def _reading_of(self, item: Item, name: str) -> Read:
+        reply = self._stored(name)
         judge = ModelJudge(self._judge, self._folder.verdicts) if self._judge else None
         inspect = self._policy.inspector(self._plan.drawing_for(item), judge)
         if self._readers and not inspect and can_read_apart(item):
@@ -162,34 +165,29 @@ class Pipeline:
             fields["prompt"] = reply.details[SENT_PROMPT]
         return replace(read, fields=fields)
 
-    def _decide(self, number: int) -> None:
-        (item, repeat), rounds, planner = (
-            self._asked[number],
-            self._begun[number],
-            self._policy.planner,
-        )
+    def _decide(self, work: _Work) -> None:
+        rounds, planner, store = work.rounds, self._policy.planner, self._folder.verdicts
         assert planner
-        image = self._stored(number, elected(rounds.latest())[0].turn)[1].image
+        shown, _ = elected(rounds.latest())
+        image = self._stored(work.names[shown.turn]).image
         try:
-            decision = planner.decide(item, repeat, rounds, image, self._folder.verdicts)
+            rounds.decisions.append(planner.decide(work.item, work.repeat, rounds, image, store))
         except ProviseError as error:
             self._stop_if_failed("planner", planner.caller)
-            self._finish(number, failure("planner", error))
+            self._finish(work, failure("planner", error))
         else:
-            rounds.decisions.append(decision)
-            self._go_on(number)
+            self._go_on(work)
 
     def _stop_if_failed(self, role: str, helper: Caller | None) -> None:
         """Draw nothing more that cannot be used."""
         if helper and helper.sender.stop_reason:
             self._caller.sender.stop(f"the {role} failed: {helper.sender.stop_reason}")
 
-    def _go_on(self, number: int) -> None:
-        if self._begun[number].next_turns():
-            self._asking_again.put(number)
+    def _go_on(self, work: _Work) -> None:
+        if work.rounds.next_turns():
+            self._asking_again.put(work)
         else:
-            self._finish(number)
+            self._finish(work)
 
-    def _finish(self, number: int, error: Fields | None = None) -> None:
-        item, rounds = self._asked[number][0], self._begun.pop(number)
-        self._finished.put((number, result_fields(item, self._policy, rounds, error)))
+    def _finish(self, work: _Work, error: Fields | None = None) -> None:
+        self._finished.put((work, result_fields(work.item, self._policy, work.rounds, error)))

@@ -14,7 +14,7 @@ from string import ascii_uppercase
 from unicodedata import normalize
 
 from provise.core.errors import InputError, NoAnswer
-from provise.core.samples import Benchmark, Option, Sample
+from provise.core.samples import Benchmark, Option, Question, Sample
 from provise.language.choice_words import own_words
 from provise.language.equal_options import as_in_key
 from provise.language.replies import extract
@@ -86,9 +86,8 @@ class _Evidence:
         """The samples with its question and its choices."""
         stems = frozenset(self._questions(row.asked)) if row.asked else None
         if (key := (stems, _choices(row))) not in self._candidates:
-            asked = (
-                s for t in (self._by_stem if stems is None else stems) for s in self._by_stem[t]
-            )
+            among = self._by_stem if stems is None else stems
+            asked = (sample for stem in among for sample in self._by_stem[stem])
             self._candidates[key] = frozenset(s.question.id for s in asked if _same_choices(row, s))
         return self._candidates[key]
 
@@ -118,10 +117,8 @@ def _same_choices(row: ReplyRow, sample: Sample) -> bool:
     if len(theirs) != len(options):
         return False
     ours = [_words(own_words(option)) for option in options]
-    given = [
-        _words(own_words(Option(label=o.label, text=t)))
-        for o, t in zip(options, theirs, strict=True)
-    ]
+    relabelled = (Option(label=o.label, text=t) for o, t in zip(options, theirs, strict=True))
+    given = [_words(own_words(option)) for option in relabelled]
     # In a prompt, an instruction may follow the last choice on its line.
     return ours[:-1] == given[:-1] and given[-1].startswith(ours[-1])
 
@@ -155,11 +152,10 @@ def join(file: Path, rows: Sequence[ReplyRow], benchmark: Benchmark) -> dict[str
         if not (problem := next(filter(None, (evidence.conflict(*pair) for pair in pairs)), None)):
             return {sample.question.id: row.id for row, sample in pairs}
     try:
-        joined = _without_ids(rows, benchmark.samples, evidence)
+        joined = _without_ids(rows, evidence)
     except InputError as error:
-        ids = (
-            f"{file} has none of the benchmark's ids, such as {next(iter(samples))!r}, and {error}"
-        )
+        example = next(iter(samples))
+        ids = f"{file} has none of the benchmark's ids, such as {example!r}, and {error}"
         raise InputError(f"{problem or ids}. Give each row the `id` of its sample.") from None
     # If the questions lead to the file's own ids, those are ours and the row is at fault.
     if problem and all(ours == theirs for ours, theirs in joined.items()):
@@ -180,9 +176,7 @@ def _refuse_questions_as_replies(
         )
 
 
-def _without_ids(
-    rows: Sequence[ReplyRow], samples: Sequence[Sample], evidence: _Evidence
-) -> dict[str, str]:
+def _without_ids(rows: Sequence[ReplyRow], evidence: _Evidence) -> dict[str, str]:
     if not any(row.asked or row.target for row in rows):
         raise InputError("it has no questions or targets to join by")
     if all(row.id.isdecimal() for row in rows):
@@ -194,7 +188,7 @@ def _without_ids(
     if not groups:
         raise InputError("none of its rows has one of our questions, with the choices in our order")
     joins, problems = [], []
-    for part in _parts(samples):
+    for part in _parts(list(evidence.samples.values())):
         try:
             pairs = _paired(groups, part, evidence)
             _require_confirmed(pairs, rows, evidence)
@@ -209,18 +203,17 @@ def _without_ids(
     return best
 
 
+def _is_reversal(first: Question, later: Question) -> bool:
+    choices, reversal = [o.text for o in first.options], [o.text for o in later.options][::-1]
+    same_question = (first.text, first.images) == (later.text, later.images)
+    return same_question and bool(choices) and choices == reversal
+
+
 def _parts(samples: Sequence[Sample]) -> Iterator[set[str]]:
     """What a file may cover: all tasks or one, with or without the questions that a card asks
     again with their choices reversed."""
-    twins = {
-        later.question.id
-        for first, later in pairwise(samples)
-        if (first.question.text, first.question.images)
-        == (later.question.text, later.question.images)
-        and [o.text for o in first.question.options][::-1]
-        == [o.text for o in later.question.options]
-        != []
-    }
+    questions = (sample.question for sample in samples)
+    twins = {later.id for first, later in pairwise(questions) if _is_reversal(first, later)}
     for task in (None, *dict.fromkeys(sample.question.task for sample in samples)):
         ids = {s.question.id for s in samples if task in (None, s.question.task)}
         yield from (ids, ids - twins) if ids & twins else (ids,)
@@ -233,12 +226,8 @@ def _paired(
     that order was needed."""
     pairs = []
     for alike, rows in groups.items():
-        if not (
-            own := [
-                evidence.samples[name]
-                for name in sorted(alike & part, key=evidence.places.__getitem__)
-            ]
-        ):
+        names = sorted(alike & part, key=evidence.places.__getitem__)
+        if not (own := [evidence.samples[name] for name in names]):
             raise InputError(f"{rows[0].place} belongs to another task")
         for row, sample in zip(rows, own, strict=False):
             if problem := evidence.conflict(row, sample):
