@@ -8,9 +8,8 @@ from provise.core.version import __version__
 
 if TYPE_CHECKING:
     from provise import plugin
-    from provise.api.agreement import agree
     from provise.api.benchmarks import import_
-    from provise.api.building import build, freeze
+    from provise.api.building import build, freeze, tune
     from provise.api.demo import demo
     from provise.api.finished import Run
     from provise.api.grading import Grader, grader
@@ -20,8 +19,7 @@ if TYPE_CHECKING:
     from provise.api.reviews import audit, review
     from provise.api.runs import export, run
     from provise.api.stored_runs import merge, rescore
-    from provise.api.tuning import tune
-    from provise.api.verification import fit, verify
+    from provise.api.verification import agree, fit, verify
 
 __all__ = [
     "Grader",
@@ -57,7 +55,7 @@ _HOMES = {
     "Grader": "api.grading",
     "grader": "api.grading",
     "Run": "api.finished",
-    "agree": "api.agreement",
+    "agree": "api.verification",
     "build": "api.building",
     "freeze": "api.building",
     "certify": "api.protocols",
@@ -73,7 +71,7 @@ _HOMES = {
     "merge": "api.stored_runs",
     "rescore": "api.stored_runs",
     "run": "api.runs",
-    "tune": "api.tuning",
+    "tune": "api.building",
     "fit": "api.verification",
     "verify": "api.verification",
 }

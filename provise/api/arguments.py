@@ -10,13 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, ParamSpec, TypeVar, get_args
 
-from pydantic import (
-    BeforeValidator,
-    ConfigDict,
-    PlainValidator,
-    ValidationError,
-    validate_call,
-)
+from pydantic import BeforeValidator, ConfigDict, PlainValidator, ValidationError, validate_call
 
 from provise.core.errors import InputError, unknown
 from provise.core.files import write_whole

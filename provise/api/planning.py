@@ -3,10 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from provise.api.arguments import (
-    FilePath,
-    optional_path,
-)
+from provise.api.arguments import FilePath, optional_path
 from provise.core.errors import InputError, unknown
 from provise.core.samples import Benchmark
 from provise.engine.calls.caller import Caller

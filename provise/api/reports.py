@@ -26,7 +26,7 @@ def report(*runs: FilePaths, out: FilePath = "runs/report", by: Names = ()) -> P
         ```
     """
     paths = [Path(place).expanduser() for place in flattened(runs)]
-    return write_report(paths, Path(out).expanduser(), listed(by or ()))
+    return write_report(paths, Path(out).expanduser(), listed(by))
 
 
 @checked

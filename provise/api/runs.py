@@ -6,14 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Unpack, overload
 
-from provise.api.arguments import (
-    Data,
-    FilePath,
-    checked,
-    listed,
-    optional_path,
-    route_names,
-)
+from provise.api.arguments import Data, FilePath, checked, listed, optional_path, route_names
 from provise.api.finished import Run
 from provise.api.opening import opened
 from provise.api.planning import own_protocols, plan_for, reading_model

@@ -1,4 +1,4 @@
-"""Checking images that already exist."""
+"""Scoring images that already exist, and measuring scorers against people."""
 
 from pathlib import Path
 from typing import Any
@@ -6,23 +6,28 @@ from typing import Any
 from provise.api.arguments import (
     AnyImages,
     FilePath,
+    Names,
     as_files,
     checked,
     flattened,
+    listed,
     name_or_path,
     optional_path,
 )
 from provise.api.finished import Run
 from provise.api.runs import display_name
 from provise.core.errors import InputError, unknown
+from provise.core.tables import folded
 from provise.engine.calls.budget import Budget
 from provise.engine.calls.open_models import frozen_judge, open_judge
 from provise.protocols.protocol import load_protocol
 from provise.tools.aghi_qa import fitting
 from provise.tools.aghi_qa.tool import AghiQa
+from provise.verification.agreement.study import Study
+from provise.verification.agreement.tool import RatedTool
 from provise.verification.inputs import gather, telling_name
 from provise.verification.runs import score_images
-from provise.verification.tool import open_tool
+from provise.verification.tool import all_tools, checked_options, open_tool
 from provise.vision.in_memory import is_in_memory
 
 
@@ -86,7 +91,7 @@ def verify(
         raise InputError(f"{scorer or tool} does not use a VLM. Leave out --judge.")
     judge = judge or frozen_judge(own)
     judging = open_judge(judge, concurrency, Budget(budget)) if judge else None
-    given = list(flattened(inputs))
+    given = flattened(inputs)
     with as_files(given) as files:
         paths = [Path(each).expanduser() for each in files]
         found = gather(paths, optional_path(images), [mask_folder] if mask_folder else [])
@@ -172,3 +177,58 @@ def fit(
         Path(out).expanduser(),
         progress,
     )
+
+
+def rated_tool(name: str, **options: object) -> RatedTool:
+    tools = {folded(tool.name): tool for tool in all_tools() if isinstance(tool, RatedTool)}
+    if (tool := tools.get(folded(name))) is None:
+        raise unknown("benchmark", name, (tool.name for tool in tools.values()))
+    return type(tool)(**checked_options(tool.name, **options))
+
+
+@checked
+def agree(
+    benchmark: str,
+    table: FilePath,
+    *,
+    score: Names = (),
+    human: str | None = None,
+    ratings: FilePath | None = None,
+    id: str | None = None,
+    by: str | None = None,
+    prompt: str | None = None,
+    keep_prompts: bool | None = None,
+    seed: int = 0,
+    plot: FilePath | None = None,
+) -> dict[str, Any]:
+    """Measure scorers against people's ratings, as `genspace` or `aghi-qa` does.
+
+    Args:
+        benchmark: `genspace` or `aghi-qa`.
+        table: A table with a row for each image, or a run.
+        score: The columns of scores.
+        human: The column of people's ratings.
+        ratings: A second table that holds the ratings.
+        id: The column that joins the two.
+        by: A column to give the figures by, such as the generator.
+        prompt: For `aghi-qa`, the column that names each image's prompt.
+        keep_prompts: For `aghi-qa`, keep the images of one prompt on one side of each split.
+            That is the default where there are at least three prompts.
+        seed: The random seed.
+        plot: For `aghi-qa`, a file for the scatter plot.
+
+    Returns:
+        The document that `provise agree --json` prints. Read its `warnings`.
+
+    Example:
+        ```python
+        provise.agree("aghi-qa", "scores.csv", score="clip", human="mos")
+        ```
+    """
+    options = {"prompt": prompt or None, "keep_prompts": keep_prompts, "seed": seed or None}
+    if folded(benchmark) == "genspace" and not keep_prompts:  # It has no splits.
+        del options["keep_prompts"]
+    tool = rated_tool(benchmark, **options, plot=optional_path(plot))
+    study = Study.read(Path(table).expanduser(), optional_path(ratings), id)
+    scores = list(dict.fromkeys(listed(score)))
+    return {"benchmark": tool.name, **tool.agreement(study, scores, human, by)}

@@ -8,8 +8,7 @@ from typer import Argument, Context, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.display import console, new_table, say
-from provise.cli.output import print_json, printable
+from provise.cli.display import print_json, print_table, say
 
 _ORIGINS = {
     "given": "the card {card}",
@@ -53,10 +52,10 @@ def import_(
 def _show(report: dict[str, Any]) -> None:
     origin = _ORIGINS[report["card_origin"]].format(card=report["card"])
     say(f"Read {report['records']} records from {', '.join(report['files'])} with {origin}.")
-    table = new_table(["task", "protocol"], ["samples"])
+    rows = [["task", "protocol", "samples"]]
     for name, task in report["tasks"].items():
-        table.add_row(printable(name), task["protocol"] or "none fits", str(task["samples"]))
-    console().print(table)
+        rows.append([name, task["protocol"] or "none fits", str(task["samples"])])
+    print_table(rows, words=2)
     for reason, count in report["skipped"].items():
         say(f"Skipped {count}: {reason}", "yellow")
     for note in report["notes"]:

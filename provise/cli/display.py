@@ -1,20 +1,35 @@
-"""Text and tables for people. Text from a benchmark or a model is never taken as markup."""
+"""What the commands print. Text from a benchmark or a model is never taken as markup."""
 
+import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
-
-from provise.cli.output import printable
 
 if TYPE_CHECKING:  # Importing rich would slow `--help` down.
     from rich.console import Console
-    from rich.table import Table
 
     from provise.verification.figures import ToolTable
 
 WIDE = 120  # Columns. Output that is piped gets this many.
 LISTED = 15  # The most rows of a list of samples. `--json` has them all.
+
+
+def print_json(document: Mapping[str, object]) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def print_json_with(document: Mapping[str, object], key: str, rows: Iterable[object]) -> None:
+    """With a last key whose list is written a row at a time, and so is never held whole."""
+    print(json.dumps({**document, key: []}, indent=2).removesuffix("]\n}"), end="")
+    for number, row in enumerate(rows):
+        print("," * bool(number), "\n    ", json.dumps(row), sep="", end="")
+    print("\n  ]\n}")
+
+
+def printable(text: object) -> str:
+    """Without the control characters that would let data drive the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))
 
 
 def console() -> "Console":
@@ -35,38 +50,45 @@ def warn(warnings: Iterable[str], prefix: str = "Warning: ") -> None:
         print(printable(prefix + warning), file=sys.stderr)
 
 
-def new_table(words: Sequence[str], figures: Sequence[str] = ()) -> "Table":
+def print_table(
+    rows: Sequence[Sequence[str]], words: int = 1, totals: Collection[int] = (), leading: int = 0
+) -> None:
+    """The first row is the heading, and the first `words` columns hold words and not figures.
+
+    The rows at the places in `totals` are bold. `leading` blank lines stand between rows.
+    """
     from rich import box
     from rich.table import Column, Table
 
-    columns = [Column(name, overflow="fold") for name in words]
-    columns += [Column(name, justify="right", no_wrap=True) for name in figures]
-    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    heading, *body = (list(map(printable, row)) for row in rows)
+    columns = [Column(name, overflow="fold") for name in heading[:words]]
+    columns += [Column(name, justify="right", no_wrap=True) for name in heading[words:]]
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, leading=leading
+    )
+    for place, row in enumerate(body, 1):
+        table.add_row(*row, style="bold" if place in totals else None)
+    console().print(table)
 
 
 def show_samples(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    if not rows:
-        return
-    table = new_table(headings)
-    for row in rows[:LISTED]:
-        table.add_row(*map(printable, row))
-    more = f" (--json lists all {len(rows)})" if len(rows) > LISTED else ""
-    say(f"\n{title}{more}", "bold")
-    console().print(table)
+    if rows:
+        more = f" (--json lists all {len(rows)})" if len(rows) > LISTED else ""
+        say(f"\n{title}{more}", "bold")
+        print_table([headings, *rows[:LISTED]], words=len(headings))
 
 
-def show_table(shown: "ToolTable") -> None:
+def show_table(table: "ToolTable") -> None:
     """Where it is too wide, headings break at spaces and an interval goes under its figure."""
-    heading, *body = rows = [list(map(printable, row)) for row in shown.rows]
-    width = sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True))
-    words, gap = shown.words, "\n" if width >= console().width else " "
-    table = new_table(heading[:words], [name.replace(" ", gap) for name in heading[words:]])
-    for place, row in enumerate(body, 1):
-        figures = (_broken(cell) if gap == "\n" else cell for cell in row[words:])
-        table.add_row(*row[:words], *figures, style="bold" if place in shown.totals else None)
-    say(f"\n{shown.title}", "bold")
-    console().print(table)
-    for note in shown.notes:
+    heading, *body = rows = [list(map(printable, row)) for row in table.rows]
+    words = table.words
+    if sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True)) >= console().width:
+        heading[words:] = [name.replace(" ", "\n") for name in heading[words:]]
+        for row in body:
+            row[words:] = map(_broken, row[words:])
+    say(f"\n{table.title}", "bold")
+    print_table(rows, words, table.totals)
+    for note in table.notes:
         say(note)
 
 

@@ -10,12 +10,11 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.display import console, new_table, say
-from provise.cli.output import print_json, printable
+from provise.cli.display import print_json, print_table, say
 
 
 def parse(
-    protocol: Annotated[str, Argument(metavar="PROTOCOL", help="A protocol's name or file.")],
+    protocol: shared.Protocol,
     source: Annotated[Path, Option(metavar="IMG", help="The image that the model was given.")],
     drawn: Annotated[Path, Option(metavar="IMG", help="The image that it returned.")],
     choices: Annotated[
@@ -63,10 +62,8 @@ def list_(
 
 def _show_reading(reading: Mapping[str, Any]) -> None:
     if reading["steps"]:
-        table = new_table(["step", "component", "found", "picture"])
-        for step in reading["steps"]:
-            table.add_row(*(printable(value or "") for value in step.values()))
-        console().print(table)
+        rows = [[value or "" for value in step.values()] for step in reading["steps"]]
+        print_table([["step", "component", "found", "picture"], *rows], words=4)
     if reading["reason"]:
         say(f"{reading['outcome']}: {reading['reason']}", "bold")
     else:
@@ -74,8 +71,7 @@ def _show_reading(reading: Mapping[str, Any]) -> None:
 
 
 def _show_list(entries: Sequence[Mapping[str, Any]]) -> None:
-    table = new_table(["name", "description"])
-    table.leading = 1
+    rows = [["name", "description"]]
     for entry in entries:
         lines = [entry["description"]]
         if "output" in entry:
@@ -91,5 +87,5 @@ def _show_list(entries: Sequence[Mapping[str, Any]]) -> None:
             ],
         }
         lines.append(" ".join(f"{name}: {', '.join(f)}." for name, f in facts.items() if f))
-        table.add_row(entry["name"], "\n".join(filter(None, lines)).strip())
-    console().print(table)
+        rows.append([entry["name"], "\n".join(filter(None, lines)).strip()])
+    print_table(rows, words=2, leading=1)

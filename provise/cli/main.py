@@ -3,26 +3,31 @@
 import atexit
 import gc
 import sys
+from collections.abc import Callable
+from functools import wraps
 from io import TextIOWrapper
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 import provise
-from provise.cli import (
-    agreement,
-    benchmarks,
-    building,
-    library,
-    protocols,
-    reports,
-    reviews,
-    runs,
-    tuning,
-    verification,
-)
-from provise.cli.output import print_json, printable
-from provise.core.errors import ProviseError
+from provise.cli import benchmarks, library, protocols, reports, reviews, runs, verification
+from provise.cli.display import print_json, printable
+from provise.core.errors import IncompleteError, ProviseError
+
+
+def _resumable(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that keeps what it has done when it is interrupted."""
+
+    @wraps(command)
+    def running(**arguments: object) -> None:
+        try:
+            command(**arguments)
+        except KeyboardInterrupt:
+            raise IncompleteError("interrupted. Run the same command again to resume.") from None
+
+    return running
+
 
 app = Typer(
     help="Evaluate the spatial ability of image generators: they draw the answer, and a parser "
@@ -34,23 +39,23 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(runs.demo)
-app.command()(runs.run)
+app.command()(_resumable(runs.run))
 app.command()(reports.report)
 app.command()(reports.compare)
-app.command()(reviews.review)
+app.command()(_resumable(reviews.review))
 app.command()(reviews.audit)
-app.command()(runs.rescore)
+app.command()(_resumable(runs.rescore))
 app.command()(runs.export)
 app.command()(runs.merge)
 app.command("import")(benchmarks.import_)
 app.command()(library.parse)
-app.command()(building.build)
+app.command()(_resumable(protocols.build))
 app.command()(protocols.certify)
-app.command()(building.freeze)
-app.command()(tuning.tune)
-app.command()(verification.verify)
-app.command()(agreement.agree)
-app.command()(verification.fit)
+app.command()(protocols.freeze)
+app.command()(_resumable(protocols.tune))
+app.command()(_resumable(verification.verify))
+app.command()(verification.agree)
+app.command()(_resumable(verification.fit))
 app.command("list")(library.list_)
 
 

@@ -12,6 +12,7 @@ Bench = Annotated[
     str,
     Argument(metavar="BENCH", help="A benchmark folder, or a name from `provise list benchmarks`."),
 ]
+Protocol = Annotated[str, Argument(metavar="PROTOCOL", help="A protocol's name or file.")]
 Protocols = Annotated[
     Path | None,
     Option(metavar="DIR", help="A folder of protocols to use instead of the built-in ones."),
@@ -61,6 +62,7 @@ Budget = Annotated[
 RunFolder = Annotated[
     Path | None, Option(metavar="RUN", help="The run folder. By default, one under runs/.")
 ]
+RunName = Annotated[str | None, Option(metavar="LABEL", help="The run's name in tables and plots.")]
 Perception = Annotated[
     str | None,
     Option(metavar="local", help="genspace: measure with local models; local[,KEY=VALUE…]."),

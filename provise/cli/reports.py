@@ -1,6 +1,6 @@
 """The commands that look at finished runs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,8 +9,7 @@ from typer import Argument, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.display import console, new_table, say, warn
-from provise.cli.output import print_json, printable
+from provise.cli.display import print_json, print_table, printable, say, warn
 
 Figure = Mapping[str, Any]
 
@@ -48,13 +47,6 @@ def compare(
     warn(comparison["warnings"])
 
 
-def _rows(comparison: Figure) -> Iterator[tuple[str, Figure, str | None]]:
-    from provise.reports.compare import compared_figures
-
-    for kind, name, figure in compared_figures(comparison):
-        yield printable(name), figure, None if kind == "task" else "bold"
-
-
 def _introduce(label: str, side: Figure) -> None:
     answers = "answers in text" if side["answer"] == "text" else "draws its answers"
     what = "a control, not a model" if side["control"] else answers
@@ -68,12 +60,10 @@ def _show_pairs(comparisons: Figure) -> None:
 
     for number, side in enumerate(comparisons["runs"], 1):
         _introduce(str(number), side)
-    rows = [formats.difference_cells(pair["overall"]) for pair in comparisons["pairs"]]
-    table = new_table(["runs A, B"], list(rows[0]))
+    cells = [formats.difference_cells(pair["overall"]) for pair in comparisons["pairs"]]
     numbers = combinations(range(1, len(comparisons["runs"]) + 1), 2)
-    for (a, b), cells in zip(numbers, rows, strict=True):
-        table.add_row(f"{a}, {b}", *cells.values())
-    console().print(table)
+    rows = [[f"{a}, {b}", *own.values()] for (a, b), own in zip(numbers, cells, strict=True)]
+    print_table([["runs A, B", *cells[0]], *rows])
     say("These are overall scores. Use Holm's p, which corrects for testing every pair.")
     places = {side["run"]: str(number) for number, side in enumerate(comparisons["runs"], 1)}
     _print_figures(
@@ -89,26 +79,30 @@ def _show_pairs(comparisons: Figure) -> None:
     say("For tests and rescues by task, compare two runs, or see `provise report`.")
 
 
-def _print_figures(comparison: Figure, cells: Callable[[Figure], Mapping[str, str]]) -> None:
-    table = new_table(["task"], list(cells(comparison["overall"])))
-    for name, figure, style in _rows(comparison):
-        table.add_row(name, *cells(figure).values(), style=style)
-    console().print(table)
+def _print_figures(
+    comparison: Figure, cells: Callable[[Figure], Mapping[str, str]], heading: str = "task"
+) -> None:
+    from provise.reports.compare import compared_figures
+
+    rows = [[heading, *cells(comparison["overall"])]]
+    rows += [[name, *cells(figure).values()] for _, name, figure in compared_figures(comparison)]
+    print_table(rows, totals=range(1 + len(comparison["tasks"]), len(rows)))
 
 
 def _show(comparison: Figure) -> None:
     from provise.reports.formats import COMBINED_NOTES, combined_cells, difference_cells, number
+
+    def who_is_right(figure: Figure) -> dict[str, str]:
+        keys = {"both": "both", "only A": "only_a", "only B": "only_b", "neither": "neither"}
+        counts = {heading: str(figure[f"{who}_right"]) for heading, who in keys.items()}
+        return counts | {"together": number(figure["together"])}
 
     for key in "ab":
         _introduce(key.upper(), comparison[key])
     _print_figures(comparison, difference_cells)
     say("To find the tasks that differ, use Holm's p, which corrects for multiple tests.")
     if comparison["a"]["answer"] != comparison["b"]["answer"]:
-        table = new_table(["who is right"], ["both", "only A", "only B", "neither", "together"])
-        for name, row, style in _rows(comparison):
-            counts = (str(row[f"{who}_right"]) for who in ("both", "only_a", "only_b", "neither"))
-            table.add_row(name, *counts, number(row["together"]), style=style)
-        console().print(table)
+        _print_figures(comparison, who_is_right, "who is right")
         say("Together is the score if the better answer to each question were always chosen.")
     _print_figures(  # Without the scores, which the first table has.
         comparison, lambda figure: dict(list(combined_cells(figure, "AB").items())[2:])

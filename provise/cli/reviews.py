@@ -12,9 +12,9 @@ from typer import Argument, Context, Exit, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.display import console, new_table, say, show_samples, warn
-from provise.cli.output import INCOMPLETE, interruptible, print_json, printable
+from provise.cli.display import print_json, print_table, printable, say, show_samples, warn
 from provise.cli.runs import finish
+from provise.core.errors import IncompleteError
 
 Figures = Mapping[str, Any]
 
@@ -56,13 +56,12 @@ def review(
                 Thread(target=webbrowser.open, args=[page["url"]], daemon=True).start()
         sys.stdout.flush()
 
-    with interruptible():
-        ended = provise.review(*runs, **shared.arguments(context, "runs"), ready=ready)
+    ended = provise.review(*runs, **shared.arguments(context, "runs"), ready=ready)
     if isinstance(ended, provise.Run):
         if not ended.complete:
             left = f"{ended.summary['error']} of {ended.summary['results']}"
             print(f"{left} have no answer. Run the command again to continue.", file=sys.stderr)
-            raise Exit(INCOMPLETE)
+            raise Exit(IncompleteError.exit_status)
         if not as_json:
             finish(ended, as_json)
     elif not as_json:
@@ -100,13 +99,12 @@ def _show(found: Figures) -> None:
         return "{}% ({}) of {}".format(*cells(figures, "agreement"), figures["n"])
 
     say(f"\n{found['model']}{' (a control, not a model)' * found['control']}", "bold")
-    headings = ["labelled", "agreement", "95% interval", "score", "corrected", "95% interval"]
-    table = new_table(["task"], headings)
-    rows = [(printable(name), task, "score", None) for name, task in found["tasks"].items()]
-    for name, row, key, style in [*rows, ("overall", found, "overall", "bold")]:
-        figures = (*cells(row, "agreement"), number(row[key]), *cells(row, f"corrected_{key}"))
-        table.add_row(name, str(row["n"]), *figures, style=style)
-    console().print(table)
+    rows = [["task", "labelled", "agreement", "95% interval", "score", "corrected", "95% interval"]]
+    tasks = [(name, task, "score") for name, task in found["tasks"].items()]
+    for name, own, key in [*tasks, ("overall", found, "overall")]:
+        figures = (*cells(own, "agreement"), number(own[key]), *cells(own, f"corrected_{key}"))
+        rows.append([name, str(own["n"]), *figures])
+    print_table(rows, totals=[len(rows) - 1])
     if found["model_labelled"]:
         say(f"Model-labelled: {found['model_labelled']} of the {found['n']}.", "bold")
     if found["not_blind"]:
@@ -124,16 +122,11 @@ def _show(found: Figures) -> None:
 
 
 def _list(title: str, labels: list[Figures]) -> None:
-    def reading(answer: Any, outcome: str | None) -> str:
-        if answer is None:
-            return "no answer" if outcome else "not that"
-        return f"{'a place' if _is_place(answer) else _words(answer)} ({outcome})"
-
     rows = [
         (
             label["id"] + (f" (repeat {label['repeat']})" if label["repeat"] else ""),
-            reading(label["prediction"], label["outcome"]),
-            reading(label["drawn"], label["label_outcome"]),
+            _reading(label["prediction"], label["outcome"]),
+            _reading(label["drawn"], label["label_outcome"]),
             label["reviewer"],
         )
         for label in labels
@@ -141,9 +134,12 @@ def _list(title: str, labels: list[Figures]) -> None:
     show_samples(title, ["id", "the parser read", "the reviewer saw", "reviewer"], rows)
 
 
-def _is_place(answer: Any) -> bool:
-    return isinstance(answer, list) or (isinstance(answer, dict) and "counts" in answer)
-
-
-def _words(answer: Any) -> str:
-    return " ".join(map(str, answer.values())) if isinstance(answer, dict) else str(answer)
+def _reading(answer: Any, outcome: str | None) -> str:
+    match answer:
+        case None:
+            return "no answer" if outcome else "not that"
+        case list() | {"counts": _}:
+            answer = "a place"
+        case dict():
+            answer = " ".join(map(str, answer.values()))
+    return f"{answer} ({outcome})"

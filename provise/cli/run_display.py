@@ -9,8 +9,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Any
 
-from provise.cli.display import console, new_table, say, show_samples, show_table
-from provise.cli.output import printable
+from provise.cli.display import console, print_table, say, show_samples, show_table
 from provise.reports.formats import dollars, number, span
 from provise.reports.run_table import heading, indented, score_table, tool_tables
 from provise.reports.score_rows import (
@@ -111,15 +110,15 @@ def _show_changes(changes: Sequence[Mapping[str, Any]]) -> None:
 
 def show_runs(summaries: Mapping[str, Summary]) -> None:
     """Runs of one benchmark, side by side."""
-    table, used = new_table(["task"], ["floor", *summaries]), set[str]()
-    for alike in zip(*map(rows, summaries.values()), strict=True):
+    table, totals, used = [["task", "floor", *summaries]], list[int](), set[str]()
+    for place, alike in enumerate(zip(*map(rows, summaries.values()), strict=True), 1):
         figures = [f"{number(row.score)}{row.marks:1}" for row in alike]
-        name, style = printable(indented(alike[0])), None if alike[0].kind == "task" else "bold"
-        table.add_row(name, number(alike[0].floor), *figures, style=style)
+        table.append([indented(alike[0]), number(alike[0].floor), *figures])
+        if alike[0].kind != "task":
+            totals.append(place)
         used.update(*(row.marks for row in alike))
     spans = (span(summary["overall_interval"], 0) for summary in summaries.values())
-    table.add_row("  95% interval", "", *spans)
-    console().print(table)
+    print_table([*table, ["  95% interval", "", *spans]], totals=totals)
     say(" ".join(f"{mark} {meaning}." for mark, meaning in MARKS.items() if mark in used))
 
 

@@ -1,6 +1,5 @@
 """The commands that evaluate a model."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +7,8 @@ from typer import Argument, Context, Exit, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.display import say
-from provise.cli.output import INCOMPLETE, interruptible, print_json, print_json_with, printable
+from provise.cli.display import print_json, print_json_with, say, warn
+from provise.core.errors import IncompleteError
 
 _REAL_MODEL = "provise run synth --limit 2 --model openai:gpt-image-2.6-flare"
 
@@ -28,10 +27,9 @@ def finish(finished: "provise.Run", as_json: bool) -> None:
         show_run(summary, finished.path)
     for cause in summary["error_causes"]:
         others = f" and {cause['count'] - 1} more" if cause["count"] > 1 else ""
-        line = f"{cause['stage']} error in {cause['first_id']}{others}: {cause['reason']}"
-        print(printable(line), file=sys.stderr)
+        warn([f"{cause['stage']} error in {cause['first_id']}{others}: {cause['reason']}"], "")
     if not summary["complete"]:
-        raise Exit(INCOMPLETE)
+        raise Exit(IncompleteError.exit_status)
 
 
 def demo(
@@ -55,7 +53,7 @@ def demo(
         say("To evaluate a real model on 28 questions, set OPENAI_API_KEY and run:")
         say(f"  {_REAL_MODEL}", "bold")
     if not all(finished.complete for finished in runs.values()):
-        raise Exit(INCOMPLETE)
+        raise Exit(IncompleteError.exit_status)
 
 
 def run(
@@ -65,9 +63,7 @@ def run(
         str, Option(metavar="SPEC", help="PROVIDER:NAME[,KEY=VALUE…]; see `provise list models`.")
     ],
     out: shared.RunFolder = None,
-    name: Annotated[
-        str | None, Option(metavar="LABEL", help="The run's name in tables and plots.")
-    ] = None,
+    name: shared.RunName = None,
     protocols: shared.Protocols = None,
     reading: shared.Reading = None,
     routes: shared.Routes = None,
@@ -111,11 +107,11 @@ def run(
     """Evaluate a model on a benchmark. Run it again to resume."""
     from provise.cli.run_display import show_estimate
 
+    found = provise.run(**shared.arguments(context))
     if dry_run:
-        (print_json if as_json else show_estimate)(provise.run(**shared.arguments(context)))
-        return
-    with interruptible():
-        finish(provise.run(**shared.arguments(context)), as_json)
+        (print_json if as_json else show_estimate)(found)
+    else:
+        finish(found, as_json)
 
 
 def rescore(
@@ -131,9 +127,7 @@ def rescore(
     as_json: shared.Json = False,
 ) -> None:
     """Score a run's stored replies again, and list what changed."""
-    with interruptible():
-        finished = provise.rescore(**shared.arguments(context))
-        finish(finished, as_json)
+    finish(provise.rescore(**shared.arguments(context)), as_json)
 
 
 def merge(

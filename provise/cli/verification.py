@@ -1,5 +1,6 @@
-"""The commands that check images which already exist."""
+"""The commands that score images which already exist, and measure scorers against people."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from shlex import quote
 from typing import Annotated, Any
@@ -8,20 +9,30 @@ from typer import Argument, Context, Option
 
 import provise
 from provise.cli import options as shared
-from provise.cli.agreement import KeepPrompts
-from provise.cli.display import say, show_table
-from provise.cli.output import interruptible, print_json
+from provise.cli.display import print_json, printable, say, show_table, warn
 from provise.cli.runs import finish
 
-Judge = Annotated[str | None, Option(metavar="SPEC", help="The VLM that rates the images.")]
+ImageJudge = Annotated[str | None, Option(metavar="SPEC", help="The VLM that rates the images.")]
 Crop = Annotated[
     str | None,
     Option(metavar="local", help="aghi-qa: the judge also sees a crop; local[,detector=REPO]."),
 ]
+KeepPrompts = Annotated[
+    bool | None,
+    Option(
+        "--keep-prompts/--split-prompts",
+        help="aghi-qa: whether a prompt's images stay on one side of a split. By default they do.",
+    ),
+]
+Seed = Annotated[int, Option(metavar="N", help="aghi-qa: the seed of the splits.")]
 Images = Annotated[
     Path | None,
     Option(metavar="DIR", help="Where a table's paths start. By default, beside the table."),
 ]
+
+
+def _column(help: str) -> Any:
+    return Option(metavar="COLUMN", help=help)
 
 
 def verify(
@@ -31,10 +42,8 @@ def verify(
         list[Path], Argument(metavar="INPUT...", help="Images, folders, tables of images, or runs.")
     ],
     out: shared.RunFolder = None,
-    name: Annotated[
-        str | None, Option(metavar="LABEL", help="What tables and plots call this run.")
-    ] = None,
-    judge: Judge = None,
+    name: shared.RunName = None,
+    judge: ImageJudge = None,
     perception: shared.Perception = None,
     crop: Crop = None,
     scorer: Annotated[
@@ -56,10 +65,7 @@ def verify(
     as_json: shared.Json = False,
 ) -> None:
     """Score images with VTL, GenSpace or AGHI-QA."""
-    with interruptible():
-        finish(
-            provise.verify(tool, *inputs, **shared.arguments(context, "tool", "inputs")), as_json
-        )
+    finish(provise.verify(tool, *inputs, **shared.arguments(context, "tool", "inputs")), as_json)
 
 
 def fit(
@@ -67,10 +73,8 @@ def fit(
     tool: Annotated[str, Argument(metavar="aghi-qa", help="The tool whose scorer is fitted.")],
     table: Annotated[Path, Argument(metavar="TABLE", help="Images with their ratings.")],
     out: Annotated[Path, Option(metavar="FILE", help="The scorer, as YAML.")],
-    human: Annotated[str, Option(metavar="COLUMN", help="The ratings of quality.")] = "mos_quality",
-    correspondence: Annotated[
-        str | None, Option(metavar="COLUMN", help="The ratings of the fit to the prompt.")
-    ] = None,
+    human: Annotated[str, _column("The ratings of quality.")] = "mos_quality",
+    correspondence: Annotated[str | None, _column("The ratings of the fit to the prompt.")] = None,
     features: Annotated[
         str | None,
         Option(metavar="classical|learned", help="learned, if the `local` extra is installed."),
@@ -80,15 +84,14 @@ def fit(
     ] = None,
     crop: Crop = None,
     keep_prompts: KeepPrompts = None,
-    seed: Annotated[int, Option(metavar="N", help="The seed of the splits.")] = 0,
+    seed: Seed = 0,
     images: Images = None,
     concurrency: shared.Concurrency = None,
     budget: shared.Budget = None,
     as_json: shared.Json = False,
 ) -> None:
     """Fit a scorer of quality, correspondence and body parts to your own ratings."""
-    with interruptible():
-        result = provise.fit(**shared.arguments(context))
+    result = provise.fit(**shared.arguments(context))
     (print_json if as_json else _show_fit)(result)
 
 
@@ -107,3 +110,46 @@ def _show_fit(result: dict[str, Any]) -> None:
         say(f"Left out: {result['unrated']} with no rating, {result['not_measured']} blank.")
     say(f"The saved scorer has {result['features']} features, fitted to all the images:")
     say(f"  provise verify aghi-qa IMAGES --scorer {quote(result['scorer'])}", "bold")
+
+
+def agree(
+    context: Context,
+    benchmark: Annotated[
+        str, Argument(metavar="genspace|aghi-qa", help="Agreement of categories, or correlation.")
+    ],
+    table: Annotated[
+        Path,
+        Argument(metavar="TABLE", help="CSV, Excel, JSON, Parquet, or a `verify` run folder."),
+    ],
+    score: Annotated[list[str] | None, _column("A scorer's scores; may be repeated.")] = None,
+    human: Annotated[str | None, _column("The human ratings.")] = None,
+    ratings: Annotated[
+        Path | None, Option(metavar="FILE", help="A second table, that holds the human columns.")
+    ] = None,
+    id: Annotated[
+        str | None, _column("What to join by. By default id, image, name, file or the like.")
+    ] = None,
+    by: Annotated[
+        str | None, _column("Split the result by this. By default sub_domain, or generator.")
+    ] = None,
+    prompt: Annotated[str | None, _column("aghi-qa: the prompts. By default, prompt.")] = None,
+    keep_prompts: KeepPrompts = None,
+    seed: Seed = 0,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="aghi-qa: write a scatter plot, as SVG.")
+    ] = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Measure how well a scorer agrees with human ratings."""
+    result = provise.agree(**shared.arguments(context))
+    (print_json if as_json else _show_agreement)(result)
+    warn(result["warnings"])
+
+
+def _show_agreement(result: Mapping[str, Any]) -> None:
+    from provise.api.verification import rated_tool
+
+    for table in rated_tool(result["benchmark"]).agreement_tables(result):
+        show_table(table)
+    if result.get("plot"):
+        print(printable(f"\nWrote {result['plot']}."))

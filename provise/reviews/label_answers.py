@@ -7,14 +7,7 @@ import numpy as np
 
 from provise.benchmarks.importer.values import unpacked
 from provise.benchmarks.truth import Context, read_answer
-from provise.core.answers import (
-    OVERHANG,
-    Answer,
-    Kind,
-    Mask,
-    from_plain,
-    run_length_pixels,
-)
+from provise.core.answers import OVERHANG, Answer, Kind, Mask, from_plain, run_length_pixels
 from provise.core.errors import InputError
 from provise.core.samples import Question
 from provise.language.options import as_asked
