@@ -59,7 +59,7 @@ Concurrency = Annotated[
 Budget = Annotated[
     float | None, Option(metavar="USD", help="The most to spend in total, in US dollars.")
 ]
-RunFolder = Annotated[
+RunOut = Annotated[
     Path | None, Option(metavar="RUN", help="The run folder. By default, one under runs/.")
 ]
 RunName = Annotated[str | None, Option(metavar="LABEL", help="The run's name in tables and plots.")]

@@ -38,7 +38,7 @@ def review(
     answer: Annotated[
         bool, Option("--answer", help="Answer a benchmark's questions, as a human baseline.")
     ] = False,
-    out: shared.RunFolder = None,
+    out: shared.RunOut = None,
     tasks: shared.Tasks = None,
     limit: shared.Limit = None,
     allow_outside: shared.AllowOutside = False,

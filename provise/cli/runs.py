@@ -62,7 +62,7 @@ def run(
     model: Annotated[
         str, Option(metavar="SPEC", help="PROVIDER:NAME[,KEY=VALUE…]; see `provise list models`.")
     ],
-    out: shared.RunFolder = None,
+    out: shared.RunOut = None,
     name: shared.RunName = None,
     protocols: shared.Protocols = None,
     reading: shared.Reading = None,

@@ -41,7 +41,7 @@ def verify(
     inputs: Annotated[
         list[Path], Argument(metavar="INPUT...", help="Images, folders, tables of images, or runs.")
     ],
-    out: shared.RunFolder = None,
+    out: shared.RunOut = None,
     name: shared.RunName = None,
     judge: ImageJudge = None,
     perception: shared.Perception = None,

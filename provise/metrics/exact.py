@@ -3,12 +3,12 @@
 from provise.core.answers import Boolean, Choice, Count, Direction
 from provise.metrics.base import ROUNDING, Limit, Verdict, metric
 
-Label = Choice | Boolean | Count | Direction
+Discrete = Choice | Boolean | Count | Direction
 
 
 @metric(version=1, name="exact_match")
 @metric(version=1)
-def accuracy(prediction: Label, truth: Label) -> Verdict:
+def accuracy(prediction: Discrete, truth: Discrete) -> Verdict:
     """1 if the prediction equals the truth, else 0."""
     if isinstance(prediction, Direction) and isinstance(truth, Direction):
         return Verdict.of(prediction.apart(truth) <= ROUNDING)

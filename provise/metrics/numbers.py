@@ -1,4 +1,4 @@
-"""Metrics for counts, quantities and angles. Errors are in the truth's unit."""
+"""Metrics for counts, quantities, angles and measurements. Errors are in the truth's unit."""
 
 import math
 from typing import Annotated
@@ -76,3 +76,12 @@ def angle_error(prediction: Direction, truth: Direction, *, tolerance: Limit = 1
     """1 − e / 180°; correct while e is at most `tolerance` degrees."""
     error = prediction.apart(truth)
     return _graded(error / 180, error, tolerance)
+
+
+@metric(version=1)
+def in_range(prediction: Score, *, low: float | None = None, high: float | None = None) -> Verdict:
+    """1 if a measurement is at least `low` and at most `high`, else 0. Needs no truth."""
+    value = prediction.value
+    return Verdict.of(
+        (low is None or value >= low - ROUNDING) and (high is None or value <= high + ROUNDING)
+    )

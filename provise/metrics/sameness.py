@@ -24,12 +24,12 @@ from provise.core.answers import (
     Score,
 )
 from provise.language.units import converted
+from provise.metrics.base import ROUNDING
 from provise.metrics.places import bbox_iou, box_f1, dfd, mask_iou, point_distance
 from provise.vision.arrays import depth_inside
 from provise.vision.boxes import corners
 from provise.vision.images import resize
 
-_ROUNDING = 1e-9
 _STRAYS = 0.01  # Of a mask: what may differ farther than `place` from its outline.
 _GRID = 256
 
@@ -91,7 +91,7 @@ def compared(first: Answer, second: Answer, within: Tolerance) -> tuple[float, b
         case Mask():
             overlap = mask_iou(first, other).score
             shifted = within.shifted_mask_iou <= overlap and _only_shifted(first, other, within)
-            return 1 - overlap, overlap + _ROUNDING >= within.mask_iou or shifted
+            return 1 - overlap, overlap + ROUNDING >= within.mask_iou or shifted
     assert_never(first)
 
 
@@ -100,7 +100,7 @@ def same_answer(first: Answer, second: Answer, within: Tolerance = AS_PAINTED) -
 
 
 def _within(distance: float, limit: float) -> tuple[float, bool]:
-    return distance, distance <= limit + _ROUNDING
+    return distance, distance <= limit + ROUNDING
 
 
 def _numbers(first: Count | Quantity | Score, second: Any, within: Tolerance) -> tuple[float, bool]:

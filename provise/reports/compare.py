@@ -1,82 +1,39 @@
 """Runs on the same data, sample by sample."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from provise.core.errors import InputError
-from provise.engine.summary import level_weights, official_weights, percent, scored_tasks
+from provise.engine.summary import level_weights, official_weights, scored_tasks
 from provise.reports.joint_scores import Figure, JointScores
-from provise.reports.reported_run import ReportedRun, answered_by_all, load_runs
-from provise.reports.score_rows import Kind, protocol_notes
-from provise.stats.grouped import GroupedScores, Weights, equally
-from provise.stats.paired import PairedScores, holm
+from provise.reports.reported_run import ReportedRun, load_runs
+from provise.reports.score_rows import RowKind, protocol_notes
+from provise.stats.grouped import Weights, equally
+from provise.stats.paired import holm
 from provise.store.records import RunRecord
 
-_WHO = {
-    (True, True): "both_right",
-    (True, False): "only_a_right",
-    (False, True): "only_b_right",
-    (False, False): "neither_right",
-}
-_PICKS: dict[str, Callable[[list[float]], float]] = {
-    "a": itemgetter(0),
-    "b": itemgetter(1),
-    "together": max,
-}
 
-
-class _Comparison:
-    def __init__(self, a: ReportedRun, b: ReportedRun) -> None:
-        self._pairs = answered_by_all((a, b))
-        self._left_out = Counter(
-            task
-            for task, name in {
-                (r.task, r.id) for r in (*a.results, *b.results) if r.outcome == "error"
-            }
-            if name not in a.scores[task] or name not in b.scores[task]
-        )
-        scores = {t: [(g, x.score, y.score) for g, (x, y) in p] for t, p in self._pairs.items()}
-        self._paired = PairedScores(scores)
-        self._alone = {
-            key: GroupedScores({t: [(g, pick(both)) for g, *both in p] for t, p in scores.items()})
-            for key, pick in _PICKS.items()
-        }
-
-    def of(self, weights: Weights) -> Figure:
-        found = self._paired.difference(weights)
-        pairs = [pair for task in weights for pair in self._pairs.get(task, ())]
-        who = [_WHO[x.right, y.right] for _, (x, y) in pairs]
-        return {
-            "difference": found and percent(found.difference),
-            "interval": found and list(map(percent, found.interval)),
-            "p_value": found and found.p_value,
-            "test": found and found.test,
-            **{key: found and percent(own.mean(weights)) for key, own in self._alone.items()},
-            "together_interval": found
-            and list(map(percent, self._alone["together"].interval(weights))),
-            "pairs": len(pairs),
-            "left_out": sum(self._left_out.get(task, 0) for task in weights),
-            **{name: who.count(name) for name in _WHO.values()},
-        }
+@dataclass(frozen=True)
+class RunPair:
+    a: ReportedRun
+    b: ReportedRun
+    found: dict[str, Any]  # As `provise compare` gives it.
 
 
 def compare(paths: Sequence[Path]) -> dict[str, Any]:
     """Of two runs, their comparison. Of more, that of every pair, and what they reach together."""
     runs = _on_the_same_data(paths)
-    pairs = tested_pairs(runs)
-    for pair, two in zip(pairs, combinations(runs, 2), strict=True):
-        add_combined(pair, *two)
+    pairs = [pair.found for pair in tested_pairs(runs, combined=True)]
     if len(pairs) == 1:
         return pairs[0]
     return {
         "format": "provise.comparisons.v1",
         "benchmark": pairs[0]["benchmark"],
         "runs": [_described(run) for run in runs],
-        **every_figure(runs[0].record, JointScores(runs).of),
+        **_every_figure(runs[0].record, JointScores(runs).combined),
         "pairs": pairs,
         "warnings": [
             f"{pair['a']['run']} and {pair['b']['run']}: {warning}"
@@ -86,18 +43,23 @@ def compare(paths: Sequence[Path]) -> dict[str, Any]:
     }
 
 
-def tested_pairs(runs: Sequence[ReportedRun]) -> list[dict[str, Any]]:
+def tested_pairs(runs: Sequence[ReportedRun], *, combined: bool) -> list[RunPair]:
     """In the order of `itertools.combinations`. Several get Holm's p for their overall scores."""
-    pairs = [tested_pair(a, b) for a, b in combinations(runs, 2)]
+    pairs = [tested_pair(a, b, combined=combined) for a, b in combinations(runs, 2)]
     if len(pairs) > 1:
-        _add_holm([pair["overall"] for pair in pairs])
+        _add_holm([pair.found["overall"] for pair in pairs])
     return pairs
 
 
-def tested_pair(a: ReportedRun, b: ReportedRun) -> dict[str, Any]:
-    figures = every_figure(a.record, _Comparison(a, b).of)
+def tested_pair(a: ReportedRun, b: ReportedRun, *, combined: bool) -> RunPair:
+    """With `combined`, each figure also says what the two reach together, which takes longer."""
+    joint = JointScores((a, b))
+    figures = _every_figure(
+        a.record,
+        lambda weights: joint.difference(weights) | (joint.combined(weights) if combined else {}),
+    )
     _add_holm(list(figures["tasks"].values()))
-    return {
+    found = {
         "format": "provise.comparison.v1",
         "benchmark": a.record.benchmark,
         "a": _described(a),
@@ -105,13 +67,7 @@ def tested_pair(a: ReportedRun, b: ReportedRun) -> dict[str, Any]:
         **figures,
         "warnings": list(_warnings(a.record, b.record, figures["overall"]["left_out"])),
     }
-
-
-def add_combined(pair: dict[str, Any], a: ReportedRun, b: ReportedRun) -> dict[str, Any]:
-    combined = compared_figures(every_figure(a.record, JointScores((a, b)).of))
-    for (*_, figure), (*_, more) in zip(compared_figures(pair), combined, strict=True):
-        figure.update(more)
-    return pair
+    return RunPair(a, b, found)
 
 
 def _add_holm(figures: Sequence[dict[str, Any]]) -> None:
@@ -155,7 +111,7 @@ def _described(run: ReportedRun) -> dict[str, Any]:
     return {"run": str(run.folder.path), **named, **facts, "notes": notes}
 
 
-def every_figure(record: RunRecord, figure: Callable[[Weights], Figure]) -> dict[str, Any]:
+def _every_figure(record: RunRecord, figure: Callable[[Weights], Figure]) -> dict[str, Any]:
     """Under the keys that a comparison has."""
     tasks, official = scored_tasks(record), dict[str, Any]()
     if record.official:
@@ -169,7 +125,7 @@ def every_figure(record: RunRecord, figure: Callable[[Weights], Figure]) -> dict
     }
 
 
-def compared_figures(found: Mapping[str, Any]) -> Iterator[tuple[Kind, str, Figure]]:
+def compared_figures(found: Mapping[str, Any]) -> Iterator[tuple[RowKind, str, Figure]]:
     """Each figure of a comparison, with its kind and name."""
     yield from (("task", name, task) for name, task in found["tasks"].items())
     yield from (("level", name, level) for name, level in found["levels"].items())

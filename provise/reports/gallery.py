@@ -18,9 +18,10 @@ from provise.reports.report_images import ReportImages
 from provise.reports.reported_run import ReportedRun
 from provise.reports.score_rows import OUTCOMES, WRONG
 from provise.reports.shown_answers import findings, given_points, shown
-from provise.reports.tool_extras import explained
+from provise.reports.tool_extras import reported_tool
 from provise.reports.true_state import true_state
 from provise.reviews.audit import DIFFERENCES
+from provise.reviews.reviewed_run import reply_file
 from provise.store.records import Attempt, Result
 from provise.vision.threads import opencv_on_one_thread
 
@@ -29,8 +30,8 @@ MOST_REPLAYS = 120
 _REPLAY_ORDER = ("no_answer", "incorrect", "unscored", "correct")
 
 
-@dataclass(frozen=True)
-class _Entry:
+@dataclass(frozen=True, eq=False)
+class _ShownResult:
     run_number: int
     run: ReportedRun
     place: int  # Of its sample, among all the gallery's.
@@ -39,8 +40,7 @@ class _Entry:
 
     @property
     def drawing(self) -> Path | None:
-        reply = self.result.reply
-        return self.run.folder.path / "replies" / Path(reply).name if reply else None
+        return reply_file(self.run.folder, self.result.reply)
 
     @property
     def protocol_file(self) -> Path:
@@ -51,14 +51,9 @@ def gallery_data(boards: Sequence[Leaderboard], images: ReportImages) -> dict[st
     runs = [run for board in boards for run in board.runs]
     samples, entries = _entries(runs)
     replays = _replays(entries)
-
-    def described(number: int) -> dict[str, Any]:
-        entry = entries[number]
-        return _result(entry, replays.get(number), images) | {"prompt": entry.result.prompt}
-
     with opencv_on_one_thread():
         cards = parallel_map(lambda sample: _sample(sample, images), samples)
-        results = parallel_map(described, range(len(entries)))
+        results = parallel_map(lambda entry: _result(entry, replays.get(entry), images), entries)
     uses = Counter(card["id"] for card in cards)
     for card, sample in zip(cards, samples, strict=True):
         if uses[card["id"]] > 1:  # Two benchmarks may use one id, and a link must tell them apart.
@@ -83,7 +78,7 @@ def gallery_data(boards: Sequence[Leaderboard], images: ReportImages) -> dict[st
     return {"runs": listed, "samples": cards, "results": results, **texts}
 
 
-def _subsets(entries: Sequence[_Entry]) -> dict[str, Any]:
+def _subsets(entries: Sequence[_ShownResult]) -> dict[str, Any]:
     """Each with the numbers of its results. Several runs may add to one."""
     subsets: dict[str, Any] = {
         key: {"words": subset.words, "beside": subset.beside, "results": []}
@@ -109,9 +104,9 @@ def _data(board: Leaderboard) -> str:
     return f"{board.record.benchmark} ({board.record.samples})"
 
 
-def _entries(runs: Sequence[ReportedRun]) -> tuple[list[Sample], list[_Entry]]:
+def _entries(runs: Sequence[ReportedRun]) -> tuple[list[Sample], list[_ShownResult]]:
     places: dict[str, int] = {}
-    samples, entries = list[Sample](), list[_Entry]()
+    samples, entries = list[Sample](), list[_ShownResult]()
     for number, run in enumerate(runs):
         own = {}
         for sample in run.benchmark.samples:
@@ -119,20 +114,20 @@ def _entries(runs: Sequence[ReportedRun]) -> tuple[list[Sample], list[_Entry]]:
             if place == len(samples):
                 samples.append(sample)
             own[sample.question.id] = place, sample
-        entries += [_Entry(number, run, *own[result.id], result) for result in run.results]
+        entries += [_ShownResult(number, run, *own[result.id], result) for result in run.results]
     return samples, sorted(entries, key=lambda entry: (entry.place, entry.run_number))
 
 
-def _replays(entries: Sequence[_Entry]) -> dict[int, Protocol]:
-    """The entries to read again, by their number."""
-    loaded, chosen = cache(replayable), dict[int, Protocol]()
+def _replays(entries: Sequence[_ShownResult]) -> dict[_ShownResult, Protocol]:
+    """The entries to read again, each with its protocol."""
+    loaded, chosen = cache(replayable), dict[_ShownResult, Protocol]()
     for outcome in _REPLAY_ORDER:
-        for number, entry in enumerate(entries):
+        for entry in entries:
             if len(chosen) == MOST_REPLAYS:
                 return chosen
             wanted = entry.result.outcome == outcome and entry.drawing and not entry.result.findings
             if wanted and (protocol := loaded(entry.protocol_file)):
-                chosen[number] = protocol
+                chosen[entry] = protocol
     return chosen
 
 
@@ -161,7 +156,7 @@ def _sample(sample: Sample, images: ReportImages) -> dict[str, Any]:
     }
 
 
-def _labels(entry: _Entry) -> list[dict[str, Any]]:
+def _labels(entry: _ShownResult) -> list[dict[str, Any]]:
     """Those of its audit that differ from the parser's reading, or were picked by hand."""
     audit, result = entry.run.audit or {}, entry.result
     copied = ("reviewer", "model_labelled", "blind", "kind", "label_outcome")
@@ -174,18 +169,19 @@ def _labels(entry: _Entry) -> list[dict[str, Any]]:
     ]
 
 
-def _rounds(entry: _Entry, images: ReportImages) -> list[dict[str, Any]]:
+def _rounds(entry: _ShownResult, images: ReportImages) -> list[dict[str, Any]]:
     """A system's drawings in order, each round with what its planner then decided."""
-    result, replies = entry.result, entry.run.folder.path / "replies"
+    result = entry.result
     decisions = {
         d.round: d.model_dump(include={"action", "words", "reasoning"}) for d in result.decisions
     }
 
     def described(attempt: Attempt) -> dict[str, Any]:
         copied = {"feedback", "text", "outcome", "reason", "failed_checks", "final"}
+        drawing = reply_file(entry.run.folder, attempt.reply)
         return attempt.model_dump(include=copied) | {
             "read": shown(attempt.prediction, entry.sample.question),
-            "drawing": attempt.reply and images.copy(replies / Path(attempt.reply).name),
+            "drawing": drawing and images.copy(drawing),
         }
 
     return [
@@ -194,7 +190,7 @@ def _rounds(entry: _Entry, images: ReportImages) -> list[dict[str, Any]]:
     ]
 
 
-def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> dict[str, Any]:
+def _result(entry: _ShownResult, protocol: Protocol | None, images: ReportImages) -> dict[str, Any]:
     result, drawing = entry.result, entry.drawing
     views = parser_views(protocol, entry.sample, drawing, result) if protocol and drawing else []
     copied = {"outcome", "score", "reason", "stage", "text", "cost", "latency", "protocol"}
@@ -206,7 +202,7 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
         "sample": entry.place,
         "read": shown(result.prediction, entry.sample.question),
         "views": [{"caption": caption, "file": images.add(image)} for caption, image in views],
-        "findings": findings(explained(entry.run.record.tool, result.findings)),
+        "findings": findings(reported_tool(entry.run.record.tool).explained(result.findings)),
         "labels": _labels(entry),
         "rounds": _rounds(entry, images),
         "verdicts": [{key: verdict.get(key) for key in said} for verdict in result.verdicts],
@@ -214,15 +210,13 @@ def _result(entry: _Entry, protocol: Protocol | None, images: ReportImages) -> d
     present = {key: value for key, value in fields.items() if value not in (None, [], {})}
     if drawing:
         present["drawing"] = file = images.copy(drawing)
+        if file and (result.faithful is not None or result.places):
+            present["size"] = images.size(file)
         if file and result.faithful is not None:
-            present |= {
-                "size": images.size(file),
-                "state": true_state(entry.sample, result, images),
-            }
+            present["state"] = true_state(entry.sample, result, images)
         if file and result.places:
-            places = (
+            present["places"] = [
                 {"label": label, **(shown(place, entry.sample.question) or {})}
                 for label, place in result.places.items()
-            )
-            present |= {"size": images.size(file), "places": list(places)}
-    return present
+            ]
+    return present | {"prompt": result.prompt}

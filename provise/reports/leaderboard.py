@@ -3,24 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 from provise.engine.summary import scored_tasks
-from provise.reports.compare import tested_pairs
+from provise.reports.compare import RunPair, tested_pairs
 from provise.reports.reported_run import ReportedRun, load_runs
 from provise.reports.score_rows import ScoreRow
 from provise.store.records import RunRecord
 
 MOST_COMPARED = 8  # That is 28 pairs, which fill a page.
-
-
-@dataclass(frozen=True)
-class RunPair:
-    a: ReportedRun
-    b: ReportedRun
-    found: dict[str, Any]  # As `provise compare` gives it.
 
 
 @dataclass(frozen=True)
@@ -56,14 +47,16 @@ class Leaderboard:
             return None
         return 1 + sum((other.overall.score or 0) > own for other in ranked)
 
+    @property
+    def to_compare(self) -> Sequence[ReportedRun]:
+        """The models, or with the controls too where there is at most one model."""
+        return self.models if len(self.models) > 1 else self.runs
+
     @cached_property
     def pairs(self) -> list[RunPair]:
-        """Of the best models, or with the controls too where there is at most one model."""
-        runs = (self.models if len(self.models) > 1 else self.runs)[:MOST_COMPARED]
-        if not scored_tasks(self.record):
-            return []
-        tested = zip(combinations(runs, 2), tested_pairs(runs), strict=True)
-        return [RunPair(a, b, found) for (a, b), found in tested]
+        """Of the best of those."""
+        runs = self.to_compare[:MOST_COMPARED] if scored_tasks(self.record) else ()
+        return tested_pairs(runs, combined=False)
 
 
 def load_leaderboards(paths: Sequence[Path]) -> list[Leaderboard]:

@@ -28,7 +28,7 @@ class ReportImages:
         """The copy's name; None if the image is missing or damaged."""
         if path not in self._copies:
             try:
-                self._copies[path] = self._keep(read_bytes(path))
+                self._copies[path] = self.add(read_bytes(path))
             except InputError:
                 log.warning("%s is missing or damaged, so the report leaves it out.", path)
                 self._copies[path] = None
@@ -38,10 +38,7 @@ class ReportImages:
         with Image.open(self._folder / name) as image:
             return image.size
 
-    def add(self, image: RGB) -> str:
-        return self._keep(image)
-
-    def _keep(self, image: bytes | RGB) -> str:
+    def add(self, image: bytes | RGB) -> str:
         content = image if isinstance(image, bytes) else image.tobytes()
         name = f"{digest_bytes(content)[:_NAME_LENGTH]}.jpg"
         if not (self._folder / name).exists():

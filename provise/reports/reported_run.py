@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from provise.core.errors import InputError
 from provise.core.hashing import digest
 from provise.core.samples import Benchmark
-from provise.engine.summary import counts_in_score, groups_of, scored_tasks
+from provise.engine.summary import counts_in_score, groups_of
 from provise.reports.metric_notes import metric_notes
 from provise.reports.score_rows import (
     ScoreRow,
@@ -239,14 +239,3 @@ def load_runs(paths: Sequence[Path]) -> list[ReportedRun]:
         ReportedRun(label, key, folder, record, checked_summary(folder))
         for label, key, folder, record in named
     ]
-
-
-def answered_by_all(runs: Sequence[ReportedRun]) -> dict[str, list[tuple[str, list[SampleScore]]]]:
-    """For each scored task, its samples that have a score in every run: their groups and scores."""
-    return {
-        task: [
-            (runs[0].groups[name], [run.scores[task][name] for run in runs])
-            for name in sorted(set.intersection(*(set(run.scores[task]) for run in runs)))
-        ]
-        for task in scored_tasks(runs[0].record)
-    }

@@ -1,16 +1,15 @@
 """One sample as one picture: the question, the drawing, and the reading."""
 
 import textwrap
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from provise.core.errors import InputError, unknown
 from provise.core.samples import Question
 from provise.reports.score_rows import OUTCOMES
 from provise.reports.shown_answers import shown
+from provise.reviews.reviewed_run import named_result, reply_file
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
 from provise.vision import drawing
@@ -22,14 +21,11 @@ _READ, _TRUTH = "#1F6FEB", "#1A9E4B"
 
 def sample_picture(folder: RunFolder, name: str, repeat: int) -> Image.Image:
     results = {(result.id, result.repeat): result for result in folder.results()}
-    if (name, 0) not in results:
-        raise InputError(f"{unknown('id', name, {known for known, _ in results})!s:.300}")
-    if (result := results.get((name, repeat))) is None:
-        raise InputError(f"the run has no repeat {repeat}. Repeats count from 0.")
+    result = named_result(results, name, repeat)
     sample = next(sample for sample in folder.samples() if sample.question.id == name)
     question, truth = sample.question, sample.target.answer
     source = load(question.images[0].path) if question.images else None
-    drawn = load(folder.path / "replies" / Path(result.reply).name) if result.reply else None
+    drawn = load(file) if (file := reply_file(folder, result.reply)) else None
     options = " ".join(f"{option.label}. {option.text}" for option in question.options)
     return _side_by_side(
         ("Question", source, f"{question.text} {options}"),

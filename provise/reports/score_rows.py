@@ -14,7 +14,7 @@ from provise.protocols.schema import UNTESTED
 from provise.store.run_folder import RunFolder
 
 Summary = Mapping[str, Any]
-Kind = Literal["task", "level", "overall", "official", "field"]
+RowKind = Literal["task", "level", "overall", "official", "field"]
 
 ERRORS, CAVEAT, NEAR_FLOOR = "*", "†", "≈"
 MARKS = {
@@ -53,7 +53,7 @@ OUTCOMES = {
 @dataclass(frozen=True)
 class ScoreRow:
     name: str
-    kind: Kind
+    kind: RowKind
     tasks: tuple[str, ...] = ()
     score: float | None = None
     interval: Sequence[float] | None = None
@@ -122,7 +122,7 @@ def used_marks(shown: Iterable[ScoreRow]) -> dict[str, str]:
     return {mark: words for mark, words in meanings.items() if any(mark in r.marks for r in shown)}
 
 
-def _row(summary: Summary, name: str, kind: Kind, members: Sequence[str]) -> ScoreRow:
+def _row(summary: Summary, name: str, kind: RowKind, members: Sequence[str]) -> ScoreRow:
     tasks = [summary["tasks"][task] for task in members]
     figure, key, floor = summary, str(kind), f"{kind}_floor"
     if kind in ("task", "level"):

@@ -24,7 +24,7 @@ from provise.reports.sections.breakdown import field_names
 from provise.reports.sections.overview import overview
 from provise.reports.svg_plots import as_pdf, as_svg
 from provise.reports.tool_pages import ToolPage, tool_pages
-from provise.reports.used_protocols import PROMPT_CHECKS, used_protocols
+from provise.reports.used_protocols import PROMPT_CHECK_MEANINGS, used_protocols
 
 _PAGE = Path(__file__).with_name("page")
 _MARKER = "report.json"
@@ -71,7 +71,7 @@ def write_report(runs: Sequence[Path], out: Path, fields: Sequence[str] = ()) ->
         used_marks=used_marks,
         WRONG=WRONG,
         OUTCOMES=OUTCOMES,
-        PROMPT_CHECKS=PROMPT_CHECKS,
+        PROMPT_CHECK_MEANINGS=PROMPT_CHECK_MEANINGS,
         NEAR_FLOOR=NEAR_FLOOR,
         MOST_REPLAYS=MOST_REPLAYS,
         style=Markup("".join(read_text(_PAGE / name) for name in _STYLES)),

@@ -37,7 +37,7 @@ def wrapped(text: str, width: float) -> list[str]:
 
 
 @dataclass(frozen=True)
-class _Label:
+class _RunName:
     """A run's name beside its row. `y` is the row's middle."""
 
     lines: list[str]
@@ -50,7 +50,7 @@ def _render(template: str, board: Leaderboard, **values: object) -> str:
     for run in board.runs:
         lines = wrapped(run.full_label, _LABEL_WIDTH)
         row = max(_LEAST_ROW, len(lines) * _LINE_HEIGHT + 4)
-        labels.append(_Label(lines, run.role, height + row / 2))
+        labels.append(_RunName(lines, run.role, height + row / 2))
         height += row
     left = 10 + max((_width(line) for label in labels for line in label.lines), default=0)
     return render(

@@ -11,7 +11,7 @@ from provise.reports.reported_run import ReportedRun
 from provise.reports.score_rows import OUTCOMES, SHARES, ScoreRow, used_marks
 from provise.reports.table_formats import Grid, as_csv, as_latex, as_markdown
 
-Data = Mapping[str, Any]
+CsvRow = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Cell:
 
     text: str | int
     link: str = ""
-    data: Data | None = None  # Its columns in the CSV file. By default, `text` under its heading.
+    data: CsvRow | None = None  # Its columns in the CSV file. By default, `text` under its heading.
     below: str = ""  # Small print under it, on the page only.
     total: bool = False  # In a line's first cell: the line sums up others.
     run: ReportedRun | None = None  # The page shows this run's name, or with `row` its score.
@@ -41,7 +41,7 @@ class Table:
     lines: Sequence[Line]
     notes: Sequence[str] = ()
     words: int = 1  # How many columns, from the left, hold words and not figures.
-    data: Sequence[Data] | None = None  # For a CSV file that goes into more detail than the page.
+    data: Sequence[CsvRow] | None = None  # For a CSV file that goes into more detail than the page.
 
     @property
     def headings(self) -> list[Cell]:
@@ -55,7 +55,7 @@ class Table:
     def marks(self) -> dict[str, str]:
         return used_marks(cell.row for cell in self.scores if cell.row)
 
-    def records(self) -> Sequence[Data]:
+    def records(self) -> Sequence[CsvRow]:
         """The lines of its CSV file. A table of scores has one for each score."""
         if self.data is not None:
             return self.data
@@ -77,22 +77,23 @@ class Table:
         yield f"{self.name}.tex", as_latex(text, notes, self.words, totals)
 
 
-def records_as_csv(records: Sequence[Data]) -> str:
+def records_as_csv(records: Sequence[CsvRow]) -> str:
     columns = list(dict.fromkeys(name for record in records for name in record))
     return as_csv([list(columns), *([record.get(name) for name in columns] for record in records)])
 
 
-def rounded(value: float | None) -> float | None:
-    return None if value is None else round(value, 4)
+def rounded(value: float | None, places: int = 4) -> float | None:
+    return None if value is None else round(value, places)
 
 
-def ends(interval: Sequence[float] | None, prefix: str = "") -> Data:
-    low, high = map(rounded, interval or (None, None))
+def ends(interval: Sequence[float] | None, prefix: str = "", places: int = 4) -> CsvRow:
+    low, high = (rounded(end, places) for end in interval or (None, None))
     return {f"{prefix}low": low, f"{prefix}high": high}
 
 
-def figure_cell(figures: Data, key: str, link: str, column: str) -> Cell:
-    """`figures[key]`, with the interval that stands beside it. `column` is its name in CSV."""
+def figure_cell(figures: Mapping[str, Any], key: str, link: str, column: str = "") -> Cell:
+    """`figures[key]`, with the interval that stands beside it. `column` renames it in CSV."""
+    column = column or key
     data = {column: rounded(figures[key])}
     if f"{key}_interval" in figures:
         data |= ends(figures[f"{key}_interval"], f"{column}_")

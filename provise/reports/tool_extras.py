@@ -8,7 +8,6 @@ from provise.verification.figures import Figures, Row
 from provise.verification.tool import Tool, open_tool
 
 Finding = tuple[str, Any, str]  # Its label, its value, and what it means.
-_opened = cache(open_tool)
 
 
 class ReportedTool(Tool):
@@ -19,16 +18,12 @@ class ReportedTool(Tool):
         return {}
 
     def explained(self, findings: Mapping[str, Any]) -> list[Finding]:
-        return _as_they_are(findings)
+        """An image's findings, for the gallery."""
+        return [(name, value, "") for name, value in findings.items()]
 
 
-def _as_they_are(findings: Mapping[str, Any]) -> list[Finding]:
-    return [(name, value, "") for name, value in findings.items()]
-
-
-def explained(tool: str | None, findings: Mapping[str, Any]) -> list[Finding]:
-    """An image's findings, for the gallery."""
-    opened = _opened(tool) if tool else None
-    return (
-        opened.explained(findings) if isinstance(opened, ReportedTool) else _as_they_are(findings)
-    )
+@cache
+def reported_tool(name: str | None) -> ReportedTool:
+    """For another package's tool, or for none, this is the base class, which adds nothing."""
+    opened = open_tool(name) if name else None
+    return opened if isinstance(opened, ReportedTool) else ReportedTool()

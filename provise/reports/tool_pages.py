@@ -12,8 +12,8 @@ from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun, address
 from provise.reports.section import Section, listed, sentence
 from provise.reports.sections.score_tables import cost_section
-from provise.reports.table import Cell, Data, Line, Table, records_as_csv
-from provise.reports.tool_extras import ReportedTool
+from provise.reports.table import Cell, CsvRow, Line, Table, records_as_csv
+from provise.reports.tool_extras import reported_tool
 from provise.verification.figures import Figures, Row, ToolTable, by_generator, named_generators
 from provise.verification.tool import TOOLS, Tool, open_tool
 
@@ -55,14 +55,12 @@ class ToolPage:
             own = (row for row in run.folder.scores() if row["generator"] == generator)
             rows[name] = [linked(row, number, run) for row in own]
         figures, tool = by_generator(summaries), self.tool
-        files = tool.plot_files(figures, rows) if isinstance(tool, ReportedTool) else {}
-        return tool.plots(figures, rows), files
+        return tool.plots(figures, rows), reported_tool(tool.name).plot_files(figures, rows)
 
     def files(self) -> Iterator[tuple[str, str]]:
+        credit = self.tool.credit or self.tool.about
         for table in filter(None, (section.table for section in self.sections)):
-            yield from replace(
-                table, notes=[*table.notes, self.tool.credit or self.tool.about]
-            ).files()
+            yield from replace(table, notes=[*table.notes, credit]).files()
         rows = [
             {"run": name} | {key: _flat(value) for key, value in row.items()}
             for name, (_, run) in self.runs.items()
@@ -75,7 +73,7 @@ def _summaries(runs: Mapping[str, tuple[int, ReportedRun]]) -> dict[str, Figures
     return {name: run.summary for name, (_, run) in runs.items()}
 
 
-def _numbers(heading: str, texts: Sequence[str]) -> list[Data | None]:
+def _numbers(heading: str, texts: Sequence[str]) -> list[CsvRow | None]:
     """A tool's table holds text. In CSV, each number of a figure gets a column of its own."""
     figures = [match.groupdict() for match in map(_FIGURE.fullmatch, texts) if match]
     if len(figures) < len(texts):
@@ -104,14 +102,11 @@ def _section(tool: Tool, table: ToolTable, links: Mapping[str, str]) -> Section:
 def _finding(table: Table) -> str:
     """The extremes of its first column that is more than a count."""
     body = [list(line.values()) for line in table.lines]
+    names = [", ".join(str(cell.text) for cell in cells[: table.words]) for cells in body]
     for place, heading in list(enumerate(table.headings))[table.words :]:
         found = [
-            (
-                float(match["value"]),
-                cells[place],
-                ", ".join(str(c.text) for c in cells[: table.words]),
-            )
-            for cells in body
+            (float(match["value"]), cells[place], name)
+            for cells, name in zip(body, names, strict=True)
             if (match := _FIGURE.fullmatch(str(cells[place].text))) and match["value"]
         ]
         if all(str(cell.text).isdigit() for _, cell, _ in found):

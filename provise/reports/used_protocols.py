@@ -10,7 +10,7 @@ from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun, address
 from provise.store.records import TaskRecord
 
-PROMPT_CHECKS = {
+PROMPT_CHECK_MEANINGS = {
     BY_CONSTRUCTION: "The prompt holds the parser's own words for what to draw.",
     FOLLOWED: "A model that saw only the prompt drew what the parser reads.",
     UNCHECKED: "Nothing has tested that the prompt asks for what the parser reads.",

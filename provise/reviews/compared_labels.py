@@ -13,7 +13,7 @@ from provise.core.tables import Row, folded, read_table
 from provise.language.options import find_option
 from provise.metrics.base import score_sample
 from provise.reviews.label_answers import read_drawn, same
-from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
+from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun, named_result
 from provise.store.labels import FORMAT, MODEL_PREFIX, Label, is_model
 
 _NOTHING = ("null", "none", "no_answer")
@@ -48,10 +48,10 @@ class ComparedLabel:
         result = self.drawing.result
         if self.agrees_with(result.prediction, result.outcome):
             return None
-        if self.label.rejected:
-            return "missed" if result.prediction is None else "rejected"
         if result.prediction is None:
             return "missed"
+        if self.label.rejected:
+            return "rejected"
         return "invented" if self.label.drawn is None else "misread"
 
     def change(self, if_unknown: float | None = None) -> float:
@@ -67,16 +67,15 @@ def compared_labels(
     left_out: dict[str, list[str]] = {}
     for row, label in _labels(files):
         with within(row.place):
-            run.result(label.id, label.repeat)
+            named_result(run.results, label.id, label.repeat)
             if (drawing := _labelled(run, label)) is None:
                 left_out.setdefault("the run has nothing to read for them", []).append(label.id)
             elif label.reply_digest not in (None, drawing.digest):
                 left_out.setdefault("they are of other drawings", []).append(label.id)
             else:
                 finding = _finding(drawing, label, row)
-                if found.setdefault((label.reviewer, *label.key), finding).label.drawn != (
-                    finding.label.drawn
-                ):
+                first = found.setdefault((label.reviewer, *label.key), finding)
+                if first.label.drawn != finding.label.drawn:
                     raise InputError(
                         f"{label.id!r} already has another label. Keep one, or tell them apart "
                         "by a column `reviewer` or `repeat`."

@@ -1,6 +1,6 @@
 """A run's drawings, and the seeded order in which they are sampled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -20,6 +20,20 @@ _READ = ("correct", "incorrect", "no_answer", "unscored")
 _OWN = {"reply", "text", "outcome", "prediction", "score", "reason"}  # Of an attempt.
 
 
+def reply_file(folder: RunFolder, reply: str | None) -> Path | None:
+    """The file that a result's `reply` names. It is never outside the run's own replies."""
+    return folder.path / "replies" / Path(reply).name if reply else None
+
+
+def named_result(results: Mapping[tuple[str, int], Result], name: str, repeat: int) -> Result:
+    """From a run's results by id and repeat, the one that the user has named."""
+    if (name, repeat) in results:
+        return results[name, repeat]
+    if repeats := [own for known, own in results if known == name]:
+        raise InputError(f"the run has no repeat {repeat}. Its repeats are 0 to {max(repeats)}.")
+    raise InputError(f"{unknown('id', name, {known for known, _ in results})!s:.300}")
+
+
 @dataclass(frozen=True, eq=False)
 class ReviewedDrawing:
     """A reply that the parser was given, whatever it made of it. In a text run it is words.
@@ -36,9 +50,8 @@ class ReviewedDrawing:
 
     @property
     def image(self) -> Path | None:
-        reply = self.result.reply
-        drawn = reply and self.run.record.answer == "image"
-        return self.run.folder.path / "replies" / Path(str(reply)).name if drawn else None
+        drawn = self.run.record.answer == "image"
+        return reply_file(self.run.folder, self.result.reply) if drawn else None
 
     @cached_property
     def digest(self) -> str:
@@ -119,13 +132,3 @@ class ReviewedRun:
             tasks.setdefault(self.results[key].task, []).append(self.by_result[key])
         turns = [tasks[name] for name in sorted(tasks, key=lambda name: stable_seed(seed, name))]
         return [drawing for own in chain(*zip_longest(*turns, fillvalue=[])) for drawing in own]
-
-    def result(self, name: str, repeat: int) -> Result:
-        if (name, repeat) in self.results:
-            return self.results[name, repeat]
-        if (name, 0) in self.results:
-            raise InputError(
-                f"the run has no repeat {repeat}. Its repeats are 0 to {self.record.repeats - 1}."
-            )
-        error = unknown("id", name, {known for known, _ in self.results})
-        raise InputError(f"{error!s:.300}")

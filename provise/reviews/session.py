@@ -10,7 +10,7 @@ from provise.core.errors import InputError
 from provise.core.files import read_bytes
 from provise.core.hashing import stable_seed
 from provise.reviews.review_items import ReviewerEntry, ReviewItem
-from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun
+from provise.reviews.reviewed_run import ReviewedDrawing, ReviewedRun, named_result
 from provise.store.labels import Label, LabelFile, editing, reviewer_file
 
 USUAL_SAMPLE = 50
@@ -96,6 +96,6 @@ def _shuffled(turn: Iterable[ReviewedDrawing]) -> list[ReviewedDrawing]:
 def _picked(runs: Sequence[ReviewedRun], picks: Sequence[str]) -> list[list[ReviewedDrawing]]:
     found = [[d for d in run.drawings.values() if d.result.id in picks] for run in runs]
     for name in sorted(set(picks) - {d.result.id for own in found for d in own}):
-        outcome = runs[0].result(name, 0).outcome
+        outcome = named_result(runs[0].results, name, 0).outcome
         raise InputError(f"{name!r} has no reply to read: its outcome is {outcome}. Leave it out.")
     return found

@@ -18,7 +18,7 @@ Scores = tuple[str, Sequence[float]]  # A sample's group, and each model's score
 
 
 @dataclass(frozen=True)
-class _Task:
+class _FoldedTask:
     """For each sample: its group's number, its fold, and a score for each model."""
 
     groups: np.ndarray
@@ -26,7 +26,7 @@ class _Task:
     scores: Array
 
     @classmethod
-    def of(cls, samples: Sequence[Scores], numbers: Mapping[str, int]) -> "_Task":
+    def of(cls, samples: Sequence[Scores], numbers: Mapping[str, int]) -> "_FoldedTask":
         groups = np.array([numbers[group] for group, _ in samples])
         touched, places = np.unique(groups, return_inverse=True)
         folds = np.random.default_rng(_SEED).permutation(len(touched)) % FOLDS
@@ -52,7 +52,7 @@ class RoutedScores:
     def __init__(self, tasks: Mapping[str, Sequence[Scores]]) -> None:
         names = sorted({group for samples in tasks.values() for group, _ in samples})
         numbers = {name: number for number, name in enumerate(names)}
-        own = {name: _Task.of(samples, numbers) for name, samples in tasks.items() if samples}
+        own = {name: _FoldedTask.of(samples, numbers) for name, samples in tasks.items() if samples}
         once = {name: task.routed(np.ones((len(task.groups), 1))) for name, task in own.items()}
         self._scores = GroupedScores(
             {n: list(zip(map(str, own[n].groups), once[n][:, 0], strict=True)) for n in own}

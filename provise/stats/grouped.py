@@ -18,7 +18,7 @@ _ADDED_GROUPS = 2
 
 
 @dataclass(frozen=True)
-class _Task:
+class _GroupedTask:
     """For each group that a task touches: its number, its share of the task, and its mean."""
 
     groups: NDArray[np.intp]
@@ -28,7 +28,7 @@ class _Task:
     size: int
 
     @classmethod
-    def of(cls, groups: Sequence[int], scores: Sequence[float]) -> "_Task":
+    def of(cls, groups: Sequence[int], scores: Sequence[float]) -> "_GroupedTask":
         touched, places, sizes = np.unique(groups, return_inverse=True, return_counts=True)
         means = np.bincount(places, scores) / sizes
         return cls(touched, sizes / len(scores), means, float(np.mean(scores)), len(scores))
@@ -62,7 +62,9 @@ class GroupedScores:
         numbers = {name: number for number, name in enumerate(names)}
         self._size, self._usual_variance = len(names), usual_variance
         self._tasks = {
-            task: _Task.of([numbers[group] for group, _ in scores], [score for _, score in scores])
+            task: _GroupedTask.of(
+                [numbers[group] for group, _ in scores], [score for _, score in scores]
+            )
             for task, scores in tasks.items()
             if scores
         }

@@ -18,10 +18,8 @@ def wilson(hits: float, trials: float, confidence: float = 0.95) -> Interval:
     return (low if hits else 0.0), (high if hits < trials else 1.0)
 
 
-def student(
-    values: Sequence[float], groups: Sequence[Hashable], confidence: float = 0.95
-) -> Interval | None:
-    """Student's interval for a mean. Values of one group may be alike. One group gives none."""
+def student(values: Sequence[float], groups: Sequence[Hashable]) -> Interval | None:
+    """Student's 95% interval for a mean. A group's values may be alike. One group gives none."""
     from scipy.special import stdtrit
 
     if (count := len(set(groups))) < 2:
@@ -30,5 +28,5 @@ def student(
     for value, group in zip(values, groups, strict=True):
         sums[group] += value - mean
     error = sqrt(count / (count - 1) * fsum(each**2 for each in sums.values())) / len(values)
-    reach = float(stdtrit(count - 1, (1 + confidence) / 2)) * error
+    reach = float(stdtrit(count - 1, 0.975)) * error
     return mean - reach, mean + reach

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Indices = NDArray[np.intp]
 
 TEST_SHARE = 0.2
+_SPLITS = 5
 
 
 def group_numbers(n: int, groups: Sequence[Hashable] | None) -> Indices:
@@ -21,9 +22,9 @@ def group_numbers(n: int, groups: Sequence[Hashable] | None) -> Indices:
 
 
 def splits(
-    n: int, groups: Sequence[Hashable] | None = None, seed: int = 0, count: int = 5
+    n: int, groups: Sequence[Hashable] | None = None, seed: int = 0
 ) -> list[tuple[Indices, Indices]]:
-    """Independent 80/20 splits of `n` rows, as (train, test). A group is never divided.
+    """Five independent 80/20 splits of `n` rows, as (train, test). A group is never divided.
 
     There are none for fewer than two groups, since neither part may be empty.
     """
@@ -32,7 +33,7 @@ def splits(
     if len(sizes) < 2:
         return []
     rng, found = np.random.default_rng(seed), []
-    for _ in range(count):
+    for _ in range(_SPLITS):
         order = rng.permutation(len(sizes))
         taken = 1 + np.abs(np.cumsum(sizes[order])[:-1] - TEST_SHARE * n).argmin()
         tested = np.isin(numbers, order[:taken])

@@ -63,23 +63,14 @@ def _values(found: Any) -> set[str]:
 
 def _row(run: ReportedRun, value: str, results: Sequence[Result], floor: float | None) -> ScoreRow:
     """As for the overall score, each task counts once."""
-    tasks = list(dict.fromkeys(result.task for result in results))
+    tasks = tuple(dict.fromkeys(result.task for result in results))
     points: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     for result in filter(counts_in_score, results):
         points[result.task].append((run.groups[result.id], result.score or 0))
     found = figure("score", GroupedScores(points), equally(tasks))
-    return marked_row(
-        run.summary,
-        ScoreRow(
-            name=value,
-            kind="field",
-            tasks=tuple(tasks),
-            score=found["score"],
-            interval=found["score_interval"],
-            floor=floor,
-            counts=Counter(result.outcome for result in results),
-        ),
-    )
+    score, interval = found["score"], found["score_interval"]
+    counts = Counter(result.outcome for result in results)
+    return marked_row(run.summary, ScoreRow(value, "field", tasks, score, interval, floor, counts))
 
 
 def _floor(benchmark: Benchmark, samples: Sequence[Sample]) -> float | None:
@@ -122,10 +113,8 @@ def _section(board: Leaderboard, benchmark: Benchmark, field: str) -> Section:
         }
         lines.append({**first, **scores})
         panels.append(list(scores.values()))
-    name, finding = (
-        f"by-{file_stem(field)}{board.suffix}",
-        highest_and_lowest(board, panels, "value"),
-    )
+    name = f"by-{file_stem(field)}{board.suffix}"
+    finding = highest_and_lowest(board, panels, "value")
     notes = [*score_notes(board), "Each score is a mean of the tasks that have the value."]
     plots = [Plot(name, f"By {field}", finding, panels, f"{field}: ")]
     return Section(f"By {field}", finding, Table(name, lines, notes), plots=plots)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from provise.reports.compare import compared_figures
+from provise.reports.compare import RunPair, compared_figures
 from provise.reports.formats import difference_cells, is_clear, p_value
 from provise.reports.joint_scores import Figure
-from provise.reports.leaderboard import MOST_COMPARED, Leaderboard, RunPair
+from provise.reports.leaderboard import MOST_COMPARED, Leaderboard
 from provise.reports.section import Section, sentence
 from provise.reports.table import Cell, Line, Table, ends, rounded
 
@@ -98,7 +98,7 @@ def differences(board: Leaderboard) -> Iterator[Section]:
     notes = [f"Overall scores. {_METHOD} Holm's p allows for testing all {len(pairs)} pairs."]
     if any(pair.found["warnings"] for pair in pairs):
         notes.append("Some pairs differ in their protocols or leave samples out: see their tables.")
-    if len(board.models if len(board.models) > 1 else board.runs) > MOST_COMPARED:
+    if len(board.to_compare) > MOST_COMPARED:
         notes.append(f"Only the first {MOST_COMPARED} runs are compared.")
     data = [record for table in folded.values() for record in table.records()]
     clear = sum(is_clear(pair.found["overall"]) for pair in pairs)

@@ -33,7 +33,7 @@ def _lucky(results: Sequence[Result]) -> list[Result]:
 
 def _line(run: ReportedRun, flaws: Sequence[Flaw], task: str = "") -> Line:
     figures, checked = run.summary["tasks"][task] if task else run.summary, _checked(run)
-    score = figures["score" if task else "overall"]
+    score, link = figures["score" if task else "overall"], run.link(task=task)
 
     def count(words: str, results: Sequence[Result]) -> Cell:
         size = sum(task in ("", result.task) for result in results)
@@ -42,10 +42,8 @@ def _line(run: ReportedRun, flaws: Sequence[Flaw], task: str = "") -> Line:
     return {
         "model": name_cell(run),
         **({"task": Cell(task)} if task else {}),
-        "score": Cell(number(score), run.link(task=task), {"score": rounded(score)}),
-        "faithful score": figure_cell(
-            figures, "faithful_score", run.link(task=task), "faithful_score"
-        ),
+        "score": Cell(number(score), link, {"score": rounded(score)}),
+        "faithful score": figure_cell(figures, "faithful_score", link),
         "checked": count("checked against the true state", checked),
         "right by luck": count("right by luck", _lucky(checked)),
         **{

@@ -8,11 +8,11 @@ from provise.reports.formats import span
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun
 from provise.reports.section import Section
-from provise.reports.table import Cell, Line, Table
+from provise.reports.table import Cell, Line, Table, ends, rounded
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Ranked:
     name: str
     kind: str
     scores: Sequence[float | None]  # The overall one first, to the table's two decimals.
@@ -34,7 +34,7 @@ def paper_ranking(board: Leaderboard) -> Iterator[Section]:
             unranked.append(f"{run.label} is not comparable: {'; '.join(found)}.")
         else:
             ranked.append(run)
-    theirs, ours = [_Entry(*row) for row in paper.rows], [_entry(paper, run) for run in ranked]
+    theirs, ours = [_Ranked(*row) for row in paper.rows], [_entry(paper, run) for run in ranked]
     notes = [f"The published figures are for the whole benchmark, from {paper.source}."]
     if ranked:
         notes += ["Ranks follow the overall score, however close.", *paper.differences]
@@ -51,17 +51,17 @@ def paper_ranking(board: Leaderboard) -> Iterator[Section]:
     yield Section("Beside the paper's scores", finding, table, points=points)
 
 
-def _entry(paper: Published, run: ReportedRun) -> _Entry:
+def _entry(paper: Published, run: ReportedRun) -> _Ranked:
     scores = {name: row.score for (kind, name), row in run.rows.items() if kind != "task"}
-    rounded = [None if (own := scores.get(c)) is None else round(own, 2) for c in paper.columns]
-    return _Entry(run.label, run.role, rounded, run.overall.interval, link=run.link())
+    own = [rounded(scores.get(column), 2) for column in paper.columns]
+    return _Ranked(run.label, run.role, own, run.overall.interval, link=run.link())
 
 
-def _rank(line: _Entry, others: Sequence[_Entry]) -> int:
+def _rank(line: _Ranked, others: Sequence[_Ranked]) -> int:
     return 1 + sum(other.overall > line.overall for other in others if other.kind != "people")
 
 
-def _place(line: _Entry, theirs: Sequence[_Entry]) -> str:
+def _place(line: _Ranked, theirs: Sequence[_Ranked]) -> str:
     peers = [other for other in theirs if other.kind == line.kind]
     words = (
         f"{line.name} scores {line.overall:.2f}. Beside the {len(peers)} published generators, "
@@ -73,7 +73,7 @@ def _place(line: _Entry, theirs: Sequence[_Entry]) -> str:
     return f"{words} Its 95% interval, {span(line.interval)}, holds {within} of their scores."
 
 
-def _table(name: str, columns: Sequence[str], entries: Sequence[_Entry], notes: list[str]) -> Table:
+def _table(name: str, columns: Sequence[str], entries: list[_Ranked], notes: list[str]) -> Table:
     ranking, lines = any(entry.link for entry in entries), list[Line]()
     for entry in sorted(entries, key=lambda entry: -entry.overall):
         rank = _rank(entry, entries) if ranking and entry.kind != "people" else None
@@ -86,11 +86,8 @@ def _table(name: str, columns: Sequence[str], entries: Sequence[_Entry], notes: 
         for column, score in zip(columns, entry.scores, strict=True):
             text, data = "–" if score is None else f"{score:.2f}", {column: score}
             if column == "overall":
-                low, high = (
-                    (round(end, 2) for end in entry.interval) if entry.interval else (None, None)
-                )
                 text += f" ({span(entry.interval)})" if entry.interval else ""
-                data |= {"overall_low": low, "overall_high": high}
+                data |= ends(entry.interval, "overall_", places=2)
             line[column] = Cell(text, entry.link, data)
         lines.append(line)
     return Table(name, lines, notes, words=3)

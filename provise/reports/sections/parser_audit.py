@@ -39,7 +39,7 @@ def _cells(run: ReportedRun, own: Audit, task: str = "") -> Line:
     key, disputed = "score" if task else "overall", run.link(task=task, outcome="disputed")
     return {
         "labelled": Cell(own["n"], run.link(task=task), {"n": own["n"]}),
-        "agreement (%)": figure_cell(own, "agreement", disputed, "agreement"),
+        "agreement (%)": figure_cell(own, "agreement", disputed),
         "parser's score": figure_cell({key: own[key]}, key, run.link(task=task), "score"),
         "corrected score": figure_cell(own, f"corrected_{key}", disputed, "corrected"),
     }

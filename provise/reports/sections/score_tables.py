@@ -10,15 +10,7 @@ from provise.reports.formats import dollars, number, with_span
 from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun, address, gallery_link
 from provise.reports.score_rows import NEAR_FLOOR, SHARES, WRONG, ScoreRow
-from provise.reports.section import (
-    Panels,
-    Plot,
-    Section,
-    counted,
-    highest_and_lowest,
-    listed,
-    sentence,
-)
+from provise.reports.section import Plot, Section, counted, highest_and_lowest, listed, sentence
 from provise.reports.system_notes import OPTIMISTIC
 from provise.reports.table import Cell, Line, Table, name_cell, rounded, score_cell
 
@@ -30,8 +22,8 @@ def score_notes(board: Leaderboard) -> list[str]:
     return notes + [OPTIMISTIC] * any(run.summary.get("optimistic") for run in board.runs)
 
 
-def _panels(board: Leaderboard, rows: Sequence[ScoreRow]) -> list[list[Cell]]:
-    return [[score_cell(run, run.like(row)) for run in board.runs] for row in rows]
+def _scores(board: Leaderboard, row: ScoreRow) -> list[Cell]:
+    return [score_cell(run, run.like(row)) for run in board.runs]
 
 
 def _floor(row: ScoreRow, below: str = "") -> Cell:
@@ -79,30 +71,21 @@ def leaderboard(board: Leaderboard) -> Iterator[Section]:
         floors = [Cell("floor", total=True), *map(_floor, columns), *[Cell("")] * len(shares)]
         lines.append(dict(zip(lines[0], floors, strict=True)))
     notes, finding = [*score_notes(board), *(SHARES[key][1] for key in shares)], _range(board)
+    overall_panels = [_scores(board, row) for row in board.rows("overall", "official")]
     plots = [
-        Plot(
-            f"overall{board.suffix}",
-            "Overall",
-            finding,
-            _panels(board, board.rows("overall", "official")),
-        ),
+        Plot(f"overall{board.suffix}", "Overall", finding, overall_panels),
         Plot(f"outcomes{board.suffix}", "Why answers are wrong", _why_wrong(board)),
     ]
-    if levels := _panels(board, board.rows("level")):
-        plots.append(_plot(board, "level", levels))
     about = "The overall score is the mean of the tasks' scores."
-    if levels:
+    if board.rows("level"):
+        plots.append(_plot(board, "level"))
         about += " A level is a group of tasks."
-    yield Section(
-        "Leaderboard",
-        finding,
-        Table(f"leaderboard{board.suffix}", lines, notes),
-        about,
-        plots=plots,
-    )
+    table = Table(f"leaderboard{board.suffix}", lines, notes)
+    yield Section("Leaderboard", finding, table, about, plots=plots)
 
 
-def _plot(board: Leaderboard, kind: str, panels: Panels) -> Plot:
+def _plot(board: Leaderboard, kind: str) -> Plot:
+    panels = [_scores(board, row) for row in board.rows(kind)]
     finding = highest_and_lowest(board, panels, kind)
     return Plot(f"{kind}s{board.suffix}", f"By {kind}", finding, panels)
 
@@ -138,7 +121,8 @@ def _why_wrong(board: Leaderboard) -> str:
     return sentence("The runs have {}: {}.", total, listed(parts))
 
 
-def _task_line(board: Leaderboard, row: ScoreRow, scores: Sequence[Cell]) -> Line:
+def _task_line(board: Leaderboard, row: ScoreRow) -> Line:
+    scores = _scores(board, row)
     first, link = board.runs[0], gallery_link(**{row.kind: row.name})
     name, floor = Cell(row.name, total=True), _floor(row)
     if row.kind == "task":
@@ -161,18 +145,15 @@ def _task_line(board: Leaderboard, row: ScoreRow, scores: Sequence[Cell]) -> Lin
 
 
 def by_task(board: Leaderboard) -> Iterator[Section]:
-    rows = list(board.runs[0].rows.values())
-    lines = [_task_line(board, *own) for own in zip(rows, _panels(board, rows), strict=True)]
+    lines = [_task_line(board, row) for row in board.runs[0].rows.values()]
     notes = score_notes(board)
     heading, meaning = SHARES["state_share"]
     notes += [meaning] * (heading in lines[0])
     if not board.record.tool:
         floors = (f"{name.replace('_', ' ')} ({words})" for name, words in FLOORS.items())
         notes.append(f"A task's floor is the highest of these: {', '.join(floors)}.")
-    plot = _plot(board, "task", _panels(board, board.rows("task")))
-    yield Section(
-        "By task", plot.finding, Table(f"tasks{board.suffix}", lines, notes), plots=[plot]
-    )
+    table, plot = Table(f"tasks{board.suffix}", lines, notes), _plot(board, "task")
+    yield Section("By task", plot.finding, table, plots=[plot])
 
 
 def cost_section(runs: Sequence[ReportedRun], name: str) -> Section:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from provise.engine.summary import scored_tasks
-from provise.reports.compare import add_combined, compared_figures, tested_pair
+from provise.reports.compare import RunPair, compared_figures, tested_pair
 from provise.reports.formats import COMBINED_NOTES, combined_cells, is_clear, number
-from provise.reports.leaderboard import Leaderboard, RunPair
+from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun
 from provise.reports.section import Section, counted, sentence
 from provise.reports.sections.differences import pair_names
@@ -54,19 +54,16 @@ def _tables(pair: RunPair, ending: str) -> tuple[Table, Table]:
         for key, (words, *_) in _COUNTS.items():
             counts[-1][words] = Cell(own[key], links[key], {key: own[key]})
         winner = combined_cells(own, _NAMES)["winner"]
+        only_drawn, only_written = links["only_a_right"], links["only_b_right"]
         together.append(
             {
                 "task": first,
                 "winner": Cell(winner, data={key: own.get(key) for key in _TESTS}),
-                "union": figure_cell(own, "union", links["union"], "union"),
-                "by chance": figure_cell(own, "union_by_chance", links["union"], "union_by_chance"),
-                "showing rescues": figure_cell(
-                    own, "a_rescues_b", links["only_a_right"], "showing_rescues"
-                ),
-                "telling rescues": figure_cell(
-                    own, "b_rescues_a", links["only_b_right"], "telling_rescues"
-                ),
-                "routed": figure_cell(own, "routed", pair.a.link(**scope), "routed"),
+                "union": figure_cell(own, "union", links["union"]),
+                "by chance": figure_cell(own, "union_by_chance", links["union"]),
+                "showing rescues": figure_cell(own, "a_rescues_b", only_drawn, "showing_rescues"),
+                "telling rescues": figure_cell(own, "b_rescues_a", only_written, "telling_rescues"),
+                "routed": figure_cell(own, "routed", pair.a.link(**scope)),
             }
         )
     notes = [f"Showing is {pair.a.full_label}, and telling is {pair.b.full_label}."]
@@ -75,10 +72,9 @@ def _tables(pair: RunPair, ending: str) -> tuple[Table, Table]:
     if left_out := pair.found["overall"]["left_out"]:
         notes.append(f"Samples left out, for an error on either side: {left_out}.")
     data = Table("", [a | b for a, b in zip(counts, together, strict=True)]).records()
+    counting = "The last four columns count samples."
     return (
-        Table(
-            f"showing{ending}", counts, [*notes, "The last four columns count samples."], data=data
-        ),
+        Table(f"showing{ending}", counts, [*notes, counting], data=data),
         Table(f"together{ending}", together, [*notes, *COMBINED_NOTES]),
     )
 
@@ -113,7 +109,7 @@ def showing_and_telling(board: Leaderboard) -> Iterator[Section]:
     )
     if not sides or not scored_tasks(board.record):
         return
-    first, *others = (RunPair(a, b, add_combined(tested_pair(a, b), a, b)) for a, b in sides)
+    first, *others = (tested_pair(a, b, combined=True) for a, b in sides)
     table, together = _tables(first, board.suffix)
     folded = {"What the two would score together": together}
     for pair in others:

@@ -13,7 +13,8 @@ from provise.reports.leaderboard import Leaderboard
 from provise.reports.reported_run import ReportedRun
 from provise.reports.section import Section, counted, sentence
 from provise.reports.shown_answers import shown
-from provise.reports.table import Cell, Data, Line, Table
+from provise.reports.table import Cell, CsvRow, Line, Table
+from provise.reviews.reviewed_run import reply_file
 from provise.store.records import Result
 
 _SORTS = "only theirs answers", "only ours answers", "answers differ"
@@ -34,7 +35,7 @@ class ReadTwice:
     def words(self, answer: object) -> str:
         return str(found["words"]) if (found := shown(answer, self.question)) else ""
 
-    def record(self) -> Data:
+    def record(self) -> CsvRow:
         record = self.paper.model_dump(include={"id", "repeat", "task"})
         record["truth"] = self.words(self.paper.truth)
         for name, result in (("paper", self.paper), ("ours", self.ours)):
@@ -53,8 +54,8 @@ def two_readings(board: Leaderboard) -> Iterator[Section]:
 
 
 def _drawing(run: ReportedRun, result: Result) -> Path | None:
-    path = run.folder.path / "replies" / Path(result.reply or "").name
-    return path if result.outcome != "error" and path.is_file() else None
+    path = reply_file(run.folder, result.reply)
+    return path if path and result.outcome != "error" and path.is_file() else None
 
 
 def _same_drawings(paper: ReportedRun, ours: ReportedRun) -> list[ReadTwice]:
