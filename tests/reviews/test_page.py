@@ -1,8 +1,10 @@
 """The page in a real browser, by real clicks and keys."""
 
+import re
 import signal
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -11,8 +13,10 @@ from tests.support.browser import chromium
 from tests.support.packages import record, write_package
 from tests.support.reviewing import (
     BAR,
+    BOXES,
     KINDS,
     PATH,
+    SHIFT,
     ask,
     drawn_run,
     near,
@@ -20,6 +24,8 @@ from tests.support.reviewing import (
     review_command,
     saved,
     serving,
+    shifted_boxes_run,
+    written_boxes_run,
 )
 
 pytestmark = pytest.mark.slow
@@ -170,6 +176,41 @@ def test_answering_makes_an_ordinary_run_across_a_restart(browser):
     assert second.ended.summary["model"] == "human:ada"
     assert [result["outcome"] for result in second.ended.results] == ["correct"] * total
     assert second.ended.overall > 98
+
+
+def outlined(figure):
+    """The boxes that are shown over a picture, in its own 0–1 frame."""
+    size = figure.locator("img").bounding_box()
+    numbers = re.findall(r"[\d.]+", figure.locator(".area").get_attribute("d"))
+    corners = np.array(numbers, float).reshape(-1, 4, 2) / (size["width"], size["height"])
+    return np.hstack([corners.min(axis=1), corners.max(axis=1)])
+
+
+def test_boxes_that_are_dragged_on_a_shifted_drawing_are_saved_in_the_sources_frame(browser):
+    run, as_drawn = shifted_boxes_run(), BOXES + np.tile(SHIFT, 2)
+    with serving(run) as server, opened(browser, server.url, **DESKTOP) as page:
+        expect(page.get_by_role("button", name="Save")).to_be_disabled()
+        source, drawing = page.locator(".pair figure").all()
+        frame = drawing.locator("img").bounding_box()
+        corner, size = (frame["x"], frame["y"]), (frame["width"], frame["height"])
+        for start, end in corner + size * np.reshape([*as_drawn, [0.9, 0.1, 0.95, 0.2]], (3, 2, 2)):
+            page.mouse.move(*start)
+            page.mouse.down()
+            page.mouse.move(*end, steps=3)
+            page.mouse.up()
+        page.get_by_role("button", name="Remove last").click()
+        assert near(outlined(drawing), as_drawn, 0.005)
+        assert near(outlined(source), BOXES, 0.005)
+        page.keyboard.press("Enter")
+        wait_for(page, 1, 1)
+    assert near(saved(run.path / "labels/ada.jsonl")["q"]["drawn"], BOXES, 0.005)
+    assert provise.audit(run)["agreement"] == 100
+
+
+def test_written_boxes_are_outlined_on_the_source(browser):
+    with serving(written_boxes_run()) as server, opened(browser, server.url, **DESKTOP) as page:
+        expect(page.get_by_text("Does the overlay match the reply?")).to_be_visible()
+        assert near(outlined(page.locator(".pair figure").first), BOXES, 0.005)
 
 
 def test_a_phone_can_label_and_a_double_click_labels_once(browser, tmp_path):

@@ -19,6 +19,8 @@ from tests.support.packages import lettered, record, write_package
 SECRET_MODEL = "secret-model"
 BAR = 40  # Pixels above and below the picture, in every drawing.
 PATH = [[0.2, 0.8], [0.5, 0.3], [0.8, 0.6]]
+BOXES = [[0.15, 0.2, 0.4, 0.5], [0.55, 0.45, 0.8, 0.85]]
+SHIFT = np.array([0.05, -0.075])  # Of the scene in a shifted drawing: right and up.
 REGION = {"mask_path": "assets/mask.png"}  # 0.4 to 0.6 both ways.
 # For each task: its protocol, and its record's own fields.
 KINDS = {
@@ -64,6 +66,25 @@ def drawn_run(folder, kinds):
             framed = ImageOps.expand(image, (0, BAR), "black")
         framed.save(replies / f"{result['id']}.png", pnginfo=tags)
     return provise.run(bench, f"folder:{replies}", out=folder / "secret-run", **options)
+
+
+def boxes_package(boxes=BOXES):
+    return write_package("bench", [record("q", task="boxes", answer=boxes, answer_type="boxes")])
+
+
+def shifted_boxes_run():
+    """A right drawing of `BOXES`, by a generator that moved the whole scene by `SHIFT`."""
+    bench, options = boxes_package(), {"routes": {"boxes": "boxes"}, "progress": False}
+    oracle = provise.run(bench, "control:oracle", out="oracle", **options)
+    with Image.open(oracle.path / oracle.results[0]["reply"]) as image:
+        shifted = image.rotate(0, translate=tuple(SHIFT * image.size), fillcolor="grey")
+    Path("replies").mkdir()
+    shifted.save("replies/q.png")
+    return provise.run(bench, "folder:replies", out="run", **options)
+
+
+def written_boxes_run(boxes=BOXES):
+    return provise.run(boxes_package(boxes), "control:oracle", answer="text", progress=False)
 
 
 def saved(path):
