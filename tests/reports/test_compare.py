@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 import provise
-from tests.support.packages import cli, counting_package
+from tests.support.packages import cli, counting_package, record, write_package
 from tests.support.scored import scored_run
 
 
@@ -108,3 +108,15 @@ def test_the_report_has_the_comparison_as_a_table():
     for key in ("difference", "p_value", "p_value_holm"):
         assert [float(row[key]) for row in rows] == [pair[key] for pair in pairs]
     assert (rows[2]["model_a"], rows[2]["model_b"]) == ("folder:c-replies", "folder:b-replies")
+
+
+def test_an_official_figure_that_weighs_an_unscored_task_has_no_difference():
+    unscored = record("q1", task="open", evaluation={"metric": "unverified"})
+    write_package("bench", [record("q0"), unscored], "official: {name: pooled}\n")
+    options = {"routes": {"open": "counting"}, "progress": False}
+    drawn = provise.run("bench", "control:oracle", **options)
+    told = provise.run("bench", "control:copy", answer="text", progress=False)
+    found = provise.compare(drawn, told)
+    assert (found["overall"]["difference"], found["official"]["difference"]) == (100, None)
+    assert (found["official"]["union"], found["official"]["pairs"]) == (None, 1)
+    assert provise.report(drawn, told, out="report").is_file()
