@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, signature
 from os import PathLike, fspath
+from os.path import expanduser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, ParamSpec, TypeVar, get_args
@@ -69,7 +70,8 @@ def optional_path(place: FilePath | None) -> Path | None:
 
 def name_or_path(place: FilePath) -> str | Path:
     """A string may be a built-in name; a path object is always a file."""
-    return place if isinstance(place, str) else Path(place)
+    # Unlike `Path`'s, this leaves a name as it is spelled, and words such as `~5 m` too.
+    return expanduser(place) if isinstance(place, str) else Path(place).expanduser()  # noqa: PTH111
 
 
 def listed(names: Names) -> Sequence[str]:
@@ -82,8 +84,11 @@ def flattened(given: Iterable[Any]) -> list[Any]:
 
 
 def route_names(routes: RouteChoices | None) -> dict[str, str | list[str]]:
+    def named(route: FilePath) -> str:
+        return fspath(name_or_path(route))
+
     return {
-        task: fspath(route) if isinstance(route, str | PathLike) else [fspath(r) for r in route]
+        task: named(route) if isinstance(route, str | PathLike) else list(map(named, route))
         for task, route in (routes or {}).items()
     }
 

@@ -93,7 +93,7 @@ def verify(
     judging = open_judge(judge, concurrency, Budget(budget)) if judge else None
     given = flattened(inputs)
     with as_files(given) as files:
-        paths = [Path(each).expanduser() for each in files]
+        paths = list(map(Path, files))
         found = gather(paths, optional_path(images), [mask_folder] if mask_folder else [])
         supplied, folder = chosen.supply(found), optional_path(out)
         own = own or [

@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -237,3 +238,14 @@ def test_a_run_shows_its_table_its_frame_and_a_sample():
     assert [(np.ptp(panel, axis=2) > 230).any() for panel in panels] == [False, True, False]
     with pytest.raises(provise.InputError, match="Known: q0, q1"):
         run.show("other")
+
+
+def test_a_protocol_or_an_image_may_be_named_from_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shutil.copy(Path(provise.__file__).parents[1] / "protocols/counting.yaml", "mine.yaml")
+    source = Image.fromarray(scene())
+    source.save("source.png")
+    saved(draw("", [source]))
+    assert provise.parse("~/mine.yaml", "~/source.png", Path("~/drawn.png"))["prediction"] == 3
+    bench, routes = counting_package(size=1), {"counting": "~/mine.yaml"}
+    assert provise.run(bench, draw, routes=routes).overall == 100
