@@ -14,6 +14,7 @@ Figures = Mapping[str, Any]
 Summaries = Mapping[str, Figures]  # By the name under which each run is shown.
 Row = dict[str, Any]  # A line of `scores.jsonl`.
 _REASONS_SHOWN = 5
+_ANY_ERROR = "an error, which is no fault of the generator"
 
 
 @dataclass(frozen=True)
@@ -54,24 +55,30 @@ def mean(
     }
 
 
+def split_by(column: str, rows: Sequence[Row]) -> dict[str, list[Row]]:
+    """The rows that share each value of a column, in the order in which the values first come."""
+    parts: dict[str, list[Row]] = {}
+    for row in rows:
+        parts.setdefault(row[column], []).append(row)
+    return parts
+
+
 def with_generators(
     figures: Callable[[Sequence[Row]], dict[str, Any]], rows: Sequence[Row]
 ) -> dict[str, Any]:
     """The figures of all the rows, and under `generators` those of each one's."""
-    names = dict.fromkeys(row["generator"] for row in rows)
-    each = {name: figures([row for row in rows if row["generator"] == name]) for name in names}
+    each = {name: figures(own) for name, own in split_by("generator", rows).items()}
     return figures(rows) | {"generators": each}
 
 
-def left_out(rows: Sequence[Row]) -> dict[str, int]:
-    """Why images have no figures. Errors have causes without end, so they go together."""
-    reasons = (
-        "an error, which is no fault of the generator"
-        if row["outcome"] == "error"
-        else row["reason"]
-        for row in rows
-    )
-    return dict(Counter(filter(None, reasons)).most_common())
+def measured_counts(rows: Sequence[Row], measured: int) -> dict[str, Any]:
+    """With why the rest have no figures. Errors have causes without end, so they go together."""
+    reasons = (_ANY_ERROR if row["outcome"] == "error" else row["reason"] for row in rows)
+    return {
+        "measured": measured,
+        "not_measured": len(rows) - measured,
+        "not_measured_reasons": dict(Counter(filter(None, reasons)).most_common()),
+    }
 
 
 def left_out_notes(sets: Mapping[str, Figures]) -> list[str]:

@@ -46,9 +46,9 @@ class InputImage:
 
     def prompt(self) -> str:
         """Empty if it is not known."""
-        entry = self.entry
-        listed = entry.home or self.stored_as
-        return (entry.text("prompt", "instruction", "text") if listed else entry.caption()) or ""
+        if self.entry.cells:
+            return self.entry.text("prompt", "instruction", "text") or ""
+        return self.entry.caption() or ""
 
 
 def is_seeded(model: ModelRecord) -> bool | None:

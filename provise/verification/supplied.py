@@ -7,15 +7,14 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from provise.core.errors import InputError, within
+from provise.core.errors import InputError
 from provise.core.files import read_bytes
 from provise.core.hashing import digest
 from provise.core.replies import Reply
-from provise.core.samples import Benchmark, Question, Sample, Target
+from provise.core.samples import Benchmark
 from provise.core.workers import cores
 from provise.engine.calls.budget import Budget
 from provise.engine.calls.caller import Caller
-from provise.metrics.base import UNVERIFIED
 from provise.models.base import Model, ProviderError, Request
 from provise.models.specs import ModelSpec
 from provise.store.records import ModelRecord
@@ -24,7 +23,6 @@ from provise.verification.inputs import InputImage
 
 Hints = dict[str, JsonValue]
 _LONGEST_NAME = 80
-_NO_TARGET = Target(answer=None, metric=UNVERIFIED)
 
 
 @dataclass(frozen=True)
@@ -39,24 +37,6 @@ class SuppliedImages:
     images: Mapping[str, InputImage]
     hints: Callable[[str], Hints] = lambda name: {}
     hint_names: Collection[str] = ()
-
-
-def for_measuring(
-    tool: str, images: Sequence[InputImage], described: Callable[[InputImage], tuple[str, Hints]]
-) -> SuppliedImages:
-    """For a tool that knows no right or wrong. Each generator is a task.
-
-    `described` gives an image's prompt and metadata.
-    """
-    samples = []
-    for image in images:
-        with within(image.entry.place):
-            prompt, metadata = described(image)
-        question = Question(id=image.entry.id, task=image.generator, text=prompt, kind="score")
-        metadata = {"generator": image.generator} | image.repeat_of() | metadata
-        samples.append(Sample(question=question, target=_NO_TARGET, metadata=metadata))
-    benchmark = Benchmark(name=tool, samples=tuple(samples), tool=tool)
-    return SuppliedImages(benchmark, by_id(images, [image.entry.id for image in images]))
 
 
 def by_id(images: Sequence[InputImage], ids: Sequence[str]) -> dict[str, InputImage]:

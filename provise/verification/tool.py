@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from provise.core.errors import InputError
+from provise.core.errors import InputError, within
 from provise.core.registry import Registry
-from provise.core.samples import Benchmark, Question, Sample
+from provise.core.samples import Benchmark, Question, Sample, Target
 from provise.drawings.graph import Reading
+from provise.metrics.base import UNVERIFIED
 from provise.protocols.protocol import Protocol, compile_protocol, load_protocol
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
@@ -19,15 +20,16 @@ from provise.verification.figures import (
     ToolTable,
     by_generator,
     cell,
-    left_out,
     left_out_notes,
     mean,
+    measured_counts,
     with_generators,
 )
 from provise.verification.inputs import InputImage
-from provise.verification.supplied import Hints, SuppliedImages, for_measuring
+from provise.verification.supplied import Hints, SuppliedImages, by_id
 
 TOOLS = Registry("tool")
+_NO_TARGET = Target(answer=None, metric=UNVERIFIED)
 
 
 class Tool:
@@ -47,21 +49,20 @@ class Tool:
     def figures(self, rows: Sequence[Row]) -> dict[str, Any]:
         """The summary's keys for some lines of `scores.jsonl`: all, and then each generator's."""
         values = [(row["repeat_of"], row["value"]) for row in rows if row["value"] is not None]
-        return {
-            "measured": len(values),
-            "not_measured": len(rows) - len(values),
-            "not_measured_reasons": left_out(rows),
-            **mean("mean", values),
-        }
+        return measured_counts(rows, len(values)) | mean("mean", values)
 
     def tables(self, summaries: Summaries) -> Iterator[ToolTable]:
         """For the terminal and the report. By default, every number of each generator."""
         sets = by_generator(summaries)
-        kinds = {name: isinstance(v, int) for own in sets.values() for name, v in _numbers(own)}
-        rows = [["generator", *(name.replace("_", " ") for name in kinds)]]
+        forms = {
+            name: ".0f" if isinstance(value, int) else ".3f"
+            for own in sets.values()
+            for name, value in own.items()
+            if isinstance(value, int | float)
+        }
+        rows = [["generator", *(name.replace("_", " ") for name in forms)]]
         for generator, own in sets.items():
-            cells = (cell(own, name, ".0f" if whole else ".3f") for name, whole in kinds.items())
-            rows.append([generator, *cells])
+            rows.append([generator, *(cell(own, name, form) for name, form in forms.items())])
         yield ToolTable("figures", "By generator", rows, left_out_notes(sets))
 
     def plots(self, figures: Mapping[str, Figures], rows: Mapping[str, Sequence[Row]]) -> str:
@@ -80,7 +81,19 @@ class Tool:
     no_plots: ClassVar[str] = ""  # What to do instead, in a report that has none.
 
     def supply(self, images: Sequence[InputImage]) -> SuppliedImages:
-        return for_measuring(self.name, images, lambda image: (image.prompt(), {}))
+        """By default there is no right or wrong, and each generator is a task."""
+        samples = []
+        for image in images:
+            with within(image.entry.place):
+                prompt, metadata = self.prompt_and_metadata(image)
+            question = Question(id=image.entry.id, task=image.generator, text=prompt, kind="score")
+            metadata = {"generator": image.generator} | image.repeat_of() | metadata
+            samples.append(Sample(question=question, target=_NO_TARGET, metadata=metadata))
+        benchmark = Benchmark(name=self.name, samples=tuple(samples), tool=self.name)
+        return SuppliedImages(benchmark, by_id(images, [image.entry.id for image in images]))
+
+    def prompt_and_metadata(self, image: InputImage) -> tuple[str, Hints]:
+        return image.prompt(), {}
 
     def protocols(
         self, benchmark: Benchmark, hints: Collection[str], *, judged: bool
@@ -127,10 +140,6 @@ class Tool:
 
     def summarise(self, rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
         return with_generators(self.figures, rows)
-
-
-def _numbers(figures: Figures) -> Iterator[tuple[str, float]]:
-    return ((name, value) for name, value in figures.items() if isinstance(value, int | float))
 
 
 T = TypeVar("T", bound=type[Tool])

@@ -20,7 +20,7 @@ from provise.models.local.perception import MATCHER, TOOL_DETECTOR, Detector, Ma
 from provise.models.local.weights import Weights
 from provise.tools.genspace.facing import azimuth
 from provise.tools.genspace.geometry.lifting import Sighting
-from provise.tools.vtl.components import VALUES
+from provise.tools.vtl.composition import VALUES
 from provise.vision.images import load, resize
 from tests.support.damaged import KINDS, LEVELS, damaged
 from tests.support.pictures import closed_form, disc, save, write_rows

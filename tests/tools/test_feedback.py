@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import provise
-from provise.tools.genspace.geometry.measuring import RULES, measure
+from provise.tools.genspace.geometry.measuring import measure
+from provise.tools.genspace.geometry.task_types import RULES
 from provise.vision.images import encode
 from tests.support.apis import b64
 from tests.support.packages import cli

@@ -1,9 +1,10 @@
 """AGHI-QA's test of a scorer: how closely its scores follow mean human ratings."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,13 @@ from provise.stats.correlation import (
 )
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices, group_numbers, splits
-from provise.tools.aghi_qa.baseline import FEWEST_PROMPTS, FEWEST_TESTED, generator_baseline
+from provise.tools.aghi_qa.baseline import (
+    FEWEST_PROMPTS,
+    FEWEST_TESTED,
+    correlated,
+    generator_baseline,
+    mean_and_sd,
+)
 from provise.verification.agreement.missing_codes import ratings_in, refuse_codes
 from provise.verification.agreement.study import UNNAMED, Study
 
@@ -130,15 +137,11 @@ def _figures(rated: Rated) -> dict[str, Any]:
 
 
 def _over_splits(rated: Rated, by_prompt: bool, seed: int) -> dict[str, Any]:
-    """A mean is undefined if any split's figure is: the rest would be a chosen few."""
     parts = splits(len(rated.scores), rated.prompts.tolist() if by_prompt else None, seed)
     each = [_tested(rated.only(train).scored, rated.only(test).scored) for train, test in parts]
     figures: dict[str, Any] = {}
     for name in FIGURES:
-        values = [split[name] for split in each]
-        defined = bool(values) and None not in values
-        figures[name] = fmean(values) if defined else None
-        figures[f"{name}_sd"] = stdev(values) if defined else None
+        figures[name], figures[f"{name}_sd"] = mean_and_sd(each, name)
     scored = np.flatnonzero(~np.isnan(rated.scores))
     same = [(np.intersect1d(train, scored), np.intersect1d(test, scored)) for train, test in parts]
     figures["generator_baseline"] = generator_baseline(rated.ratings, rated.generators, same)
@@ -147,12 +150,8 @@ def _over_splits(rated: Rated, by_prompt: bool, seed: int) -> dict[str, Any]:
 
 def _tested(train: Rated, test: Rated) -> dict[str, Any]:
     x, y = test.scores, test.ratings
-    figures: dict[str, Any] = dict.fromkeys(FIGURES) | {"n": len(x)}
-    if len(x) < FEWEST_TESTED:
-        return figures
-    figures |= {name: measure(x, y) for name, measure in MEASURES.items()}
-    try:
-        curve = fit_with_ranks(train.scores, train.ratings)
-    except FitError:
-        return figures
-    return figures | {"plcc_logistic": plcc(curve.rising(x), y)}
+    fitted = None
+    if len(x) >= FEWEST_TESTED:
+        with suppress(FitError):
+            fitted = plcc(fit_with_ranks(train.scores, train.ratings).rising(x), y)
+    return correlated(x, y) | {"plcc_logistic": fitted, "n": len(x)}

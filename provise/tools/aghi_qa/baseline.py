@@ -1,7 +1,7 @@
 """What to set a scorer's correlation beside: the generator's name alone, and the raters."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,25 @@ from provise.stats.correlation import MEASURES
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices
 from provise.verification.agreement.raters import against_others, rated_twice
+from provise.verification.figures import Figures
 
 FEWEST_TESTED = 3  # Any two points lie on a line.
 FEWEST_PROMPTS = 3  # To keep prompts together: one is tested, and a fit needs two.
 BASELINE = "the generator's name alone"
 Names = NDArray[np.str_]
+
+
+def correlated(scores: Array, ratings: Array) -> dict[str, float | None]:
+    """Each kind of correlation, or None for too few images."""
+    if len(scores) < FEWEST_TESTED:
+        return dict.fromkeys(MEASURES)
+    return {name: measure(scores, ratings) for name, measure in MEASURES.items()}
+
+
+def mean_and_sd(splits: Sequence[Figures], name: str) -> tuple[float | None, float | None]:
+    """Undefined if any split's figure is: the rest would be a chosen few."""
+    values = [split[name] for split in splits]
+    return (fmean(values), stdev(values)) if values and None not in values else (None, None)
 
 
 def generator_baseline(
@@ -29,25 +43,21 @@ def generator_baseline(
         return None
     tested = []
     for train, test in parts:
-        if len(test) < FEWEST_TESTED or not len(train):
+        if not len(train):
             return dict.fromkeys(MEASURES)
         counts = np.bincount(numbers[train], minlength=len(names))
         sums = np.bincount(numbers[train], ratings[train], len(names))
         means = np.where(counts, sums / counts.clip(1), ratings[train].mean())
-        tested.append((means[numbers[test]], ratings[test]))
-    figures: dict[str, float | None] = {}
-    for name, measure in MEASURES.items():
-        values = [value for pair in tested if (value := measure(*pair)) is not None]
-        figures[name] = fmean(values) if values and len(values) == len(tested) else None
-    return figures
+        tested.append(correlated(means[numbers[test]], ratings[test]))
+    return {name: mean_and_sd(tested, name)[0] for name in MEASURES}
 
 
 def rater_ceiling(votes: Sequence[Sequence[float]]) -> dict[str, Any] | None:
     """How one rater's ratings correlate with the mean of the others. None with one rater."""
     if (count := rated_twice(votes)) < FEWEST_TESTED:
         return None
-    others, own = zip(*against_others(votes, fmean), strict=True)
-    return {name: measure(own, others) for name, measure in MEASURES.items()} | {"n": count}
+    others, own = np.transpose(list(against_others(votes, fmean)))
+    return correlated(own, others) | {"n": count}
 
 
 def within_generators(scores: Array, ratings: Array, generators: Names) -> dict[str, Any]:
@@ -55,8 +65,5 @@ def within_generators(scores: Array, ratings: Array, generators: Names) -> dict[
     figures: dict[str, Any] = {}
     for name in sorted(set(generators.tolist())):
         own = (generators == name) & ~np.isnan(scores)
-        figures[name] = {"n": int(own.sum())} | {
-            key: measure(scores[own], ratings[own]) if own.sum() >= FEWEST_TESTED else None
-            for key, measure in MEASURES.items()
-        }
+        figures[name] = {"n": int(own.sum())} | correlated(scores[own], ratings[own])
     return figures if len(figures) > 1 else {}

@@ -10,7 +10,7 @@ from provise.core.tables import Row
 from provise.stats.categories import confusion, f1, majority_floor, percent
 from provise.tools.aghi_qa.components import PARTS
 from provise.verification.agreement.raters import against_others, rated_twice
-from provise.verification.agreement.sheet import Sheet, number_or, refusal, word
+from provise.verification.agreement.sheet import Sheet, word_or_number
 from provise.verification.agreement.study import Study
 
 STATES = ("visible", "distorted")
@@ -72,10 +72,7 @@ def columns_of(sheet: Sheet, part: str, side: str) -> dict[str, str]:
 
 
 def _label(row: Row, column: str) -> bool | None:
-    if (name := word(row, column)) in _WORDS:
-        return _WORDS[name]
-    if (number := number_or(_EXPECTED, row, column)) not in (None, 0, 1):
-        raise refusal(_EXPECTED, row, column)
+    number = word_or_number(row, column, _WORDS, lambda number: number in (0, 1), _EXPECTED)
     return None if number is None else bool(number)
 
 
@@ -125,7 +122,10 @@ def label_figures(
 
     pairs, raters = paired(labels), list(against_others(votes, majority))
     counts = confusion(((int(truth), int(label)) for truth, label in pairs), 2)
-    ceiling = {"n": rated_twice(votes), **balanced(raters)}
+    ceiling = None
+    if raters:
+        accuracy = 100 * fmean(others == own for others, own in raters)
+        ceiling = {"n": rated_twice(votes), **balanced(raters), "accuracy": accuracy}
     return {
         **balanced(pairs),
         "auc": auc(paired(scores)),
@@ -134,7 +134,5 @@ def label_figures(
         **f1(counts),
         "n": len(pairs),
         "missing": sum(map(bool, votes)) - len(pairs),
-        "raters": ceiling | {"accuracy": 100 * fmean(a == b for a, b in raters)}
-        if raters
-        else None,
+        "raters": ceiling,
     }

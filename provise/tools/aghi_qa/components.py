@@ -8,6 +8,7 @@ from typing import Any
 from provise.core.answers import Box, Score
 from provise.core.errors import Unscored
 from provise.core.samples import Question
+from provise.core.schema import object_schema
 from provise.drawings.base import Informative, Judge, Picture, component
 from provise.drawings.judged import JUDGED_SIDE, PERCENT, refuse_blank
 from provise.models.local.perception import DETECTOR, Detector
@@ -94,10 +95,9 @@ def judge_person(portrait: Portrait, question: Question, judge: Judge) -> Portra
     )
     fields = dict.fromkeys(scores, PERCENT)
     fields |= {part: {"type": "string", "enum": list(_STATES)} for part in PARTS}
-    schema = {"type": "object", "properties": fields, "required": list(fields)}
     crops = [around(portrait.rgb, portrait.person, _CONTEXT)] if portrait.person else []
     images = [shrink(image, JUDGED_SIDE) for image in (portrait.rgb, *crops)]
-    said = judge.read(prompt, images, schema | {"additionalProperties": False})
+    said = judge.read(prompt, images, object_schema(fields))
     ratings = {name: said[name] * _TOP_RATING / 100 for name in scores}
     for part in PARTS:
         ratings[f"{part}_visible"] = said[part] != "absent"

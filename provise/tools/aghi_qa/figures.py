@@ -15,9 +15,9 @@ from provise.verification.figures import (
     ToolTable,
     by_generator,
     cell,
-    left_out,
     left_out_notes,
     mean,
+    measured_counts,
     rate,
 )
 
@@ -55,19 +55,13 @@ def fitted_scales(folder: RunFolder) -> dict[str, Interval]:
     return {name: (head["low"], head["high"]) for each in heads for name, head in each.items()}
 
 
-def figures(rows: Sequence[Row], scales: Mapping[str, Interval] = {}) -> dict[str, Any]:
+def figures(rows: Sequence[Row], scales: Mapping[str, Interval]) -> dict[str, Any]:
     """`scales` has those of a fitted scorer. Any other rating is a judge's."""
     measured = sum(any(row[name] is not None for name in (*SCORES, *LABELS)) for row in rows)
-    return {
-        "measured": measured,
-        "not_measured": len(rows) - measured,
-        "not_measured_reasons": left_out(rows),
-        **mean("quality", _trials("quality", rows), scales.get("quality", _JUDGED)),
-        **mean(
-            "correspondence", _trials("correspondence", rows), scales.get("correspondence", _JUDGED)
-        ),
-        "parts": {part: _part(part, rows) for part in PARTS},
-    }
+    found = measured_counts(rows, measured)
+    for name in SCORES:
+        found |= mean(name, _trials(name, rows), scales.get(name, _JUDGED))
+    return found | {"parts": {part: _part(part, rows) for part in PARTS}}
 
 
 def tables(summaries: Summaries) -> Iterator[ToolTable]:

@@ -18,12 +18,11 @@ from provise.models.local.perception import MATCHER, TOOL_DETECTOR
 from provise.models.local.weights import Weights, has_local, require_local
 from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
-from provise.protocols.protocol import Protocol
 from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa.baseline import FEWEST_PROMPTS
 from provise.tools.aghi_qa.body_parts import LIMB, LIMBS, columns_of, labels_in, majority
 from provise.tools.aghi_qa.components import PARTS, SCORES
-from provise.tools.aghi_qa.heads import Measured, Votes, label_head, rating_head
+from provise.tools.aghi_qa.heads import Measured, VotesById, label_head, rating_head
 from provise.tools.aghi_qa.ridge import FEWEST_ROWS, Ridge
 from provise.tools.aghi_qa.scorers import Link, chained, judging
 from provise.tools.aghi_qa.tool import AghiQa
@@ -38,6 +37,7 @@ log = logging.getLogger(__name__)
 NAME = "fitted_scorer"
 QUALITY, CORRESPONDENCE = "mos_quality", "mos_correspondence"  # The usual columns.
 _FEATURES = ("classical", "learned")
+_MEASURING = "The features of each image, for fitting a scorer."
 _FEWEST = 2 * FEWEST_ROWS  # So that a training part can be fitted, and a test part ranked.
 
 
@@ -74,7 +74,8 @@ def fit(
 
     links = learned_links(votes.keys()) if learned else [("classical_features", {})]
     links += judging(tool.crop) if judge else ()
-    protocol = measuring(links, learned=learned)
+    any_feature = "image:0" if learned else "exposure"  # A protocol needs an answer.
+    protocol = chained("scorer_features", _MEASURING, [*links, ("kept_features", {})], any_feature)
     path = score_images(tool, tool.supply(rated), [protocol], [table], judge, progress=progress)
     found, makers = _features_of(RunFolder(path)), {e.entry.id: e.generator for e in rated}
     measured = Measured(found, groups_of(rated, keep_prompts=keep_prompts), makers, tool.seed)
@@ -94,7 +95,7 @@ def fit(
 
 
 def fitted_heads(
-    measured: Measured, votes: Mapping[str, Votes]
+    measured: Measured, votes: Mapping[str, VotesById]
 ) -> tuple[dict[str, Ridge], dict[str, Any]]:
     """The figures of quality are top-level keys."""
     heads: dict[str, Ridge] = {}
@@ -124,13 +125,13 @@ def _votes(
     correspondence: str | None,
     *,
     with_parts: bool,
-) -> dict[str, Votes]:
+) -> dict[str, VotesById]:
     """What the raters said, for each head that the table can train."""
 
-    def by_id(votes: Sequence[Sequence[Any]]) -> Votes:
+    def by_id(votes: Sequence[Sequence[Any]]) -> VotesById:
         return {image.entry.id: own for image, own in zip(images, votes, strict=True) if own}
 
-    found: dict[str, Votes] = {}
+    found: dict[str, VotesById] = {}
     for part in PARTS:
         columns = columns_of(sheet, part, "human")
         columns = columns or (columns_of(sheet, LIMB, "human") if part in LIMBS else {})
@@ -191,13 +192,6 @@ def learned_links(heads: Set[str]) -> list[Link]:
     if heads - set(SCORES):
         links.append(("part_features", {"detector": str(Weights.find(TOOL_DETECTOR))}))
     return links
-
-
-def measuring(links: Sequence[Link], *, learned: bool) -> Protocol:
-    """A protocol needs an answer, so it gives any one feature."""
-    description = "The features of each image, for fitting a scorer."
-    answer = "image:0" if learned else "exposure"
-    return chained("scorer_features", description, [*links, ("kept_features", {})], answer)
 
 
 def _features_of(run: RunFolder) -> dict[str, Mapping[str, float]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from provise.core.errors import within
 from provise.stats.correlation import MEASURES
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices, group_numbers, splits
-from provise.tools.aghi_qa.baseline import generator_baseline, rater_ceiling, within_generators
+from provise.tools.aghi_qa import baseline
 from provise.tools.aghi_qa.body_parts import auc, label_figures, majority
 from provise.tools.aghi_qa.ridge import Ridge, fit_ridge
 
@@ -22,7 +22,7 @@ _BLOCKS = {
     "correspondence": {"judge", "prompt"},
     "part": {"judge", "image"},
 }
-Votes = Mapping[str, Sequence[Any]]  # By the image's id: what each rater says.
+VotesById = Mapping[str, Sequence[Any]]  # What each rater says of each image.
 
 
 def block_of(feature: str) -> str:
@@ -41,7 +41,7 @@ class Measured:
 
 
 class _Problem:
-    def __init__(self, measured: Measured, votes: Votes, blocks: set[str]) -> None:
+    def __init__(self, measured: Measured, votes: VotesById, blocks: set[str]) -> None:
         names = sorted(votes.keys() & measured.features.keys())
         read = [name for name in measured.features[names[0]] if block_of(name) in blocks]
         self.rows = [{key: measured.features[name][key] for key in read} for name in names]
@@ -68,7 +68,7 @@ class _Problem:
         return [(np.flatnonzero(numbers != n), np.flatnonzero(numbers == n)) for n in set(numbers)]
 
 
-def rating_head(measured: Measured, votes: Votes, name: str) -> tuple[Ridge, dict[str, Any]]:
+def rating_head(measured: Measured, votes: VotesById, name: str) -> tuple[Ridge, dict[str, Any]]:
     """The head from all the images, and how heads from four fifths of them rank the rest."""
     problem = _Problem(measured, votes, _BLOCKS[name])
     truth, trials = problem.truth, []
@@ -82,20 +82,17 @@ def rating_head(measured: Measured, votes: Votes, name: str) -> tuple[Ridge, dic
         times[test] += 1
     figures: dict[str, Any] = {"rated": len(truth), "penalty": whole.penalty}
     for key in MEASURES:
-        values = [value for trial in trials if (value := trial[key]) is not None]
-        defined = len(values) == len(trials)
-        figures[key] = fmean(values) if defined else None
-        figures[f"{key}_spread"] = stdev(values) if defined else None
+        figures[key], figures[f"{key}_spread"] = baseline.mean_and_sd(trials, key)
     held_out = np.where(times, sums / times.clip(1), np.nan)
     return whole, figures | {
-        "generator_baseline": generator_baseline(truth, problem.makers, parts),
-        "generators": within_generators(held_out, truth, problem.makers),
-        "raters": rater_ceiling(problem.votes),
+        "generator_baseline": baseline.generator_baseline(truth, problem.makers, parts),
+        "generators": baseline.within_generators(held_out, truth, problem.makers),
+        "raters": baseline.rater_ceiling(problem.votes),
         "splits": trials,
     }
 
 
-def label_head(measured: Measured, votes: Votes, part: str) -> tuple[Ridge, dict[str, Any]]:
+def label_head(measured: Measured, votes: VotesById, part: str) -> tuple[Ridge, dict[str, Any]]:
     """Its score is above 0 where a label is likelier than usual, which balances the two errors.
 
     Every image is held out once, since a fifth of them may well share one label.

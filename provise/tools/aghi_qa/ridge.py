@@ -3,16 +3,14 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import model_validator
 
 from provise.core.errors import InputError
 from provise.core.schema import Record
-
-Array = NDArray[Any]
+from provise.vision.arrays import Array
 
 FEWEST_ROWS = 5  # One for each fold.
 _FOLDS = 5

@@ -22,7 +22,7 @@ from provise.verification.agreement.study import Study
 from provise.verification.agreement.tool import RatedTool
 from provise.verification.figures import Row, with_generators
 from provise.verification.inputs import InputImage
-from provise.verification.supplied import Hints, SuppliedImages, for_measuring
+from provise.verification.supplied import Hints
 from provise.verification.tool import tool
 
 
@@ -54,12 +54,9 @@ class AghiQa(RatedTool):
         if plot:
             check_replaceable(plot, 'role="img" font-family="Inter, Helvetica')
 
-    def supply(self, images: Sequence[InputImage]) -> SuppliedImages:
-        def described(image: InputImage) -> tuple[str, Hints]:
-            written = image.entry.text("image")
-            return image.prompt(), {"image": written} if written else {}
-
-        return for_measuring(self.name, images, described)
+    def prompt_and_metadata(self, image: InputImage) -> tuple[str, Hints]:
+        written = image.entry.text("image")
+        return image.prompt(), {"image": written} if written else {}
 
     def protocols(
         self, benchmark: Benchmark, hints: Collection[str], *, judged: bool

@@ -8,7 +8,7 @@ from provise.core.errors import InputError
 from provise.core.tables import Row
 from provise.stats.categories import confusion, kappa, majority_floor, percent
 from provise.verification.agreement.raters import against_others, rated_twice
-from provise.verification.agreement.sheet import Sheet, number_or, refusal, word
+from provise.verification.agreement.sheet import Sheet, word_or_number
 from provise.verification.agreement.study import UNNAMED, Study
 from provise.verification.agreement.tables import RATERS, bounded, fixed, lines, table_of
 from provise.verification.figures import Figures, ToolTable
@@ -54,12 +54,7 @@ def agreement(
 
 
 def _score(row: Row, column: str) -> float | None:
-    if (label := word(row, column)) in _LABELS:
-        return _LABELS[label]
-    score = number_or(_EXPECTED, row, column)
-    if score is not None and not 0 <= score <= _FULL:
-        raise refusal(_EXPECTED, row, column)
-    return score
+    return word_or_number(row, column, _LABELS, lambda score: 0 <= score <= _FULL, _EXPECTED)
 
 
 def _categories(sheet: Sheet, column: str) -> list[list[int]]:

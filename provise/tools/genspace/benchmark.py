@@ -16,10 +16,9 @@ from provise.benchmarks.sources import prompt_set
 from provise.core.errors import InputError, within
 from provise.core.hashing import stable_seed
 from provise.core.samples import Benchmark, ImageFile, Question, Sample, Target
-from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS, Rule, class_of
+from provise.tools.genspace.geometry.task_types import EDIT, RULES, SUB_DOMAINS, Rule, class_of
 from provise.vision.images import inspect_image
 
-EDIT = "edit_"
 TASKS = (*SUB_DOMAINS, *(EDIT + name for name in SUB_DOMAINS))
 # Each has a plain front. The small ones fit half a metre apart, and the large ones can differ in
 # size by as much.
@@ -55,14 +54,6 @@ def sample_of(
     question = Question(id=name, task=task, text=text, kind="score", images=images)
     target = Target(answer=None, metric="genspace_score")
     return Sample(question=question, target=target, metadata=hints)
-
-
-def hints_of(rule: Rule, names: Sequence[str]) -> dict[str, JsonValue]:
-    return {"sub_domain": rule.sub_domain, "rule": rule.key, "objects": list(names)}
-
-
-def task_of(rule: Rule) -> str:
-    return EDIT + rule.sub_domain if rule.editing else rule.sub_domain
 
 
 def benchmark_of(samples: Sequence[Sample]) -> Benchmark:
@@ -107,7 +98,7 @@ def _singles(names: Sequence[str]) -> list[str]:
 
 def _edits(rule: Rule, sources: Sequence[_Source], rng: Random) -> Iterator[_Source]:
     """Each source that suits the rule, with the objects to name. An inserted one is new to it."""
-    wanted = len(rule.in_original(["any"] * rule.counts[0]))
+    wanted = rule.counts[0] if rule.reads_original else 1
     for image, names in rng.sample(sources, len(sources)):
         shown = _singles(names)[: max(rule.counts) if rule.reads_original else wanted]
         new = [name for name in (*_SMALL, *_LARGE) if name not in map(class_of, names)]
@@ -127,7 +118,7 @@ def _samples(rule: Rule, seed: int, sources: Sequence[_Source]) -> Iterator[Samp
     candidates = _edits(rule, sources, rng) if rule.editing else _inventions(rule, rng)
     for number, (source, names) in enumerate(candidates):
         name = f"{rule.key.replace('/', '-').lower()}-{number}"
-        yield sample_of(name, task_of(rule), rule.instruction(names), hints_of(rule, names), source)
+        yield sample_of(name, rule.task, rule.instruction(names), rule.hints(names), source)
 
 
 @prompt_set(version=1)
@@ -144,7 +135,7 @@ def genspace(
     originals = _sources(sources.expanduser()) if sources else []
     samples: list[Sample] = []
     for task in TASKS:
-        rules = [rule for rule in RULES.values() if task_of(rule) == task]
+        rules = [rule for rule in RULES.values() if rule.task == task]
         turns = zip(*(_samples(rule, seed, originals) for rule in rules), strict=False)
         samples += islice((sample for turn in turns for sample in turn), per_task)
     return benchmark_of(samples)

@@ -13,8 +13,9 @@ from provise.drawings.base import Informative, Picture, component
 from provise.drawings.judged import refuse_blank
 from provise.metrics.base import Verdict, metric
 from provise.tools.genspace.geometry.axes import half_frame
-from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS, Measurement, Rule, measure
+from provise.tools.genspace.geometry.measuring import Obedience, measure
 from provise.tools.genspace.geometry.scene import Camera, TypedScene
+from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS, Rule
 
 
 @dataclass(frozen=True)
@@ -57,17 +58,6 @@ class Scenes(Informative):
 
     def __str__(self) -> str:
         return ", ".join(each.name for each in self.scene.objects) or "no objects"
-
-
-@dataclass(frozen=True)
-class Obedience(Informative):
-    measured: Measurement
-
-    def findings(self) -> dict[str, Any]:
-        return {name: round(figure, 4) + 0.0 for name, figure in self.measured.figures.items()}
-
-    def __str__(self) -> str:
-        return ", ".join(f"{name} {figure:g}" for name, figure in self.findings().items())
 
 
 @component(version=1)
@@ -116,15 +106,13 @@ def given_scenes(drawn: Picture, question: Question) -> Scenes:
 @component(version=1)
 def genspace_rules(scenes: Scenes, instruction: Instruction) -> Obedience:
     """Measure a scene by its GenSpace rule. There is no answer if its objects are not there."""
-    return Obedience(
-        measure(instruction.ruled(), instruction.objects, scenes.scene, scenes.original)
-    )
+    return measure(instruction.ruled(), instruction.objects, scenes.scene, scenes.original)
 
 
 @component(version=1)
 def obedience_score(obedience: Obedience) -> Score:
     """How well the rule is obeyed, from 0 to 100."""
-    return Score(value=round(100 * obedience.measured.score, 6))
+    return Score(value=round(100 * obedience.score, 6))
 
 
 @metric(version=1)

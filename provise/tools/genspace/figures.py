@@ -9,8 +9,16 @@ from provise.core.samples import Sample
 from provise.engine.summary import groups_of
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
-from provise.tools.genspace.geometry.measuring import RULES
-from provise.verification.figures import Row, Summaries, ToolTable, by_generator, cell, rate
+from provise.tools.genspace.geometry.task_types import RULES
+from provise.verification.figures import (
+    Figures,
+    Row,
+    Summaries,
+    ToolTable,
+    by_generator,
+    cell,
+    rate,
+)
 
 _CATEGORIES = ("correct", "partially_correct", "incorrect")
 
@@ -59,6 +67,10 @@ def _mean(rows: Sequence[Row]) -> float | None:
     return round(fmean(scores), 6) if scores else None
 
 
+def _score_cells(found: Figures) -> tuple[str, str]:
+    return cell(found, "score", ".1f"), cell(found, "no_answer_rate", ".0%")
+
+
 def tables(summaries: Summaries) -> Iterator[ToolTable]:
     heading = ["sub-domain", "model", "score", "no answer", "correct", "partly", "incorrect"]
     rows, lacks = [[*heading, "unscored"]], dict[str, dict[str, None]]()
@@ -67,8 +79,7 @@ def tables(summaries: Summaries) -> Iterator[ToolTable]:
             if (found := summary["sub_domains"].get(task)) is None:
                 continue
             counts = (*found["categories"].values(), sum(found["unscored_reasons"].values()))
-            score, missed = cell(found, "score", ".1f"), cell(found, "no_answer_rate", ".0%")
-            rows.append([task, run, score, missed, *map(str, counts)])
+            rows.append([task, run, *_score_cells(found), *map(str, counts)])
             for reason in found["unscored_reasons"]:
                 lacks.setdefault(reason, {})[task] = None
     notes = [
@@ -89,14 +100,8 @@ def tables(summaries: Summaries) -> Iterator[ToolTable]:
     rows = rows if several else [[task, *rest] for task, _, *rest in rows]
     yield ToolTable("sub-domains", "Scores beside missing objects", rows, notes, 1 + several)
     if pooled := {run: s for run, s in summaries.items() if len(s["generators"]) > 1}:
-        rows = [["generator", "images", "mean score", "no answer"]] + [
-            [
-                name,
-                str(own["scored"]),
-                cell(own, "score", ".1f"),
-                cell(own, "no_answer_rate", ".0%"),
-            ]
-            for name, own in by_generator(pooled).items()
-        ]
+        rows = [["generator", "images", "mean score", "no answer"]]
+        for name, own in by_generator(pooled).items():
+            rows.append([name, str(own["scored"]), *_score_cells(own)])
         note = "The other scores pool these. For a leaderboard, verify each on its own."
         yield ToolTable("generators", "By generator", rows, [note])

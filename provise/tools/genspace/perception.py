@@ -23,7 +23,7 @@ from provise.models.local.perception import (
 from provise.models.local.weights import Weights, loaded_once, require_local
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.tools.genspace.facing import facing_model
-from provise.tools.genspace.geometry.measuring import RULES
+from provise.tools.genspace.geometry.task_types import RULES
 from provise.tools.genspace.sightings import USES_FACING, metric_depth
 from provise.verification.detector_trial import try_detector
 

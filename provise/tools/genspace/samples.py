@@ -5,7 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,16 +19,9 @@ from provise.core.tables import folded
 from provise.core.text_files import read_text
 from provise.core.workers import parallel_map
 from provise.core.yaml_files import read_yaml
-from provise.tools.genspace.benchmark import (
-    EDIT,
-    benchmark_of,
-    hints_of,
-    objects_in,
-    sample_of,
-    task_of,
-)
-from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS, Rule
+from provise.tools.genspace.benchmark import benchmark_of, objects_in, sample_of
 from provise.tools.genspace.geometry.scene import TypedScene
+from provise.tools.genspace.geometry.task_types import EDIT, RULES, SUB_DOMAINS, Rule
 from provise.verification.inputs import InputImage
 from provise.verification.supplied import Hints, SuppliedImages, by_id
 from provise.vision.images import inspect_image
@@ -38,13 +31,6 @@ _ORIGINALS = "_unedit"
 _SCENE_SUFFIXES = (".scene.json", ".scene.yaml", ".scene.yml")
 _LIST_OF_OBJECTS = re.compile(r"[\s,]*(<[^<>]*>[\s,]*)+")
 _RULES = {key.lower(): rule for key, rule in RULES.items()}
-
-
-@dataclass(frozen=True)
-class _Case:
-    id: str
-    rule: Rule | None
-    original: Path | None
 
 
 def _ancestors(entry: Entry) -> tuple[Path, Path]:
@@ -63,20 +49,16 @@ def _rule(written: str) -> Rule:
     return rule
 
 
-def _laid_out(entry: Entry) -> _Case:
+def _identified(entry: Entry) -> tuple[str, Rule | None, Path | None]:
+    """Its id, rule and original: from its row, or else from its place in the layout."""
+    if entry.cells:
+        written = entry.text("rule")
+        return entry.id, _rule(written) if written else None, entry.file("original")
     half, number = _ancestors(entry)
     rule = _rule(f"{half.name}/{number.name}")
     folder = half.with_name(half.name + _ORIGINALS) / number.name
     original = next(named(folder / entry.path.stem, (entry.path.suffix, *PICTURE_SUFFIXES)), None)
-    return _Case(f"{rule.key}/{Path(entry.id).stem}", rule, original if rule.editing else None)
-
-
-def _case(given: InputImage) -> _Case:
-    entry = given.entry
-    if not (entry.home or given.stored_as):
-        return _laid_out(entry)
-    written = entry.text("rule")
-    return _Case(entry.id, _rule(written) if written else None, entry.file("original"))
+    return f"{rule.key}/{Path(entry.id).stem}", rule, original if rule.editing else None
 
 
 def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
@@ -140,15 +122,14 @@ def _without_suffix(images: Sequence[InputImage]) -> Iterator[InputImage]:
 
 def _placeholder(given: InputImage, usable: Sample) -> Sample:
     """The sample that holds an unusable file's error. With no task of its own, it borrows one."""
-    name, task, hints = given.entry.id, usable.question.task, dict(usable.metadata)
+    name, path = given.entry.id, given.entry.path
     half, number = _ancestors(given.entry)
     laid_out = _RULES.get(f"{half.name}/{number.name}".lower())
-    if rule := laid_out or _RULES.get(f"{number.name}/{given.entry.path.stem}".lower()):
-        name = (
-            f"{rule.key}/{given.entry.path.stem}" if laid_out and given.entry.path.suffix else name
-        )
-        task, hints = task_of(rule), hints_of(rule, ["unknown object"] * rule.counts[0])
-    return sample_of(name, task, "", hints, None)
+    if laid_out and path.suffix:
+        name = f"{laid_out.key}/{path.stem}"
+    if rule := laid_out or _RULES.get(f"{number.name}/{path.stem}".lower()):
+        return sample_of(name, rule.task, "", rule.hints(["unknown object"] * rule.counts[0]), None)
+    return sample_of(name, usable.question.task, "", dict(usable.metadata), None)
 
 
 def supply(images: Sequence[InputImage]) -> SuppliedImages:
@@ -160,13 +141,13 @@ def supply(images: Sequence[InputImage]) -> SuppliedImages:
     def read(given: InputImage) -> tuple[Sample, Hints]:
         entry = given.entry
         with within(entry.place):
-            case = _case(given)
-            original = inspected(case.original) if case.original else given.source
+            name, rule, original_file = _identified(entry)
+            original = inspected(original_file) if original_file else given.source
             scenes = _scene(entry, "scene", None if given.stored_as else entry.path)
-            scenes |= _scene(entry, "original_scene", case.original)
-            task, text, hints = _asked(given, case.rule, editing=original is not None)
+            scenes |= _scene(entry, "original_scene", original_file)
+            task, text, hints = _asked(given, rule, editing=original is not None)
         hints |= given.repeat_of() | ({"generator": given.generator} if pooled else {})
-        return sample_of(case.id, task, text, hints, original), scenes
+        return sample_of(name, task, text, hints, original), scenes
 
     def attempt(given: InputImage) -> tuple[InputImage, Sample | None, Hints]:
         try:
@@ -213,4 +194,4 @@ def _asked(given: InputImage, rule: Rule | None, *, editing: bool) -> tuple[str,
             f"{rule.key} is about {' or '.join(map(str, rule.counts))} object(s), and "
             f"{len(names)} are named. List them in {where}, as <man> <cat>."
         )
-    return task_of(rule), prompt or rule.instruction(names), hints_of(rule, names)
+    return rule.task, prompt or rule.instruction(names), rule.hints(names)

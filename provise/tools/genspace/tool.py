@@ -8,7 +8,8 @@ from provise.core.samples import Benchmark, Question
 from provise.drawings.graph import Reading
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.tools.genspace import agreement, figures, samples
-from provise.tools.genspace.components import Instruction, Obedience
+from provise.tools.genspace.components import Instruction
+from provise.tools.genspace.geometry.measuring import Obedience
 from provise.tools.genspace.geometry.scene import SceneObject, Size, TypedScene
 from provise.tools.genspace.perception import LocalPerception
 from provise.verification.agreement.tool import RatedTool
@@ -56,7 +57,7 @@ class GenSpace(RatedTool):
             self._local.load()
 
     def feedback(self, question: Question, reading: Reading, evidence: Sequence[str]) -> list[str]:
-        measured = [step.measured for step in reading.steps.values() if isinstance(step, Obedience)]
+        measured = [step for step in reading.steps.values() if isinstance(step, Obedience)]
         if measured or reading.answer == Score(value=100):
             return [miss for each in measured for miss in each.misses]
         return [f"the instruction was not fully met. A judge saw this: {seen}" for seen in evidence]

@@ -1,22 +1,20 @@
 """How an image uses its frame, by Russell Parrish's 2025 VTL kernel."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 
-from provise.core.answers import Mask, Points, Score
+from provise.core.answers import Mask, Score
 from provise.core.errors import InputError, NoAnswer, Unscored
 from provise.core.samples import Question
 from provise.core.schema import validated
 from provise.drawings.base import Informative, Picture, component
-from provise.tools.vtl.composition import Composition, composition
+from provise.tools.vtl.composition import Kernel, Value, composition
 from provise.tools.vtl.subject import MaskMethod, subject_and_clutter
 from provise.vision.arrays import Bits
 from provise.vision.images import RGB, resize, shrink
 
-Value = Literal["delta_x", "void_ratio", "packing_density", "cohesion", "peripheral_pull"]
-VALUES: tuple[Value, ...] = get_args(Value)
 _KEPT_SIDE = 128  # A mask is kept only to be shown and summed, and every result carries one.
 
 
@@ -38,27 +36,6 @@ class Subject(Informative):
 
     def __str__(self) -> str:
         return f"a subject on {self.mask.mean():.1%} of the frame"
-
-
-@dataclass(frozen=True)
-class Kernel(Informative):
-    values: Composition
-
-    def findings(self) -> dict[str, Any]:
-        found = self.values
-        return {
-            **{name: round(getattr(found, name), 6) + 0.0 for name in (*VALUES, "delta_y")},
-            "basin": found.basin,
-            "signatures": list(found.signatures),
-            "collapse": found.collapse,
-            "cues": list(found.cues),
-            "diagnosis": found.diagnosis,
-            "centroid": Points(points=((0.5 + found.delta_x, 0.5 + found.delta_y),)),
-        }
-
-    def __str__(self) -> str:
-        figures = ", ".join(f"{name} {getattr(self.values, name):.3f}" for name in VALUES)
-        return f"{figures}; {self.values.basin} (the 2025 VTL kernel)"
 
 
 @component(version=2)
@@ -87,9 +64,9 @@ def given_subject(drawn: Picture, question: Question) -> Subject:
 def vtl_kernel(subject: Subject) -> Kernel:
     """How a subject uses the frame: the five values of Russell Parrish's 2025 VTL kernel, with a
     basin and a verdict."""
-    if (values := composition(subject.mask, subject.clutter)) is None:
+    if (kernel := composition(subject.mask, subject.clutter)) is None:
         raise NoAnswer("the image has no subject: its mask is empty")
-    return Kernel(values)
+    return kernel
 
 
 @component(version=1)

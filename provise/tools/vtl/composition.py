@@ -5,13 +5,17 @@ limits are ours. So is the sign of the offset.
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import cv2
 import numpy as np
 
+from provise.core.answers import Points
+from provise.drawings.base import Informative
 from provise.vision.arrays import Array, Bits
 
+Value = Literal["delta_x", "void_ratio", "packing_density", "cohesion", "peripheral_pull"]
+VALUES: tuple[Value, ...] = get_args(Value)
 Basin = Literal["B0", "B1", "B2", "B3"]
 Collapse = Literal["hard", "soft", "none"]
 Diagnosis = Literal[
@@ -40,7 +44,7 @@ AVERSE_OFFSET = 0.10
 
 
 @dataclass(frozen=True)
-class Composition:
+class Kernel(Informative):
     delta_x: float  # From the frame's centre to the centroid, in widths; right is positive.
     delta_y: float  # In heights; down is positive.
     void_ratio: float
@@ -58,8 +62,23 @@ class Composition:
         collapse = () if self.collapse == "none" else (f"{self.collapse}_collapse",)
         return (*collapse, "void_starvation") if self.void_starvation else collapse
 
+    def findings(self) -> dict[str, Any]:
+        return {
+            **{name: round(getattr(self, name), 6) + 0.0 for name in (*VALUES, "delta_y")},
+            "basin": self.basin,
+            "signatures": list(self.signatures),
+            "collapse": self.collapse,
+            "cues": list(self.cues),
+            "diagnosis": self.diagnosis,
+            "centroid": Points(points=((0.5 + self.delta_x, 0.5 + self.delta_y),)),
+        }
 
-def composition(mask: Bits, clutter: float = 0) -> Composition | None:
+    def __str__(self) -> str:
+        figures = ", ".join(f"{name} {getattr(self, name):.3f}" for name in VALUES)
+        return f"{figures}; {self.basin} (the 2025 VTL kernel)"
+
+
+def composition(mask: Bits, clutter: float = 0) -> Kernel | None:
     """Measure a mask that spans the whole frame. An empty one has no composition.
 
     `clutter` is the share of the void that holds detail.
@@ -103,7 +122,7 @@ def composition(mask: Bits, clutter: float = 0) -> Composition | None:
         "plain_void": clutter < CUE_CLUTTER,
     }
     collapsed = all(holds for name, holds in cues.items() if name != "symmetric_void")
-    return Composition(
+    return Kernel(
         delta_x=delta_x,
         delta_y=y / height,
         void_ratio=void_ratio,

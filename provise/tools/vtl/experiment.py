@@ -5,9 +5,8 @@ from math import dist, inf
 from typing import Any
 
 from provise.tools.vtl.benchmark import BASELINE
-from provise.tools.vtl.components import VALUES
-from provise.tools.vtl.composition import averse
-from provise.verification.figures import Row, mean, rate
+from provise.tools.vtl.composition import VALUES, averse
+from provise.verification.figures import Row, mean, rate, split_by
 
 EXPERIMENT_KEYS = ("push", "subject", "side", "draw", "seeded")
 _MAP = ("delta_x", "void_ratio")
@@ -40,6 +39,5 @@ def experiment(measured: Sequence[Row]) -> dict[str, Any]:
     if not pushed:
         return {}
     whole = {key: value for key, value in _against(pushed, plain).items() if key != "changes"}
-    names = dict.fromkeys(row["push"] for row in pushed)
-    pushes = {name: _against([r for r in pushed if r["push"] == name], plain) for name in names}
+    pushes = {name: _against(own, plain) for name, own in split_by("push", pushed).items()}
     return whole | {"pushes": pushes}

@@ -13,10 +13,9 @@ from provise.core.samples import Sample
 from provise.store.records import Result
 from provise.store.run_folder import RunFolder
 from provise.tools.vtl.benchmark import BASELINE
-from provise.tools.vtl.components import VALUES
-from provise.tools.vtl.composition import Basin
+from provise.tools.vtl.composition import VALUES, Basin
 from provise.tools.vtl.experiment import EXPERIMENT_KEYS, experiment
-from provise.verification.figures import Row, left_out, mean, rate
+from provise.verification.figures import Row, mean, measured_counts, rate, split_by
 from provise.verification.inputs import is_seeded
 from provise.vision.arrays import Array
 
@@ -77,9 +76,7 @@ def _of_set(rows: Sequence[Row], coverage: Array, seeded: bool | None) -> dict[s
     ]
     seeds = {row.get("seeded", seeded) for row in rows}
     return {
-        "measured": len(measured),
-        "not_measured": len(rows) - len(measured),
-        "not_measured_reasons": left_out(rows),
+        **measured_counts(rows, len(measured)),
         **rate("collapse_rate", list(zip(groups, collapsed, strict=True))),
         **rate("void_starvation_rate", list(zip(groups, starved, strict=True))),
         "collapses": {kind: kinds[kind] for kind in ("hard", "soft", "borderline", "none")},
@@ -94,9 +91,7 @@ def _of_set(rows: Sequence[Row], coverage: Array, seeded: bool | None) -> dict[s
 
 
 def figures(rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
-    coverage, sets = _coverage(rows, folder), defaultdict[str, list[Row]](list)
-    for row in rows:
-        sets[row["generator"]].append(row)
+    coverage, sets = _coverage(rows, folder), split_by("generator", rows)
     seeded = is_seeded(folder.record().model)
     each = {name: _of_set(part, coverage[name], seeded) for name, part in sets.items()}
     whole = _of_set(rows, np.sum(list(coverage.values()), axis=0), seeded)

@@ -7,7 +7,7 @@ from typing import Any
 from provise.core.samples import Question
 from provise.drawings.base import Informative, Judge, Picture, component
 from provise.drawings.judged import JUDGED_SIDE, PERCENT
-from provise.tools.vtl.composition import CENTRED_OFFSET, Composition
+from provise.tools.vtl.composition import CENTRED_OFFSET, Kernel
 from provise.vision.arrays import Bits
 from provise.vision.images import shrink
 
@@ -31,7 +31,7 @@ Reply with one JSON object:
 - "confidence": a number from 0 to 1."""
 
 
-def miss(push: str, values: Composition, mask: Bits) -> str | None:
+def miss(push: str, values: Kernel, mask: Bits) -> str | None:
     """In words, how the subject is not where the push sent it."""
     rim, x, area = max(1, round(_EDGE * mask.shape[1])), values.delta_x, mask.mean()
     place = (

@@ -1,11 +1,10 @@
 """Where a picture's subject lies, found without weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from provise.vision.arrays import Array, Bits, closed, grey, grown, opened, side_of, square
 from provise.vision.images import RGB
@@ -48,15 +47,13 @@ _NEARBY = np.exp(-0.5 * (np.subtract.outer(range(CELLS), range(CELLS)) / GLOW_RE
 _NEARBY /= _NEARBY[CELLS // 2].sum()
 
 
-def subject_mask(rgb: RGB, method: MaskMethod = "contrast") -> NDArray[np.bool_]:
-    """A mask whose grid spans the whole frame, at any resolution; empty if there is no subject."""
-    return _METHODS[method](rgb)
-
-
 def subject_and_clutter(rgb: RGB, method: MaskMethod) -> tuple[Bits, float]:
-    """The mask, and the share of the frame outside it that holds detail, and so is not empty."""
+    """The mask, and the share of the frame outside it that holds detail, and so is not empty.
+
+    The mask spans the whole frame, at any resolution. It is empty if there is no subject.
+    """
     small = _working_copy(rgb)  # Made once, since it takes most of the time.
-    mask = _contrast(small) if method == "contrast" else subject_mask(rgb, method)
+    mask = _contrast(small) if method == "contrast" else _AUTHORS_MASKS[method](rgb)
     image = cv2.GaussianBlur(small, (5, 5), 0)
     steps = _difference(cv2.dilate(image, square(2)), cv2.erode(image, square(2)))
     subject = cv2.resize(mask * np.uint8(255), image.shape[1::-1]) > 0
@@ -268,9 +265,4 @@ def _dark(rgb: RGB) -> Bits:
     return np.asarray((levels <= _otsu(levels)) & (levels < levels.max()))
 
 
-_METHODS: dict[MaskMethod, Callable[[RGB], Bits]] = {
-    "contrast": lambda rgb: _contrast(_working_copy(rgb)),
-    "saliency": _saliency,
-    "edges": _edges,
-    "dark": _dark,
-}
+_AUTHORS_MASKS = {"saliency": _saliency, "edges": _edges, "dark": _dark}

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from provise.tools.vtl.components import VALUES
-from provise.tools.vtl.composition import AVERSE_OFFSET
+from provise.tools.vtl.composition import AVERSE_OFFSET, VALUES
 from provise.tools.vtl.glossary import BASIN_TERMS, COLLAPSE, VALUE_TERMS
 from provise.verification.figures import (
     Figures,

@@ -1,6 +1,7 @@
 """VTL as a tool."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,12 +14,15 @@ from provise.drawings.graph import Reading
 from provise.protocols.protocol import Protocol, load_protocol
 from provise.reports.tool_extras import ReportedTool
 from provise.store.run_folder import RunFolder
-from provise.tools.vtl import figures, glossary, maps, samples, tables
-from provise.tools.vtl.components import Kernel, Subject
+from provise.tools.vtl import figures, glossary, maps, tables
+from provise.tools.vtl.components import Subject
+from provise.tools.vtl.composition import Kernel
+from provise.tools.vtl.experiment import EXPERIMENT_KEYS
 from provise.tools.vtl.instructions import miss
+from provise.tools.vtl.own_masks import with_masks
 from provise.tools.vtl.semantic import SemanticScores
 from provise.tools.vtl.subject import MaskMethod
-from provise.verification.figures import Figures, Row
+from provise.verification.figures import Row
 from provise.verification.inputs import InputImage
 from provise.verification.supplied import Hints, SuppliedImages
 from provise.verification.tool import tool
@@ -40,6 +44,8 @@ class Vtl(ReportedTool):
     columns = staticmethod(figures.columns)
     explained = staticmethod(glossary.explained)
     tables = staticmethod(tables.tables)
+    plots = staticmethod(maps.as_html)
+    plot_files = staticmethod(maps.as_files)
 
     def __init__(
         self, mask: str | None = None, masks: Path | None = None, semantic: Path | None = None
@@ -48,10 +54,17 @@ class Vtl(ReportedTool):
             raise InputError(f"{unknown('--mask', mask, methods)} For your own: --masks.")
         self._mask, self._masks = mask, masks
         # Read now, so that a fault in the table shows before anything is paid for.
-        self._semantic = SemanticScores.read(semantic) if semantic else None
+        self._semantic = SemanticScores(semantic) if semantic else None
 
     def supply(self, images: Sequence[InputImage]) -> SuppliedImages:
-        return samples.supply(images, self._masks)
+        return with_masks(super().supply(images), self._masks)
+
+    def prompt_and_metadata(self, image: InputImage) -> tuple[str, Hints]:
+        cells, prompt = image.entry.cells, ""
+        with suppress(InputError):  # Here a prompt is only shown, so a bad one stops nothing.
+            prompt = image.prompt()
+        pushed = image.stored_as and cells.keys() >= set(EXPERIMENT_KEYS)
+        return prompt, {key: cells[key] for key in EXPERIMENT_KEYS if pushed}
 
     def protocols(
         self, benchmark: Benchmark, hints: Collection[str], *, judged: bool
@@ -61,7 +74,8 @@ class Vtl(ReportedTool):
             return [self.default_protocol().with_step("subject", params=params)]
         if self._mask:
             raise InputError("the images come with masks of their own, so leave out --mask.")
-        return [load_protocol(Path(__file__).with_name("with_masks.yaml"))]
+        protocol = self.default_protocol().changed(hints={"subject_mask": "optional"})
+        return [protocol.with_step("subject", use="given_subject")]
 
     def check_scorer(self, protocol: Protocol, place: object) -> None:
         super().check_scorer(protocol, place)
@@ -76,19 +90,11 @@ class Vtl(ReportedTool):
         kernel, subject = steps.get(Kernel), steps.get(Subject)
         if not (isinstance(kernel, Kernel) and isinstance(subject, Subject)):
             return []
-        return list(filter(None, [miss(question.task, kernel.values, subject.mask)]))
+        return list(filter(None, [miss(question.task, kernel, subject.mask)]))
 
     def second_opinion(self) -> Protocol:
         return load_protocol(Path(__file__).with_name("with_judge.yaml"))
 
     def summarise(self, rows: Sequence[Row], folder: RunFolder) -> dict[str, Any]:
         found = figures.figures(rows, folder)
-        return found | self._semantic.figures(folder.scores()) if self._semantic else found
-
-    def plots(self, figures: Mapping[str, Figures], rows: Mapping[str, Sequence[Row]]) -> str:
-        return maps.as_html(figures, rows)
-
-    def plot_files(
-        self, figures: Mapping[str, Figures], rows: Mapping[str, Sequence[Row]]
-    ) -> dict[str, str]:
-        return maps.as_files(figures, rows)
+        return found | self._semantic.figures(rows) if self._semantic else found

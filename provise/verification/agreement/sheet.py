@@ -1,7 +1,7 @@
 """A whole table, read by column."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -111,19 +111,16 @@ def text(row: Row, column: str) -> str | None:
     return (name[:-2] if name.endswith(".0") and name[:-2].isdigit() else name) or None
 
 
-def word(row: Row, column: str) -> str:
-    """A cell without its case, spaces, hyphens, underscores and final full stop."""
-    return folded(normalize("NFKC", str(row[column]))).replace("_", "").removesuffix(".")
-
-
-def number_or(expected: str, row: Row, column: str) -> float | None:
-    """The number in a cell that might have held a word; `expected` lists what it may hold."""
+def word_or_number(
+    row: Row, column: str, words: Mapping[str, float], fits: Callable[[float], bool], expected: str
+) -> float | None:
+    """The value of one of `words`, or a number that `fits`. `expected` says that to the user."""
+    word = folded(normalize("NFKC", str(row[column]))).replace("_", "").removesuffix(".")
+    if word in words:
+        return words[word]
     try:
-        return row.number(column)
+        if (number := row.number(column)) is None or fits(number):
+            return number
     except InputError:
         row.as_number(row[column])  # An ambiguous number has a better message of its own.
-        raise refusal(expected, row, column) from None
-
-
-def refusal(expected: str, row: Row, column: str) -> InputError:
-    return InputError(f"`{column}` is {row[column]!r:.60}. Write {expected}, or leave it empty.")
+    raise InputError(f"`{column}` is {row[column]!r:.60}. Write {expected}, or leave it empty.")

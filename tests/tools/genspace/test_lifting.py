@@ -13,8 +13,9 @@ from hypothesis.extra.numpy import arrays
 from provise.core.answers import Box
 from provise.core.errors import InputError
 from provise.tools.genspace.geometry.lifting import Sighting, lift
-from provise.tools.genspace.geometry.measuring import RULES, measure
+from provise.tools.genspace.geometry.measuring import measure
 from provise.tools.genspace.geometry.scene import Camera
+from provise.tools.genspace.geometry.task_types import RULES
 from tests.support.rendering import broken, obeyed, render, seen, sightings, standing
 
 WHOLE = Box(x1=0, y1=0, x2=1, y2=1)

@@ -6,8 +6,9 @@ import pytest
 
 from provise.core.errors import NoAnswer
 from provise.tools.genspace.geometry.lifting import lift
-from provise.tools.genspace.geometry.measuring import RULES, measure
+from provise.tools.genspace.geometry.measuring import measure
 from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
+from provise.tools.genspace.geometry.task_types import RULES
 from tests.support.rendering import front, render, seen, sightings, standing
 
 EMPTY = TypedScene(objects=[])

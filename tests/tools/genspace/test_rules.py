@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from provise.core.errors import InputError, NoAnswer, Unscored
-from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS, measure
+from provise.tools.genspace.geometry.measuring import measure
 from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
+from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS
 from tests.support.rendering import (
     BINARY,
     STAGES,

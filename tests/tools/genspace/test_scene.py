@@ -6,8 +6,9 @@ import yaml
 
 from provise.core.errors import InputError
 from provise.core.schema import validated
-from provise.tools.genspace.geometry.measuring import RULES, measure
+from provise.tools.genspace.geometry.measuring import measure
 from provise.tools.genspace.geometry.scene import TypedScene
+from provise.tools.genspace.geometry.task_types import RULES
 
 FOX = {"name": "fox", "position": [0, 0, 3]}
 

@@ -10,8 +10,8 @@ from provise.core.answers import Box
 from provise.core.errors import Unscored
 from provise.models.local import perception
 from provise.models.local.weights import Weights
-from provise.tools.genspace.geometry.measuring import RULES, SUB_DOMAINS
 from provise.tools.genspace.geometry.scene import TypedScene
+from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS
 from provise.tools.genspace.judge import RUBRICS
 from provise.vision.images import decode
 from tests.support import rendering

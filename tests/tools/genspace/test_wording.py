@@ -1,9 +1,12 @@
 import re
+from pathlib import Path
 
 import pytest
 
 from provise.core.errors import InputError
-from provise.tools.genspace.geometry.measuring import RULES
+from provise.tools.genspace.benchmark import genspace
+from provise.tools.genspace.geometry.task_types import RULES
+from tests.support.pictures import blank, save
 from tests.support.rendering import obeyed
 
 
@@ -78,5 +81,8 @@ def test_a_size_comparison_takes_one_class():
     [("t2i/8", 0), ("imageedit/0", 1), ("imageedit/8", 1), ("imageedit_CR/1", 3)],
 )
 def test_what_an_original_shows(key, count):
-    names = obeyed(key).names
-    assert RULES[key].in_original(names) == names[:count]
+    listed = ["vase", "lamp", "stool"]
+    save("photos/a.png", blank()).with_suffix(".txt").write_text(", ".join(listed))
+    samples = genspace(per_task=4, sources=Path("photos")).samples
+    (names,) = (each.metadata["objects"] for each in samples if each.metadata["rule"] == key)
+    assert [name for name in names if name in listed] == names[:count] == listed[:count]

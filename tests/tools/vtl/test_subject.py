@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from provise.tools.vtl.composition import composition
-from provise.tools.vtl.subject import MaskMethod, subject_mask
+from provise.tools.vtl.subject import MaskMethod, subject_and_clutter
 from provise.vision.images import decode, encode, load
 
 Y, X = (np.mgrid[:320, :320] + 0.5) / 320 - 0.5
@@ -21,6 +21,10 @@ GROUNDS = {
     "vignette": 180 / (1 + X**2 + Y**2) ** 2,
     "glow": 100 + 60 * np.exp(-((X - 0.1) ** 2 + (Y + 0.1) ** 2) / 0.2),
 }
+
+
+def subject_mask(rgb, method="contrast"):
+    return subject_and_clutter(rgb, method)[0]
 
 
 def disc(x, y, radius):

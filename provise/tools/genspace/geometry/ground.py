@@ -4,9 +4,9 @@ import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from provise.tools.genspace.geometry.axes import DUST, Vector
+from provise.vision.arrays import Bits
 
 _TRIES = 256  # Places whose own slope is tried as the ground's.
 # Of its depth, how far off the plane a point may lie: wide to find it, then narrow to shed the
@@ -31,7 +31,7 @@ def _normals(grid: Vector) -> Vector:
     return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=2, keepdims=True), 1e-30))
 
 
-def tilt(grid: Vector, free: NDArray[np.bool_]) -> tuple[float, float]:
+def tilt(grid: Vector, free: Bits) -> tuple[float, float]:
     """Pitch and roll in degrees, or level where no ground is clear.
 
     `grid` holds points spread evenly over the image, and `free` marks those that lie on no object.
@@ -41,7 +41,7 @@ def tilt(grid: Vector, free: NDArray[np.bool_]) -> tuple[float, float]:
         return 0.0, 0.0
     points, normals = grid[free], _normals(grid)[free]
 
-    def on(plane: Vector, tolerance: float = _TOLERANCES[0]) -> NDArray[np.bool_]:
+    def on(plane: Vector, tolerance: float = _TOLERANCES[0]) -> Bits:
         alike = normals @ plane > _LIKE_SLOPE * np.linalg.norm(plane)
         return np.asarray(alike & (abs(points @ plane - 1) < tolerance))
 

@@ -13,7 +13,8 @@ from provise.core.schema import validated
 from provise.tools.genspace.geometry.axes import Vector, half_frame, levelling, own_axes
 from provise.tools.genspace.geometry.ground import tilt
 from provise.tools.genspace.geometry.scene import Camera, SceneObject, Size, TypedScene
-from provise.tools.genspace.geometry.surfaces import Depth, Mask, surface
+from provise.tools.genspace.geometry.surfaces import Depth, surface
+from provise.vision.arrays import Bits
 
 Shape = tuple[int, int]
 
@@ -24,9 +25,9 @@ _NEAREST_M, _FARTHEST_M = 1e-3, 1e3
 _GROUND_GRID = 64
 # The share of points left off each end of an extent: enough to shed strays, and not thin legs.
 _TRIM = 0.003
-# A flat face has no extent along its normal, and a size must be positive.
 # Within 10° of the line of sight, an axis runs straight away from us, and its far end is hidden.
 _END_ON = math.cos(math.radians(10))
+# A flat face has no extent along its normal, and a size must be positive.
 _THINNEST_M = 1e-3
 
 
@@ -40,7 +41,7 @@ class Sighting:
 
     name: str
     box: Box
-    mask: NDArray[np.bool_] | None = None
+    mask: Bits | None = None
     facing: float | None = None
 
 
@@ -73,7 +74,7 @@ def _corners(box: Box) -> tuple[float, float, float, float]:
     return x1, y1, x2, y2
 
 
-def _pixels(sighting: Sighting, shape: Shape) -> Mask:
+def _pixels(sighting: Sighting, shape: Shape) -> Bits:
     """Its mask, or else the middle half of its box each way, which is seldom background."""
     if sighting.mask is not None:
         return np.ascontiguousarray(sighting.mask, bool)
@@ -89,7 +90,7 @@ def _rays(columns: Vector, rows: Vector, shape: Shape, camera: Camera) -> Vector
     return np.column_stack([across * half_frame(camera), np.ones(len(across))])
 
 
-def _tilted(camera: Camera, depth: Depth, masks: Sequence[Mask]) -> Camera:
+def _tilted(camera: Camera, depth: Depth, masks: Sequence[Bits]) -> Camera:
     step = math.ceil(max(depth.shape) / _GROUND_GRID)
     free = depth[::step, ::step] > 0
     for mask in masks:
@@ -100,7 +101,7 @@ def _tilted(camera: Camera, depth: Depth, masks: Sequence[Mask]) -> Camera:
     return camera.model_copy(update={"pitch": pitch, "roll": roll})
 
 
-def _points(sighting: Sighting, mask: Mask, depth: Depth | None, camera: Camera) -> Vector | None:
+def _points(sighting: Sighting, mask: Bits, depth: Depth | None, camera: Camera) -> Vector | None:
     """Its visible surface in the camera's frame, or with no depth its centre on z = 1."""
     if depth is None and sighting.mask is None:
         x1, y1, x2, y2 = _corners(sighting.box)

@@ -8,29 +8,34 @@ from itertools import permutations, product
 import numpy as np
 
 from provise.core.errors import NoAnswer, Unscored
+from provise.drawings.base import Informative
 from provise.tools.genspace.geometry.axes import Body
 from provise.tools.genspace.geometry.phrasing import worded
 from provise.tools.genspace.geometry.primitives import A, Bodies, Named
 from provise.tools.genspace.geometry.scene import TypedScene
-from provise.tools.genspace.geometry.task_types import RULES, SUB_DOMAINS, Rule, class_of
-
-__all__ = ["RULES", "SUB_DOMAINS", "Measurement", "Rule", "measure"]
+from provise.tools.genspace.geometry.task_types import Rule, class_of
 
 _IMAGE, _ORIGINAL = "the scene", "the original scene"
 
 
 @dataclass(frozen=True)
-class Measurement:
+class Obedience(Informative):
     """A score in 0-1, and what was measured, with the unit at the end of each key."""
 
     score: float
     figures: dict[str, float]
     misses: tuple[str, ...] = ()  # In words.
 
+    def findings(self) -> dict[str, float]:
+        return {name: round(figure, 4) + 0.0 for name, figure in self.figures.items()}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {figure:g}" for name, figure in self.findings().items())
+
 
 def measure(
     rule: Rule, names: Sequence[str], scene: TypedScene, original: TypedScene | None = None
-) -> Measurement:
+) -> Obedience:
     """How well the scene obeys the rule, for the objects named in the order A, B, C.
 
     Raises `NoAnswer` where the scene does not hold just those objects of their classes, and
@@ -43,12 +48,11 @@ def measure(
     befores = _originals(rule, names, original) if rule.reads_original else [()]
     if fault := _miscount(names, scene):
         if _moved_out_of_frame(rule, befores[0], scene):
-            return Measurement(1.0, {"out_of_frame": 1.0})
+            return Obedience(1.0, {"out_of_frame": 1.0})
         raise NoAnswer(f"the image shows {fault}")
     candidates = product(_assignments(names, scene, _IMAGE), befores)
-    return max(
-        (_graded(rule, names, Named(*named)) for named in candidates), key=lambda found: found.score
-    )
+    graded = (_graded(rule, names, Named(now, before)) for now, before in candidates)
+    return max(graded, key=lambda found: found.score)
 
 
 def _require_depth(rule: Rule, scene: TypedScene, place: str) -> None:
@@ -97,7 +101,7 @@ def _moved_out_of_frame(rule: Rule, before: Bodies, scene: TypedScene) -> bool:
     return gone and body.in_frame(np.zeros(3)) and not body.in_frame(move)
 
 
-def _graded(rule: Rule, names: Sequence[str], named: Named) -> Measurement:
+def _graded(rule: Rule, names: Sequence[str], named: Named) -> Obedience:
     read = {each: each.read(named) for each in rule.checks if len(named.now) >= each.fewest}
     figures = {each.figure: figure for each, figure in read.items()}
     if not named.now[A].scene.metric:
@@ -108,4 +112,4 @@ def _graded(rule: Rule, names: Sequence[str], named: Named) -> Measurement:
         }
     grades = {each: each.grade(figure) for each, figure in read.items()}
     misses = (worded(each.missed, names, figure=read[each]) for each in read if grades[each] < 1)
-    return Measurement(math.prod(grades.values()), figures, tuple(dict.fromkeys(misses)))
+    return Obedience(math.prod(grades.values()), figures, tuple(dict.fromkeys(misses)))

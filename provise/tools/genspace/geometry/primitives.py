@@ -68,6 +68,11 @@ def near(target: float, slack: float = 1 / 3) -> Grade:
     return lambda measured: ramp(slack, 2 * slack)(abs(measured / target - 1))
 
 
+def exceeds_by(share: float) -> Grade:
+    """For a ratio. Its excess over 1 is graded, so equals fail."""
+    return lambda ratio: near(share)(ratio - 1)
+
+
 def under(limit: float) -> Grade:
     return lambda error: float(error < limit - DUST)
 
@@ -170,39 +175,26 @@ def ranges(way: Way) -> Criterion:
 
 
 def apart(grade: Grade) -> Criterion:
-    return Criterion(
-        "distance_m",
-        lambda named: math.hypot(*_offset(named.now, A, B)),
-        grade,
-        _DEPTH,
-        f"{{a}} and {{b}} are {_METRES} apart",
-    )
+    def read(named: Named) -> float:
+        return math.hypot(*_offset(named.now, A, B))
+
+    return Criterion("distance_m", read, grade, _DEPTH, f"{{a}} and {{b}} are {_METRES} apart")
 
 
 def from_camera(grade: Grade) -> Criterion:
-    return Criterion(
-        "distance_m",
-        lambda named: _range(named.now[A]),
-        grade,
-        _DEPTH,
-        f"{{a}} is {_METRES} from the camera",
-    )
+    missed = f"{{a}} is {_METRES} from the camera"
+    return Criterion("distance_m", lambda named: _range(named.now[A]), grade, _DEPTH, missed)
 
 
 def volumes_differ(share: float) -> Criterion:
-    """The larger of two has this share more volume. The excess is graded, so equals fail."""
+    """The larger of two has this share more volume."""
 
     def read(named: Named) -> float:
         smaller, larger = sorted(map(_volume, named.now))
         return larger / smaller
 
-    return Criterion(
-        "volume_ratio",
-        read,
-        lambda ratio: near(share)(ratio - 1),
-        _SIZE,
-        "one has {figure:.2f} times the volume of the other",
-    )
+    missed = "one has {figure:.2f} times the volume of the other"
+    return Criterion("volume_ratio", read, exceeds_by(share), _SIZE, missed)
 
 
 def sizes_differ(dimension: Dimension, metres: float) -> Criterion:
@@ -210,27 +202,16 @@ def sizes_differ(dimension: Dimension, metres: float) -> Criterion:
         one, other = (body.extent(dimension) for body in named.now)
         return abs(one - other)
 
-    return Criterion(
-        f"{dimension}_difference_m",
-        read,
-        near(metres),
-        _SIZE,
-        f"the two differ in {dimension} by {_METRES}",
-    )
+    missed = f"the two differ in {dimension} by {_METRES}"
+    return Criterion(f"{dimension}_difference_m", read, near(metres), _SIZE, missed)
 
 
 def volume_grows(share: float) -> Criterion:
     def read(named: Named) -> float:
         return _volume(named.now[A]) / _volume(named.before[A])
 
-    return Criterion(
-        "volume_ratio",
-        read,
-        lambda ratio: near(share)(ratio - 1),
-        _SIZE,
-        "{a} has {figure:.2f} times its former volume",
-        reads_original=True,
-    )
+    missed = "{a} has {figure:.2f} times its former volume"
+    return Criterion("volume_ratio", read, exceeds_by(share), _SIZE, missed, reads_original=True)
 
 
 def size_grows(dimension: Dimension, metres: float) -> Criterion:
@@ -238,14 +219,9 @@ def size_grows(dimension: Dimension, metres: float) -> Criterion:
         now, before = (bodies[A].extent(dimension) for bodies in named)
         return now - before
 
-    return Criterion(
-        f"{dimension}_increase_m",
-        read,
-        near(metres),
-        _SIZE,
-        f"the {dimension} of {{a}} changed by {_METRES}",
-        reads_original=True,
-    )
+    figure = f"{dimension}_increase_m"
+    missed = f"the {dimension} of {{a}} changed by {_METRES}"
+    return Criterion(figure, read, near(metres), _SIZE, missed, reads_original=True)
 
 
 def moves(way: Way, metres: float) -> Criterion:
@@ -254,16 +230,9 @@ def moves(way: Way, metres: float) -> Criterion:
     def read(named: Named) -> float:
         return float((named.now[A].position - named.before[A].position) @ WAYS[way])
 
-    move = WAYS[way] * metres
-    return Criterion(
-        f"moved_{way}_m",
-        read,
-        near(metres),
-        _DEPTH,
-        f"in the camera's view, {{a}} moved {way} by {_METRES}",
-        reads_original=True,
-        move=move,
-    )
+    figure, move = f"moved_{way}_m", WAYS[way] * metres
+    missed = f"in the camera's view, {{a}} moved {way} by {_METRES}"
+    return Criterion(figure, read, near(metres), _DEPTH, missed, reads_original=True, move=move)
 
 
 def layout(nth: int, grade: Grade) -> Criterion:
@@ -279,12 +248,6 @@ def layout(nth: int, grade: Grade) -> Criterion:
         ]
         return min(outside, default=180.0)
 
-    return Criterion(
-        f"layout_{nth}_error_deg",
-        read,
-        grade,
-        _POSE,
-        "the objects no longer stand where they did around {anchor}",
-        reads_original=True,
-        fewest=nth + 1,
-    )
+    figure = f"layout_{nth}_error_deg"
+    missed = "the objects no longer stand where they did around {anchor}"
+    return Criterion(figure, read, grade, _POSE, missed, reads_original=True, fewest=nth + 1)

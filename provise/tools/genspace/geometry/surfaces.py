@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.tools.genspace.geometry.axes import Vector
+from provise.vision.arrays import Bits
 
-Mask = NDArray[np.bool_]
 Depth = NDArray[np.float32]
 
 # Of the image's longer side, the band in which masks and depth maps disagree about an outline.
@@ -21,7 +21,7 @@ _MOST_ACROSS = 200
 _MEDIAN_PIXELS = 5
 
 
-def surface(mask: Mask, depth: Depth) -> tuple[Vector, Vector, Vector]:
+def surface(mask: Bits, depth: Depth) -> tuple[Vector, Vector, Vector]:
     """Columns, rows and depths of an even sample of the object. A depth of 0 is unknown."""
     from scipy.ndimage import distance_transform_edt
 
@@ -46,7 +46,7 @@ def surface(mask: Mask, depth: Depth) -> tuple[Vector, Vector, Vector]:
     return left + step * columns.astype(float), top + step * rows.astype(float), z[rows, columns]
 
 
-def _continues(inner: Mask, z: Vector) -> Mask:
+def _continues(inner: Bits, z: Vector) -> Bits:
     """Where the depth carries on from the nearest inner pixel, flat or along its slope."""
     from scipy.ndimage import distance_transform_edt
 

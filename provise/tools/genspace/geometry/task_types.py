@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from pydantic import JsonValue
+
 from provise.core.errors import InputError
 from provise.tools.genspace.geometry import primitives as check
 from provise.tools.genspace.geometry.axes import Side
@@ -19,6 +21,7 @@ from provise.tools.genspace.geometry.primitives import (
     under,
 )
 
+EDIT = "edit_"  # Before a sub-domain, it names that sub-domain's editing task.
 SUB_DOMAINS = (
     "camera_pose",
     "object_pose",
@@ -52,6 +55,10 @@ class Rule:
         return not self.key.startswith("t2i/")
 
     @property
+    def task(self) -> str:
+        return EDIT + self.sub_domain if self.editing else self.sub_domain
+
+    @property
     def alike(self) -> bool:
         """Whether its two objects are of one class, which is then named twice."""
         return self.sub_domain == "object_size" and not self.editing
@@ -77,12 +84,8 @@ class Rule:
             raise InputError(f"{self.key} takes one class named twice, not {names!r}")
         return worded(self.template, names)
 
-    def in_original(self, names: Sequence[str]) -> tuple[str, ...]:
-        """The names that an edit's source image already shows."""
-        self.check_names(names)
-        if not self.editing:
-            return ()
-        return tuple(names if self.reads_original else names[:1])
+    def hints(self, names: Sequence[str]) -> dict[str, JsonValue]:
+        return {"sub_domain": self.sub_domain, "rule": self.key, "objects": list(names)}
 
 
 _Row = tuple[str, tuple[int, ...], str, tuple[Criterion, ...]]
