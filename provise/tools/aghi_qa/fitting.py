@@ -62,6 +62,11 @@ def fit(
         )
     listed = {each.entry.place: each for each in listed_in(table, images)}
     sheet = by_image(Sheet.read(table))
+    if again := [row.place for row in sheet.rows if row.place not in listed]:
+        raise InputError(
+            f"{again[0]} has an earlier row's image, under another name, generator or repeat. "
+            "Make those cells the same for each image, or remove their column."
+        )
     given = [listed[row.place] for row in sheet.rows]
     if (learned or judge) and all(each.prompt() for each in given):
         correspondence = correspondence or sheet.find([CORRESPONDENCE])

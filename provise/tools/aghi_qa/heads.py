@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from provise.core.errors import within
+from provise.core.errors import InputError, within
 from provise.stats.correlation import MEASURES
 from provise.stats.grouped import Array
 from provise.stats.splits import Indices, group_numbers, splits
@@ -42,7 +42,8 @@ class Measured:
 
 class _Problem:
     def __init__(self, measured: Measured, votes: VotesById, blocks: set[str]) -> None:
-        names = sorted(votes.keys() & measured.features.keys())
+        if not (names := sorted(votes.keys() & measured.features.keys())):
+            raise InputError("none of the rated images could be measured. Check if they are blank.")
         read = [name for name in measured.features[names[0]] if block_of(name) in blocks]
         self.rows = [{key: measured.features[name][key] for key in read} for name in names]
         self.votes = [list(votes[name]) for name in names]
@@ -99,6 +100,7 @@ def label_head(measured: Measured, votes: VotesById, part: str) -> tuple[Ridge, 
     """
     problem = _Problem(measured, votes, _BLOCKS["part"] | {part, f"{part}_boxes"})
     truth, makers = problem.truth, problem.makers
+    whole = problem.fit(np.arange(len(truth)), centred=True)  # First, since it checks the data.
     scores, by_name = np.zeros((2, len(truth)))
     for train, test in problem.folds():
         scores[test] = problem.predicted(train, test)
@@ -108,4 +110,4 @@ def label_head(measured: Measured, votes: VotesById, part: str) -> tuple[Ridge, 
     figures = label_figures(problem.votes, (scores > 0).tolist(), scores.tolist())
     alone = auc(list(zip(map(majority, problem.votes), by_name, strict=True)))
     figures["generator_baseline"] = {"auc": alone} if len(set(makers)) > 1 else None
-    return problem.fit(np.arange(len(truth)), centred=True), figures
+    return whole, figures

@@ -10,7 +10,7 @@ import provise
 from provise.core.yaml_files import read_yaml
 from provise.store.run_folder import RunFolder
 from provise.tools.aghi_qa import fitting
-from provise.tools.aghi_qa.heads import Measured, rating_head
+from provise.tools.aghi_qa.heads import Measured, label_head, rating_head
 from provise.vision.images import decode, load, shrink
 from tests.support.damaged import LEVELS, damaged
 from tests.support.packages import cli, scene
@@ -202,6 +202,26 @@ def test_a_fit_that_cannot_work_is_refused_before_any_image_is_measured(
     with pytest.raises(provise.InputError, match=words):
         provise.fit("aghi-qa", table, **{"out": "s.yaml"} | options)
     assert not Path("runs").exists()
+
+
+def test_blank_images_alone_cannot_be_fitted(rated):
+    for row in rated:
+        save(row["image"], blank())
+    with pytest.raises(provise.InputError, match="none of the rated images could be measured"):
+        provise.fit("aghi-qa", write_rows("t.jsonl", rated), out="s.yaml")
+
+
+def test_labels_of_one_group_cannot_be_fitted():
+    features = {f"{n}": {"image:0": n} for n in range(12)}
+    measured = Measured(features, dict.fromkeys(features, "one prompt"), {}, 0)
+    with pytest.raises(provise.InputError, match="in one group"):
+        label_head(measured, {name: [int(name) > 5] for name in features}, "hand")
+
+
+def test_one_image_under_two_repeats_is_refused(rated):
+    rows = [row | {"rater": "a", "repeat": repeat} for row in rated for repeat in (0, 1)]
+    with pytest.raises(provise.InputError, match="line 2 has an earlier row's image"):
+        provise.fit("aghi-qa", write_rows("t.jsonl", rows), out="s.yaml")
 
 
 def test_copies_of_a_file_and_a_prompts_images_are_never_split():
