@@ -11,6 +11,7 @@ from itertools import product
 import cv2
 import numpy as np
 
+from provise.metrics.places import most_pairs
 from provise.store.records import Flaw
 from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, lab, side_of
@@ -54,10 +55,8 @@ def _distance(point: Array, region: Region) -> float:
 
 def _one_each(fits: Bits) -> Mismatch | None:
     """`fits` has a row for each mark, and a column for each thing."""
-    from scipy.optimize import linear_sum_assignment
-
     marks, things = fits.shape
-    paired = int(fits[linear_sum_assignment(fits, maximize=True)].sum())
+    paired = most_pairs(fits)
     if paired == marks == things:
         return None
     flaw: Flaw = "missed" if paired == marks else "extra" if paired == things else "misplaced"

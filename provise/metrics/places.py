@@ -25,6 +25,13 @@ def _distances(first: Array, second: Array) -> Array:
     return np.asarray(np.linalg.norm(first[:, None] - second[None], axis=2))
 
 
+def most_pairs(fits: NDArray[np.bool_]) -> int:
+    """How many rows can each have a column of their own that fits them."""
+    from scipy.optimize import linear_sum_assignment
+
+    return int(fits[linear_sum_assignment(fits, maximize=True)].sum())
+
+
 def _inside(points: tuple[Point, ...], region: Mask | Box) -> list[bool]:
     if isinstance(region, Box):
         return [region.x1 <= x <= region.x2 and region.y1 <= y <= region.y2 for x, y in points]
@@ -75,12 +82,10 @@ def bbox_iou(prediction: Box, truth: Box, *, threshold: Fraction = 0.5) -> Verdi
 def box_f1(prediction: Boxes, truth: Boxes, *, threshold: Fraction = 0.5) -> Verdict:
     """The F1 of boxes that are paired one to one with true ones, at an intersection over union of
     `threshold` or more; correct if none is missed and none is extra."""
-    from scipy.optimize import linear_sum_assignment
-
     given, wanted = prediction.boxes, truth.boxes
     verdicts = [bbox_iou(box, true, threshold=threshold) for box in given for true in wanted]
     hits = np.reshape([v.passed and v.score > 0 for v in verdicts], (len(given), len(wanted)))
-    paired = int(hits[linear_sum_assignment(hits, maximize=True)].sum())
+    paired = most_pairs(hits)
     missed, extra = len(wanted) - paired, len(given) - paired
     f1 = 2 * paired / (len(given) + len(wanted)) if missed or extra else 1.0
     return Verdict(f1, f1 == 1, {"paired": paired, "missed": missed, "extra": extra})

@@ -18,6 +18,7 @@ from provise.core.answers import (
     Count,
     Direction,
     Mask,
+    Point,
     Points,
     Polyline,
     Quantity,
@@ -25,7 +26,7 @@ from provise.core.answers import (
 )
 from provise.language.units import converted
 from provise.metrics.base import ROUNDING
-from provise.metrics.places import bbox_iou, box_f1, dfd, mask_iou, point_distance
+from provise.metrics.places import bbox_iou, box_f1, dfd, mask_iou, most_pairs, point_distance
 from provise.vision.arrays import depth_inside
 from provise.vision.boxes import corners
 from provise.vision.images import resize
@@ -80,14 +81,17 @@ def compared(first: Answer, second: Answer, within: Tolerance) -> tuple[float, b
             gap, same = _within(first.apart(other), within.degrees)
             return math.inf if first.name and other.name and gap else gap, same
         case Points():
-            gap, same = _within(point_distance(first, other).details["distance"], within.place)
-            return gap, same and len(first.points) == len(other.points)
+            near = [[_same_point(a, b, within) for a in first.points] for b in other.points]
+            same = len(first.points) == len(other.points) and _all_paired(near)
+            return point_distance(first, other).details["distance"], same
         case Polyline():
             return _within(dfd(first, other).details["distance"], within.path)
         case Box():
             return 1 - bbox_iou(first, other).score, _same_box(first, other, within)
         case Boxes():
-            return 1 - box_f1(first, other).score, _same_boxes(first, other, within)
+            near = [[_same_box(a, b, within) for a in first.boxes] for b in other.boxes]
+            same = len(first.boxes) == len(other.boxes) and _all_paired(near)
+            return 1 - box_f1(first, other).score, same
         case Mask():
             overlap = mask_iou(first, other).score
             shifted = within.shifted_mask_iou <= overlap and _only_shifted(first, other, within)
@@ -122,10 +126,12 @@ def _same_box(first: Box, second: Box, within: Tolerance) -> bool:
     return bool(np.hypot(*(corners(first) - corners(second)).T).max() <= within.place)
 
 
-def _same_boxes(first: Boxes, second: Boxes, within: Tolerance) -> bool:
-    near = np.array([[_same_box(a, b, within) for a in first.boxes] for b in second.boxes], bool)
-    paired = not near.size or (near.any(axis=0).all() and near.any(axis=1).all())
-    return bool(paired) and len(first.boxes) == len(second.boxes)
+def _same_point(first: Point, second: Point, within: Tolerance) -> bool:
+    return math.dist(first, second) <= within.place + ROUNDING
+
+
+def _all_paired(near: list[list[bool]]) -> bool:
+    return not near or most_pairs(np.array(near)) == len(near)
 
 
 def _only_shifted(first: Mask, second: Mask, within: Tolerance) -> bool:

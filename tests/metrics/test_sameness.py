@@ -1,7 +1,17 @@
 import numpy as np
 import pytest
 
-from provise.core.answers import Box, Choice, Count, Direction, Mask, Points, Polyline, Quantity
+from provise.core.answers import (
+    Box,
+    Boxes,
+    Choice,
+    Count,
+    Direction,
+    Mask,
+    Points,
+    Polyline,
+    Quantity,
+)
 from provise.metrics.sameness import same_answer
 
 
@@ -37,3 +47,18 @@ def path(*points):
 def test_read_right_is_strict(painted, near, far):
     assert same_answer(near, painted)
     assert not same_answer(far, painted)
+
+
+def _points(*places):
+    return Points(points=tuple((x, 0.5) for x in places))
+
+
+def _boxes(*places):
+    return Boxes(boxes=tuple(Box(x1=x, y1=0.2, x2=x + 0.1, y2=0.4) for x in places))
+
+
+@pytest.mark.parametrize("at", [_points, _boxes])
+def test_sets_are_the_same_only_if_they_pair_off_one_to_one(at):
+    assert same_answer(at(0.2, 0.21, 0.7), at(0.7, 0.205, 0.2))
+    assert not same_answer(at(0.2, 0.21, 0.7), at(0.2, 0.7, 0.71))
+    assert not same_answer(at(0.2, 0.21), at(0.2))
