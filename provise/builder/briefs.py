@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from provise.builder.validation.certificate import MetricUse
-from provise.builder.validation.trial_questions import commonest_metrics
+from provise.builder.validation.metric_check import MetricUse, commonest_metrics
+from provise.core.answers import Kind
 from provise.core.hashing import digest
 from provise.core.meanings import HINT
 from provise.core.samples import Question, Sample, fields_of
@@ -28,8 +28,8 @@ class Brief:
     allowed: frozenset[str] = frozenset()
 
     @property
-    def tasks(self) -> list[str]:
-        return list(dict.fromkeys(question.task for question in self.questions))
+    def kinds(self) -> set[Kind]:
+        return {question.kind for question in self.questions}
 
     def asked_by(self, protocol: Protocol) -> list[Question]:
         fields = fields_of(protocol.spec.hints).items()
@@ -38,19 +38,20 @@ class Brief:
             for q in self.questions
         ]
 
-    def varied(self, count: int) -> list[Question]:
-        """Some questions on different images, from across the task."""
-        firsts = {q.images[0].digest if q.images else q.id: q for q in reversed(self.questions)}
-        distinct = list(firsts.values())[::-1]
-        places = np.unique(np.linspace(0, len(distinct) - 1, count).round().astype(int))
-        return [distinct[place] for place in places]
-
     def digest(self) -> str:
         paths: Any = {"images": {"__all__": {"path"}}, "options": {"__all__": {"image": {"path"}}}}
         paths["hints"] = {HINT}  # It follows from the rest.
         questions = [q.model_dump(mode="json", exclude=paths) for q in self.questions]
         metrics = [metric.model_dump() for metric in self.metrics]
         return digest([self.task, self.description, self.route, questions, metrics])
+
+
+def varied(questions: Sequence[Question], count: int) -> list[Question]:
+    """Some questions on different images, from across a task."""
+    firsts = {q.images[0].digest if q.images else q.id: q for q in reversed(questions)}
+    distinct = list(firsts.values())[::-1]
+    places = np.unique(np.linspace(0, len(distinct) - 1, count).round().astype(int))
+    return [distinct[place] for place in places]
 
 
 def brief_of(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from provise.builder.agent.loop import Agent
-from provise.builder.asking import Asker, GaveUpError
+from provise.builder.asking import GaveUpError
 from provise.builder.briefs import brief_of
 from provise.builder.search.candidates import NothingPassedError, search
 from provise.builder.settings import BuildSettings
@@ -58,7 +58,7 @@ def build(
                 print(f"Building {task!r} ({number} of {len(briefs)})", file=sys.stderr)
             planned, store = record.tasks[task], ReplyStore(out / "replies")
             validator = settings.validator(brief, tasks[task], store, planned.attempt)
-            agent = Agent(Asker(settings.agent, store, planned.attempt)) if settings.agent else None
+            agent = Agent(validator, own) if settings.agent else None
             record = record.with_task(task, _one(validator, own, agent, planned, out))
             record.write(out)
     return record
@@ -90,16 +90,12 @@ def _resumed(out: Path, name: str, wanted: dict[str, TaskBuild]) -> BuildRecord:
 
 
 def _one(
-    validator: Validator,
-    own: Sequence[Protocol],
-    agent: Agent | None,
-    task: TaskBuild,
-    out: Path,
+    validator: Validator, own: Sequence[Protocol], agent: Agent | None, task: TaskBuild, out: Path
 ) -> TaskBuild:
     stem = file_stem(validator.brief.task)
     update: dict[str, Any]
     try:
-        pick = agent.design(validator, own) if agent else search(validator, own)
+        pick = agent.design() if agent else search(validator, own)
     except UnsupportedError as error:
         update = {"status": "unsupported", "reason": str(error)}
     except NothingPassedError as error:
@@ -111,7 +107,7 @@ def _one(
         data = validator.frozen(pick, [validator.brief.task])
         write_whole(out / f"{stem}.yaml", yaml_text(data))
         update = {"status": "frozen", "file": f"{stem}.yaml", **summary_of(data)}
-        update |= pick.validation.summary()
+        update |= pick.summary()
     if agent:
         update["transcript"] = f"{stem}.transcript.json"
         write_json(out / update["transcript"], redacted(agent.transcript))

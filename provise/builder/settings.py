@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from provise.builder.asking import Asker
 from provise.builder.briefs import Brief
-from provise.builder.validation.prompt_check import Follower
 from provise.builder.validation.smoke_test import SmokeTest
 from provise.builder.validation.validator import SAMPLES, Validator
 from provise.core.errors import InputError
@@ -39,10 +38,10 @@ class BuildSettings:
         self, brief: Brief, samples: Sequence[Sample], store: ReplyStore, attempt: int = 0
     ) -> Validator:
         judge = ModelJudge(self.judge, store) if self.judge else None
-        smoke = SmokeTest(self.generator, samples, store) if self.generator else None
+        smoke = SmokeTest(self.generator, store, samples) if self.generator else None
         vlm = self.agent or self.judge
-        follower = Follower(Asker(vlm, store, attempt), judge) if vlm else None
-        return Validator(brief, judge, smoke, self.samples, follower)
+        asker = Asker(vlm, store, attempt) if vlm else None
+        return Validator(brief, judge, asker, smoke, self.samples)
 
     def key(self, brief: Brief, own: Sequence[Protocol]) -> str:
         models = [caller and caller.record.model_dump() for caller in self._callers]

@@ -13,8 +13,7 @@ from provise.benchmarks.package_records import (
     to_sample,
 )
 from provise.benchmarks.truth import ANSWER_TYPES
-from provise.builder.validation.certificate import MetricUse
-from provise.builder.validation.metric_check import require_fit
+from provise.builder.validation.metric_check import MetricUse, require_fit
 from provise.core.errors import InputError, UnsupportedError, unknown, within
 from provise.core.samples import Benchmark, Sample, Target
 from provise.core.schema import Record, validated
@@ -71,9 +70,9 @@ def _images(spec: TaskFile, file: Path) -> list[Path]:
 
 def _sample(spec: TaskFile, task: str, number: int, image: Path) -> Sample:
     """Read as a package's record is, so that kinds, choices and hints mean the same."""
-    if spec.answer.strip().lower() not in ANSWER_TYPES:
+    if (kind := ANSWER_TYPES.get(spec.answer.strip().lower())) is None:
         raise unknown("`answer`", spec.answer, ANSWER_TYPES)
-    if (ANSWER_TYPES[spec.answer.strip().lower()] == "choice") != bool(spec.choices):
+    if (kind == "choice") != bool(spec.choices):
         raise InputError("`choices` go with `answer: choice`, which needs them.")
     questions = spec.question or [spec.description]
     record: dict[str, Any] = {

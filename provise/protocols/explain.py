@@ -29,13 +29,11 @@ def explain(
     out: Path | None,
 ) -> dict[str, Any]:
     question = _question(protocol, source, text, choices, dict(hints))
-    try:
-        protocol.check(question)
-    except InputError as error:
+    if why := protocol.misfit(question):
         raise InputError(
-            f"the protocol {protocol.name} cannot read this: {str(error).rstrip('.')}. "
+            f"the protocol {protocol.name} cannot read this: {why} "
             "Describe the question with --choice TEXT and --hint KEY=VALUE."
-        ) from None
+        )
     reading = protocol.read(question, load(source), load(drawn))
     steps = []
     for number, step in enumerate(protocol.parser.steps, 1):

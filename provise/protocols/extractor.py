@@ -6,6 +6,7 @@ the truth, so it cannot answer in the other model's place.
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from provise.core.answers import COMPASS, Answer, Boolean, Choice, Count, Kind
@@ -54,14 +55,14 @@ _FORMS: dict[Kind, str] = {
 }
 
 
+@dataclass(frozen=True)
 class Extracted(Informative):
     """Says in a result that the extractor was asked, and why."""
 
-    def __init__(self, unread_because: str) -> None:
-        self._because = unread_because
+    unread_because: str
 
     def findings(self) -> Mapping[str, Any]:
-        return {"read_by": "extractor", "unread_because": self._because}
+        return {"read_by": "extractor", "unread_because": self.unread_because}
 
 
 def fits_extractor(reply: str) -> bool:

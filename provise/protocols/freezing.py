@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from provise.core.registry import Definition
 from provise.drawings.base import COMPONENTS
 from provise.drawings.graph import current_steps
 from provise.metrics.base import METRICS
@@ -26,7 +25,7 @@ def frozen_data(
     protocol: Protocol, task: str, metrics: Iterable[str], judge: str | None = None
 ) -> dict[str, Any]:
     """Every default is written out, so that a later change of default cannot reach it."""
-    judged = {"judge": judge} if judge and protocol.parser.needs_judge else {}
+    judged = {"judge": judge} if judge and protocol.needs_judge else {}
     if protocol.spec.frozen:  # An export freezes a protocol before it has a judge.
         data = protocol.spec.model_dump(mode="json", exclude_unset=True)
         return sealed(data | {"tasks": [task], "frozen": data["frozen"] | judged})
@@ -41,7 +40,8 @@ def frozen_data(
     steps, checks = [*data["parser"]["steps"], *data.get("checks", ())], protocol.checks.steps
     for step, bound in zip(steps, (*protocol.parser.steps, *checks), strict=True):
         step["inputs"] = dict(zip(bound.component.inputs, bound.inputs, strict=True))
-        step["params"] = _defaults(bound.component) | step["params"]
+        defaults = bound.component.params.model_construct().model_dump(mode="json", warnings=False)
+        step["params"] = defaults | step["params"]
     data["frozen"] = {
         "components": {s.component.name: s.component.version for s in protocol.parser.steps},
         "metrics": {name: METRICS[name].version for name in sorted(metrics)},
@@ -50,10 +50,6 @@ def frozen_data(
     if checks:  # Outside the digest, since a single attempt never runs them.
         data["frozen"]["check_components"] = {s.component.name: s.component.version for s in checks}
     return sealed(data)
-
-
-def _defaults(component: Definition) -> dict[str, Any]:
-    return component.params.model_construct().model_dump(mode="json", warnings=False)
 
 
 def corrections(protocol: Protocol) -> list[Correction]:

@@ -114,6 +114,14 @@ class Protocol:
         self.parser.check(question)
         self.prompt.render(question)
 
+    def misfit(self, question: Question) -> str | None:
+        """What `check` would say, with a full stop."""
+        try:
+            self.check(question)
+        except InputError as error:
+            return f"{str(error).rstrip('.')}."
+        return None
+
     def read(
         self, question: Question, source: RGB | None, drawn: RGB, judge: Judge | None = None
     ) -> Reading:

@@ -1,14 +1,15 @@
 """The protocols that are tried for a question when nobody has named one, the best first."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from provise.core.answers import Kind
-from provise.core.samples import Sample
+from provise.core.meanings import Meaning
+from provise.core.samples import Question, Sample
 from provise.language.forms import has_form
 from provise.metrics.base import UNVERIFIED
-from provise.protocols.protocol import Protocol, library
+from provise.protocols.protocol import Protocol, library, load_protocol
 
 BY_NAME = "the default for a task of this name"
 BY_MEANING = "by what the question means"
@@ -19,8 +20,7 @@ _LABELS: tuple[Kind, ...] = ("choice", "boolean")
 _BY_LABEL = {"accuracy", "exact_match", "exact_count", UNVERIFIED}
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     protocol: Protocol
     reason: str
 
@@ -30,18 +30,31 @@ def library_name(task: str) -> str:
     return "_".join(task.lower().replace("-", " ").split())
 
 
-def suits(protocol: Protocol, sample: Sample) -> bool:
+def named(name: str, own: Sequence[Protocol]) -> Protocol:
+    """The user's own protocol of that name, or else the library's."""
+    return next((p for p in own if p.name == name), None) or load_protocol(name)
+
+
+def suits(protocol: Protocol, question: Question, meaning: Meaning | None) -> bool:
     """Whether it draws what the question is known to mean. One that names no form draws any."""
-    forms, views = protocol.spec.suits, len(sample.question.images)
-    return forms is None or bool(sample.meaning and has_form(sample.meaning, views, forms))
+    forms = protocol.spec.suits
+    return forms is None or bool(meaning and has_form(meaning, len(question.images), forms))
 
 
-def _by_name(task: str) -> list[Candidate]:
+def distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Each protocol once, with its first reason."""
+    firsts: dict[Protocol, Candidate] = {}
+    for candidate in candidates:
+        firsts.setdefault(candidate.protocol, candidate)
+    return list(firsts.values())
+
+
+def by_name(task: str) -> list[Candidate]:
     name = library_name(task)
     return [Candidate(protocol, BY_NAME) for protocol in library() if name in protocol.spec.tasks]
 
 
-def _by_kind(kinds: set[Kind], metrics: set[str], protocols: Sequence[Protocol]) -> list[Candidate]:
+def by_kind(kinds: set[Kind], metrics: set[str], protocols: Sequence[Protocol]) -> list[Candidate]:
     metrics = metrics - {UNVERIFIED}
     metric = ", ".join(sorted(metrics)) or UNVERIFIED
     return [
@@ -63,14 +76,6 @@ def by_meaning(kind: Kind, metric: str) -> list[Candidate]:
     return [Candidate(p, BY_MEANING) for p in sorted(drawn, key=lambda p: p.spec.order or 0)]
 
 
-def candidates(
-    task: str, kinds: set[Kind], metrics: set[str], own: Sequence[Protocol]
-) -> Iterator[Candidate]:
-    """The protocols that are meant for a task of this name, then those for any task like it."""
-    yield from _by_name(task)
-    yield from _by_kind(kinds, metrics, (*own, *library()))
-
-
 def candidates_for(task: str, kind: Kind, metric: str, own: Sequence[Protocol]) -> list[Candidate]:
     """The default for the task's name, the user's own, the drawings that may show a question's
     meaning, and then the library's protocols for any question, such as slots."""
@@ -78,19 +83,18 @@ def candidates_for(task: str, kind: Kind, metric: str, own: Sequence[Protocol]) 
     if kind in NUMBERS:
         last = [Candidate(p, AS_A_CODE) for p in library() if p.name == "written_number"]
     else:
-        general = _by_kind({kind}, {metric}, library())
         last = [
             Candidate(c.protocol, AS_A_CODE) if c.protocol.spec.shows == "code" else c
-            for c in general
+            for c in by_kind({kind}, {metric}, library())
         ]
-    own_kinds = (each for one in kinds for each in _by_kind({one}, {metric}, own))
-    return [*_by_name(task), *own_kinds, *by_meaning(kind, metric), *last]
+    own_kinds = (each for one in kinds for each in by_kind({one}, {metric}, own))
+    return [*by_name(task), *own_kinds, *by_meaning(kind, metric), *last]
 
 
 def is_for(candidate: Candidate, sample: Sample) -> bool:
     """A task's name gives way to a meaning that is known to be another. A pictured choice is more
     than words."""
-    if candidate.reason == BY_NAME:
-        return sample.meaning is None or suits(candidate.protocol, sample)
-    pictured = any(option.image for option in sample.question.options)
-    return candidate.reason != BY_MEANING or (not pictured and suits(candidate.protocol, sample))
+    suited = suits(candidate.protocol, sample.question, sample.meaning)
+    if candidate.reason == BY_MEANING:
+        return suited and not any(option.image for option in sample.question.options)
+    return suited or candidate.reason != BY_NAME or sample.meaning is None

@@ -16,14 +16,16 @@ from provise.core.samples import Benchmark, Sample
 from provise.language.forms import group_of
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.item import Item
-from provise.protocols.protocol import Protocol, load_protocol
+from provise.protocols.protocol import Protocol
 from provise.protocols.router import (
     AS_A_CODE,
     BY_MEANING,
     BY_NAME,
     Candidate,
     candidates_for,
+    distinct,
     is_for,
+    named,
     suits,
 )
 from provise.protocols.source_faults import source_fault
@@ -62,12 +64,10 @@ def route_tasks(
             with within(f"task {task!r}"):
                 parts = []
                 for name, own_samples in _by_route(task, samples, routes).items():
-                    explicit = _explicit(name, routes, own, benchmark)
-                    parts.append(
-                        _followed(_readable(explicit, judged), own_samples, places)
-                        if explicit
-                        else _search(own_samples, own, judged)
-                    )
+                    if explicit := _explicit(name, routes, own, benchmark):
+                        parts.append(_followed(_readable(explicit, judged), own_samples, places))
+                    else:
+                        parts.append(_search(own_samples, own, judged))
                 chosen[task] = _together(parts)
         except InputError as error:
             problems.append(str(error))
@@ -102,18 +102,14 @@ def _together(routes: Sequence[Route]) -> Route:
 
 def routed_by(reason: str, meaning: Meaning | None) -> RoutedBy:
     """Who chose a sample's protocol, from the reason for it."""
-    if reason.startswith((*GIVEN, BY_CARD)):
-        by_agent = meaning and meaning.by == "agent" and reason.startswith(BY_CARD)
-        return "agent" if by_agent else "card" if reason.startswith(BY_CARD) else "user"
-    if meaning and meaning.by == "agent" and reason.startswith(BY_NAME):
-        return "agent"
-    if meaning and reason.startswith((BY_MEANING, AS_A_CODE)):
-        return "default" if meaning.by == "rules" and reason.startswith(AS_A_CODE) else meaning.by
-    return "default"
-
-
-def _labelled(item: Item, reason: str) -> Item:
-    return replace(item, routed_by=routed_by(reason, item.sample.meaning))
+    by: RoutedBy = meaning.by if meaning else "default"
+    if reason.startswith(GIVEN):
+        return "user"
+    if by == "agent" and reason.startswith((BY_CARD, BY_NAME)):
+        return by
+    if reason.startswith(BY_MEANING) or (reason.startswith(AS_A_CODE) and by != "rules"):
+        return by
+    return "card" if reason.startswith(BY_CARD) else "default"
 
 
 def as_route(task: str, protocols: Sequence[Protocol]) -> list[Protocol]:
@@ -132,11 +128,8 @@ def _listed(route: str | Sequence[str]) -> Sequence[str]:
 def _explicit(
     task: str, routes: Routes, own: Sequence[Protocol], benchmark: Benchmark
 ) -> list[Candidate]:
-    def named(name: str) -> Protocol:
-        return next((p for p in own if p.name == name), None) or load_protocol(name)
-
     if task in routes:
-        return [Candidate(named(name), BY_COMMAND) for name in _listed(routes[task])]
+        return [Candidate(named(name, own), BY_COMMAND) for name in _listed(routes[task])]
     claims = [protocol for protocol in own if task in protocol.spec.tasks]
     if len(claims) > max(1, len({p.spec.order for p in claims} - {None})):
         raise InputError(
@@ -147,7 +140,7 @@ def _explicit(
         return [Candidate(p, BY_FOLDER) for p in sorted(claims, key=lambda p: p.spec.order or 0)]
     if task in benchmark.routes:
         names = benchmark.routes[task], *benchmark.fallbacks.get(task, ())
-        return [Candidate(named(name), BY_CARD) for name in names]
+        return [Candidate(named(name, own), BY_CARD) for name in names]
     return []
 
 
@@ -156,46 +149,38 @@ def _readable(parts: Sequence[Candidate], judged: bool) -> list[Candidate]:
         part
         for part in parts
         if judged
-        or not part.protocol.parser.needs_judge
+        or not part.protocol.needs_judge
         or part is parts[-1]
         or part.reason in (*GIVEN, BY_NAME)
         or part.protocol.spec.metrics
     ]
 
 
-def _misfit(protocol: Protocol, sample: Sample) -> str | None:
-    try:
-        protocol.check(sample.asked(protocol.spec.hints))
-        frozen, metric = protocol.spec.frozen, sample.target.metric
-        only_measured = protocol.measures and metric == UNVERIFIED
-        if frozen and metric not in frozen.metrics and not only_measured:
-            raise InputError(f"it was frozen for the metric {', '.join(frozen.metrics)}")
-    except InputError as error:
-        return _does_not_fit(protocol, sample, str(error))
+def _misfit(protocol: Protocol, item: Item) -> str | None:
+    if why := protocol.misfit(item.question):
+        return why
+    frozen, metric = protocol.spec.frozen, item.sample.target.metric
+    only_measured = protocol.measures and metric == UNVERIFIED
+    if frozen and metric not in frozen.metrics and not only_measured:
+        return f"it was frozen for the metric {', '.join(frozen.metrics)}"
     return None
 
 
-def _does_not_fit(protocol: Protocol, sample: Sample, why: str) -> str:
-    return (
-        f"the protocol {protocol.name} does not fit sample {sample.question.id!r}: "
-        f"{why.rstrip('.')}."
-    )
-
-
-def _first_fit(protocols: Sequence[Protocol], sample: Sample, misfits: dict[str, str]) -> Item:
+def _first_fit(parts: Sequence[Candidate], sample: Sample, misfits: dict[str, str]) -> Item:
     """A protocol that cannot use the source is taken only if no other fits, and is not asked.
 
     `misfits` gains the reason why each protocol was passed over, unless it has one.
     """
     unusable, reasons = [], []
-    for protocol in protocols:
-        if not (reason := _misfit(protocol, sample)):
-            if not (fault := source_fault(protocol, sample.asked(protocol.spec.hints))):
-                return Item(sample, protocol)
-            unusable.append(Item(sample, protocol, unusable=fault))
-            reason = _does_not_fit(protocol, sample, fault)
-        misfits.setdefault(protocol.name, reason)
-        reasons.append(reason)
+    for protocol, reason in parts:
+        item = Item(sample, protocol, routed_by=routed_by(reason, sample.meaning))
+        if not (why := _misfit(protocol, item)):
+            if not (why := source_fault(protocol, item.question)):
+                return item
+            unusable.append(replace(item, unusable=why))
+        opening = f"the protocol {protocol.name} does not fit sample {sample.question.id!r}"
+        reasons.append(f"{opening}: {why.rstrip('.')}.")
+        misfits.setdefault(protocol.name, reasons[-1])
     if not unusable:
         raise InputError(" ".join(reasons))
     return unusable[0]
@@ -213,13 +198,13 @@ def _followed(
     parts: Sequence[Candidate], samples: Sequence[Sample], places: Mapping[str, int]
 ) -> Route:
     """The last protocol takes whatever it fits, whether or not it suits it."""
-    parts = list({part.protocol: part for part in parts}.values())
-    protocols, items = [part.protocol for part in parts], []
+    parts, items = distinct(parts), []
     for sample in samples:
-        tried = [p for p in protocols if p is protocols[-1] or suits(p, sample)]
+        suited = (p for p in parts[:-1] if suits(p.protocol, sample.question, sample.meaning))
+        tried = [*suited, parts[-1]]
         with suppress(KeyError, IndexError):
-            tried = [protocols[places[sample.question.id]]]
-        items.append(_labelled(_first_fit(tried, sample, {}), parts[0].reason))
+            tried = [parts[places[sample.question.id]]]
+        items.append(_first_fit(tried, sample, {}))
     return _route(parts, items, whole=any(sample.question.id in places for sample in samples))
 
 
@@ -231,29 +216,26 @@ def _search(samples: Sequence[Sample], own: Sequence[Protocol], judged: bool) ->
     for sample in samples:
         kind, metric = sample.question.kind, sample.target.metric
         every = _readable(found(kind, metric), judged)
-        tried = {part.protocol: part for part in reversed(every) if is_for(part, sample)}
-        order = [part.protocol for part in every if tried.get(part.protocol) is part]
+        tried = distinct(part for part in every if is_for(part, sample))
         try:
-            item = _first_fit(order, sample, misfits)
+            items.append(_first_fit(tried, sample, misfits))
         except InputError:
-            meant = [p.name for p in order if tried[p].reason != BY_MEANING]
             answers = f"no protocol fits its {kind} answers, scored by {metric}."
-            raise InputError(" ".join([answers, *(misfits[name] for name in meant)])) from None
-        parts = {part.protocol: part for part in every} | parts
-        taken = next(part for part in tried.values() if part.protocol is item.protocol)
-        items.append(_labelled(item, taken.reason))
-        parts[taken.protocol] = taken
+            raise InputError(" ".join([answers, *_passed_over(tried, misfits)])) from None
+        taken = {part.protocol: part for part in tried if part.protocol is items[-1].protocol}
+        parts = {part.protocol: part for part in every} | parts | taken
     route = _route(list(parts.values()), items)
-    return _explained(task, route, found(kind, metric), misfits)
+    reasons = _passed_over(found(kind, metric), misfits)
+    return _explained(task, route, reasons) if reasons else route
 
 
-def _explained(
-    task: str, route: Route, every: Sequence[Candidate], misfits: Mapping[str, str]
-) -> Route:
-    """Say aloud why a protocol that is meant for the task was passed over."""
-    meant = [part.protocol.name for part in every if part.reason != BY_MEANING]
-    if not (reasons := [misfits[name] for name in dict.fromkeys(meant) if name in misfits]):
-        return route
+def _passed_over(parts: Sequence[Candidate], misfits: Mapping[str, str]) -> list[str]:
+    """Why each protocol that is meant for the task was passed over."""
+    meant = dict.fromkeys(part.protocol.name for part in parts if part.reason != BY_MEANING)
+    return [misfits[name] for name in meant if name in misfits]
+
+
+def _explained(task: str, route: Route, reasons: Sequence[str]) -> Route:
     *earlier, last = route.parts
     reason = f"{last.reason}, since {' '.join(reasons)}"
     log.warning("Task %r uses %s, chosen %s", task, last.protocol.name, reason)

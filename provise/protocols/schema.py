@@ -24,7 +24,6 @@ class PainterUse(Record):
         return self
 
 
-Mode = Literal["reuse", "build", "fallback"]
 UNTESTED = "generation untested"
 
 
@@ -34,7 +33,7 @@ class Frozen(Record):
     The fields from `mode` to `tuning` are there if it was validated first.
     """
 
-    mode: Mode | None = None
+    mode: Literal["reuse", "build", "fallback"] | None = None
     rationale: str | None = None
     generation: str | None = None
     certificate: dict[str, JsonValue] | None = None

@@ -10,22 +10,10 @@ from provise.drawings.graph import BoundStep, Parser
 from provise.drawings.tints import GREY_GRAIN
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, source_of
-from provise.vision.images import RGB
 from provise.vision.tone import colourfulness
 
 log = logging.getLogger(__name__)
-
-
-def _require_colour(source: RGB) -> None:
-    if colourfulness(source)[0] < GREY_GRAIN:
-        raise InputError(
-            "the source is grey already, so it cannot be turned grey to answer no. Name a protocol "
-            "such as relation_zone with --route."
-        )
-
-
-# What a component that reads the drawing needs of the source.
-_NEEDS = {"tinted_or_grey": _require_colour}
+_TURNS_GREY = "tinted_or_grey"  # The component for which a drawing answers no by turning grey.
 
 
 def _without_drawing(parser: Parser) -> list[BoundStep]:
@@ -41,13 +29,16 @@ def _without_drawing(parser: Parser) -> list[BoundStep]:
 def source_fault(protocol: Protocol, question: Question) -> str | None:
     """Why no drawing on this question's source could be read, if that is so."""
     steps = _without_drawing(protocol.parser)
-    needs = [_NEEDS[s.component.name] for s in protocol.parser.steps if s.component.name in _NEEDS]
-    if not (needs or any("source" in step.inputs for step in steps)):
+    needs_colour = any(step.component.name == _TURNS_GREY for step in protocol.parser.steps)
+    if not (needs_colour or any("source" in step.inputs for step in steps)):
         return None
     try:
-        if (source := source_of(question)) is not None:
-            for require in needs:
-                require(source)
+        source = source_of(question)
+        if needs_colour and source is not None and colourfulness(source)[0] < GREY_GRAIN:
+            return (
+                "the source is grey already, so it cannot be turned grey to answer no. Name a "
+                "protocol such as relation_zone with --route."
+            )
         values: dict[str, object] = {"question": question}
         values["source"] = None if source is None else Picture(source)
         for step in steps:

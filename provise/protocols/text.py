@@ -7,17 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from provise.core.answers import (
-    PLACE_KINDS,
-    Answer,
-    Box,
-    Boxes,
-    Kind,
-    Mask,
-    Points,
-    Polyline,
-    Quantity,
-)
+from provise.core.answers import PLACE_KINDS, Answer, Kind, Mask, Points, Polyline, Quantity
 from provise.core.errors import NoAnswer, within
 from provise.core.hashing import digest
 from provise.core.paths import library_folder
@@ -100,8 +90,10 @@ class TextProtocol:
         }[self.spec.coordinates]
 
     def _written(self, points: Any, question: Question) -> Any:
+        """Lists of any shape, whose numbers are x and y in turn, on the chosen scale."""
         scale, _ = self._scale(question)
-        return (np.array(points) * scale).round(4 if scale == (1, 1) else 1).tolist()
+        scaled = np.array(points) * np.resize(scale, np.shape(points))
+        return scaled.round(4 if scale == (1, 1) else 1).tolist()
 
     def request(self, question: Question) -> Request:
         hints = {name: self._written(points, question) for name, points in question.hints.items()}
@@ -146,12 +138,8 @@ class TextProtocol:
         value: Any = answer.plain()
         if isinstance(answer, Points | Polyline):
             value = self._written(answer.points, question)
-        elif isinstance(answer, Box):
-            value = np.ravel(self._written(np.reshape(value, (2, 2)), question)).tolist()
-        elif isinstance(answer, Boxes):
-            value = np.reshape(
-                self._written(np.reshape(value, (-1, 2)), question), (-1, 4)
-            ).tolist()
+        elif answer.kind in ("box", "boxes"):
+            value = self._written(value, question)
         elif isinstance(answer, Mask):
             value = [self._written(polygon, question) for polygon in outlines(answer)]
         elif isinstance(answer, Quantity):

@@ -13,7 +13,7 @@ from provise.benchmarks.package import read_package
 from provise.builder.agent.drafts import Draft, as_draft, compile_draft
 from provise.builder.agent.loop import MAX_TURNS
 from provise.builder.briefs import brief_of
-from provise.builder.validation.judge_check import SCRIBBLES
+from provise.builder.validation.unpainted_check import SCRIBBLES
 from provise.core.yaml_files import read_yaml
 from provise.drawings.base import COMPONENTS
 from provise.protocols.protocol import library

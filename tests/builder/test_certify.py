@@ -9,7 +9,8 @@ from PIL import Image
 
 import provise
 from provise.benchmarks.sources import open_benchmark
-from provise.builder.validation.certificate import Certificate, MetricUse
+from provise.builder.validation.certificate import Certificate
+from provise.builder.validation.metric_check import MetricUse
 from provise.builder.validation.painted_check import Trials, certify
 from provise.builder.validation.trial_questions import from_benchmark, from_synth
 from provise.builder.validation.trials import AnswerRange

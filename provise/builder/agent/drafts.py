@@ -16,8 +16,6 @@ from provise.core.schema import validated
 from provise.protocols.protocol import Protocol
 from provise.protocols.schema import ProtocolSpec
 
-Tool = Literal["show", "compile", "certify", "look", "finish", "unsupported"]
-
 
 class Pair(Strict):
     name: str
@@ -53,7 +51,7 @@ class Draft(Strict):
 
 class AgentTurn(Strict):
     reason: str
-    tool: Tool
+    tool: Literal["show", "compile", "certify", "look", "finish", "unsupported"]
     protocol: str | None = None
     draft: Draft | None = None
 

@@ -6,14 +6,14 @@ works alike on every provider, and an interrupted build replays from the cache.
 
 import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from provise.builder.agent.drafts import AgentTurn, as_draft, compile_draft
 from provise.builder.agent.prompt import opening_prompt
-from provise.builder.asking import Asker, GaveUpError, read_reply
-from provise.builder.validation.validator import ChosenProtocol, Validation, Validator, for_one_task
+from provise.builder.asking import GaveUpError, read_reply
+from provise.builder.validation.validator import Validation, Validator, for_one_task
 from provise.core.errors import InputError, UnsupportedError, unknown
 from provise.protocols.prompt_marks import colour_fault
 from provise.protocols.protocol import Protocol, library
@@ -24,22 +24,48 @@ _SHOWN_SIDE, _SHEET_SIDE = 768, 1536
 _LONGEST_REPLY = 12_000
 
 
-@dataclass
-class AgentTools:
-    """The tools. Each returns what the agent is told."""
+class Agent:
+    """It designs one task's protocol, and `transcript` grows as it works.
 
-    validator: Validator
-    protocols: dict[str, Protocol]
-    current: tuple[Protocol, bool] | None = None
-    last: Validation | None = None
-    pictures: Sequence[RGB] = ()
-    pick: ChosenProtocol | None = None
+    The methods from `show` on are its tools. Each returns what the agent is told.
+    """
 
-    def use(self, turn: AgentTurn) -> str:
-        if turn.tool == "unsupported":
-            raise UnsupportedError(turn.reason)
-        tool: Callable[[AgentTurn], str] = getattr(self, turn.tool)
-        return tool(turn)
+    def __init__(self, validator: Validator, own: Sequence[Protocol]) -> None:
+        self.validator = validator
+        self.protocols = {protocol.name: protocol for protocol in (*library(), *own)}
+        self.transcript: dict[str, Any] = {}
+        self.current: tuple[Protocol, bool] | None = None
+        self.last: Validation | None = None
+        self.pictures: Sequence[RGB] = ()
+        self.pick: Validation | None = None
+
+    def design(self) -> Validation:
+        """Raises `UnsupportedError` with the agent's reason, or `IncompleteError`."""
+        asker = self.validator.asker
+        assert asker is not None
+        opening, files = opening_prompt(self.validator, self.protocols, MAX_TURNS)
+        images = [shrink(load(file.path), _SHOWN_SIDE) for file in files]
+        turns: list[dict[str, str]] = []
+        self.transcript = {"agent": asker.caller.record.spec, "prompt": opening, "turns": turns}
+        problem = "it never tried to finish."
+        while self.pick is None:
+            if len(turns) == MAX_TURNS:
+                raise GaveUpError(f"the agent did not finish in {MAX_TURNS} turns: {problem}")
+            shown = [shrink(picture, _SHEET_SIDE) for picture in self.pictures]
+            self.pictures, before = (), self.last
+            said = asker.ask(_with_history(opening, turns), (*images, *shown), AgentTurn)
+            turns.append({"reply": said[:_LONGEST_REPLY], "result": ""})
+            try:
+                turn = read_reply(AgentTurn, said)
+                turns[-1]["result"] = getattr(self, turn.tool)(turn)
+            except UnsupportedError:
+                raise
+            except InputError as error:
+                turns[-1]["result"] = f"Error: {error}"
+                problem = str(error).partition(" Known: ")[0]
+            if self.last and self.last is not before and self.last.failures:
+                problem = self.last.failures[0]
+        return self.pick
 
     def _named(self, name: str | None) -> Protocol:
         if name not in self.protocols:
@@ -90,8 +116,11 @@ class AgentTools:
         protocol, reused = self._subject(turn)
         self.last = self.validator.validate(protocol)
         if not self.last.failures:
-            self.pick = ChosenProtocol(self.last, turn.reason, reused)
+            self.pick = replace(self.last, rationale=turn.reason, reused=reused)
         return _findings(self.last)
+
+    def unsupported(self, turn: AgentTurn) -> str:
+        raise UnsupportedError(turn.reason)
 
 
 def _findings(validation: Validation) -> str:
@@ -103,41 +132,6 @@ def _findings(validation: Validation) -> str:
     verdict = f"Failed. {' '.join(validation.failures)}" if validation.failures else "Passed."
     figures["prompt_check"] = validation.certificate.prompt_check
     return " ".join([verdict, *validation.warnings(), json.dumps(figures)])
-
-
-@dataclass
-class Agent:
-    """`transcript` grows as it works."""
-
-    asker: Asker
-    transcript: dict[str, Any] = field(default_factory=dict)
-
-    def design(self, validator: Validator, own: Sequence[Protocol]) -> ChosenProtocol:
-        """Raises `UnsupportedError` with the agent's reason, or `IncompleteError`."""
-        tools = AgentTools(validator, {p.name: p for p in (*library(), *own)})
-        opening, files = opening_prompt(validator, tools.protocols, MAX_TURNS)
-        images = [shrink(load(file.path), _SHOWN_SIDE) for file in files]
-        turns: list[dict[str, str]] = []
-        agent = self.asker.caller.record.spec
-        self.transcript |= {"agent": agent, "prompt": opening, "turns": turns}
-        problem = "it never tried to finish."
-        while tools.pick is None:
-            if len(turns) == MAX_TURNS:
-                raise GaveUpError(f"the agent did not finish in {MAX_TURNS} turns: {problem}")
-            shown = [shrink(picture, _SHEET_SIDE) for picture in tools.pictures]
-            tools.pictures, before = (), tools.last
-            said = self.asker.ask(_with_history(opening, turns), (*images, *shown), AgentTurn)
-            turns.append({"reply": said[:_LONGEST_REPLY], "result": ""})
-            try:
-                turns[-1]["result"] = tools.use(read_reply(AgentTurn, said))
-            except UnsupportedError:
-                raise
-            except InputError as error:
-                turns[-1]["result"] = f"Error: {error}"
-                problem = str(error).partition(" Known: ")[0]
-            if tools.last and tools.last is not before and tools.last.failures:
-                problem = tools.last.failures[0]
-        return tools.pick
 
 
 def _with_history(opening: str, turns: Sequence[dict[str, str]]) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from provise.builder.agent.drafts import as_draft
+from provise.builder.briefs import varied
 from provise.builder.offered import is_plug_in, offered
 from provise.builder.search.palette import colour_shares
-from provise.builder.validation.certificate import MAX_FALSE_ANSWER_RATE, MIN_READ_RATE, MetricUse
-from provise.builder.validation.metric_check import real_settings, scores_kind, try_metric
+from provise.builder.validation.certificate import MAX_FALSE_ANSWER_RATE, MIN_READ_RATE
+from provise.builder.validation.metric_check import MetricUse, real_settings, scored_by, try_metric
 from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.registry import Definition, type_name
@@ -105,10 +106,8 @@ def _signature(definition: Definition) -> str:
     schema = definition.params.model_json_schema()["properties"]
     params = []
     for name, field in definition.params.model_fields.items():
-        forms = [
-            form for form in schema[name].get("anyOf", [schema[name]]) if form.get("type") != "null"
-        ]
-        kind = "|".join(map(_form, forms))
+        forms = schema[name].get("anyOf", [schema[name]])
+        kind = "|".join(_form(form) for form in forms if form.get("type") != "null")
         default = "" if field.is_required() else f" = {json.dumps(schema[name].get('default'))}"
         params.append(f"{name}: {kind}{default}")
     return f" Params: {', '.join(params)}." if params else ""
@@ -139,11 +138,11 @@ def _catalogue(validator: Validator, protocols: Mapping[str, Protocol]) -> str:
             fit = "Fits by type."
         except InputError:
             fit = "Does not fit as it is."
-        judged = ", by a judge" if protocol.parser.needs_judge else ""
+        judged = ", by a judge" if protocol.needs_judge else ""
         facts = f"reads {protocol.kind}{judged}; shows {protocol.spec.shows}"
         lines.append(f"- {name} ({facts}): {protocol.spec.description} {fit}")
     lines.append("\n# Components")
-    measuring = any(question.kind == "score" for question in validator.brief.questions)
+    measuring = "score" in validator.brief.kinds
     for c in offered(COMPONENTS, measuring=measuring):
         inputs = ", ".join(f"{name}: {type_name(kind)}" for name, kind in c.inputs.items())
         output = f"{type_name(c.output)}{_tags(c)}"
@@ -181,7 +180,7 @@ def _scoring(metric: MetricUse, questions: Sequence[Question]) -> dict[str, Any]
     if metric.name == UNVERIFIED:
         return facts
     # A measurement has no random wrong answers to try.
-    scored = [q for q in questions if q.kind != "score" and scores_kind(metric.name, q.kind)]
+    scored = [question for question in scored_by(metric, questions) if question.kind != "score"]
     warning = try_metric(metric, scored).warning() if scored else None
     return facts | {"settings": real_settings(metric)} | ({"warning": warning} if warning else {})
 
@@ -197,7 +196,7 @@ def opening_prompt(
         "name": brief.task,
         "description": brief.description,
         "questions": len(questions),
-        "answer_kinds": sorted({question.kind for question in questions}),
+        "answer_kinds": sorted(brief.kinds),
         "numbers_of_choices": sorted({len(question.options) for question in questions}),
         "choices_are_images": any(o.image for question in questions for o in question.options),
         "numbers_of_input_images": sorted({len(question.images) for question in questions}),
@@ -205,9 +204,9 @@ def opening_prompt(
         "scored_by": [_scoring(metric, questions) for metric in brief.metrics],
         "share_of_pixels_by_colour": {
             f"{colour_name(colour)} {colour}": share
-            for colour, share in colour_shares(brief).items()
+            for colour, share in colour_shares(questions).items()
         },
-        "examples": [_example(question, images) for question in brief.varied(_EXAMPLES)],
+        "examples": [_example(question, images) for question in varied(questions, _EXAMPLES)],
     }
     rules = _RULES.format(
         judge="A judge is at hand." if validator.judge else "There is no judge in this build.",

@@ -1,12 +1,13 @@
 """Mark colours that a task's own images seldom hold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 import cv2
 import numpy as np
 
-from provise.builder.briefs import Brief
+from provise.builder.briefs import varied
+from provise.core.samples import Question
 from provise.vision.colour import colour_name
 from provise.vision.images import load, shrink
 
@@ -17,10 +18,10 @@ _IMAGES, _SIDE = 24, 128
 _STEEPNESS = 3  # A pixel at half of full chroma counts for an eighth of a pure one.
 
 
-def colour_shares(brief: Brief) -> dict[str, float]:
+def colour_shares(questions: Sequence[Question]) -> dict[str, float]:
     """For each colour, the share of pixels nearest to it in hue, weighted by how vivid."""
     shares = []
-    for source in (image for q in brief.varied(_IMAGES) for image in q.images[:1]):
+    for source in (image for q in varied(questions, _IMAGES) for image in q.images[:1]):
         image = shrink(load(source.path), _SIDE)
         hue = cv2.cvtColor(image, cv2.COLOR_RGB2HSV)[..., 0].astype(int) * 2
         vividness = (np.ptp(image, axis=2) / 255) ** _STEEPNESS
@@ -30,7 +31,7 @@ def colour_shares(brief: Brief) -> dict[str, float]:
 
 
 def rare_marks(
-    marks: Mapping[str, str], shares: Mapping[str, float], common: float = COMMON
+    marks: Mapping[str, str], shares: Mapping[str, float], common: float
 ) -> dict[str, str]:
     """Swap each common colour for the rarest that no other mark has."""
     share_of = {colour_name(colour): share for colour, share in shares.items()}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from provise.builder.briefs import with_made_up_start
-from provise.builder.validation.smoke_test import SmokeAttempt, attempt_all
+from provise.builder.validation.smoke_test import Attempt, attempt_all
 from provise.core.errors import InputError
 from provise.core.samples import Sample
 from provise.engine.calls.caller import Caller
@@ -27,10 +27,10 @@ class Readability:
     """Each generator's attempts at the same questions, under one prompt."""
 
     protocol: Protocol
-    attempts: Mapping[str, Sequence[SmokeAttempt]]
+    attempts: Mapping[str, Sequence[Attempt]]
 
     def share(self, generator: str) -> float:
-        return fmean(attempt.unreadable is None for attempt in self.attempts[generator])
+        return fmean(attempt.miss is None for attempt in self.attempts[generator])
 
     @property
     def worst_first(self) -> list[str]:
@@ -48,7 +48,7 @@ class Readability:
     def figures(self, key: str, generator: str | None = None) -> dict[str, Any]:
         """A generator's percentage, or else the worst one's."""
         attempts = self.attempts[generator or self.worst_first[0]]
-        readable = sum(attempt.unreadable is None for attempt in attempts)
+        readable = sum(attempt.miss is None for attempt in attempts)
         interval = [percent(end) for end in wilson(readable, len(attempts))]
         return {key: percent(readable / len(attempts)), f"{key}_interval": interval}
 

@@ -3,13 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 from provise.builder.agent.drafts import require_question
 from provise.builder.asking import Asker, Strict, read_reply
 from provise.builder.tuning.readability import Readability
+from provise.builder.validation.smoke_test import misses_in
 from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.samples import Question
@@ -46,60 +46,53 @@ class Rewording(Strict):
     prompt: str
 
 
-@dataclass(frozen=True)
-class Reworder:
-    asker: Asker
-    validator: Validator
+def propose(
+    asker: Asker, best: Readability, example: Question, history: Sequence[object]
+) -> Rewording:
+    """`history` tells of the earlier rounds. Raises `InputError` for a malformed reply."""
+    protocol, shown = best.protocol, _unreadable(best)
+    stated = not unstated(protocol.parser)
+    data = {
+        "best_prompt_so_far": protocol.spec.prompt,
+        "as_it_was_sent_once": protocol.prompt.render(example),
+        "convention": convention(protocol.parser, example) if stated else None,
+        "marks": protocol.spec.marks,
+        "hints": list(protocol.spec.hints),
+        "generators": [_findings(best, name) for name in best.worst_first],
+        "attached_drawings": [facts for facts, _ in shown],
+        "earlier_rounds": history,
+    }
+    quoted = json.dumps(data, indent=1, ensure_ascii=False)
+    request = _REQUEST.format(longest=LONGEST_PROMPT, data=quoted)
+    images = [shrink(drawn, _SHOWN_SIDE) for _, drawn in shown]
+    return read_reply(Rewording, asker.ask(request, images, Rewording))
 
-    def propose(self, best: Readability, example: Question, history: Sequence[object]) -> Rewording:
-        """`history` tells of the earlier rounds. Raises `InputError` for a malformed reply."""
-        protocol, shown = best.protocol, _unreadable(best)
-        stated = not unstated(protocol.parser)
-        data = {
-            "best_prompt_so_far": protocol.spec.prompt,
-            "as_it_was_sent_once": protocol.prompt.render(example),
-            "convention": convention(protocol.parser, example) if stated else None,
-            "marks": protocol.spec.marks,
-            "hints": list(protocol.spec.hints),
-            "generators": [_findings(best, name) for name in best.worst_first],
-            "attached_drawings": [facts for facts, _ in shown],
-            "earlier_rounds": history,
-        }
-        request = _REQUEST.format(
-            longest=LONGEST_PROMPT, data=json.dumps(data, indent=1, ensure_ascii=False)
-        )
-        images = [shrink(drawn, _SHOWN_SIDE) for _, drawn in shown]
-        return read_reply(Rewording, self.asker.ask(request, images, Rewording))
 
-    def reworded(self, protocol: Protocol, prompt: str) -> Protocol:
-        """Raises `InputError` for a prompt that no generator should be paid to try."""
-        if not prompt.strip() or len(prompt) > LONGEST_PROMPT:
-            raise InputError(f"the prompt must have 1 to {LONGEST_PROMPT} characters.")
-        changed = protocol.changed(prompt=prompt, paper=None)
-        self.validator.check(changed)
-        questions = self.validator.brief.asked_by(changed)
-        if protocol.prompt.uses_question:
-            require_question(changed)
-        if includes_convention(protocol, questions) and not includes_convention(changed, questions):
-            raise InputError("the prompt no longer holds {{ convention }}. Put it back.")
-        if fault := colour_fault(changed, questions):
-            raise InputError(fault)
-        return changed
+def reworded(validator: Validator, protocol: Protocol, prompt: str) -> Protocol:
+    """Raises `InputError` for a prompt that no generator should be paid to try."""
+    if not prompt.strip() or len(prompt) > LONGEST_PROMPT:
+        raise InputError(f"the prompt must have 1 to {LONGEST_PROMPT} characters.")
+    changed = protocol.changed(prompt=prompt, paper=None)
+    validator.check(changed)
+    questions = validator.brief.asked_by(changed)
+    if protocol.prompt.uses_question:
+        require_question(changed)
+    if includes_convention(protocol, questions) and not includes_convention(changed, questions):
+        raise InputError("the prompt no longer holds {{ convention }}. Put it back.")
+    if fault := colour_fault(changed, questions):
+        raise InputError(fault)
+    return changed
 
 
 def _findings(tried: Readability, generator: str) -> dict[str, Any]:
-    reasons = Counter(each.unreadable for each in tried.attempts[generator] if each.unreadable)
+    reasons = Counter(each.miss for each in tried.attempts[generator] if each.miss)
     return {"name": generator, "readable": f"{tried.share(generator):.0%}", "why_not": reasons}
 
 
 def _unreadable(tried: Readability) -> list[tuple[dict[str, Any], RGB]]:
     """Some of the drawings that could not be read, from each generator in turn."""
     by_generator = [
-        [
-            ({"by": name, "why_not": attempt.unreadable}, attempt.drawn)
-            for attempt in tried.attempts[name]
-            if attempt.unreadable and attempt.drawn is not None
-        ]
+        [({"by": name, "why_not": why}, drawn) for why, drawn in misses_in(tried.attempts[name])]
         for name in tried.worst_first
     ]
     return [each for turn in zip_longest(*by_generator) for each in turn if each][:_DRAWINGS_SHOWN]

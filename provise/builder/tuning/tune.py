@@ -5,9 +5,8 @@ an interruption replays what was paid for and goes on.
 """
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,10 @@ from provise.builder.asking import Asker, GaveUpError
 from provise.builder.briefs import Brief, brief_of
 from provise.builder.settings import BuildSettings
 from provise.builder.tuning.readability import Generators, Readability, split
-from provise.builder.tuning.rewording import Reworder
+from provise.builder.tuning.rewording import propose, reworded
 from provise.builder.validation.trial_questions import samples_for
 from provise.builder.validation.validator import SAMPLES as PICTURES
-from provise.builder.validation.validator import ChosenProtocol, Validator
+from provise.builder.validation.validator import Validator, for_one_task
 from provise.core.errors import InputError, ProviseError, within
 from provise.core.files import require_empty, write_keeping
 from provise.core.hashing import digest
@@ -28,7 +27,7 @@ from provise.core.yaml_files import yaml_text
 from provise.engine.calls.budget import Budget, OverBudgetError
 from provise.engine.calls.caller import Caller
 from provise.engine.calls.open_models import judge_name
-from provise.engine.summary import total_cost
+from provise.engine.summary import percent, total_cost
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
 from provise.store.locks import holding
@@ -65,10 +64,6 @@ class TuneSettings:
     def by_name(self) -> dict[str, Caller]:
         return {judge_name(caller.record): caller for caller in self.generators}
 
-    @property
-    def checks(self) -> BuildSettings:
-        return BuildSettings(agent=self.agent, judge=self.judge, samples=PICTURES)
-
     def say(self, news: str) -> None:
         if self.progress:
             print(news, file=sys.stderr)
@@ -78,7 +73,8 @@ class TuneSettings:
 class _Search:
     """`best` has the highest merit so far, of the prompts that kept their meaning."""
 
-    reworder: Reworder
+    asker: Asker
+    validator: Validator
     generators: Generators
     samples: Sequence[Sample]
     best: Readability
@@ -105,19 +101,18 @@ class _Search:
         facts: dict[str, Any] = {}
         example = Item(self.samples[0], self.best.protocol).question
         try:
-            rewording = self.reworder.propose(self.best, example, self.rounds)
+            rewording = propose(self.asker, self.best, example, self.rounds)
             facts |= rewording.model_dump()
-            protocol = self.reworder.reworded(self.best.protocol, rewording.prompt)
+            protocol = reworded(self.validator, self.best.protocol, rewording.prompt)
         except (InputError, GaveUpError) as error:
             return facts | {"outcome": f"refused: {error}"}
         tried = self.generators.draw(protocol, self.samples)
-        facts["readable"] = tried.figures("share")["share"]
+        facts["readable"] = percent(tried.worst)
         if tried.merit <= self.best.merit:
             return facts | {"outcome": "no better"}
         # "Always mark the first slot" would be very readable.
-        following = self.reworder.validator.follow(protocol)
-        if following and following.passed is False:
-            return facts | {"outcome": f"refused: {following.figures()['failures'][0]}"}
+        if failures := self.validator.validate(protocol).failures:
+            return facts | {"outcome": f"refused: {failures[0]}"}
         self.best = tried
         return facts | {"outcome": "better"}
 
@@ -127,36 +122,38 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
         raise InputError(f"{protocol.name} measures an image, so it asks for no drawing to tune.")
     samples = samples_for(protocol, benchmark)
     tasks = dict.fromkeys(sample.question.task for sample in samples)
-    protocol = protocol.changed(frozen=None, tasks=tuple(tasks), metrics=(), order=None)
+    protocol = for_one_task(protocol, tasks=tuple(tasks))
     brief, store = brief_of(samples, [protocol]), ReplyStore(out / "replies")
-    validator = settings.checks.validator(brief, samples, store)
+    checks = BuildSettings(agent=settings.agent, judge=settings.judge, samples=PICTURES)
+    validator = checks.validator(brief, samples, store)
     with within(f"the protocol {protocol.name}"):
         validator.check(protocol)
     tuning, fresh = split(protocol, samples, settings.samples)
     record = _planned(protocol, brief, benchmark.name, settings, out)
     if record.file and (out / record.file).is_file() and settings.rounds <= len(record.rounds):
         return record  # Fewer rounds would only undo what it found.
-    settings.checks.connect()
+    checks.connect()
     for caller in settings.generators:
         caller.connect(Item(tuning[0], protocol).request(0))
     generators = Generators(settings.by_name, store, validator.judge)
-    reserve = _reserve(generators, protocol, tuning, fresh, settings.budget)
-    with holding(out), settings.checks.stopping_models(*settings.generators):
+    whole = settings.budget.limit
+    for_rounds = _for_rounds(whole, generators, protocol, tuning, fresh)
+    with holding(out), checks.stopping_models(*settings.generators):
         record.write(out)
         ledger = RunFolder(out)
         settings.budget.resume(ledger.charges(), ledger.note_charge)
         _require_passed(validator.certify(protocol).failures, "Fix that before tuning it.")
         first = generators.draw(protocol, tuning)
-        reworder = Reworder(Asker(settings.agent, store), validator)
-        search = _Search(reworder, generators, tuning, first)
-        with _keeping_back(reserve, settings.budget):
-            stopped = search.run(settings)
+        search = _Search(Asker(settings.agent, store), validator, generators, tuning, first)
+        settings.budget.limit = for_rounds
+        stopped = search.run(settings)
+        settings.budget.limit = whole
         settings.say(f"Confirming on {len(fresh)} fresh samples")
         before, after = (generators.draw(p, fresh) for p in (protocol, search.best.protocol))
         winner = after if after.merit > before.merit else before
         figures = _figures(before, winner, settings.by_name) | {
-            "tuning_before": first.figures("share")["share"],
-            "tuning_after": search.best.figures("share")["share"],
+            "tuning_before": percent(first.worst),
+            "tuning_after": percent(search.best.worst),
             "samples": len(tuning),
             "fresh_samples": len(fresh),
             "agent": settings.agent.record.spec,
@@ -186,33 +183,23 @@ def _planned(
     )
 
 
-def _reserve(
+def _for_rounds(
+    budget: float | None,
     generators: Generators,
     protocol: Protocol,
     tuning: Sequence[Sample],
     fresh: Sequence[Sample],
-    budget: Budget,
-) -> float:
-    """What the rounds must leave of the budget, so that two prompts can meet the fresh samples."""
-    if budget.limit is None:
-        return 0
+) -> float | None:
+    """What the rounds may spend of the budget, so that two prompts can meet the fresh samples."""
+    if budget is None:
+        return None
     reserve = 2 * generators.worst_cost(protocol, fresh)
-    if budget.limit < (least := reserve + 2 * generators.worst_cost(protocol, tuning)):
+    if budget < (least := reserve + 2 * generators.worst_cost(protocol, tuning)):
         raise InputError(
             f"the drawings of one round and its confirmation may cost ${least:.2f}, which is over "
             "--budget. Raise it, or lower --samples."
         )
-    return reserve
-
-
-@contextmanager
-def _keeping_back(reserve: float, budget: Budget) -> Iterator[None]:
-    limit = budget.limit
-    budget.limit = None if limit is None else limit - reserve
-    try:
-        yield
-    finally:
-        budget.limit = limit
+    return budget - reserve
 
 
 def _require_passed(failures: Sequence[str], advice: str) -> None:
@@ -240,7 +227,7 @@ def _freeze(
         f"{name} (a control, and not a generator)" if model["control"] else name
         for name, model in figures["models"].items()
     ]
-    pick, generation = ChosenProtocol(validation, rationale), f"tried with {', '.join(names)}"
+    pick, generation = replace(validation, rationale=rationale), f"tried with {', '.join(names)}"
     data = validator.frozen(pick, protocol.spec.tasks, generation=generation, tuning=figures)
     write_keeping(out / (file := f"{file_stem(protocol.name)}.yaml"), yaml_text(data))
     return {

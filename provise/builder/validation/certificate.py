@@ -5,63 +5,20 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
+from provise.builder.validation.metric_check import MetricCheck, MetricUse
 from provise.core.samples import Question
 from provise.core.schema import Record
 from provise.metrics.base import UNVERIFIED
 from provise.protocols.freezing import frozen_data
 from provise.protocols.prompt_marks import colour_fault, prompt_check
 from provise.protocols.protocol import Protocol
+from provise.stats.intervals import Interval
 
-Interval = tuple[float, float]
-LAX_FULL_RATE = 0.1  # A metric that gives full marks to more wrong answers than this is lax.
 # What a protocol must reach. Each limit is compared with the measured rate, not its interval.
 MIN_READ_RATE = 0.97
 MAX_FALSE_ANSWER_RATE = 0.02
 MIN_ABSTAIN_RATE = 0.9  # Of a judge's twelve verdicts, one may be wrong.
 MIN_AGREEMENT_RATE = 0.8  # Of six pairs, likewise.
-FULL_MARKS = 0.9  # The score from which a graded metric counts as full.
-MIN_RIGHT_FULL_RATE = 0.9
-MAX_FARTHEST_FULL_RATE = 0.1
-METRIC_LIMITS = {
-    "full_marks": FULL_MARKS,
-    "min_right_full_rate": MIN_RIGHT_FULL_RATE,
-    "max_farthest_full_rate": MAX_FARTHEST_FULL_RATE,
-}
-
-
-class MetricUse(Record):
-    name: str
-    settings: dict[str, JsonValue] = Field(default_factory=dict)
-
-
-class MetricCheck(MetricUse):
-    """How a metric scores undamaged drawings: against what they show, and against other truths."""
-
-    drawings: int
-    right_full_rate: float
-    right_mean_score: float
-    wrong_full_rate: float = Field(description="High for a lax metric.")
-    wrong_mean_score: float
-    farthest_full_rate: float = Field(description="Drawings that no wrong truth marked down.")
-    passed: bool
-
-    def failure(self) -> str | None:
-        if self.passed:
-            return None
-        return (
-            f"The metric {self.name} gives full marks to {self.right_full_rate:.0%} of right "
-            f"drawings, and to {self.farthest_full_rate:.0%} whatever the truth is."
-        )
-
-    def warning(self) -> str | None:
-        """A lax metric is the benchmark's own choice, so it is shown and not refused."""
-        if self.wrong_full_rate <= LAX_FULL_RATE:
-            return None
-        settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
-        return (
-            f"The metric {self.name}{settings and f' ({settings})'} is lax: it gives full marks "
-            f"to {self.wrong_full_rate:.0%} of random wrong answers."
-        )
 
 
 class Tally(Record):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from provise.benchmarks.sources import PROMPT_SETS
 from provise.builder.validation.trials import AnswerRange, TrialPainter
 from provise.core.errors import InputError, MissingExtraError
 from provise.core.hashing import stable_seed
@@ -15,11 +16,12 @@ from provise.core.meanings import HINT
 from provise.core.samples import Option, Question
 from provise.protocols.protocol import Protocol
 from provise.vision.arrays import Array
-from provise.vision.images import RGB, load
+from provise.vision.images import pixels_of
 
 TASK = "made_up"
 TEXT = "Which of them is the largest?"
 MOST_HINT_SETS = 2000  # Every mixture of shapes for three hints.
+SOURCES = 6  # The questions that are tried where each costs a model's replies.
 _THINGS = ("cube", "ball", "cone", "chair", "duck", "dog", "lamp", "cup")
 _WORDINGS = (
     *(_THINGS[:count] for count in (4, 2, 3, 6, 8)),
@@ -106,8 +108,9 @@ def _hinted(protocol: Protocol, form: Question, rng: Generator) -> Iterator[Ques
         yield form.model_copy(update={"hints": hints})
 
 
-def refusal(protocol: Protocol, question: Question, source: RGB) -> str | None:
+def refusal(protocol: Protocol, question: Question) -> str | None:
     """Why the protocol cannot ask a question, or its painter answer it, if they cannot."""
+    source = pixels_of(question.images[0])
     try:
         protocol.check(question)
         TrialPainter(protocol, question, source, AnswerRange(), np.random.default_rng(0)).paint()
@@ -118,11 +121,11 @@ def refusal(protocol: Protocol, question: Question, source: RGB) -> str | None:
     return None
 
 
-def _fitting(protocol: Protocol, scene: Question, turn: int, rng: Generator) -> Question:
-    refusals, source = [], load(scene.images[0].path)
+def _fitting(protocol: Protocol, scene: Question, turn: int, seed: int) -> Question:
+    refusals, rng = [], np.random.default_rng(stable_seed(seed, TASK, turn))
     for form in _forms(protocol, scene, turn):
         for question in _hinted(protocol, form, rng):
-            if (reason := refusal(protocol, question, source)) is None:
+            if (reason := refusal(protocol, question)) is None:
                 return question
             refusals.append(reason)
     raise InputError(
@@ -133,7 +136,21 @@ def _fitting(protocol: Protocol, scene: Question, turn: int, rng: Generator) -> 
 
 def made_up_questions(protocol: Protocol, scenes: Sequence[Question], seed: int) -> list[Question]:
     """For each scene, a question that the protocol accepts and its painter can answer."""
-    return [
-        _fitting(protocol, scene, turn, np.random.default_rng(stable_seed(seed, TASK, turn)))
-        for turn, scene in enumerate(scenes)
-    ]
+    return [_fitting(protocol, scene, turn, seed) for turn, scene in enumerate(scenes)]
+
+
+def questions_to_measure(protocol: Protocol) -> list[Question]:
+    """For a protocol that measures: bare ones, or else those of the first tool's that it fits."""
+    bare = [Question(id=str(n), task="", text="", kind="score") for n in range(SOURCES)]
+    made = (prompts.bind({"per_task": 4})().samples for prompts in PROMPT_SETS)
+    problems = []
+    for questions in (bare, *([s.asked(protocol.spec.hints) for s in own] for own in made)):
+        try:
+            protocol.check(questions[0])
+        except MissingExtraError:
+            raise
+        except InputError as error:
+            problems.append(str(error).rstrip("."))
+        else:
+            return questions
+    raise InputError(f"{problems[0]}. Give --bench, with questions that it fits.")

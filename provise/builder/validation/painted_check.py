@@ -9,20 +9,19 @@ import numpy as np
 
 from provise.builder.validation.certificate import (
     MAX_FALSE_ANSWER_RATE,
-    METRIC_LIMITS,
     MIN_READ_RATE,
     Certificate,
-    MetricCheck,
-    MetricUse,
     Tally,
     certificate_of,
 )
 from provise.builder.validation.metric_check import (
+    METRIC_LIMITS,
+    MetricCheck,
+    MetricUse,
     check_metric,
-    default_metrics,
     grades_angles,
     require_fit,
-    scores_kind,
+    scored_by,
 )
 from provise.builder.validation.trials import (
     ANSWERS,
@@ -59,8 +58,8 @@ class Trial:
     index: int
     question: Question
     painted: Answer | None
-    read: Answer | None
-    reason: str | None
+    read: Answer | None = None
+    reason: str | None = None
     crashed: bool = False
 
     @property
@@ -128,7 +127,7 @@ class Trials:
         if (drawn := self.draw(condition, index)) is None:
             return None
         painter, painted, image = drawn
-        trial = Trial(condition, index, painter.question, painted, None, None)
+        trial = Trial(condition, index, painter.question, painted)
         try:
             reading = self.protocol.read(painter.question, painter.source, image)
         except Exception as error:
@@ -198,15 +197,14 @@ def require_certifiable(protocol: Protocol) -> None:
 def certify(
     protocol: Protocol,
     questions: Sequence[Question],
-    metrics: Sequence[MetricUse] | None = None,
+    metrics: Sequence[MetricUse],
     *,
-    samples: int = SAMPLES,
+    samples: int,
     seed: int = 0,
 ) -> Certification:
-    """Try `samples` pictures under each condition. `metrics` defaults to the protocol's own."""
-    questions = _checked(protocol, questions, samples)
-    if metrics is None:
-        metrics = default_metrics(protocol, {question.kind for question in questions})
+    """Try `samples` pictures under each condition, on questions that the protocol fits."""
+    if samples < 1:
+        raise InputError(f"--samples must be at least 1. Leave it out for {SAMPLES}.")
     scored = [metric for metric in metrics if metric.name != UNVERIFIED]
     for metric in scored:
         require_fit(metric, questions)
@@ -220,33 +218,16 @@ def certify(
         keys = [(condition, index) for condition in conditions for index in range(samples)]
         trials = [trial for trial in parallel_map(lambda key: plan.run(*key), keys) if trial]
         checks = [_metric_check(m, plan, trials) if m in scored else m for m in metrics]
-    missed = [trial for trial in trials if not trial.right]
-    by_condition = [[t for t in missed if t.condition == condition] for condition in conditions]
+    by_condition = [[t for t in trials if t.condition == c and not t.right] for c in conditions]
     shown = [trial for trial in chain(*zip_longest(*by_condition)) if trial][:MOST_MISSES]
     shown.sort(key=lambda trial: conditions.index(trial.condition))
     certificate = _certificate(plan, trials, checks, samples)
     return Certification(certificate, tuple(parallel_map(plan.miss, shown)))
 
 
-def _checked(protocol: Protocol, questions: Sequence[Question], samples: int) -> list[Question]:
-    """The questions as the protocol would get them: with the hints that it declares, no others."""
-    require_certifiable(protocol)
-    if samples < 1:
-        raise InputError(f"--samples must be at least 1. Leave it out for {SAMPLES}.")
-    if not questions:
-        raise InputError("there is no question to certify on. Give at least one.")
-    asked = []
-    for question in questions:
-        hints = {name: v for name, v in question.hints.items() if name in protocol.spec.hints}
-        asked.append(question.model_copy(update={"hints": hints}))
-        with within(f"the protocol {protocol.name} does not fit sample {question.id!r}"):
-            protocol.check(asked[-1])
-    return asked
-
-
 def _metric_check(metric: MetricUse, plan: Trials, trials: Sequence[Trial]) -> MetricCheck:
     clean: Sequence[Trial | None] = [trial for trial in trials if trial.condition == CLEAN]
-    scored = [question for question in plan.questions if scores_kind(metric.name, question.kind)]
+    scored = scored_by(metric, plan.questions)
     if len(scored) < len(plan.questions):
         clean = parallel_map(partial(replace(plan, questions=scored).run, CLEAN), range(len(clean)))
     readings = [(t.question, t.painted, t.read) for t in clean if t and t.painted]

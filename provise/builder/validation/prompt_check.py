@@ -6,7 +6,7 @@ painter or a truth. It lists shapes, we draw them, and the parser must read that
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 from typing import Any
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from provise.builder.asking import Asker, Strict, read_reply
 from provise.builder.validation.listed_shapes import GUIDE, ListedShape, drawn
+from provise.builder.validation.smoke_test import Attempt, Misses, misses_in
 from provise.builder.validation.trials import AnswerRange, TrialPainter
 from provise.core.answers import Answer, Boolean, Choice, Direction, Mask, Quantity
 from provise.core.errors import InputError
@@ -25,7 +26,7 @@ from provise.engine.calls.judge import ModelJudge
 from provise.metrics.sameness import same_answer
 from provise.protocols.prompt_marks import colours_set_in, includes_convention
 from provise.protocols.protocol import Protocol
-from provise.vision.images import RGB, pixels_of, shrink
+from provise.vision.images import pixels_of, shrink
 
 TRIALS = 6
 MOST_MISSES = 1  # A model may slip once. Two answers that are swapped miss twice.
@@ -57,46 +58,6 @@ The made-up answer: {answer}"""
 class ListedDrawing(Strict):
     possible: bool = True
     shapes: list[ListedShape]
-
-
-@dataclass(frozen=True)
-class _PromptTrial:
-    """`drawn` is None if the model listed no drawing, and `miss` if it was read back."""
-
-    drawn: RGB | None
-    miss: str | None
-
-
-@dataclass(frozen=True)
-class PromptTest:
-    """`passed` is None where the trials show nothing about the prompt, and `note` says why."""
-
-    model: str
-    trials: Sequence[_PromptTrial]
-    passed: bool | None
-    note: str | None = None
-
-    @property
-    def misses(self) -> list[tuple[str, RGB]]:
-        return [(t.miss, t.drawn) for t in self.trials if t.miss and t.drawn is not None]
-
-    def figures(self) -> dict[str, Any]:
-        tried = sum(trial.drawn is not None for trial in self.trials)
-        failures = []
-        if self.passed is False:
-            failures.append(
-                f"The prompt does not ask for what the parser reads: of {tried} drawings that "
-                f"followed it, {len(self.misses)} were not read back ({self.misses[0][0]}). Put "
-                "{{ convention }} in it, in place of your own words for how to draw."
-            )
-        return {
-            "model": self.model,
-            "passed": self.passed,
-            "failures": failures,
-            "drawings": tried,
-            "read_back": tried - len(self.misses),
-            "note": self.note,
-        }
 
 
 def _outline(mask: Mask) -> list[list[float]]:
@@ -136,9 +97,8 @@ def _made_up(protocol: Protocol, questions: Sequence[Question]) -> list[tuple[Qu
     """Answers that the protocol can express, as unlike each other as they can be."""
     rng, used, trials = np.random.default_rng(0), list[Answer](), []
     for question in islice(cycle(questions), TRIALS):
-        painter = TrialPainter(
-            protocol, question, pixels_of(question.images[0]), AnswerRange(), rng
-        )
+        source = pixels_of(question.images[0])
+        painter = TrialPainter(protocol, question, source, AnswerRange(), rng)
         picks = []
         for _ in range(_PICKS):
             painted = protocol.spec.painter and painter.paint()
@@ -149,72 +109,80 @@ def _made_up(protocol: Protocol, questions: Sequence[Question]) -> list[tuple[Qu
         answer, painted = min(picks, key=lambda pick: used.count(pick[0]))
         used.append(answer)
         if painted and isinstance(answer, Quantity):  # Only the parser knows if it has a unit.
-            answer = protocol.read(question, painter.source, painted[1].image).answer or answer
+            answer = protocol.read(question, source, painted[1].image).answer or answer
         trials.append((question, answer))
     return trials
 
 
-@dataclass(frozen=True)
-class Follower:
-    asker: Asker
-    judge: ModelJudge | None = None
+def _attempt(
+    asker: Asker, judge: ModelJudge | None, protocol: Protocol, trial: tuple[Question, Answer]
+) -> Attempt:
+    question, answer = trial
+    images = [pixels_of(image) for image in question.images]
+    shown = [shrink(image, _SHOWN_SIDE) for image in images]
+    given = _in_words(answer, question)
+    request = _REQUEST.format(
+        width=shown[0].shape[1],
+        height=shown[0].shape[0],
+        guide=GUIDE,
+        prompt=json.dumps(protocol.prompt.render(question), ensure_ascii=False),
+        answer=given,
+    )
+    said = asker.ask(request, shown, ListedDrawing)
+    try:
+        listed = read_reply(ListedDrawing, said)
+    except InputError:
+        return Attempt(None, "its reply was no list of shapes")
+    if not listed.possible:
+        return Attempt(None, "it says that shapes cannot make this drawing")
+    image = drawn(images[0], listed.shapes)
+    reading = protocol.read(question, images[0], image, judge and judge.afresh(0))
+    if not reading.answer:
+        return Attempt(image, f"told {given:.80}; {reading.reason}")
+    miss = f"told {given:.80}; the parser read {_in_words(reading.answer, question):.80}"
+    return Attempt(image, None if _is_read_back(reading.answer, answer) else miss)
 
-    def follow(self, protocol: Protocol, questions: Sequence[Question]) -> PromptTest:
-        model, asked = self.asker.caller.record.spec, _made_up(protocol, questions)
-        trials = self._trials(protocol, asked)
-        if _passes(trials):
-            return PromptTest(model, trials, passed=True)
-        unlisted = [trial.miss for trial in trials if trial.drawn is None]
-        if sum(trial.miss is not None for trial in trials) - len(unlisted) <= MOST_MISSES:
-            return PromptTest(model, trials, None, unlisted[0])
-        plain = protocol.changed(prompt=_PLAIN_PROMPT)
-        if _needs_control(protocol, questions) and not _passes(self._trials(plain, asked)):
-            return PromptTest(model, trials, None, "it cannot follow the parser's own words either")
-        return PromptTest(model, trials, passed=False)
 
-    def _trials(
-        self, protocol: Protocol, asked: list[tuple[Question, Answer]]
-    ) -> list[_PromptTrial]:
+def follow_prompt(
+    protocol: Protocol, questions: Sequence[Question], asker: Asker, judge: ModelJudge | None
+) -> tuple[dict[str, Any], Misses]:
+    """In the figures, `passed` is None where the trials show nothing, and `note` says why."""
+    trials = _made_up(protocol, questions)
+
+    def follow(worded: Protocol) -> list[Attempt]:
         """If the first gives no drawing, the rest are not paid for."""
-        first = self._trial(protocol, *asked[0])
-        if first.drawn is None:
+        attempt = partial(_attempt, asker, judge, worded)
+        if (first := attempt(trials[0])).drawn is None:
             return [first]
-        rest = parallel_map(
-            lambda each: self._trial(protocol, *each),
-            asked[1:],
-            self.asker.caller.concurrency,
-        )
-        return [first, *rest]
+        return [first, *parallel_map(attempt, trials[1:], asker.caller.concurrency)]
 
-    def _trial(self, protocol: Protocol, question: Question, answer: Answer) -> _PromptTrial:
-        images = [pixels_of(image) for image in question.images]
-        shown = [shrink(image, _SHOWN_SIDE) for image in images]
-        given = _in_words(answer, question)
-        request = _REQUEST.format(
-            width=shown[0].shape[1],
-            height=shown[0].shape[0],
-            guide=GUIDE,
-            prompt=json.dumps(protocol.prompt.render(question), ensure_ascii=False),
-            answer=given,
-        )
-        said = self.asker.ask(request, shown, ListedDrawing)
-        try:
-            listed = read_reply(ListedDrawing, said)
-        except InputError:
-            return _PromptTrial(None, "its reply was no list of shapes")
-        if not listed.possible:
-            return _PromptTrial(None, "it says that shapes cannot make this drawing")
-        image = drawn(images[0], listed.shapes)
-        reading = protocol.read(question, images[0], image, self.judge and self.judge.afresh(0))
-        if reading.answer and _is_read_back(reading.answer, answer):
-            return _PromptTrial(image, None)
-        read = f"{_in_words(reading.answer, question):.80}" if reading.answer else None
-        found = f"the parser read {read}" if read else reading.reason
-        return _PromptTrial(image, f"told {given:.80}; {found}")
+    attempts = follow(protocol)
+    misses, drawings = misses_in(attempts), sum(each.drawn is not None for each in attempts)
+    passed, note, failures = _passes(attempts), None, []
+    if not passed:
+        plain = protocol.changed(prompt=_PLAIN_PROMPT)
+        if len(misses) <= MOST_MISSES:
+            note = next(each.miss for each in attempts if each.drawn is None)
+        elif _needs_control(protocol, questions) and not _passes(follow(plain)):
+            note = "it cannot follow the parser's own words either"
+        else:
+            failures.append(
+                f"The prompt does not ask for what the parser reads: of {drawings} drawings that "
+                f"followed it, {len(misses)} were not read back ({misses[0][0]}). Put "
+                "{{ convention }} in it, in place of your own words for how to draw."
+            )
+    return {
+        "model": asker.caller.record.spec,
+        "passed": None if note else passed,
+        "failures": failures,
+        "drawings": drawings,
+        "read_back": drawings - len(misses),
+        "note": note,
+    }, misses
 
 
-def _passes(trials: Sequence[_PromptTrial]) -> bool:
-    return len(trials) == TRIALS and sum(t.miss is not None for t in trials) <= MOST_MISSES
+def _passes(attempts: Sequence[Attempt]) -> bool:
+    return len(attempts) == TRIALS and sum(a.miss is not None for a in attempts) <= MOST_MISSES
 
 
 def _needs_control(protocol: Protocol, questions: Sequence[Question]) -> bool:

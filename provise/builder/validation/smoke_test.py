@@ -20,25 +20,33 @@ MIN_READABLE_RATE = 0.66  # Two of the three, as in the paper.
 
 
 @dataclass(frozen=True)
-class SmokeAttempt:
-    """`unreadable` says why no answer could be read, if none could."""
+class Attempt:
+    """A model's drawing, if it made one. `miss` says why it was not read, if it was not."""
 
     drawn: RGB | None
-    unreadable: str | None
+    miss: str | None
     judge_agreed: bool = True
 
 
+Misses = list[tuple[str, RGB]]  # Drawings that were not read, each after the reason.
+
+
+def misses_in(attempts: Sequence[Attempt]) -> Misses:
+    return [(each.miss, each.drawn) for each in attempts if each.miss and each.drawn is not None]
+
+
+@dataclass(frozen=True)
 class SmokeTest:
     """It sends the very requests of a run, which therefore finds them in the cache."""
 
-    def __init__(self, caller: Caller, samples: Sequence[Sample], store: ReplyStore) -> None:
-        self._caller, self._samples, self._store = caller, samples[:IMAGES], store
+    generator: Caller
+    store: ReplyStore
+    samples: Sequence[Sample]
 
-    def run(self, protocol: Protocol, judge: ModelJudge | None) -> tuple[dict[str, Any], list[RGB]]:
-        """The figures, and the drawings that could not be read."""
+    def run(self, protocol: Protocol, judge: ModelJudge | None) -> tuple[dict[str, Any], Misses]:
         judges = [judge.afresh(n) for n in (0, 1)] if judge else []
-        attempts = attempt_all(self._caller, self._store, protocol, self._samples, judges)
-        reasons = [attempt.unreadable for attempt in attempts if attempt.unreadable]
+        attempts = attempt_all(self.generator, self.store, protocol, self.samples[:IMAGES], judges)
+        reasons = [attempt.miss for attempt in attempts if attempt.miss]
         readable, agreed = len(attempts) - len(reasons), sum(a.judge_agreed for a in attempts)
         failures = {
             f"{readable} of {len(attempts)} generated images could be read: "
@@ -47,15 +55,15 @@ class SmokeTest:
             "twice.": agreed < MIN_AGREEMENT_RATE * len(attempts),
         }
         figures = {
-            "model": self._caller.record.spec,
-            "control": self._caller.record.control,
+            "model": self.generator.record.spec,
+            "control": self.generator.record.control,
             "passed": not any(failures.values()),
             "failures": [failure for failure, happened in failures.items() if happened],
             "images": len(attempts),
             "readable": readable,
             **({"judge_agreed": agreed} if protocol.parser.needs_judge else {}),
         }
-        return figures, [a.drawn for a in attempts if a.unreadable and a.drawn is not None]
+        return figures, misses_in(attempts)
 
 
 def attempt_all(
@@ -64,21 +72,19 @@ def attempt_all(
     protocol: Protocol,
     samples: Sequence[Sample],
     judges: Sequence[ModelJudge],
-) -> list[SmokeAttempt]:
+) -> list[Attempt]:
     """Have each sample drawn and read, by each of `judges` if the protocol needs one."""
     items = [Item(sample, protocol) for sample in samples]
 
-    def attempt(item: Item) -> SmokeAttempt:
+    def attempt(item: Item) -> Attempt:
         request, question = item.request(0), item.question
         reply = generator.ask(request, store)
         if reply.image is None:
-            return SmokeAttempt(
-                None, "it was refused" if reply.refusal else "the reply holds no image"
-            )
+            return Attempt(None, "it was refused" if reply.refusal else "the reply holds no image")
         source, drawn = source_of(question), decode(reply.image)
         readers = judges if item.judged else [None]
         readings = [protocol.read(question, source, drawn, reader) for reader in readers]
-        return SmokeAttempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
+        return Attempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
 
     if isinstance(generator.model, Control):
         generator.model.learn_targets({item.sample.question.id: item for item in items})

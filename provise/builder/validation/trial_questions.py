@@ -1,17 +1,16 @@
 """Choose the questions and metrics that a protocol is certified on. Truths stop here."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from provise.benchmarks.sources import open_benchmark
 from provise.benchmarks.synth import TASKS
-from provise.builder.validation.certificate import MetricUse
 from provise.builder.validation.made_up_questions import made_up_questions, refusal
+from provise.builder.validation.metric_check import MetricUse, commonest_metrics, default_metrics
 from provise.core.errors import InputError, MissingExtraError
 from provise.core.files import write_whole
 from provise.core.samples import Benchmark, ImageFile, Question, Sample
@@ -28,11 +27,9 @@ _SCENERY, _WITH_CANDIDATES = "grounding", "navigation"
 
 @dataclass(frozen=True)
 class TrialQuestions:
-    """`metrics` is None where no benchmark names any."""
-
     benchmark: str
     questions: Sequence[Question]
-    metrics: Sequence[MetricUse] | None
+    metrics: Sequence[MetricUse]
 
     @property
     def tasks(self) -> list[str]:
@@ -41,10 +38,8 @@ class TrialQuestions:
 
 def _misfit(protocol: Protocol, samples: Sequence[Sample]) -> str | None:
     for sample in samples:
-        try:
-            protocol.check(sample.asked(protocol.spec.hints))
-        except InputError as error:
-            return f"task {sample.question.task!r}: {str(error).rstrip('.')}."
+        if why := protocol.misfit(sample.asked(protocol.spec.hints)):
+            return f"task {sample.question.task!r}: {why}"
     return None
 
 
@@ -74,66 +69,47 @@ def from_benchmark(
     return TrialQuestions(benchmark.name, questions, commonest_metrics(samples))
 
 
-def commonest_metrics(samples: Sequence[Sample]) -> list[MetricUse]:
-    """Each metric, with its commonest settings."""
-    uses = Counter(json.dumps([s.target.metric, s.target.settings]) for s in samples)
-    commonest: dict[str, MetricUse] = {}
-    for name, settings in (json.loads(text) for text, _ in uses.most_common()):
-        commonest.setdefault(name, MetricUse(name=name, settings=settings))
-    return list(commonest.values())
-
-
 @contextmanager
 def from_synth(protocol: Protocol, samples: int, seed: int) -> Iterator[TrialQuestions]:
     """Synth's own task for the protocol, or else made-up questions, at many sizes and aspects."""
-    scenes = min(max(samples, 2), MOST_SCENES)
-    with (
-        TemporaryDirectory(prefix="provise-certify-") as folder,
-        _synth_material(protocol, f"synth,per_task={scenes},seed={seed}", seed) as material,
-    ):
-
-        def reshaped(index: int) -> Question:
-            shape = SHAPES[(index + seed) % len(SHAPES)]
-            question = material.questions[index]
-            changed = _reshaped(question, shape, Path(folder, str(index)))
-            # Stretching spoils a source whose own marks are part of the question, such as rings.
-            return question if refusal(protocol, changed, load(changed.images[0].path)) else changed
-
-        yield replace(material, questions=parallel_map(reshaped, range(len(material.questions))))
-
-
-@contextmanager
-def _synth_material(protocol: Protocol, synth: str, seed: int) -> Iterator[TrialQuestions]:
+    synth = f"synth,per_task={min(max(samples, 2), MOST_SCENES)},seed={seed}"
     with open_benchmark(synth, ["trajectory"], 1) as cheapest:
         meant = [task for task in TASKS if _is_meant_for(protocol, task, cheapest)]
     misfits = []
     for task in (*meant, _SCENERY, _WITH_CANDIDATES):
-        with open_benchmark(synth, [task]) as benchmark:
+        with open_benchmark(synth, [task]) as benchmark, TemporaryDirectory() as folder:
             try:
                 if task in meant and not _misfit(protocol, benchmark.samples):
-                    material = from_benchmark(protocol, benchmark)
+                    found = from_benchmark(protocol, benchmark)
                 else:
-                    scenes = [sample.question for sample in benchmark.samples]
-                    material = TrialQuestions(
-                        "synth", made_up_questions(protocol, scenes, seed), None
-                    )
+                    found = _made_up(protocol, benchmark, seed)
             except MissingExtraError:
                 raise
             except InputError as error:
                 misfits.append(error)
                 continue
-            yield material
+            reshape = partial(_reshaped, protocol, Path(folder))
+            yield replace(found, questions=parallel_map(reshape, enumerate(found.questions, seed)))
             return
     raise misfits[0]
 
 
-def _reshaped(question: Question, shape: tuple[int, int], folder: Path) -> Question:
+def _made_up(protocol: Protocol, scenes: Benchmark, seed: int) -> TrialQuestions:
+    questions = made_up_questions(protocol, [sample.question for sample in scenes.samples], seed)
+    return TrialQuestions("synth", questions, default_metrics(protocol, questions))
+
+
+def _reshaped(protocol: Protocol, folder: Path, numbered: tuple[int, Question]) -> Question:
     """Hints are in 0–1, so they hold at any shape."""
+    number, question = numbered
 
     def copy(image: ImageFile) -> ImageFile:
-        write_whole(path := folder / image.path.name, encode(resize(load(image.path), *shape)))
+        path = folder / str(number) / image.path.name
+        write_whole(path, encode(resize(load(image.path), *SHAPES[number % len(SHAPES)])))
         return inspect_image(path).model_copy(update={"label": image.label})
 
     options = [o.model_copy(update={"image": o.image and copy(o.image)}) for o in question.options]
     images = map(copy, question.images)
-    return question.model_copy(update={"images": tuple(images), "options": tuple(options)})
+    changed = question.model_copy(update={"images": tuple(images), "options": tuple(options)})
+    # Stretching spoils a source whose own marks are part of the question, such as rings.
+    return question if refusal(protocol, changed) else changed

@@ -1,7 +1,7 @@
 """The pictures that a protocol is tried on: damaged answers, and pictures that hold none."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -94,14 +94,7 @@ class AnswerRange:
     unitless: bool = False
 
     def pick(self, question: Question, rng: Generator) -> Answer:
-        return random_answer(
-            question,
-            rng,
-            largest_count=LARGEST_COUNT,
-            most_points=self.most_points,
-            any_angle=self.any_angle,
-            unitless=self.unitless,
-        )
+        return random_answer(question, rng, largest_count=LARGEST_COUNT, **asdict(self))
 
 
 def hinted_places(hint: object) -> Iterator[Array]:
@@ -144,9 +137,8 @@ class TrialPainter:
         raise InputError(f"its painter draws no answer to {self.question.id!r}: {refusal}")
 
     def _in_other_shades(self) -> "TrialPainter":
-        spec = self.protocol.spec
-        marks = {name: damage.off_shade(colour, self.rng) for name, colour in spec.marks.items()}
-        return replace(self, protocol=Protocol(spec.model_copy(update={"marks": marks})))
+        marks = {n: damage.off_shade(c, self.rng) for n, c in self.protocol.spec.marks.items()}
+        return replace(self, protocol=self.protocol.changed(marks=marks))
 
     def answer(self, condition: Condition) -> tuple[Answer, RGB] | None:
         """A random answer and its damaged drawing, or None if the condition does not apply.
@@ -224,11 +216,9 @@ class TrialPainter:
                 return None
             return load(images[self.rng.integers(len(images))].path)
         if remade := _REMADE.get(condition):
-            return (
-                self._through(remade.effects, self._remade(remade))
-                if self._paints_opaquely()
-                else None
-            )
+            if not self._paints_opaquely():
+                return None
+            return self._through(remade.effects, self._remade(remade))
         effects = _UNMARKED[condition]
         # Where the answer is a new view, a zoom is a step forward.
         if condition == REDRAWN and self.paint()[1].keeps_scene:

@@ -1,17 +1,19 @@
 """The gates that a protocol passes before it is frozen, cheapest first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from provise.builder.briefs import Brief
-from provise.builder.validation.certificate import Certificate, MetricCheck, about_prompt
+from provise.builder.asking import Asker
+from provise.builder.briefs import Brief, varied
+from provise.builder.validation.certificate import Certificate, about_prompt
 from provise.builder.validation.contact_sheet import contact_sheet
-from provise.builder.validation.judge_check import check_judge
-from provise.builder.validation.measuring_check import SOURCES, check_measuring
+from provise.builder.validation.made_up_questions import SOURCES
+from provise.builder.validation.metric_check import MetricCheck
 from provise.builder.validation.painted_check import certify, require_certifiable
-from provise.builder.validation.prompt_check import Follower, PromptTest
+from provise.builder.validation.prompt_check import follow_prompt
 from provise.builder.validation.smoke_test import SmokeTest
+from provise.builder.validation.unpainted_check import check_judge, check_measuring
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
 from provise.core.samples import Question
@@ -22,7 +24,7 @@ from provise.protocols.digests import sealed
 from provise.protocols.freezing import frozen_data
 from provise.protocols.prompt_marks import FOLLOWED, UNCHECKED, colour_fault
 from provise.protocols.protocol import Protocol, library
-from provise.protocols.schema import UNTESTED, Mode
+from provise.protocols.schema import UNTESTED
 from provise.vision.images import RGB
 
 SAMPLES = 12  # For each condition: some 280 pictures, in about ten seconds.
@@ -31,13 +33,18 @@ _MISSES_SHOWN = 6
 
 @dataclass(frozen=True)
 class Validation:
-    """`misses` describes what `pictures` show."""
+    """What the gates found. `misses` describes what `pictures` show.
+
+    Whoever picks a protocol that passed gives the `rationale`, and says if it is `reused` as it is.
+    """
 
     protocol: Protocol
     certificate: Certificate
     smoke: dict[str, Any] | None = None
     misses: tuple[str, ...] = ()
     pictures: tuple[RGB, ...] = ()
+    rationale: str = ""
+    reused: bool = False
 
     @property
     def failures(self) -> list[str]:
@@ -53,15 +60,6 @@ class Validation:
     def with_findings(self, **fields: Any) -> "Validation":
         return replace(self, certificate=self.certificate.model_copy(update=fields))
 
-    def gates(self) -> dict[str, Any]:
-        """Each gate's figures."""
-        return {
-            "parsing": self.certificate.rates(),
-            "metric": self.certificate.plain()["metrics"],
-            "following": self.certificate.following,
-            "generation": self.smoke,
-        }
-
     def warnings(self) -> list[str]:
         """What is no reason to refuse the protocol, but bears on its scores."""
         checks = [each for each in self.certificate.metrics if isinstance(each, MetricCheck)]
@@ -72,32 +70,25 @@ class Validation:
 
     def summary(self) -> dict[str, Any]:
         """What a command reports of it."""
+        gates = {
+            "parsing": self.certificate.rates(),
+            "metric": self.certificate.plain()["metrics"],
+            "following": self.certificate.following,
+            "generation": self.smoke,
+        }
         check = self.certificate.prompt_check
-        return {"prompt_check": check, "warnings": tuple(self.warnings()), "gates": self.gates()}
-
-
-@dataclass(frozen=True)
-class ChosenProtocol:
-    """A protocol that passed, and why it was picked."""
-
-    validation: Validation
-    rationale: str
-    reused: bool = False
-
-    @property
-    def mode(self) -> Mode:
-        if self.reused:
-            return "reuse"
-        return "fallback" if self.validation.protocol.needs_judge else "build"
+        return {"prompt_check": check, "warnings": tuple(self.warnings()), "gates": gates}
 
 
 @dataclass(frozen=True)
 class Validator:
+    """`asker` is the agent, or else the judge. `samples` pictures are tried for each condition."""
+
     brief: Brief
-    judge: ModelJudge | None = None
-    smoke: SmokeTest | None = None
-    samples: int = SAMPLES
-    follower: Follower | None = None
+    judge: ModelJudge | None
+    asker: Asker | None
+    smoke: SmokeTest | None
+    samples: int
     _certified: dict[str, Validation] = field(default_factory=dict)
 
     def check(self, protocol: Protocol) -> None:
@@ -106,9 +97,9 @@ class Validator:
             with within(f"it does not fit sample {question.id!r}"):
                 protocol.check(question)
         _require_its_meaning(protocol, self.brief.questions)
-        if protocol.parser.needs_judge and self.judge is None:
+        if protocol.needs_judge and self.judge is None:
             raise InputError("a VLM reads it, and no --judge was given.")
-        if not (protocol.parser.needs_judge or protocol.measures):
+        if not (protocol.needs_judge or protocol.measures):
             require_certifiable(protocol)
 
     def certify(self, protocol: Protocol) -> Validation:
@@ -121,28 +112,21 @@ class Validator:
         spec = protocol.spec.model_dump(mode="json", exclude={"description", "prompt"})
         wording = protocol.spec.prompt if protocol.measures else colour_fault(protocol, questions)
         if (key := digest([spec, wording])) not in self._certified:
-            self._certified[key] = self._certify(protocol)
-        found = self._certified[key]
+            self._certified[key] = self._certify(protocol, questions)
         worded = about_prompt(protocol, questions, self.brief.metrics, self._judge_name)
-        return replace(found, protocol=protocol).with_findings(**worded)
+        return replace(self._certified[key], protocol=protocol).with_findings(**worded)
 
     @property
     def _judge_name(self) -> str | None:
         return judge_name(self.judge.caller.record) if self.judge else None
 
-    def _few(self, protocol: Protocol) -> list[Question]:
-        return replace(self.brief, questions=self.brief.varied(SOURCES)).asked_by(protocol)
-
-    def _certify(self, protocol: Protocol) -> Validation:
-        few = self._few(protocol)
+    def _certify(self, protocol: Protocol, questions: Sequence[Question]) -> Validation:
+        metrics = self.brief.metrics
         if protocol.measures:
-            return Validation(
-                protocol, check_measuring(protocol, few, self.brief.metrics, self.judge)
-            )
-        if self.judge and protocol.parser.needs_judge:
-            return Validation(protocol, check_judge(protocol, few, self.brief.metrics, self.judge))
-        questions = self.brief.asked_by(protocol)
-        found = certify(protocol, questions, self.brief.metrics, samples=self.samples)
+            return Validation(protocol, check_measuring(protocol, questions, metrics, self.judge))
+        if self.judge and protocol.needs_judge:
+            return Validation(protocol, check_judge(protocol, questions, metrics, self.judge))
+        found = certify(protocol, questions, metrics, samples=self.samples)
         misses = found.misses[:: max(1, len(found.misses) // _MISSES_SHOWN)][:_MISSES_SHOWN]
         return Validation(
             protocol,
@@ -151,46 +135,44 @@ class Validator:
             pictures=(contact_sheet(misses),) if misses else (),
         )
 
-    def follow(self, protocol: Protocol) -> PromptTest | None:
-        """None if there is no model to follow the prompt, or it asks for no answer."""
-        if self.follower is None or protocol.measures:
-            return None
-        return self.follower.follow(protocol, self._few(protocol))
-
-    def _with_following(self, validation: Validation) -> Validation:
-        if validation.failures or not (following := self.follow(validation.protocol)):
-            return validation
-        figures = following.figures()
+    def _followed(self, validation: Validation, asker: Asker) -> Validation:
+        few = varied(self.brief.asked_by(validation.protocol), SOURCES)
+        figures, missed = follow_prompt(validation.protocol, few, asker, self.judge)
         validation = validation.with_findings(following=figures)
-        if following.passed is False:
-            misses, pictures = zip(*following.misses, strict=True)
+        if figures["failures"]:
+            misses, pictures = zip(*missed, strict=True)
             return replace(validation, misses=misses, pictures=pictures).with_findings(
                 passed=False, failures=tuple(figures["failures"]), prompt_check=UNCHECKED
             )
-        if following.passed and validation.certificate.prompt_check == UNCHECKED:
+        if figures["passed"] and validation.certificate.prompt_check == UNCHECKED:
             return validation.with_findings(prompt_check=FOLLOWED)
         return validation
 
     def validate(self, protocol: Protocol) -> Validation:
         """Every gate, stopping at the first that fails."""
-        validation = self._with_following(self.certify(protocol))
+        validation = self.certify(protocol)
+        # The prompt of a protocol that measures asks for no answer.
+        if self.asker and not (validation.failures or protocol.measures):
+            validation = self._followed(validation, self.asker)
         if validation.failures or self.smoke is None:
             return validation
-        figures, unread = self.smoke.run(protocol, self.judge)
-        misses = tuple(f"generated image {n + 1} could not be read" for n in range(len(unread)))
-        return replace(validation, smoke=figures, misses=misses, pictures=tuple(unread))
+        figures, missed = self.smoke.run(protocol, self.judge)
+        misses = tuple(f"generated image {n + 1} could not be read" for n in range(len(missed)))
+        pictures = tuple(drawn for _, drawn in missed)
+        return replace(validation, smoke=figures, misses=misses, pictures=pictures)
 
-    def frozen(self, pick: ChosenProtocol, tasks: Sequence[str], **more: Any) -> dict[str, Any]:
+    def frozen(self, pick: Validation, tasks: Iterable[str], **more: Any) -> dict[str, Any]:
         """The data of the frozen file for some tasks, with any `more` findings."""
-        validation, metrics = pick.validation, [metric.name for metric in self.brief.metrics]
-        data = frozen_data(validation.protocol, self.brief.task, metrics, self._judge_name)
+        metrics = [metric.name for metric in self.brief.metrics]
+        data = frozen_data(pick.protocol, self.brief.task, metrics, self._judge_name)
+        new = "fallback" if pick.protocol.needs_judge else "build"
         findings = {
-            "mode": pick.mode,
+            "mode": "reuse" if pick.reused else new,
             "rationale": pick.rationale,
-            "generation": validation.generation,
+            "generation": pick.generation,
             **data["frozen"],
-            **({"smoke": validation.smoke} if validation.smoke else {}),
-            "certificate": validation.certificate.plain(),
+            **({"smoke": pick.smoke} if pick.smoke else {}),
+            "certificate": pick.certificate.plain(),
         }
         return sealed(data | {"tasks": list(tasks), "frozen": findings | more})
 
