@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from provise.builder.asking import Asker
 from provise.builder.briefs import Brief
-from provise.builder.validation.smoke_test import SmokeTest
+from provise.builder.validation.readability import SmokeTest
 from provise.builder.validation.validator import SAMPLES, Validator
 from provise.core.errors import InputError
 from provise.core.hashing import digest

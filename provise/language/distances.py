@@ -18,6 +18,7 @@ _TWIST = re.compile(
     r"(farth|furth)(er|est) (to the )?(left|right|up|down)|(edge|corner|cent(re|er)|top|bottom|"
     r"side) of the (image|picture|photo|frame))\b|n't\b"
 )
+_PAIRS = re.compile(r"\b(pair|two|together|apart|each other)\b(?! (point|object|thing))")
 _NO_THING = re.compile(
     rf"{NO_THING}|\b(is|are|image|picture|view|left|right)\b"
     r"|^(closer|nearer|f[au]rther)\b|^\d|^\W*$"
@@ -40,12 +41,8 @@ def compared_distances(question: Question) -> Distances:
     """Raises `InputError` unless the options name things, or pairs, and the wording is plain."""
     text, names = question.text.lower(), {o.label: own_words(o) for o in question.options}
     near, far = bool(_NEAR.search(text)), bool(_FAR.search(text))
-    origin = ORIGIN
-    if (
-        (meaning := meaning_of(question))
-        and meaning.form in ("depth", "distance")
-        and meaning.extreme
-    ):
+    origin, meaning = ORIGIN, meaning_of(question)
+    if meaning and meaning.form in ("depth", "distance") and meaning.extreme:
         far = meaning.extreme == "most"
         origin = "the camera" if meaning.form == "depth" else named(question, "reference", ORIGIN)
     elif near == far or _TWIST.search(text):
@@ -54,9 +51,7 @@ def compared_distances(question: Question) -> Distances:
         raise InputError(f"each choice must name a thing, but one is {name!r:.80}")
     ends = {label: re.sub(r"\bthe ", "", name).split(" and ") for label, name in names.items()}
     if origin != ORIGIN or any(len(pair) != 2 for pair in ends.values()):
-        if origin == ORIGIN and re.search(
-            r"\b(pair|two|together|apart|each other)\b(?! (point|object|thing))", text
-        ):
+        if origin == ORIGIN and _PAIRS.search(text):
             raise InputError('each choice must name two things, as in "cup and jug"')
         ends = {label: [origin, name] for label, name in names.items()}
     if len({frozenset(pair) for pair in ends.values() if pair[0] != pair[1]}) < max(2, len(ends)):

@@ -18,9 +18,9 @@ _COMPASS = {point: {"front": "up", "back": "down"}.get(s, s) for point, s in COM
 _WORDS = {way: way for way in STEPS} | _COMPASS
 _ARROWS = dict(zip("↑↓←→⬆⬇⬅➡^v<>", [*STEPS] * 3, strict=True))
 _LETTERS = [{word[0]: _WORDS[word] for word in words} for words in (STEPS, _COMPASS)]
-# Any other word, such as "turn" or "forward", may change the sense.
+# Any other word, such as "turn" or "forward", may change the sense. "First" arrives in digits.
 _FILLER = re.compile(
-    r"\b(move|go|walk|head|first|next|finally|lastly|to|the|by|for|a|steps?|cells?|squares?|"
+    r"\b(move|go|walk|head|1st|next|finally|lastly|to|the|by|for|a|steps?|cells?|squares?|"
     r"blocks?|units?|spaces?|tiles?|times)\b|(?<![a-z])x(?= ?\d)|[×*:()\[\]'\"\ufe0f]"
 )
 _CLAUSES = re.compile(r"[,;.]|[-=]+>|\b(?:then|and)\b")

@@ -73,12 +73,9 @@ def as_drawn(answer: Answer, question: Question, kind: Kind) -> Answer:
     if kind == "quantity" and isinstance(answer, Count):
         answer = Quantity(value=answer.value)
     if isinstance(answer, Quantity):
-        unit = answer.unit or asked_unit(question.text)
-        return (
-            Count(value=round(answer.value))
-            if kind == "count"
-            else Quantity(value=answer.value, unit=unit)
-        )
+        if kind == "count":
+            return Count(value=round(answer.value))
+        return Quantity(value=answer.value, unit=answer.unit or asked_unit(question.text))
     return answer
 
 

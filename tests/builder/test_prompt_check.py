@@ -178,6 +178,19 @@ def test_a_judge_may_count_the_scribbles_but_not_the_scene(server):
     assert freeze(*JUDGE)["gates"]["parsing"]["scribble_abstain_rate"] == 1
 
 
+def test_a_judge_is_tried_with_a_metric_that_few_questions_have(server):
+    server.respond = judge_that_sees_magenta(None)
+    judged("judge_count", "Count the magenta marks.", {"task": "tally", "answer": 7})
+    among = record("among", task="tally", choices=lettered("2", "7"), answer="B")
+    rare = record("rare", task="tally", answer=7, evaluation={"metric": "smape"})
+    write_package("bench", [among, rare])
+    checks = freeze(*JUDGE)["gates"]["metric"]
+    assert {check["name"]: check["right_full_rate"] for check in checks} == {
+        "accuracy": 1,
+        "smape": 1,
+    }
+
+
 def test_a_lax_metric_is_shown_with_its_real_settings():
     path = {"task": "way", "answer": [[0.2, 0.2], [0.8, 0.8]], "answer_type": "trajectory"}
     done = cli("build", write_package("bench", [record(**path)]), "--out", "built", "--samples", 2)

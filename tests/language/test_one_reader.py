@@ -9,6 +9,7 @@ from provise.drawings.lengths import lengths_in
 from provise.drawings.numbers import number_in
 from provise.language import relations
 from provise.language.bearings import bearings
+from provise.language.moves import listed_moves
 from provise.language.options import meaning
 from provise.language.replies import extract
 from provise.language.rules import understood
@@ -74,3 +75,11 @@ def test_a_side_that_may_be_a_things_own_is_not_the_pictures():
 def test_a_reply_may_use_an_options_own_word_for_a_side():
     asked = question("choice", ["left", "right", "in front", "behind"])
     assert extract("The cup is behind the jug.", asked).label == "D"
+
+
+@pytest.mark.parametrize(
+    "words", ["first right twice, then down", "First two steps east, finally down"]
+)
+def test_moves_may_open_with_first(words):
+    moves = listed_moves(question("choice", [words, "up, up, left"]).options)
+    assert moves["A"] == (("right", 2), ("down", 1))

@@ -8,8 +8,7 @@ from typing import Any
 
 from provise.builder.agent.drafts import require_question
 from provise.builder.asking import Asker, Strict, read_reply
-from provise.builder.tuning.readability import Readability
-from provise.builder.validation.smoke_test import misses_in
+from provise.builder.validation.readability import Readability, misses_in
 from provise.builder.validation.validator import Validator
 from provise.core.errors import InputError
 from provise.core.samples import Question

@@ -7,14 +7,17 @@ an interruption replays what was paid for and goes on.
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from provise.builder.asking import Asker, GaveUpError
-from provise.builder.briefs import Brief, brief_of
+from provise.builder.briefs import Brief, brief_of, with_made_up_start
 from provise.builder.settings import BuildSettings
-from provise.builder.tuning.readability import Generators, Readability, split
 from provise.builder.tuning.rewording import propose, reworded
+from provise.builder.validation.readability import Generators, Readability
 from provise.builder.validation.trial_questions import samples_for
 from provise.builder.validation.validator import SAMPLES as PICTURES
 from provise.builder.validation.validator import Validator, for_one_task
@@ -30,6 +33,7 @@ from provise.engine.calls.open_models import judge_name
 from provise.engine.summary import percent, total_cost
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol
+from provise.protocols.source_faults import source_fault
 from provise.store.locks import holding
 from provise.store.reply_store import ReplyStore
 from provise.store.run_folder import RunFolder
@@ -128,14 +132,14 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
     validator = checks.validator(brief, samples, store)
     with within(f"the protocol {protocol.name}"):
         validator.check(protocol)
-    tuning, fresh = split(protocol, samples, settings.samples)
+    tuning, fresh = _split(protocol, samples, settings.samples)
     record = _planned(protocol, brief, benchmark.name, settings, out)
     if record.file and (out / record.file).is_file() and settings.rounds <= len(record.rounds):
         return record  # Fewer rounds would only undo what it found.
     checks.connect()
     for caller in settings.generators:
         caller.connect(Item(tuning[0], protocol).request(0))
-    generators = Generators(settings.by_name, store, validator.judge)
+    generators = Generators(settings.by_name, store, [validator.judge] if validator.judge else [])
     whole = settings.budget.limit
     for_rounds = _for_rounds(whole, generators, protocol, tuning, fresh)
     with holding(out), checks.stopping_models(*settings.generators):
@@ -164,6 +168,36 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
         record = TuneRecord(**record.model_dump() | figures | frozen | found)
         record.write(out)
     return record
+
+
+def _split(
+    protocol: Protocol, samples: Sequence[Sample], count: int
+) -> tuple[list[Sample], list[Sample]]:
+    """Up to `count` samples to tune on, and as many fresh ones, with no source image in both.
+
+    Only places and images decide, since even an id may be made from the answer.
+    """
+    by_source: dict[str, list[Sample]] = {}
+    for place in np.random.default_rng(0).permutation(len(samples)):
+        sample = with_made_up_start(samples[place], int(place))
+        by_source.setdefault(sample.question.images[0].digest, []).append(sample)
+    halves: tuple[list[list[Sample]], ...] = [], []
+    for group in by_source.values():
+        if len(halves[1]) == count:
+            break
+        usable = (s for s in group if not source_fault(protocol, Item(s, protocol).question))
+        if kept := list(islice(usable, count)):
+            min(halves, key=len).append(kept)
+    if not halves[1]:
+        raise InputError(
+            "tuning needs two source images or more, so that some can be held out. Give a larger "
+            "--bench."
+        )
+    tuning, fresh = (
+        [sample for turn in zip_longest(*half) for sample in turn if sample][:count]
+        for half in halves
+    )
+    return tuning, fresh
 
 
 def _planned(

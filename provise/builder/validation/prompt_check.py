@@ -15,7 +15,7 @@ import numpy as np
 
 from provise.builder.asking import Asker, Strict, read_reply
 from provise.builder.validation.listed_shapes import GUIDE, ListedShape, drawn
-from provise.builder.validation.smoke_test import Attempt, Misses, misses_in
+from provise.builder.validation.readability import Attempt, Misses, misses_in
 from provise.builder.validation.trials import AnswerRange, TrialPainter
 from provise.core.answers import Answer, Boolean, Choice, Direction, Mask, Quantity
 from provise.core.errors import InputError

@@ -72,17 +72,18 @@ ANSWERS = {
     "labelled": Condition(labelled=True),
 }
 REDRAWN, OTHER_SCENE, CONFLICT = "unchanged_redrawn", "other_scene", "conflict"
-_UNMARKED: dict[str, tuple[Effect, ...]] = {
-    "unchanged": (),
-    "unchanged_resized": (damage.stretched, damage.resized),
-    "unchanged_compressed": (damage.compressed,),
-    "unchanged_tinted": (damage.drifted,),
-    REDRAWN: (damage.warped, damage.worn),
-    "blank": (damage.blank,),
-    "unrelated": (damage.unrelated,),
+_UNMARKED = {
+    "unchanged": Condition(),
+    "unchanged_resized": Condition(effects=(damage.stretched, damage.resized)),
+    "unchanged_compressed": ANSWERS["compressed"],
+    "unchanged_tinted": ANSWERS["colour_drift"],
+    REDRAWN: Condition(effects=(damage.warped, damage.worn)),
+    "blank": Condition(effects=(damage.blank,)),
+    "unrelated": Condition(effects=(damage.unrelated,)),
+    "unmarked_new_scenery": ANSWERS["new_scenery"],
+    "unmarked_redrawn_throughout": ANSWERS["redrawn_throughout"],
 }
-_REMADE = {f"unmarked_{name}": ANSWERS[name] for name in ("new_scenery", "redrawn_throughout")}
-NON_ANSWERS = (*_UNMARKED, *_REMADE, OTHER_SCENE, CONFLICT)
+NON_ANSWERS = (*_UNMARKED, OTHER_SCENE, CONFLICT)
 
 
 @dataclass(frozen=True)
@@ -215,12 +216,11 @@ class TrialPainter:
             if not images or not self.paint()[1].keeps_scene:
                 return None
             return load(images[self.rng.integers(len(images))].path)
-        if remade := _REMADE.get(condition):
-            if not self._paints_opaquely():
-                return None
-            return self._through(remade.effects, self._remade(remade))
-        effects = _UNMARKED[condition]
+        unmarked = _UNMARKED[condition]
+        if unmarked == Condition():
+            return self.source
+        if unmarked.needs_paint and not self._paints_opaquely():
+            return None
         # Where the answer is a new view, a zoom is a step forward.
-        if condition == REDRAWN and self.paint()[1].keeps_scene:
-            effects = (damage.zoomed, *effects)
-        return self._through(effects, self._scene) if effects else self.source
+        zoom = [damage.zoomed] if condition == REDRAWN and self.paint()[1].keeps_scene else []
+        return self._through([*zoom, *unmarked.effects], self._remade(unmarked))

@@ -12,7 +12,7 @@ from provise.builder.validation.made_up_questions import SOURCES
 from provise.builder.validation.metric_check import MetricCheck
 from provise.builder.validation.painted_check import certify, require_certifiable
 from provise.builder.validation.prompt_check import follow_prompt
-from provise.builder.validation.smoke_test import SmokeTest
+from provise.builder.validation.readability import SmokeTest
 from provise.builder.validation.unpainted_check import check_judge, check_measuring
 from provise.core.errors import InputError, within
 from provise.core.hashing import digest
@@ -165,9 +165,9 @@ class Validator:
         """The data of the frozen file for some tasks, with any `more` findings."""
         metrics = [metric.name for metric in self.brief.metrics]
         data = frozen_data(pick.protocol, self.brief.task, metrics, self._judge_name)
-        new = "fallback" if pick.protocol.needs_judge else "build"
+        mode = "fallback" if pick.protocol.needs_judge else "build"
         findings = {
-            "mode": "reuse" if pick.reused else new,
+            "mode": "reuse" if pick.reused else mode,
             "rationale": pick.rationale,
             "generation": pick.generation,
             **data["frozen"],

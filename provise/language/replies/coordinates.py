@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from provise.core.answers import Point
 from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.language.replies.passages import NoAnswerGiven, Passage
 
 Array = NDArray[np.float64]
-Scale = tuple[float, float]
 
 # What each name of a coordinate stands for. A digit says which point it belongs to.
 _MEANINGS = {
@@ -68,8 +68,8 @@ _OTHER_ORIGIN = re.compile(
 _NEAR = 40  # Characters.
 
 
-def lists_of_points(passage: Passage, question: Question, stated: Scale) -> list[Array]:
-    """Each list as (x, y) in 0–1. `stated` is the scale that the prompt asked for."""
+def lists_of_points(passage: Passage, question: Question, stated: Point) -> list[Array]:
+    """Each list as (x, y) in 0–1. `stated` is the bottom right corner, on the prompt's scale."""
     text = re.sub(r"<(point|box)>([^<(\[]*)</\1>", r"[\2]", passage.text)
     if passage.declared:
         text = re.sub(rf"\A{_LIST}(?=\.?$| \(?in\b)", r"[\g<0>]", text, flags=re.MULTILINE)
@@ -147,7 +147,7 @@ def _number(text: str) -> float:
     return float(above) / float(below or 1)
 
 
-def _ordered(names: Sequence[str], values: Sequence[str], question: Question) -> list[Scale]:
+def _ordered(names: Sequence[str], values: Sequence[str], question: Question) -> list[Point]:
     """Points as (x, y). A name that comes again starts another point."""
     if len({"%" in value for value in values}) > 1:
         raise NoAnswer("the reply leaves the scale of its coordinates in doubt")
@@ -176,7 +176,7 @@ def _ordered(names: Sequence[str], values: Sequence[str], question: Question) ->
 def _runs(text: str, legend: Sequence[str] | None, question: Question) -> Iterator[Array]:
     if _REMAINS.search(_GROUP.sub(" ", text)) or text.count("[") > text.count("]"):
         raise NoAnswer("some of the reply's coordinates cannot be read")
-    run: list[Scale] = []
+    run: list[Point] = []
     for group in _GROUP.finditer(text):
         before = text[max(group.start() - _NEAR, 0) : group.start()]
         if _DENIED.search(before):
@@ -198,9 +198,9 @@ def _runs(text: str, legend: Sequence[str] | None, question: Question) -> Iterat
 
 
 def _in_fractions(
-    runs: list[Array], context: str, question: Question, stated: Scale
+    runs: list[Array], context: str, question: Question, stated: Point
 ) -> list[Array]:
-    scales: dict[str, Scale] = {
+    scales: dict[str, Point] = {
         "percent": (100, 100),
         "thousandths": (1000, 1000),
         "fractions": (1, 1),

@@ -11,9 +11,7 @@ _ENGLISH = re.compile(
     r"seems?|looks?|fits?|shows?|see|think|maybe|\w{3,}(ly|ing|est|ed)"
 )
 _SHARED = re.compile(r"is|in|so|of|an|was|on|to|at|as|by|for|we|option|total|image|point")
-_LEAST_SHARE = (
-    0.2  # Of its words. English prose has about a half, and other languages a few percent.
-)
+_LEAST_SHARE = 0.2  # Of its words. English has about a half, and other languages a few percent.
 _FEWEST_WORDS = 2  # A single word, such as a thing's name, tells nothing.
 
 FOREIGN_DENIAL = re.compile(

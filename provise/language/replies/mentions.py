@@ -102,9 +102,8 @@ def _settled_on(sentences: Sequence[str], find: Find[T]) -> Mention[T] | None:
     everything = [mention for _, mentions in kept for mention in mentions]
     # "(A) looks off. I go for B" names A more deliberately, and yet ends on B.
     (text, last), best = kept[-1], min(mention.rank for mention in everything)
-    ends_on_another = min(m.rank for m in last) > best and not re.search(
-        r"\w", text[last[-1].end :]
-    )
+    at_the_end = not re.search(r"\w", text[last[-1].end :])
+    ends_on_another = at_the_end and min(mention.rank for mention in last) > best
     doubtful = ends_on_another and len({m.value for m in everything}) > 1
     ranked = () if doubtful and not _is_alone(*kept[0]) else everything
     for mentions in (_conclusion(*kept[-1], everything), ranked):
@@ -143,15 +142,12 @@ def _conclusion(
     if cues:
         start = max((cue for cue in cues if cue <= mentions[-1].start), default=0)
         return [mention for mention in mentions if mention.start >= start]
-    alone = len(mentions) == 1 and not re.search(
-        r"\w", text[: mentions[0].start] + text[mentions[0].end :]
-    )
+    first = mentions[0]
+    alone = len(mentions) == 1 and not re.search(r"\w", text[: first.start] + text[first.end :])
     # "The nearest is (C)", after going through them all.
-    named_before = mentions[0].value in [m.value for m in everything[: -len(mentions)]]
-    picks = named_before and re.search(r"\b(?:is|be)\W+$", text[: mentions[0].start])
-    return (
-        mentions if (alone or picks) and mentions[0].rank <= min(m.rank for m in everything) else ()
-    )
+    named_before = first.value in [m.value for m in everything[: -len(mentions)]]
+    picks = named_before and re.search(r"\b(?:is|be)\W+$", text[: first.start])
+    return mentions if (alone or picks) and first.rank <= min(m.rank for m in everything) else ()
 
 
 def _declared(text: str, mentions: Sequence[Mention[T]]) -> Mention[T]:
@@ -181,9 +177,8 @@ def _undenied(text: str, mentions: Sequence[Mention[T]], declared: bool) -> Iter
     for mention in sorted(mentions, key=lambda mention: mention.start):
         if conceded and mention.end < conceded.end():
             continue
-        before = _CLAUSE_END.split(masked[max(mention.start - _LONGEST_CLAUSE, 0) : mention.start])[
-            -1
-        ]
+        lead = masked[max(mention.start - _LONGEST_CLAUSE, 0) : mention.start]
+        before = _CLAUSE_END.split(lead)[-1]
         rest = masked[mention.end : mention.end + _LONGEST_CLAUSE]
         after = _CLAUSE_END.split(rest.lstrip(":#) –—-"))[0]
         opens = mention.start == 0 and (

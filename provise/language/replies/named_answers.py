@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from provise.core.answers import Boolean, Choice, Count, Direction, Kind
+from provise.core.answers import Boolean, Choice, Direction, Kind
 from provise.core.errors import NoAnswer
 from provise.core.samples import Option, Question
 from provise.language.directions import SIDE_OF, level_direction, words_in
@@ -13,7 +14,7 @@ from provise.language.equal_options import first_alike
 from provise.language.numerals import DEGREES, numerals
 from provise.language.options import find_option, meaning
 from provise.language.replies.markup import FORMULA, plain
-from provise.language.replies.mentions import Mention, affirmed
+from provise.language.replies.mentions import Find, Mention, affirmed
 from provise.language.replies.numbers import whole_numbers
 from provise.language.replies.passages import Passage
 
@@ -39,9 +40,9 @@ _OTHER_ZERO = re.compile(
 _LONGEST_OPTION = 200  # Characters, of a reply that is only an option.
 
 
-def _verdicts(text: str) -> list[Mention[bool]]:
+def _verdicts(text: str) -> list[Mention[Boolean]]:
     found = [(match, match.lastindex or 0) for match in _YES_OR_NO.finditer(text)]
-    return [Mention(*m.span(group), m[group].lower() in ("yes", "true")) for m, group in found]
+    return [Mention(*m.span(n), Boolean(value=m[n].lower() in ("yes", "true"))) for m, n in found]
 
 
 def _directions(text: str, options: Sequence[Option] = ()) -> list[Mention[Direction]]:
@@ -69,10 +70,15 @@ def _labels(text: str, option: Option) -> Iterator[Mention[str]]:
 
 def _words(text: str, options: Sequence[Option]) -> Iterator[Mention[str]]:
     """Options by their own words, or by what those mean: `three` for `3`, `true` for `yes`."""
-    for kind in ("boolean", "count", "direction"):
+    finders: dict[Kind, Find[Any]] = {
+        "boolean": _verdicts,
+        "count": whole_numbers,
+        "direction": partial(_directions, options=options),
+    }
+    for kind, find in finders.items():
         labels = {meaning(option.text, kind): option.label for option in options}
         if None not in labels and len(labels) == len(options):
-            for mention in _meant(text, kind, options):
+            for mention in find(text):
                 if mention.value is None or mention.value in labels:
                     label = mention.value and labels[mention.value]
                     yield Mention(mention.start, mention.end, label, WORDED + mention.rank)
@@ -85,14 +91,6 @@ def _words(text: str, options: Sequence[Option]) -> Iterator[Mention[str]]:
             article = "(?:an? )?" if words.isalpha() else ""  # In "A glass", A is no label.
             for match in re.finditer(rf"(?<!\w){article}{pattern}(?!\w)", text, re.IGNORECASE):
                 yield Mention(*match.span(), option.label, WORDED)
-
-
-def _meant(text: str, kind: Kind, options: Sequence[Option]) -> Sequence[Mention[Any]]:
-    if kind == "direction":
-        return _directions(text, options)
-    found: Sequence[Mention[Any]] = _verdicts(text) if kind == "boolean" else whole_numbers(text)
-    answer = Boolean if kind == "boolean" else Count
-    return [m if m.value is None else replace(m, value=answer(value=m.value)) for m in found]
 
 
 def _outermost(text: str, found: Sequence[Mention[str]]) -> list[Mention[str]]:
@@ -117,9 +115,7 @@ def choice(passage: Passage, question: Question) -> Choice | None:
         if exact and len(passage.text) <= len(exact.label) + len(exact.text) + len("option () ."):
             return Choice(label=exact.label)
     twins = {} if "coordinates" in question.hints else first_alike(options)
-    distinct = [
-        option for option in options if twins.get(option.label, option.label) == option.label
-    ]
+    distinct = [o for o in options if twins.get(o.label, o.label) == o.label]
     if lettered := re.match(r"\(?([A-HJ-Z])(?:[).:,] ?|$)(.*)", line):
         _check_label(lettered[1], lettered[2], options, passage)
     if passage.declared and re.fullmatch(r"\(?[a-z][).]?", line):
@@ -146,8 +142,7 @@ def _check_label(label: str, words: str, options: Sequence[Option], passage: Pas
 
 
 def boolean(passage: Passage, question: Question) -> Boolean | None:
-    value = affirmed(passage, _verdicts)
-    return None if value is None else Boolean(value=value)
+    return affirmed(passage, _verdicts)
 
 
 def direction(passage: Passage, question: Question) -> Direction | None:

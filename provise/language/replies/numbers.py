@@ -65,14 +65,14 @@ def _stated(text: str, found: list[Numeral]) -> list[Numeral]:
     return [numeral for numeral in found if not names(numeral)]
 
 
-def whole_numbers(text: str) -> list[Mention[int]]:
+def whole_numbers(text: str) -> list[Mention[Count]]:
     found = []
     for numeral in _stated(text, numerals(text)):
         value, written = numeral.value, text[numeral.start : numeral.end]
         whole = value is not None and value >= 0 and not value % 1 and "/" not in written
         likely = numeral.unit is None and (whole or value is None)
         if numeral.unit != PERCENT:
-            count = int(value or 0) if whole else None
+            count = Count(value=int(value or 0)) if whole else None
             found.append(Mention(numeral.start, numeral.end, count, LIKELY if likely else UNLIKELY))
     return found
 
@@ -87,10 +87,8 @@ def _after_sums(passage: Passage) -> Passage:
 def count(passage: Passage, question: Question) -> Count | None:
     none = r"\W*none(?: of them)?\W*$"
     none += "" if passage.declared else r"|There (?:is|are) no (?!way|\w*\W*$)"
-    value = affirmed(_after_sums(passage), whole_numbers)
-    if value is None and re.match(none, passage.text, re.IGNORECASE):
-        value = 0
-    return None if value is None else Count(value=value)
+    zero = Count(value=0) if re.match(none, passage.text, re.IGNORECASE) else None
+    return affirmed(_after_sums(passage), whole_numbers) or zero
 
 
 def _other_unit(spelling: str, question: str, anywhere: bool) -> str | None:
