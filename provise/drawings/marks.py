@@ -14,7 +14,7 @@ from provise.vision import drawing
 from provise.vision.arrays import Array, Bits, side_of, size_of
 from provise.vision.colour import Colour, colour_name
 from provise.vision.images import RGB, resize
-from provise.vision.likeness import closely_alike
+from provise.vision.likeness import same_layout
 from provise.vision.markers import markers
 from provise.vision.paint import find_paint
 from provise.vision.paint_regions import SMALLEST
@@ -194,7 +194,7 @@ def find_tints(scene: Scene, *, colour: Colour) -> Tint:
     """The regions under a translucent wash of some colour."""
     pair, bits = scene.pair, find_tint(scene.pair, colour)
     # A tint shows only against the source, so a loose resemblance will not do.
-    if bits.any() and not pair.registered and not closely_alike(scene.source, pair.drawn):
+    if bits.any() and not pair.registered and not same_layout(scene.source, pair.drawn):
         raise NoAnswer("the scene was redrawn too freely for a tint to be told from it")
     return Tint(scene, bits, colour_name(colour))
 

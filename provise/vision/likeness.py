@@ -26,7 +26,7 @@ GRID = (128, 96)
 CELLS = (32, 24)
 DIRECTIONS = 6
 EDGE_CELLS, EDGE_SHIFT = 24, 3  # Along a side. A redrawn scene moves by up to an eighth of it.
-SAME_LAYOUT, SAME_LOOK = 0.44, 0.55  # Another room has less `likeness`, and less `resemblance`.
+SAME_LAYOUT = 0.44  # Another room of the same style has less `likeness`.
 FLAT, BEYOND_CHANCE = 0.7, 5  # The share of a map that has no texture; standard deviations.
 
 
@@ -114,7 +114,7 @@ def likeness(first: list[Array], second: list[Array]) -> float:
     return float(np.mean([correlation(*maps) for maps in zip(first, second, strict=True)]))
 
 
-def closely_alike(first: RGB, second: RGB) -> bool:
-    """Are two pictures more alike than two rooms of one style, in their layout or their look?"""
+def same_layout(first: RGB, second: RGB) -> bool:
+    """Do two pictures, less their bars, have the same things in about the same places?"""
     layouts = [layout(image[content(image).window(image)]) for image in (first, second)]
-    return likeness(*layouts) >= SAME_LAYOUT or resemblance(first, second) >= SAME_LOOK
+    return likeness(*layouts) >= SAME_LAYOUT

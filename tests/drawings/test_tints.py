@@ -6,10 +6,8 @@ from tests.drawings.pictures import (
     BLUE,
     GREEN,
     answer,
-    other_detail,
     paint,
     photo,
-    read,
     redrawn,
     refusal,
     turned,
@@ -82,13 +80,6 @@ def test_a_scene_of_one_hue_is_not_grey_for_losing_its_only_other_colour():
     drawn = (grey(photo()) * (1, 0.85, 0.55)).astype("u1")
     source = covered(drawn, np.s_[100:260, 150:330], (220, 40, 60), 0.7)
     assert "not turned grey" in refusal("relationship", source, drawn)
-
-
-def test_masks_are_read_on_a_scene_that_keeps_none_of_its_detail():
-    source = photo("chelsea.png")
-    drawn = covered(covered(other_detail(source), LEFT, GREEN), RIGHT, BLUE)
-    reading = read("relationship", source, drawn)
-    assert (reading.registered, reading.answer) == (False, Boolean(value=True))
 
 
 def test_grey_needs_no_match_with_the_source_but_masks_do():
