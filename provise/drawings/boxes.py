@@ -71,14 +71,38 @@ def box_outline(canvas: Canvas, answer: Box, *, colour: Colour) -> RGB:
     return image
 
 
-@component(version=1)
+def _as_drawn(marks: Marks) -> Array:
+    rows, columns = marks.scene.placement.frame.window(marks.bits)
+    pixels = rectangles(marks.bits[rows, columns].copy()) + np.array([columns.start, rows.start])
+    return marks.scene.in_source(pixels.reshape(-1, 2)).reshape(-1, 2, 2)
+
+
+def _as_on_source(marks: Marks) -> Array:
+    bits = marks.scene.bits_in_source(marks.bits, side_of(marks.bits))
+    return np.asarray(rectangles(bits) / size_of(bits))
+
+
+def _fewest_boxes(marks: Marks) -> Array:
+    """Lines may be straight in the drawing, or bend with its scene. Seen the wrong way, a side
+    breaks up into the sides of several boxes.
+    """
+    readings = []
+    for read in (_as_drawn, _as_on_source) if marks.scene.bend else (_as_drawn,):
+        try:
+            readings.append(read(marks))
+        except NoAnswer as error:
+            failure = error
+    if not readings:
+        raise failure
+    return min(readings, key=len)
+
+
+@component(version=2)
 def outlined_boxes(marks: Marks, zero: Markers) -> Boxes:
     """Every upright rectangle among the marks, also where they overlap or nest, from left to right.
     None at all needs a mark of its own, given as `zero`. Lines that make no boxes are no answer.
     """
-    none = zero.marks.colour
-    bits = marks.scene.bits_in_source(marks.bits, side_of(marks.bits))
-    found = rectangles(bits) / size_of(bits)
+    none, found = zero.marks.colour, _fewest_boxes(marks)
     if len(found) and len(zero.circles):
         raise NoAnswer(f"{marks.colour} boxes conflict with the {none} mark for none")
     if not len(found) and not len(zero.circles):

@@ -122,7 +122,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
     if is_possible and best_odds <= CLEAR and (found := _all_that_is_new(search, judged)):
         return found._replace(clear=found.clear and best_odds > 0, new=new)
-    if best_odds <= _least_odds(search, judged):
+    if best_odds <= _least_odds(search):
         return Paint(marks, new=new)
     believed = [
         region
@@ -146,11 +146,11 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
     return Paint(without_writing(without_tags(marks)), best_odds > CLEAR, new, moved=not added)
 
 
-def _least_odds(search: Search, judged: Judged) -> float:
+def _least_odds(search: Search) -> float:
     """On another picture everything is new, scenery too. A sheet such as a plan has no scenery."""
     pair = search.pair
     # A grey thing on a warm ground passes for a wash, so the networks saw no other change.
-    if search.changed_share < SMALLEST and _more_was_added(search, judged):
+    if search.changed_share < SMALLEST and _more_was_added(search):
         return CLEAR / 2
     if pair.registered or search.changed_share <= 0.5:
         return 0
@@ -200,14 +200,16 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
     others = np.count_nonzero(search.changed & ~had)
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    if (others > UNTOUCHED * area or _more_was_added(search, judged)) and not on_a_diagram:
+    # Likely paint vouches for the rest, unless it is a marker, and so a whole mark by itself.
+    best_odds, best = best_of(judged)
+    is_vouched_for = best_odds > CLEAR / 2 and not is_marker(best.blob)
+    may_be_scenery = not is_vouched_for and _more_was_added(search)
+    if (others > UNTOUCHED * area or may_be_scenery) and not on_a_diagram:
         return None
     return Paint(without_writing(without_tags(marks)), on_a_diagram)
 
 
-def _more_was_added(search: Search, judged: Judged) -> bool:
-    """Is there a solid new thing of another colour, beside things that may all be scenery?"""
-    if max(odds for odds, _ in judged) > CLEAR / 2:
-        return False
+def _more_was_added(search: Search) -> bool:
+    """Is there a solid new thing of another colour?"""
     other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR)
     return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)

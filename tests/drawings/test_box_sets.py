@@ -1,5 +1,6 @@
 """Rectangles of one colour, read as a set of boxes."""
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 import provise
 from provise.baselines.guesses import random_answer
 from provise.metrics.sameness import same_answer
+from tests.drawings import pictures
 from tests.support.drawings import CYAN, MAGENTA, SIZE, asking, read_sketch, round_trip, seeds
 from tests.support.packages import record, write_package
 
@@ -38,6 +40,19 @@ def ring(pen):
 def test_each_box_is_found(layout):
     found = read_sketch("boxes", ASKED, outlines(LAYOUTS[layout])).answer
     np.testing.assert_allclose(np.multiply(found.plain(), SIZE * 2), LAYOUTS[layout], atol=3)
+
+
+@pytest.mark.parametrize("shear", [-0.06, 0.06])
+def test_boxes_are_upright_in_a_drawing_that_lies_askew_on_its_source(shear):
+    source = pictures.photo(width=640, height=400)
+    to_drawing = np.array([(1, 0, 0), (shear, 1, -320 * shear)])
+    drawn = cv2.warpAffine(source, to_drawing, (640, 400), borderMode=cv2.BORDER_REPLICATE)
+    for box in LAYOUTS["overlapping"]:
+        cv2.rectangle(drawn, box[:2], box[2:], pictures.MAGENTA, 4)
+    found = pictures.answer("boxes", source, drawn, pictures.question("boxes"))
+    corners = np.reshape(LAYOUTS["overlapping"], (-1, 1, 2)).astype(float)
+    true = cv2.transform(corners, cv2.invertAffineTransform(to_drawing)).reshape(-1, 4)
+    np.testing.assert_allclose(np.multiply(found, (640, 400) * 2), true, atol=5)
 
 
 def test_none_needs_a_mark_of_its_own():
