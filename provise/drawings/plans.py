@@ -107,7 +107,7 @@ def option_distances(question: Question, *, most_things: int = 6) -> Distances:
     return found
 
 
-@component(version=2)
+@component(version=3)
 def place_things(sheet: Scene, distances: Distances, *, colours: list[Colour]) -> Dots:
     """One dot for each of the things, in the colours' order."""
     return dots_in(sheet, colours, len(distances.things))
@@ -163,7 +163,7 @@ def _invented_plan(canvas: Canvas, answer: Choice, asked: Distances, image: RGB)
     return np.asarray(layout)
 
 
-@component(version=1)
+@component(version=2)
 def extreme_height(
     sheet: Scene, options: Options, wanted: Extreme, *, colours: list[Colour]
 ) -> Choice:

@@ -19,7 +19,7 @@ from provise.vision.colour import SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison
 from provise.vision.features import Features, Kind, Region, beside
 from provise.vision.paint_regions import NEAR, SMALLEST, Search
-from provise.vision.shapes import Blob, is_marker, union
+from provise.vision.shapes import Blob, is_compact, is_marker, union
 
 WEIGHTS = Path(__file__).with_name("paint_weights.npz")
 CLEAR = 2.0  # The log odds, about 7 to 1, from which marks of any shape are believed.
@@ -142,7 +142,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
             marks[region.blob.window()] |= region.blob.bits
     # Shading can leave gaps within a mark.
     marks |= closed(marks, NEAR) & search.fresh & (pair.chroma > round(0.75 * np.ptp(best.colour)))
-    _complete(marks, best, judged)
+    _complete(marks, best)
     return Paint(without_writing(without_tags(marks)), best_odds > CLEAR, new, moved=not added)
 
 
@@ -154,24 +154,36 @@ def _least_odds(search: Search) -> float:
         return CLEAR / 2
     if pair.registered or search.changed_share <= 0.5:
         return 0
-    is_sheet = (pair.drawn[::4, ::4].min(axis=2) > PAPER).mean() > MOSTLY_PAPER
-    return UNLIKELY if is_sheet else CLEAR / 2
+    return UNLIKELY if _is_sheet(pair) else CLEAR / 2
 
 
-def _complete(marks: Bits, best: Region, judged: Judged) -> None:
+def _is_sheet(pair: Comparison) -> bool:
+    return not pair.registered and (pair.drawn[::4, ::4].min(axis=2) > PAPER).mean() > MOSTLY_PAPER
+
+
+def _complete(marks: Bits, best: Region) -> None:
     """Never give part of a mark."""
     search, area = best.search, np.count_nonzero(marks)
-    shades = [r.blob for _, r in judged if r.kind == "any" and area / 4 < r.blob.area < area]
-    if touching := [b for b in shades if grown(marks, NEAR)[b.window()][b.bits].any()]:
-        # It runs on in another shade if nothing else is new, in its hue or any other.
-        whole = marks | union(touching, marks)
-        rest = search.pair.new & search.pair.known & ~grown(whole, NEAR)
-        marks |= whole & (np.count_nonzero(rest) < UNTOUCHED * area)
+    # It runs on in other shades if there is no scenery, or if nothing is new but paint.
+    most_changes = np.inf if _is_sheet(search.pair) else UNTOUCHED * area
+    if (search.vivid & ~grown(marks, 2)).any() and (
+        np.count_nonzero(search.changed & ~search.other_paint) < most_changes
+    ):
+        every = search.in_any_shade(np.zeros_like(marks))
+        shades = [blob for blob in every if not _is_marker_beside(best, blob)]
+        whole = marks | union([b for b in shades if marks[b.window()][b.bits].any()], marks)
+        rest = search.pair.new & search.pair.known & ~grown(whole, NEAR) & ~search.other_paint
+        marks |= whole & (np.count_nonzero(rest) < most_changes)
     if best.features["follows_source"] > TRANSLUCENT:  # Its flat parts are not all of it.
         for wash in search.washes:
             found = marks[wash.window()][wash.bits].mean()
             if found > (0 if _has_ink_of(Region(search, wash, "wash"), best) else 0.5):
                 marks[wash.window()] |= wash.bits
+
+
+def _is_marker_beside(best: Region, other: Blob) -> bool:
+    """A marker is a whole mark, so a far larger thing is no part of it."""
+    return best.blob.area < other.area / 4 and is_compact(best.blob)
 
 
 def _has_ink_of(region: Region, best: Region) -> bool:
@@ -190,6 +202,9 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     on a diagram that lacked the colour, where there is no scenery.
     """
     pair, largest = search.pair, max((region for _, region in judged), key=lambda r: r.blob.area)
+    best_odds, best = best_of(judged)
+    if best_odds > 0 and _is_marker_beside(best, largest.blob):
+        return None
     # Specks that look nothing like paint are what compression leaves around it.
     regions = [r for odds, r in judged if odds > UNLIKELY or r.blob.area > largest.blob.area / 4]
     washes = [wash for wash in search.washes if wash.area > largest.blob.area / 4]
@@ -197,19 +212,19 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     area, whole = np.count_nonzero(marks), np.count_nonzero(pair.inside)
     if pair.redrawn or not SMALLEST * whole / 2 < area < MOST * whole:
         return None
+    if np.count_nonzero(marks & search.other_paint) > area / 2:  # It is that paint's fringe.
+        return None
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
-    others = np.count_nonzero(search.changed & ~had)
+    others = np.count_nonzero(search.changed & ~had & ~search.other_paint)
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    # Likely paint vouches for the rest, unless it is a marker, and so a whole mark by itself.
-    best_odds, best = best_of(judged)
-    is_vouched_for = best_odds > CLEAR / 2 and not is_marker(best.blob)
-    may_be_scenery = not is_vouched_for and _more_was_added(search)
+    # Likely paint vouches for the rest, unless it is a whole mark by itself.
+    may_be_scenery = (best_odds <= CLEAR / 2 or is_compact(best.blob)) and _more_was_added(search)
     if (others > UNTOUCHED * area or may_be_scenery) and not on_a_diagram:
         return None
     return Paint(without_writing(without_tags(marks)), on_a_diagram)
 
 
 def _more_was_added(search: Search) -> bool:
-    """Is there a solid new thing of another colour?"""
-    other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR)
+    """Is there a solid new thing that is neither in the hue nor other paint?"""
+    other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR) & ~search.other_paint
     return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from provise.vision.arrays import Array, Bits, chroma, every, grown, roughness, square, window_of
-from provise.vision.colour import EDGE, FAINTEST, SAME_SHADE, WEAKEST, apart, hue_of, like
+from provise.vision.colour import EDGE, FAINTEST, SAME_SHADE, VIVID, WEAKEST, apart, hue_of, like
 from provise.vision.comparison import Comparison
 from provise.vision.shapes import SPECK, Blob, blobs
 
@@ -100,6 +100,11 @@ class Search:
     def changed(self) -> Bits:
         """What is new in the drawing, away from all that may be paint."""
         return np.asarray(self.pair.new & self.pair.known & ~grown(self.fresh | self.washed, NEAR))
+
+    @cached_property
+    def other_paint(self) -> Bits:
+        """Around whatever is new and vivid in another hue, as a drawing's other marks are."""
+        return grown(self.pair.new & (self.pair.chroma >= VIVID) & ~self.coloured, NEAR)
 
     @cached_property
     def changed_share(self) -> float:

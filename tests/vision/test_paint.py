@@ -13,6 +13,7 @@ from provise.vision import paint
 from provise.vision.arrays import grown
 from provise.vision.comparison import Comparison
 from provise.vision.line_following import follow
+from tests.drawings.pictures import photo
 from tests.fit.__main__ import examples
 from tests.fit.network import fitted, predicted
 from tests.fit.pictures import picture
@@ -95,3 +96,26 @@ def test_a_lump_on_a_doubtful_line_is_no_dot():
     assert find_patch(marks).blob.left > 300
     with pytest.raises(NoAnswer, match="solid shape"):
         find_patch(replace(marks, clear=False))
+
+
+@pytest.mark.parametrize("on_a_sheet", [False, True])
+def test_a_mark_in_several_shades_is_given_whole(on_a_sheet):
+    source = photo()
+    drawn = np.full_like(source, 255) if on_a_sheet else source.copy()
+    cv2.circle(drawn, (400, 60), 20, (0, 255, 0), cv2.FILLED)  # Another of the drawing's marks.
+    drawn[150:200, 100:160] = (255, 0, 255)
+    drawn[150:200, 160:330] = np.linspace(240, 130, 170)[:, None] * (1, 0, 1)
+    bits = paint_in(drawn, source, "#FF00FF", registered=not on_a_sheet)
+    assert bits[150:200, 100:330].mean() > 0.97
+    assert bits.sum() < 1.05 * 50 * 230
+
+
+def test_a_dot_is_not_merged_into_a_far_larger_new_thing_of_its_hue():
+    source = photo()
+    drawn = source.copy()
+    shading = np.random.default_rng(0).uniform(0.4, 0.9, (6, 8)).astype("f4")
+    drawn[120:280, 100:340] = cv2.resize(shading, (240, 160))[..., None] * (20, 190, 240)
+    cv2.circle(drawn, (220, 116), 11, (0, 255, 255), cv2.FILLED)
+    bits = paint_in(drawn, source, "#00FFFF", registered=True)
+    assert bits[110:122, 214:226].all()
+    assert bits.sum() < 600
