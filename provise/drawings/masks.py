@@ -59,7 +59,7 @@ def _require_whole(marks: Marks) -> None:
     """Never give a small part of a painted region, or a speck beside it, as the answer."""
     area = np.count_nonzero(marks.bits)
     for other in blobs(marks.new, area / LEAST_PART) if marks.new is not None else ():
-        if area < SMALLEST_TINT * marks.bits.size or marks.bits[other.window()][other.bits].any():
+        if area < SMALLEST_TINT * marks.bits.size or other.touches(marks.bits):
             raise NoAnswer(f"only a small part of the new {marks.colour} looks like paint")
 
 

@@ -26,6 +26,7 @@ CLEAR = 2.0  # The log odds, about 7 to 1, from which marks of any shape are bel
 UNLIKELY, HOPELESS = -3.0, -6.0  # Such regions are not worth measuring, or even comparing.
 PATIENCE = 8  # After so many regions of one kind that are scenery, smaller ones are passed over.
 UNTOUCHED = 0.1  # All else is unchanged if its changes cover under this share of the marks' area.
+MINOR = 0.25  # A region with a smaller share of another's area is not the same kind of thing.
 MOST = 0.97  # Of the image. More than this is a change of the whole picture.
 TRANSLUCENT = 0.4  # The correlation with the source of paint that lets it show through.
 DIAGRAM = 0.1  # The share of a diagram that is not flat.
@@ -163,17 +164,9 @@ def _is_sheet(pair: Comparison) -> bool:
 
 def _complete(marks: Bits, best: Region) -> None:
     """Never give part of a mark."""
-    search, area = best.search, np.count_nonzero(marks)
-    # It runs on in other shades if there is no scenery, or if nothing is new but paint.
-    most_changes = np.inf if _is_sheet(search.pair) else UNTOUCHED * area
-    if (search.vivid & ~grown(marks, 2)).any() and (
-        np.count_nonzero(search.changed & ~search.other_paint) < most_changes
-    ):
-        every = search.in_any_shade(np.zeros_like(marks))
-        shades = [blob for blob in every if not _is_marker_beside(best, blob)]
-        whole = marks | union([b for b in shades if marks[b.window()][b.bits].any()], marks)
-        rest = search.pair.new & search.pair.known & ~grown(whole, NEAR) & ~search.other_paint
-        marks |= whole & (np.count_nonzero(rest) < most_changes)
+    search = best.search
+    if (search.vivid & ~grown(marks, 2)).any():
+        marks |= _in_other_shades(marks, search)
     if best.features["follows_source"] > TRANSLUCENT:  # Its flat parts are not all of it.
         for wash in search.washes:
             found = marks[wash.window()][wash.bits].mean()
@@ -181,9 +174,16 @@ def _complete(marks: Bits, best: Region) -> None:
                 marks[wash.window()] |= wash.bits
 
 
-def _is_marker_beside(best: Region, other: Blob) -> bool:
-    """A marker is a whole mark, so a far larger thing is no part of it."""
-    return best.blob.area < other.area / 4 and is_compact(best.blob)
+def _in_other_shades(marks: Bits, search: Search) -> Bits:
+    """Marks run on in other shades if there is no scenery, or if nothing is new but paint."""
+    pair, area, is_sheet = search.pair, np.count_nonzero(marks), _is_sheet(search.pair)
+    most_changes = np.inf if is_sheet else UNTOUCHED * area
+    if np.count_nonzero(search.changed & ~search.other_paint) >= most_changes:
+        return marks
+    touching = [b for b in search.in_any_shade(np.zeros_like(marks)) if b.touches(marks)]
+    whole = marks | union([b for b in touching if is_sheet or area > MINOR * b.area], marks)
+    rest = pair.new & pair.known & ~grown(whole, NEAR) & ~search.other_paint
+    return whole if np.count_nonzero(rest) < most_changes else marks
 
 
 def _has_ink_of(region: Region, best: Region) -> bool:
@@ -203,11 +203,15 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     """
     pair, largest = search.pair, max((region for _, region in judged), key=lambda r: r.blob.area)
     best_odds, best = best_of(judged)
-    if best_odds > 0 and _is_marker_beside(best, largest.blob):
+    least = MINOR * largest.blob.area
+    # A likely marker is a whole mark, unless it is a patch within the largest region.
+    within = union([largest.blob.filled()], pair.inside)[best.blob.window()][best.blob.bits]
+    stands_alone = best_odds > 0 and within.mean() < 0.9 and is_compact(best.blob)
+    if stands_alone and best.blob.area < least:
         return None
     # Specks that look nothing like paint are what compression leaves around it.
-    regions = [r for odds, r in judged if odds > UNLIKELY or r.blob.area > largest.blob.area / 4]
-    washes = [wash for wash in search.washes if wash.area > largest.blob.area / 4]
+    regions = [r for odds, r in judged if odds > UNLIKELY or r.blob.area > least]
+    washes = [wash for wash in search.washes if wash.area > least]
     marks = union([*washes, *(region.blob for region in regions)], pair.inside)
     area, whole = np.count_nonzero(marks), np.count_nonzero(pair.inside)
     if pair.redrawn or not SMALLEST * whole / 2 < area < MOST * whole:
@@ -217,8 +221,7 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
     others = np.count_nonzero(search.changed & ~had & ~search.other_paint)
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    # Likely paint vouches for the rest, unless it is a whole mark by itself.
-    may_be_scenery = (best_odds <= CLEAR / 2 or is_compact(best.blob)) and _more_was_added(search)
+    may_be_scenery = (best_odds <= CLEAR / 2 or stands_alone) and _more_was_added(search)
     if (others > UNTOUCHED * area or may_be_scenery) and not on_a_diagram:
         return None
     return Paint(without_writing(without_tags(marks)), on_a_diagram)

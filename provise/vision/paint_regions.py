@@ -167,16 +167,14 @@ class Search:
             window, mask = blob.window(), blob.bits.view(np.uint8)
             colour = np.array(cv2.mean(self.pair.drawn[window], mask)[:3])
             is_new = np.count_nonzero(self.pair.new[window] & blob.bits) > blob.area / 3
-            if is_new and (
-                colour @ self._along > FAINTEST / 2 or self.vivid[window][blob.bits].any()
-            ):
+            if is_new and (colour @ self._along > FAINTEST / 2 or blob.touches(self.vivid)):
                 found.append(blob)
         return found
 
     @staticmethod
     def _touching(bits: Bits, wanted: Bits, most: int | None = None) -> list[Blob]:
         found = _inner_blobs(bits, SPECK)[:most]
-        return [blob for blob in found if (wanted[blob.window()] & blob.bits).any()]
+        return [blob for blob in found if blob.touches(wanted)]
 
     def to_its_edge(self, blob: Blob, colour: Array) -> Bits:
         """A flat region, taken out to halfway between its colour and the scene's. It is on the grid

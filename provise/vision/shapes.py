@@ -53,6 +53,9 @@ class Blob:
         bits[top : top + self.bits.shape[0], left : left + self.bits.shape[1]] = self.bits
         return bits
 
+    def touches(self, bits: Bits) -> bool:
+        return bool((bits[self.window()] & self.bits).any())
+
     def is_at_edge(self, image: Array) -> bool:
         return self.within(image, 1).shape != (self.bits.shape[0] + 2, self.bits.shape[1] + 2)
 
