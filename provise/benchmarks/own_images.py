@@ -21,7 +21,7 @@ _IMAGE_COLUMNS = ("image", "image_path", "path", "file", "file_name", "filename"
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class OwnImage:
     """An image, with its row if a table lists it. `place` is for messages."""
 
     id: str
@@ -74,7 +74,7 @@ def is_ours(folder: Path, kind: str) -> bool:
     return marker.is_file() and f'"provise.{kind}.v'.encode() in read_bytes(marker, 1 << 16)
 
 
-def in_folder(folder: Path, skipped: Collection[Path] = ()) -> Iterator[Entry]:
+def in_folder(folder: Path, skipped: Collection[Path] = ()) -> Iterator[OwnImage]:
     """At any depth, in order of name. Ids are paths from `folder`."""
     seen = {path.resolve() for path in skipped} - {folder.resolve()}
     for parent, folders, files in os.walk(folder, followlinks=True):
@@ -87,7 +87,7 @@ def in_folder(folder: Path, skipped: Collection[Path] = ()) -> Iterator[Entry]:
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         for path in (here / name for name in sorted(files) if not name.startswith(".")):
             if path.suffix.lower() in (*PICTURE_SUFFIXES, *_UNREADABLE):
-                yield Entry(printable_path(path.relative_to(folder)), path, str(path))
+                yield OwnImage(printable_path(path.relative_to(folder)), path, str(path))
 
 
 def printable_path(path: Path) -> str:
@@ -95,14 +95,14 @@ def printable_path(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
-def in_table(table: Path, images: Path | None = None) -> Iterator[Entry]:
+def in_table(table: Path, images: Path | None = None) -> Iterator[OwnImage]:
     """Ids are those of the column `id`, or else the images' paths as they are written."""
     home, places = images or table.parent, dict[str, str]()
     rated: set[tuple[str, str]] = set()
     for row in read_table(table):
         with within(row.place):
             cells = {folded(name): row[name] for name in row.values}
-            blank = Entry("", table, row.place, cells, home)
+            blank = OwnImage("", table, row.place, cells, home)
             if (written := blank.text(*_IMAGE_COLUMNS)) is None:
                 raise InputError("it names no image. Give each row a path in the column `image`.")
             name = blank.text("id") or written
@@ -112,4 +112,5 @@ def in_table(table: Path, images: Path | None = None) -> Iterator[Entry]:
                 rated.add((name, written))
             if places.setdefault(name, row.place) != row.place:
                 raise InputError(f"{name!r} is also at {places[name]}. Give each row its own `id`.")
-            yield Entry(name, _located(written, home), row.place, cells | {"image": written}, home)
+            path = _located(written, home)
+            yield OwnImage(name, path, row.place, cells | {"image": written}, home)

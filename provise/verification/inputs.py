@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from provise.benchmarks.own_images import (
-    Entry,
+    OwnImage,
     in_folder,
     in_table,
     is_ours,
@@ -33,7 +33,7 @@ _GENERIC = re.compile(
 class InputImage:
     """An image and who made it. For one from a run, the entry's path is that run's folder."""
 
-    entry: Entry
+    entry: OwnImage
     generator: str
     stored_as: str | None = None  # Its name among that run's replies.
     source: ImageFile | None = None
@@ -71,7 +71,7 @@ def _from_run(path: Path) -> Iterator[InputImage]:
         name = result.id if record.repeats == 1 else f"{result.id}#{result.repeat}"
         known: dict[str, object] = {"draw": result.repeat, "seeded": is_seeded(record.model)}
         known |= {"repeat_of": result.id} if record.repeats > 1 else {}
-        entry = Entry(name, path, f"{path}, sample {name!r}", known | cells)
+        entry = OwnImage(name, path, f"{path}, sample {name!r}", known | cells)
         generator, sources = entry.text("generator") or record.model.spec, sample.question.images
         stored_as = (
             Path(result.reply).stem if result.reply else reply_name(result.id, result.repeat)
@@ -109,7 +109,7 @@ def _one(path: Path, name: str, images: Path | None, skipped: Collection[Path]) 
         return [InputImage(entry, entry.text("generator", "model") or stem) for entry in rows]
     if not path.is_file():
         raise InputError(f"{path} does not exist. Name images, folders, a table or a run.")
-    return [InputImage(Entry(name, path, str(path)), "images")]
+    return [InputImage(OwnImage(name, path, str(path)), "images")]
 
 
 def gather(

@@ -11,6 +11,7 @@ from PIL import Image
 
 import provise
 from provise.builder import build as building
+from provise.core.paths import library_folder
 from provise.core.yaml_files import read_yaml, yaml_text
 from tests.support.packages import (
     cli,
@@ -80,6 +81,15 @@ def test_the_generation_gate_names_its_model_and_its_images_serve_the_run(server
     )
     assert provise.run(bench, MODEL, protocols="built").overall == 100
     assert len(server.calls) == 4
+
+
+def test_the_gate_buys_no_drawing_for_a_source_that_a_run_would_not_send():
+    grey = {"type": "image", "media": [{"path": "assets/mask.png", "role": "primary"}]}
+    claim = {"task": "relationship", "question": "Is the cup left of the box?", "answer": True}
+    bench = write_package("bench", [record("grey", input=grey, **claim), record("q", **claim)])
+    Path("own.yaml").write_bytes((library_folder("protocols") / "relationship.yaml").read_bytes())
+    frozen = provise.freeze("own.yaml", bench=bench, smoke_model="control:oracle", samples=1)
+    assert frozen["gates"]["generation"]["images"] == 1
 
 
 def test_a_generator_that_returns_its_input_fails_the_gate():

@@ -47,3 +47,9 @@ def test_under_a_protocol_that_was_named_it_is_an_error_and_no_score():
 def test_it_is_not_used_to_crop_people(server):
     with pytest.raises(provise.InputError, match="finds no cat"):
         provise.verify("aghi-qa", save("a.png", scene()), judge=JUDGE, crop="local")
+
+
+@pytest.mark.parametrize("crop", ["detector", "local,local=yes"])
+def test_a_mistyped_crop_is_refused(server, crop):
+    with pytest.raises(provise.InputError, match="--crop: unknown"):
+        provise.verify("aghi-qa", save("a.png", scene()), judge=JUDGE, crop=crop)

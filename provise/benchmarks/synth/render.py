@@ -99,7 +99,7 @@ def _normals(solid: Solid, points: Grid) -> Grid:
     return np.array([x * side, y * side, np.where(side, radius / 2 + 1e-6, -1)])
 
 
-class _Canvas:
+class _Raster:
     """The fine grid: RGBA colour, the nearest depth so far, and the part that is there."""
 
     def __init__(self, camera: Viewpoint) -> None:
@@ -220,7 +220,7 @@ def _room_depth(camera: Viewpoint, xs: Grid, ys: Grid) -> Grid:
 class Frame:
     """One view. All but the colour is worked out on first use."""
 
-    def __init__(self, canvas: _Canvas, owners: list[tuple[int, int]]) -> None:
+    def __init__(self, canvas: _Raster, owners: list[tuple[int, int]]) -> None:
         self._canvas = canvas
         self._instance_of, self._part_of = np.array([*owners, (-1, -1)], np.int16).T
         smooth = cv2.pyrDown(canvas.colour)
@@ -252,7 +252,7 @@ def render(scene: FurnishedRoom, camera: Viewpoint) -> Frame:
     x, y, z = camera.position
     if max(abs(x), abs(y)) >= room.HALF_WIDTH or not 0 < z < room.CEILING:
         raise ValueError(f"the camera at {camera.position} is outside the room")
-    canvas = _Canvas(camera)
+    canvas = _Raster(camera)
     for face in room.faces(scene):
         canvas.draw_face(face)
     owners: list[tuple[int, int]] = []

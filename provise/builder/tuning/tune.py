@@ -74,7 +74,7 @@ class TuneSettings:
 
 
 @dataclass
-class _Search:
+class _Tuning:
     """`best` has the highest merit so far, of the prompts that kept their meaning."""
 
     asker: Asker
@@ -148,7 +148,7 @@ def tune(protocol: Protocol, benchmark: Benchmark, settings: TuneSettings, out: 
         settings.budget.resume(ledger.charges(), ledger.note_charge)
         _require_passed(validator.certify(protocol).failures, "Fix that before tuning it.")
         first = generators.draw(protocol, tuning)
-        search = _Search(Asker(settings.agent, store), validator, generators, tuning, first)
+        search = _Tuning(Asker(settings.agent, store), validator, generators, tuning, first)
         settings.budget.limit = for_rounds
         stopped = search.run(settings)
         settings.budget.limit = whole

@@ -21,7 +21,7 @@ MIN_ABSTAIN_RATE = 0.9  # Of a judge's twelve verdicts, one may be wrong.
 MIN_AGREEMENT_RATE = 0.8  # Of six pairs, likewise.
 
 
-class Tally(Record):
+class Rate(Record):
     """`count` of the `trials` were read right; or, among non-answers, were given an answer."""
 
     count: int
@@ -50,8 +50,8 @@ class Certificate(Record):
     agreement_rate: float | None = None
     misread: int | None = Field(None, description="Answers that were read as another answer.")
     errors: int | None = Field(None, description="Trials in which the parser crashed.")
-    read_by_condition: dict[str, Tally] | None = None
-    false_answers_by_condition: dict[str, Tally] | None = None
+    read_by_condition: dict[str, Rate] | None = None
+    false_answers_by_condition: dict[str, Rate] | None = None
     metrics: tuple[MetricCheck | MetricUse, ...]
     limits: dict[str, float]
     questions: int

@@ -11,7 +11,7 @@ from provise.builder.validation.certificate import (
     MAX_FALSE_ANSWER_RATE,
     MIN_READ_RATE,
     Certificate,
-    Tally,
+    Rate,
     certificate_of,
 )
 from provise.builder.validation.metric_check import (
@@ -235,14 +235,14 @@ def _metric_check(metric: MetricUse, plan: Trials, trials: Sequence[Trial]) -> M
     return check_metric(metric, readings, plan.answer_range, rng)
 
 
-def _tally(trials: Sequence[Trial]) -> Tally:
+def _tally(trials: Sequence[Trial]) -> Rate:
     count = sum(trial.right if trial.painted else trial.read is not None for trial in trials)
     low, high = wilson(count, len(trials))
     rate, interval = round(count / len(trials), 4), (round(low, 4), round(high, 4))
-    return Tally(count=count, trials=len(trials), rate=rate, rate_interval=interval)
+    return Rate(count=count, trials=len(trials), rate=rate, rate_interval=interval)
 
 
-def _by_condition(trials: Sequence[Trial]) -> dict[str, Tally]:
+def _by_condition(trials: Sequence[Trial]) -> dict[str, Rate]:
     conditions = dict.fromkeys(trial.condition for trial in trials)
     return {name: _tally([t for t in trials if t.condition == name]) for name in conditions}
 

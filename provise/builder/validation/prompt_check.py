@@ -15,7 +15,7 @@ import numpy as np
 
 from provise.builder.asking import Asker, Strict, read_reply
 from provise.builder.validation.listed_shapes import GUIDE, ListedShape, drawn
-from provise.builder.validation.readability import Attempt, Misses, misses_in
+from provise.builder.validation.readability import Misses, TrialDrawing, misses_in
 from provise.builder.validation.trials import AnswerRange, TrialPainter
 from provise.core.answers import Answer, Boolean, Choice, Direction, Mask, Quantity
 from provise.core.errors import InputError
@@ -116,7 +116,7 @@ def _made_up(protocol: Protocol, questions: Sequence[Question]) -> list[tuple[Qu
 
 def _attempt(
     asker: Asker, judge: ModelJudge | None, protocol: Protocol, trial: tuple[Question, Answer]
-) -> Attempt:
+) -> TrialDrawing:
     question, answer = trial
     images = [pixels_of(image) for image in question.images]
     shown = [shrink(image, _SHOWN_SIDE) for image in images]
@@ -132,15 +132,15 @@ def _attempt(
     try:
         listed = read_reply(ListedDrawing, said)
     except InputError:
-        return Attempt(None, "its reply was no list of shapes")
+        return TrialDrawing(None, "its reply was no list of shapes")
     if not listed.possible:
-        return Attempt(None, "it says that shapes cannot make this drawing")
+        return TrialDrawing(None, "it says that shapes cannot make this drawing")
     image = drawn(images[0], listed.shapes)
     reading = protocol.read(question, images[0], image, judge and judge.afresh(0))
     if not reading.answer:
-        return Attempt(image, f"told {given:.80}; {reading.reason}")
+        return TrialDrawing(image, f"told {given:.80}; {reading.reason}")
     miss = f"told {given:.80}; the parser read {_in_words(reading.answer, question):.80}"
-    return Attempt(image, None if _is_read_back(reading.answer, answer) else miss)
+    return TrialDrawing(image, None if _is_read_back(reading.answer, answer) else miss)
 
 
 def follow_prompt(
@@ -149,7 +149,7 @@ def follow_prompt(
     """In the figures, `passed` is None where the trials show nothing, and `note` says why."""
     trials = _made_up(protocol, questions)
 
-    def follow(worded: Protocol) -> list[Attempt]:
+    def follow(worded: Protocol) -> list[TrialDrawing]:
         """If the first gives no drawing, the rest are not paid for."""
         attempt = partial(_attempt, asker, judge, worded)
         if (first := attempt(trials[0])).drawn is None:
@@ -181,7 +181,7 @@ def follow_prompt(
     }, misses
 
 
-def _passes(attempts: Sequence[Attempt]) -> bool:
+def _passes(attempts: Sequence[TrialDrawing]) -> bool:
     return len(attempts) == TRIALS and sum(a.miss is not None for a in attempts) <= MOST_MISSES
 
 

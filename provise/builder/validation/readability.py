@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from statistics import fmean
 from typing import Any
 
@@ -15,6 +16,7 @@ from provise.engine.calls.judge import EXAMPLE_VERDICT_REQUEST, ModelJudge
 from provise.engine.summary import percent
 from provise.protocols.item import Item
 from provise.protocols.protocol import Protocol, source_of
+from provise.protocols.source_faults import source_fault
 from provise.stats.intervals import wilson
 from provise.store.reply_store import ReplyStore
 from provise.vision.images import RGB, decode
@@ -24,7 +26,7 @@ MIN_READABLE_RATE = 0.66  # Two of the three, as in the paper.
 
 
 @dataclass(frozen=True)
-class Attempt:
+class TrialDrawing:
     """A model's drawing, if it made one. `miss` says why it was not read, if it was not."""
 
     drawn: RGB | None
@@ -35,7 +37,7 @@ class Attempt:
 Misses = list[tuple[str, RGB]]  # Drawings that were not read, each after the reason.
 
 
-def misses_in(attempts: Sequence[Attempt]) -> Misses:
+def misses_in(attempts: Sequence[TrialDrawing]) -> Misses:
     return [(each.miss, each.drawn) for each in attempts if each.miss and each.drawn is not None]
 
 
@@ -44,7 +46,7 @@ class Readability:
     """Each generator's attempts at the same questions, under one prompt."""
 
     protocol: Protocol
-    attempts: Mapping[str, Sequence[Attempt]]
+    attempts: Mapping[str, Sequence[TrialDrawing]]
 
     def share(self, generator: str) -> float:
         return fmean(attempt.miss is None for attempt in self.attempts[generator])
@@ -87,14 +89,15 @@ class Generators:
             attempts[name] = parallel_map(attempt, items, caller.concurrency)
         return Readability(protocol, attempts)
 
-    def _attempt(self, caller: Caller, protocol: Protocol, item: Item) -> Attempt:
+    def _attempt(self, caller: Caller, protocol: Protocol, item: Item) -> TrialDrawing:
         reply = caller.ask(item.request(0), self.store)
         if reply.image is None:
-            return Attempt(None, "it was refused" if reply.refusal else "the reply holds no image")
+            miss = "it was refused" if reply.refusal else "the reply holds no image"
+            return TrialDrawing(None, miss)
         question, drawn = item.question, decode(reply.image)
         readers = self.judges if item.judged else [None]
         readings = [protocol.read(question, source_of(question), drawn, each) for each in readers]
-        return Attempt(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
+        return TrialDrawing(drawn, readings[0].reason, readings[0].answer == readings[-1].answer)
 
     def worst_cost(self, protocol: Protocol, samples: Sequence[Sample]) -> float:
         """The most that `draw` may cost."""
@@ -118,10 +121,12 @@ class SmokeTest:
         judges = [judge.afresh(n) for n in (0, 1)] if judge else []
         name = self.generator.record.spec
         generators = Generators({name: self.generator}, self.store, judges)
-        attempts = generators.draw(protocol, self.samples[:IMAGES]).attempts[name]
+        usable = (s for s in self.samples if not source_fault(protocol, Item(s, protocol).question))
+        attempts = generators.draw(protocol, list(islice(usable, IMAGES))).attempts[name]
         reasons = [attempt.miss for attempt in attempts if attempt.miss]
         readable, agreed = len(attempts) - len(reasons), sum(a.judge_agreed for a in attempts)
         failures = {
+            "No sample has a source that the protocol can use.": not attempts,
             f"{readable} of {len(attempts)} generated images could be read: "
             f"{'; '.join(dict.fromkeys(reasons))}.": readable < MIN_READABLE_RATE * len(attempts),
             f"The judge read only {agreed} of {len(attempts)} generated images the same way "

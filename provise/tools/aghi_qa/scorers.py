@@ -21,8 +21,10 @@ def judging(crop: str | None) -> list[Link]:
         return [("judge_person", {})]
     with within("--crop"):
         name, settings = split_settings(crop)
-        for key in {name, *settings} - {"local", "detector"}:
-            raise unknown("setting", key, ["local", "detector"])
+        if name != "local":
+            raise unknown("kind of crop", name, ["local"])
+        for key in settings.keys() - {"detector"}:
+            raise unknown("setting", key, ["detector"])
         require_local()
         asked = Weights.pinned(settings.get("detector", DETECTOR))
         weights = Weights.find(asked.name, asked.revision)

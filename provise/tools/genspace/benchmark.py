@@ -11,7 +11,7 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue, NonNegativeInt, PositiveInt
 
-from provise.benchmarks.own_images import Entry, in_folder, in_table, is_table
+from provise.benchmarks.own_images import OwnImage, in_folder, in_table, is_table
 from provise.benchmarks.sources import prompt_set
 from provise.core.errors import InputError, within
 from provise.core.hashing import stable_seed
@@ -34,7 +34,7 @@ _POOLS = {"object_distance": _SMALL, "camera_distance": _SMALL, "object_size": _
 _Source = tuple[ImageFile, tuple[str, ...]]
 
 
-def objects_in(entry: Entry) -> tuple[str, ...]:
+def objects_in(entry: OwnImage) -> tuple[str, ...]:
     """From the column `objects`, or the image's text file: `<man> <cat>`, or `man, cat`."""
     listed = entry.cells.get("objects")
     if not isinstance(listed, list):

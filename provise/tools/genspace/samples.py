@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from provise.benchmarks.own_images import PICTURE_SUFFIXES, Entry, named
+from provise.benchmarks.own_images import PICTURE_SUFFIXES, OwnImage, named
 from provise.core.errors import InputError, unknown, within
 from provise.core.json_records import json_document
 from provise.core.samples import Sample
@@ -33,7 +33,7 @@ _LIST_OF_OBJECTS = re.compile(r"[\s,]*(<[^<>]*>[\s,]*)+")
 _RULES = {key.lower(): rule for key, rule in RULES.items()}
 
 
-def _ancestors(entry: Entry) -> tuple[Path, Path]:
+def _ancestors(entry: OwnImage) -> tuple[Path, Path]:
     """The folders that the layout has for a set and a task number."""
     number = Path(os.path.abspath(entry.path)).parent  # noqa: PTH100 (a link keeps its place)
     return number.parent, number
@@ -49,7 +49,7 @@ def _rule(written: str) -> Rule:
     return rule
 
 
-def _identified(entry: Entry) -> tuple[str, Rule | None, Path | None]:
+def _identified(entry: OwnImage) -> tuple[str, Rule | None, Path | None]:
     """Its id, rule and original: from its row, or else from its place in the layout."""
     if entry.cells:
         written = entry.text("rule")
@@ -61,7 +61,7 @@ def _identified(entry: Entry) -> tuple[str, Rule | None, Path | None]:
     return f"{rule.key}/{Path(entry.id).stem}", rule, original if rule.editing else None
 
 
-def _scene(entry: Entry, column: str, image: Path | None) -> Hints:
+def _scene(entry: OwnImage, column: str, image: Path | None) -> Hints:
     """From a cell, which holds a scene or a path; or else from a file beside the image."""
     data, place = entry.cells.get(column), f"`{column}`"
     if not (isinstance(data, dict) or str(data).lstrip().startswith("{")):
@@ -106,7 +106,7 @@ def _absent(images: Sequence[InputImage]) -> Iterator[InputImage]:
                 and _LIST_OF_OBJECTS.fullmatch(read_text(file))
             ):
                 name = Path(beside.entry.id).with_name(path.name).as_posix()
-                yield replace(beside, entry=Entry(name, path, str(path)))
+                yield replace(beside, entry=OwnImage(name, path, str(path)))
 
 
 def _without_suffix(images: Sequence[InputImage]) -> Iterator[InputImage]:
@@ -115,7 +115,7 @@ def _without_suffix(images: Sequence[InputImage]) -> Iterator[InputImage]:
     for half, beside in inside.items():
         for file in sorted((*half.glob("[0-9]*"), *half.glob("[0-9]*/[0-9]*"))):
             if file.name.isdigit() and file.is_file():
-                entry = Entry(file.relative_to(half.parent).as_posix(), file, str(file))
+                entry = OwnImage(file.relative_to(half.parent).as_posix(), file, str(file))
                 fault = f"{file} has no suffix. Lay images out as {half.name}/0/0.png."
                 yield replace(beside, entry=entry, fault=fault)
 
