@@ -311,3 +311,11 @@ def test_causes_name_no_file_and_the_package_no_folder_of_its_maker():
     assert sorted(imported(skip_invalid=True)[0]["invalid"].values()) == [1, 2]
     for name in ("benchmark.yaml", "invalid.json"):
         assert str(Path.cwd()) not in Path("out", name).read_text()
+
+
+def test_a_package_does_not_name_the_folder_that_was_given_for_images():
+    Path("elsewhere").mkdir()
+    table({}, {"image": "gone.png"})
+    imported(skip_invalid=True, images="elsewhere")
+    listed = Path("out/invalid.json").read_text()
+    assert ("IMAGES" in listed, str(Path.cwd()) in listed) == (True, False)

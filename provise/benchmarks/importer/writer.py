@@ -75,10 +75,10 @@ def write_import(
                 data.write(line.encode(errors="replace") + b"\n")
         writer.finish(skip_invalid)
         if invalid := writer.done.invalid.causes:
-            # A package may be passed on, so it does not say where the raw data lay.
-            root, slash = (json.dumps(str(part))[1:-1] for part in (raw.folder.root, os.sep))
-            listed = json.dumps(invalid, indent=1).replace(root + slash, "")
-            write_whole(unfinished / INVALID_FILE, listed.replace(root, "SOURCE"))
+            folders = {"SOURCE": raw.folder.root, "OUT": unfinished}
+            folders |= {"IMAGES": raw.images.root} if raw.images else {}
+            listed = _without_folders(json.dumps(invalid, indent=1), folders)
+            write_whole(unfinished / INVALID_FILE, listed)
         write_whole(unfinished / CARD_FILE, yaml_text(card.plain()))
         write_whole(unfinished / "benchmark.yaml", yaml_text(writer.manifest()))
         (unfinished / "records").rename(unfinished / "data.jsonl")
@@ -90,6 +90,14 @@ def write_import(
             for sample in writer.done.examples
         ]
     return writer.done
+
+
+def _without_folders(listed: str, folders: dict[str, Path]) -> str:
+    """A package may be passed on, so its JSON does not say where its maker's files lay."""
+    for name, folder in sorted(folders.items(), key=lambda pair: -len(pair[1].parts)):
+        root, slash = (json.dumps(str(part))[1:-1] for part in (folder, os.sep))
+        listed = listed.replace(root + slash, "").replace(root, name)
+    return listed
 
 
 def _described(record: Json, task: CardTask, values: Values) -> Json:
