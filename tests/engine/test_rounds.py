@@ -247,6 +247,20 @@ def test_a_planners_empty_answer_is_an_error_and_no_zero(server, answer):
     assert (run.overall, run.results[0]["stage"]) == (None, "planner")
 
 
+def test_a_planner_is_paid_again_for_a_new_reading_but_not_for_a_new_measure(server, monkeypatch):
+    server.respond, bench = planning(decision("accept")), counting_package(size=1)
+
+    def requests_so_far():
+        assert provise.run(bench, MODEL, planner=PLANNER, out="run").overall == 100
+        return len(server.calls)
+
+    assert requests_so_far() == 2
+    monkeypatch.setattr("provise.drawings.marks.Marks.__str__", lambda marks: "a little more")
+    assert requests_so_far() == 2
+    monkeypatch.setattr("provise.engine.rounds.planner._in_words", lambda *given: "another")
+    assert requests_so_far() == 3
+
+
 def test_a_planner_that_is_always_filtered_is_counted_and_said(server):
     server.respond = lambda call: None if call.draws else failure(400, code="content_filter")
     done = cli("run", counting_package(), "--model", MODEL, "--planner", PLANNER, "--out", "run")

@@ -130,6 +130,10 @@ def _findings(question: Question, rounds: Rounds) -> str:
     return shortened(listed, _LONGEST_FINDINGS)
 
 
+def _unmeasured(prompt: str) -> str:
+    return re.sub(r"(?m)^- Measured: .*\n", "", prompt)
+
+
 class Planner:
     """`caller` is None in a replay, where what it once decided is only read again."""
 
@@ -176,13 +180,24 @@ class Planner:
         return self._request(item, Rounds(1, 1), list(_ACTIONS), findings, drawn)
 
     def decide(
-        self, item: Item, repeat: int, rounds: Rounds, image: bytes | None, store: ReplyStore
+        self,
+        item: Item,
+        repeat: int,
+        rounds: Rounds,
+        image: bytes | None,
+        store: ReplyStore,
+        earlier_prompt: str | None,
     ) -> Decision:
+        """`earlier_prompt` is what a run that is being resumed asked about this round."""
         assert self.caller
         question = self._question(item)
         drawn = None if image is None else Attachment.of(shrink(decode(image), JUDGED_SIDE))
         actions, findings = open_actions(question, rounds), _findings(question, rounds)
         request = replace(self._request(item, rounds, actions, findings, drawn), repeat=repeat)
+        # A corrected parser may measure a little differently, which is no reason to pay again.
+        if earlier_prompt and _unmeasured(earlier_prompt) == _unmeasured(request.prompt):
+            earlier = replace(request, prompt=earlier_prompt)
+            request = earlier if store.get(self.caller.key(earlier)) else request
         reply = self.caller.ask(request, store, _choice)
         asked = {"round": rounds.used, "prompt": request.prompt}
         asked |= reply.model_dump(include={"cost", "latency"})

@@ -42,6 +42,14 @@ class _Work:
     names: dict[Turn, str] = field(default_factory=dict)
 
 
+def _planner_prompts(folder: RunFolder) -> dict[tuple[str, int, int], str]:
+    """By sample, repeat and round, from any results that the folder already holds."""
+    try:
+        return {(r.id, r.repeat, d.round): d.prompt for r in folder.results() for d in r.decisions}
+    except InputError:
+        return {}
+
+
 class Pipeline:
     def __init__(self, job: Job, folder: RunFolder) -> None:
         self._plan, self._record, self._policy = job.plan, job.record, job.policy
@@ -51,6 +59,7 @@ class Pipeline:
         self._finished: SimpleQueue[tuple[_Work, Fields] | BaseException] = SimpleQueue()
         width = min(job.caller.concurrency, len(self._asked))
         planner, failed = job.policy.planning, self._finished.put
+        self._earlier_prompts = _planner_prompts(folder) if planner else {}
         self._turns_to_send = Semaphore(width)
         self._beginning = Workers(width, self._ask, failed)
         # Apart, or a later round would queue behind new samples that wait for its share of budget.
@@ -170,12 +179,15 @@ class Pipeline:
         assert planner
         shown, _ = elected(rounds.latest())
         image = self._stored(work.names[shown.turn]).image
+        name = work.item.sample.question.id
+        earlier = self._earlier_prompts.get((name, work.repeat, rounds.used))
         try:
-            rounds.decisions.append(planner.decide(work.item, work.repeat, rounds, image, store))
+            decision = planner.decide(work.item, work.repeat, rounds, image, store, earlier)
         except ProviseError as error:
             self._stop_if_failed("planner", planner.caller)
             self._finish(work, failure("planner", error))
         else:
+            rounds.decisions.append(decision)
             self._go_on(work)
 
     def _stop_if_failed(self, role: str, helper: Caller | None) -> None:
