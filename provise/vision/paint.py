@@ -180,6 +180,8 @@ def _in_other_shades(marks: Bits, search: Search) -> Bits:
     most_changes = np.inf if is_sheet else UNTOUCHED * area
     if np.count_nonzero(search.changed & ~search.other_paint) >= most_changes:
         return marks
+    if not is_sheet and _more_was_added(search):
+        return marks
     touching = [b for b in search.in_any_shade(np.zeros_like(marks)) if b.touches(marks)]
     whole = marks | union([b for b in touching if is_sheet or area > MINOR * b.area], marks)
     rest = pair.new & pair.known & ~grown(whole, NEAR) & ~search.other_paint
@@ -204,9 +206,9 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     pair, largest = search.pair, max((region for _, region in judged), key=lambda r: r.blob.area)
     best_odds, best = best_of(judged)
     least = MINOR * largest.blob.area
-    # A likely marker is a whole mark, unless it is a patch within the largest region.
-    within = union([largest.blob.filled()], pair.inside)[best.blob.window()][best.blob.bits]
-    stands_alone = best_odds > 0 and within.mean() < 0.9 and is_compact(best.blob)
+    # A likely marker is a whole mark, unless paint lies over much of the picture.
+    is_widespread = largest.blob.area > MINOR * pair.inside.size
+    stands_alone = best_odds > 0 and not is_widespread and is_compact(best.blob)
     if stands_alone and best.blob.area < least:
         return None
     # Specks that look nothing like paint are what compression leaves around it.

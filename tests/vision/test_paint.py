@@ -41,7 +41,7 @@ def test_most_paint_is_found_and_little_scenery_on_new_pictures():
             found.append(grown(bits, 2)[made.paint].mean() > 0.7)
         false.append((bits & ~grown(made.paint, 6)).sum() > 100)
     assert np.mean(found) > 0.7
-    # These pictures are hard, and a halo or a moved shape counts as false here. 8 of the 40 do.
+    # These pictures are hard, and a halo or a moved shape counts as false here. 9 of the 40 do.
     assert np.mean(false) < 0.25
 
 
