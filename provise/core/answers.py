@@ -137,13 +137,14 @@ class Mask(Record):
     def pixels(self) -> NDArray[np.bool_]:
         packed = np.frombuffer(zlib.decompress(base64.b64decode(self.bits)), np.uint8)
         flat = np.unpackbits(packed, count=self.width * self.height)
-        return flat.reshape(self.height, self.width).astype(bool)
+        return flat.reshape(self.height, self.width).view(bool)
 
     def plain(self) -> JsonValue:
         """COCO's run-length encoding: by column, starting with a run of background."""
-        flat = self.pixels().ravel(order="F")
-        edges = np.flatnonzero(np.diff(flat, prepend=False))
-        counts = np.diff(edges, prepend=0, append=flat.size)
+        pixels = self.pixels()  # Reading them by column would take ten times as long.
+        before = np.vstack([np.r_[False, pixels[-1, :-1]], pixels[:-1]])
+        rows, columns = np.divmod(np.flatnonzero(pixels != before), self.width)
+        counts = np.diff(np.sort(columns * self.height + rows), prepend=0, append=pixels.size)
         return {"size": [self.height, self.width], "counts": counts.tolist()}
 
 

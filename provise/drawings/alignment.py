@@ -12,13 +12,15 @@ from provise.core.errors import NoAnswer
 from provise.core.samples import Question
 from provise.drawings.base import Picture, Placed, component
 from provise.drawings.conventions import states
-from provise.vision.arrays import Array, Bits, shrunk, side_of, size_of, with_area
+from provise.vision.arrays import Array, Bits, side_of, size_of, with_area
 from provise.vision.bending import Bend, bend
+from provise.vision.colour import unpainted
 from provise.vision.comparison import Comparison, replaced_share
+from provise.vision.drawing import box, region
 from provise.vision.frames import WHOLE, content
 from provise.vision.images import RGB, pixels_of
-from provise.vision.likeness import is_blank, is_map_of, resemblance, unpainted
-from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from, warp
+from provise.vision.likeness import is_blank, is_map_of, resemblance
+from provise.vision.registration import CONVINCING, Placement, moved, register, seen_from
 
 SIDE = 448  # Drawings are read at about this many pixels squared, whatever their size.
 SAME_SCENE = 0.39  # The resemblance that one pair of unrelated photos in a hundred reaches.
@@ -98,16 +100,14 @@ class Scene(Placed):
 
 
 def _scene(source: RGB, drawn: RGB, placement: Placement) -> Scene:
-    inside = shrunk(placement.frame.covers(drawn), 2)  # A bar's colour bleeds into the picture.
-    whole, back = np.ones(source.shape[:2], np.uint8), np.linalg.inv(placement.to_source)
-    known = inside & warp(whole, back, size_of(drawn), cv2.BORDER_CONSTANT).view(bool)
+    inside = placement.frame.covers(drawn, 2)  # A bar's colour bleeds into the picture.
+    corners = moved(box(np.array(0.5), np.array(0.5)), np.linalg.inv(placement.to_source))
+    known = inside & region(corners, drawn)
     seen = seen_from(drawn, source, placement)
     bent = None
     if placement.agreement < RIGID and not placement.rigid:
         # Two unrelated pictures would agree on the edges of a border that they share.
-        bent = bend(
-            seen, drawn, known & shrunk(content(drawn).covers(drawn), 0.025 * side_of(drawn))
-        )
+        bent = bend(seen, drawn, known & content(drawn).covers(drawn, round(side_of(drawn) / 40)))
     if bent:
         pair = Comparison(drawn, bent.apply(seen), inside, known, registered=True, redrawn=True)
         return Scene(pair, placement, source, bent)
@@ -128,9 +128,9 @@ def _shows_source(source: RGB, scene: Scene) -> bool:
     versions = product(
         (scene.drawn, unpainted(source, scene.drawn)), {placement.frame, content(scene.drawn)}
     )
-    return is_map_of(source, scene.drawn) or any(
+    return any(
         resemblance(source, image[frame.window(image)]) >= SAME_SCENE for image, frame in versions
-    )
+    ) or is_map_of(source, scene.drawn)
 
 
 @component(version=4)

@@ -18,6 +18,7 @@ from provise.vision.arrays import (
     correlation,
     grey,
     grown,
+    share,
     shrunk,
     side_of,
     size_of,
@@ -90,18 +91,16 @@ def white_region(source: Picture, drawn: Picture) -> Mask:
     white = light > threshold
     if white.all() or not white.any():
         raise NoAnswer("the image is blank")
-    black_level, white_level = np.median(light[~white][::7]), np.percentile(light[white], 75)
-    white = light > (black_level + white_level) / 2
-    span = white_level - black_level
+    black, peak = int(np.median(light[~white][::7])), int(np.percentile(light[white], 75))
+    white, span, strength = light > (black + peak) // 2, peak - black, chroma(after)
     settled = shrunk(white, 0.012 * side_of(white)) | ~grown(white, 0.012 * side_of(white))
-    off = np.abs(light - np.where(white, np.float32(white_level), np.float32(black_level)))
-    strays = ((off > 0.15 * span) & settled) | (
-        chroma(after) > VIVID + np.ptp(np.median(after[white][::7], axis=0)).clip(0, VIVID)
-    )
-    two_toned = span >= MASK_CONTRAST and black_level < DARK and settled.mean() > 0.5
+    off = cv2.absdiff(light, white * np.uint8(span) + np.uint8(black))
+    cast = np.ptp(cv2.mean(after, white.view(np.uint8))[:3]).clip(0, VIVID)
+    strays = ((off > round(0.15 * span)) & settled) | (strength > round(VIVID + cast))
+    two_toned = span >= MASK_CONTRAST and black < DARK and share(settled) > 0.5
     # Dark things on a plain light ground are two tones too, but a mask's black has no colour.
-    coloured = np.median(chroma(after)[~white][::7]) > VIVID / 2
-    if not two_toned or coloured or strays.mean() > MASK_STRAYS:
+    coloured = share(~white & (strength > VIVID // 2)) > share(~white) / 2
+    if not two_toned or coloured or share(strays) > MASK_STRAYS:
         raise NoAnswer("the image is not a white region on black")
     small = with_area(light, 64)
     if correlation(small, resize(grey(before), small.shape[1], small.shape[0])) > 0.98:

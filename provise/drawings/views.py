@@ -45,7 +45,7 @@ class Likenesses:
 
 def _agreement_unmoved(view: RGB, drawn: RGB) -> float:
     """How well a drawing's detail agrees with a view's, or 0 if the camera has moved."""
-    placement = register(view, drawn)
+    placement = register(view, drawn, zooms=1 + UNMOVED * np.arange(-2, 3))
     corners = moved(np.reshape(placement.frame, (2, 2)), placement.to_source).ravel()
     if np.abs(corners - WHOLE).max() >= UNMOVED:
         return 0

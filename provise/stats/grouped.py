@@ -104,11 +104,11 @@ class GroupedScores:
     def trials(self, weights: Weights) -> float:
         """Korn and Graubard's effective sample size: how many independent trials have the figure's
         variance, reduced where that variance is estimated from few groups."""
-        from scipy.special import ndtri, stdtrit
-
         groups, mean = self._effective_groups(weights), self.mean(weights)
         if len(weights) == 1 and self.method(next(iter(weights))) == "wilson":
             return groups
+        from scipy.special import ndtri, stdtrit
+
         residuals = np.zeros(self._size)
         for name, weight in weights.items():
             residuals[self._tasks[name].groups] += weight * self._tasks[name].residuals()

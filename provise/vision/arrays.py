@@ -1,6 +1,7 @@
 """Array types, and the few OpenCV operations that every reader of pixels needs."""
 
 from functools import lru_cache
+from math import log2
 from typing import Any
 
 import cv2
@@ -8,20 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from provise.vision.images import resize
+from provise.vision.once import once_per_image
 
 Array = NDArray[Any]  # OpenCV's annotations say no more than this of what it returns.
 Bits = NDArray[Any]  # Height × width, boolean.
-SMALL = (
-    112  # The side of a thumbnail that keeps a scene's things, and loses texture and thin lines.
-)
+SMALL = 112  # The side of a thumbnail that keeps a scene's things, and loses its texture.
 
 
+@once_per_image
 def with_area(image: Array, side: int, *, enlarge: bool = False) -> Array:
     """Scale to about `side`² pixels. Bounding the area keeps a panorama's short side readable."""
     height, width = image.shape[:2]
-    scale = side / (height * width) ** 0.5
-    if scale >= 1 and not enlarge:
-        return image
+    scale = side / side_of(image)
+    if not enlarge:  # Halving is much the quickest ratio, so it is taken if it comes close.
+        halvings = 2.0 ** round(log2(scale))
+        scale = min(1, halvings if abs(halvings / scale - 1) < 0.03 else scale)
     return resize(image, max(1, round(width * scale)), max(1, round(height * scale)))
 
 
@@ -41,10 +43,16 @@ def side_of(image: Array) -> float:
     return float((image.shape[0] * image.shape[1]) ** 0.5)
 
 
+def share(bits: Bits) -> float:
+    """Ten times as quick as their mean."""
+    return float(np.count_nonzero(bits) / bits.size)
+
+
 def blur(image: Array, sigma: float) -> Array:
     return cv2.GaussianBlur(image, (0, 0), sigma, borderType=cv2.BORDER_REPLICATE)
 
 
+@once_per_image
 def grey(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
 
@@ -54,6 +62,7 @@ def lab(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)
 
 
+@once_per_image
 def chroma(rgb: Array) -> Array:
     """The largest channel less the smallest: 0 for grey, 255 for a pure colour."""
     red, green, blue = cv2.split(rgb)

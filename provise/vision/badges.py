@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, grey
+from provise.vision.arrays import grey, size_of
 from provise.vision.images import RGB
+from provise.vision.shapes import Blob, blobs, union
 
 _CORNER = 0.3  # Of each side: how far a badge reaches in from its corner.
 _STRIP = (0.5, 0.15)  # The same for a line of words, along its edge and across it.
@@ -14,20 +15,15 @@ _OPAQUE = 0.87  # Of the same. A region that the generator meant gets there some
 
 def without_badges(mask: RGB) -> RGB:
     """A mask of white on black, less whatever lies apart in a corner and is nowhere white."""
-    light = cv2.medianBlur(grey(mask), 3).astype(np.float32)
+    light = cv2.medianBlur(grey(mask), 3)
     black = float(np.percentile(light[::4, ::4], 5))
-    span = float(light.max()) - black
-    lit = (light > black + _VISIBLE * span).view(np.uint8)
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(lit)
-    faint = np.bincount(labels[light > black + _OPAQUE * span], minlength=count) == 0
-    badges = faint & _in_a_corner(boxes[:, :4] / np.tile(light.shape[::-1], 2))
-    badges[0] = False
-    if not badges.any():
-        return mask
-    return np.where(badges[labels][..., None], np.uint8(black), mask)
+    visible, opaque = (round(black + x * (light.max() - black)) for x in (_VISIBLE, _OPAQUE))
+    white = light > opaque
+    badges = [b for b in blobs(light > visible) if _in_a_corner(b, mask) and not b.touches(white)]
+    return np.where(union(badges, mask)[..., None], np.uint8(black), mask) if badges else mask
 
 
-def _in_a_corner(boxes: Array) -> Array:
-    """Each is a left, top, width and height in 0–1."""
-    reach = np.minimum(boxes[:, :2] + boxes[:, 2:], 1 - boxes[:, :2])
-    return np.asarray((reach <= _CORNER).all(axis=1) | (reach <= _STRIP).all(axis=1))
+def _in_a_corner(blob: Blob, image: RGB) -> bool:
+    corner, size = np.array([blob.left, blob.top]), size_of(image)
+    reach = np.minimum(corner + size_of(blob.bits), size - corner) / size
+    return bool((reach <= _CORNER).all() or (reach <= _STRIP).all())

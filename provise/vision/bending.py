@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from provise.vision.arrays import SMALL, Array, Bits, blur, correlation, grey, size_of
+from provise.vision.arrays import SMALL, Array, Bits, blur, correlation, grey, share, size_of
 from provise.vision.images import RGB, resize
 from provise.vision.registration import REGISTERED, detail
 
@@ -44,11 +44,11 @@ def _local_agreement(first: Array, second: Array) -> Array:
 
 
 def _smoothed(shifts: Array, trust: Array) -> Array:
-    sums = np.dstack([shifts * trust[..., None], trust])
+    sums = resize(cv2.merge([*(x * trust for x in cv2.split(shifts)), trust]), *[SMALL // 2] * 2)
     # Where nothing nearby is trusted, the wider neighbourhood decides.
-    wide = blur(cv2.resize(sums, (SMALL // 8,) * 2, interpolation=cv2.INTER_AREA), 2)
-    sums = blur(sums, SMOOTHNESS) + 0.05 * cv2.resize(wide, (SMALL, SMALL))
-    return np.asarray(sums[..., :2] / (sums[..., 2:] + 1e-5))
+    wide = blur(resize(sums, *[SMALL // 8] * 2), 2)
+    sums = blur(sums, SMOOTHNESS / 2) + 0.05 * resize(wide, *[SMALL // 2] * 2)
+    return resize(sums[..., :2] / (sums[..., 2:] + 1e-5), SMALL, SMALL)
 
 
 def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
@@ -58,12 +58,15 @@ def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
     before, after = (resize(grey(image), SMALL, SMALL) for image in (source, drawn))
     inside = resize(compared.view(np.uint8), SMALL, SMALL).view(bool)
     # Along an edge, or across a plain ground, any shift fits as well as another.
-    if (cv2.cornerMinEigenVal(before, 9)[inside] > CORNER).sum() <= inside.sum() / 2:
+    corners = (cv2.cornerMinEigenVal(image, 9) > CORNER for image in (before, after))
+    textured, kept = (share(each & inside) for each in corners)
+    if textured <= share(inside) / 2 or kept < textured / 2:
         return None
     after = np.where(inside, after, before)
     straight, target = (detail(image.astype(np.float32)) for image in (before, after))
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     flow.setFinestScale(0)
+    flow.setPatchStride(6)
     flow.setVariationalRefinementIterations(0)
     shifts = np.zeros((SMALL, SMALL, 2), np.float32)
     for _ in range(2):

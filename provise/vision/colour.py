@@ -1,13 +1,25 @@
 """Colours as protocols write them, and how far pixels are from one."""
 
 import colorsys
+from functools import cache
 from typing import Annotated
 
 import cv2
 import numpy as np
 from pydantic import StringConstraints
 
-from provise.vision.arrays import Array, Bits, chroma, every, largest
+from provise.vision.arrays import (
+    SMALL,
+    Array,
+    Bits,
+    chroma,
+    every,
+    grown,
+    largest,
+    share,
+    with_area,
+)
+from provise.vision.once import once_per_image
 
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$")]
 
@@ -28,6 +40,7 @@ def to_rgb(colour: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
+@cache
 def colour_name(colour: str) -> str:
     """The everyday word for a colour, for prompts and messages."""
     hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in to_rgb(colour)))
@@ -47,11 +60,11 @@ def hue_between(first: Array, second: Array) -> float:
 
 def apart(pixels: Array, rgb: Array) -> Array:
     """Each pixel's distance from a colour, in the channel where it is greatest."""
-    return largest(cv2.absdiff(pixels, np.append(rgb, 0).astype(float)))
+    return largest(cv2.absdiff(pixels, np.append(rgb, 0).astype(float).round()))
 
 
 def like(pixels: Array, rgb: Array, levels: float) -> Bits:
-    return np.asarray(cv2.inRange(pixels, rgb - levels, rgb + levels) > 0)
+    return np.asarray(apart(pixels, rgb) <= round(levels))
 
 
 def commonest(pixels: Array) -> Array:
@@ -60,7 +73,21 @@ def commonest(pixels: Array) -> Array:
     return np.asarray(np.median(pixels[bins == np.bincount(bins.ravel()).argmax()], axis=0))
 
 
-def newly_vivid(source: Array, drawn: Array) -> Bits:
-    """Where a drawing is as vivid as paint, and more so than nearly all of its source."""
+@once_per_image
+def _most_vivid(source: Array) -> int:
+    """The chroma that nearly all of a picture stays under, or that of usual paint."""
     usual = np.sort(chroma(every(source, 4)), axis=None, kind="stable")
-    return np.asarray(chroma(drawn) > max(VIVID, int(usual[-1 - len(usual) // 100])))
+    return max(VIVID, int(usual[-1 - len(usual) // 100]))
+
+
+def unpainted(source: Array, drawn: Array) -> Array:
+    """A small copy of a drawing, with whatever is more vivid than all of its source smoothed over.
+    Many or large marks, or any on a bare scene, would hide what the two have in common.
+    """
+    small, vivid = with_area(drawn, SMALL), chroma(drawn) > _most_vivid(source)
+    if not 0 < share(vivid) < 1 / 2:
+        return small
+    clear = ~grown(with_area(vivid.view(np.uint8) * np.uint8(255), SMALL) > 0, 1)
+    weighted = cv2.merge([small * clear[..., None], clear.view(np.uint8)]).astype(np.float32)
+    sums = cv2.blur(weighted, (7, 7)) + np.array(cv2.mean(weighted), np.float32) / 1000
+    return np.where(clear[..., None], small, (sums[..., :3] / sums[..., 3:]).astype(np.uint8))

@@ -12,6 +12,7 @@ from provise.vision.arrays import (
     Bits,
     chroma,
     grown,
+    largest,
     side_of,
     square,
     with_area,
@@ -29,7 +30,7 @@ def new_in(image: RGB, other: RGB, reach: float) -> Bits:
     now, before = (cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in (image, other))
     above = cv2.subtract(now, cv2.dilate(before, square(reach)))
     beyond = cv2.max(above, cv2.subtract(cv2.erode(before, square(reach)), now))
-    return np.asarray(cv2.inRange(beyond, np.zeros(3), np.array(NEW)) == 0)
+    return np.asarray(largest(cv2.subtract(beyond, np.array([*NEW, 0]))) > 0)
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,6 @@ class Comparison:
     @cached_property
     def chroma(self) -> Array:
         return chroma(self.drawn)
-
-    @cached_property
-    def hue(self) -> Array:
-        """In steps of 2°."""
-        return cv2.extractChannel(cv2.cvtColor(self.drawn, cv2.COLOR_RGB2HSV), 0)
 
     def known_at(self, side: int) -> Bits:
         return np.asarray(with_area(self.known.view(np.uint8) * np.uint8(255), side) == 255)

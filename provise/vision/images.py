@@ -3,6 +3,7 @@
 import io
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from provise.core.errors import InputError, within
 from provise.core.files import read_bytes
 from provise.core.hashing import digest_bytes
 from provise.core.samples import ImageFile
+from provise.vision.once import once_per_image
 
 RGB = NDArray[np.uint8]  # Height × width × 3.
 
@@ -126,12 +128,17 @@ def encode(rgb: RGB, suffix: str = ".png", quality: int = 90) -> bytes:
     return cv2.imencode(suffix, cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), flags)[1].tobytes()
 
 
-def resize(image: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
+@once_per_image
+def _halved(image: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+
+def resize(image: NDArray[Any], width: int, height: int) -> NDArray[Any]:
     if (height, width) == image.shape[:2]:
         return image
     # Area averaging is slow at odd ratios; halving first gives the same smoothness for less.
-    while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
-        image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    if image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
+        return resize(_halved(image), width, height)
     return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR))
 
 

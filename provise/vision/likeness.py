@@ -12,14 +12,14 @@ from provise.vision.arrays import (
     blur,
     correlation,
     grey,
-    grown,
     lab,
     roughness,
     with_area,
 )
-from provise.vision.colour import PLAIN, newly_vivid
+from provise.vision.colour import PLAIN
 from provise.vision.frames import content
 from provise.vision.images import RGB, resize
+from provise.vision.once import once_per_image
 from provise.vision.registration import FINE_OUTLINES, detail, outlines
 
 GRID = (128, 96)
@@ -35,6 +35,7 @@ def is_blank(rgb: RGB) -> bool:
     return all(np.ptp(channel) < PLAIN for channel in cv2.split(small))
 
 
+@once_per_image
 def _palette(rgb: RGB) -> Array:
     pixels = lab(with_area(rgb, SMALL // 2)).reshape(-1, 3)
     edges = [(0, 256), (64, 192), (64, 192)]
@@ -43,16 +44,7 @@ def _palette(rgb: RGB) -> Array:
     return np.asarray(soft / soft.sum())
 
 
-def unpainted(source: RGB, drawn: RGB) -> RGB:
-    """A small copy of a drawing, with whatever is more vivid than all of its source smoothed over.
-    Many or large marks would otherwise hide what the two have in common.
-    """
-    small = with_area(drawn, SMALL)
-    if not 0 < (vivid := grown(newly_vivid(source, small), 1)).mean() < 1 / 2:
-        return small
-    return np.asarray(cv2.inpaint(small, vivid.view(np.uint8), 2, cv2.INPAINT_TELEA))
-
-
+@once_per_image
 def _edge_map(rgb: RGB) -> Array:
     """How strongly each cell of a coarse grid darkens in each of eight ways, whatever the light."""
     light = grey(resize(rgb, 4 * EDGE_CELLS, 4 * EDGE_CELLS)).astype(np.float32)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, closed, grown, opened
+from provise.vision.arrays import Array, Bits, closed, grown
 from provise.vision.captions import without_tags, without_writing
 from provise.vision.colour import SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison
@@ -151,7 +151,7 @@ def _least_odds(search: Search) -> float:
     """On another picture everything is new, scenery too. A sheet such as a plan has no scenery."""
     pair = search.pair
     # A grey thing on a warm ground passes for a wash, so the networks saw no other change.
-    if search.changed_share < SMALLEST and _more_was_added(search):
+    if search.changed_share < SMALLEST and search.more_was_added:
         return CLEAR / 2
     if pair.registered or search.changed_share <= 0.5:
         return 0
@@ -180,7 +180,7 @@ def _in_other_shades(marks: Bits, search: Search) -> Bits:
     most_changes = np.inf if is_sheet else UNTOUCHED * area
     if np.count_nonzero(search.changed & ~search.other_paint) >= most_changes:
         return marks
-    if not is_sheet and _more_was_added(search):
+    if not is_sheet and search.more_was_added:
         return marks
     touching = [b for b in search.in_any_shade(np.zeros_like(marks)) if b.touches(marks)]
     whole = marks | union([b for b in touching if is_sheet or area > MINOR * b.area], marks)
@@ -223,13 +223,7 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
     others = np.count_nonzero(search.changed & ~had & ~search.other_paint)
     on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
-    may_be_scenery = (best_odds <= CLEAR / 2 or stands_alone) and _more_was_added(search)
+    may_be_scenery = (best_odds <= CLEAR / 2 or stands_alone) and search.more_was_added
     if (others > UNTOUCHED * area or may_be_scenery) and not on_a_diagram:
         return None
     return Paint(without_writing(without_tags(marks)), on_a_diagram)
-
-
-def _more_was_added(search: Search) -> bool:
-    """Is there a solid new thing that is neither in the hue nor other paint?"""
-    other = search.pair.new & search.pair.known & ~grown(search.fresh, NEAR) & ~search.other_paint
-    return bool(np.count_nonzero(opened(other, 2)) > SMALLEST * other.size)

@@ -5,19 +5,33 @@ region of any new shade holds a hairline or a shaded mark. A wash is translucent
 how it moved the source's colours.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import radians, tan
 
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, chroma, every, grown, roughness, square, window_of
-from provise.vision.colour import EDGE, FAINTEST, SAME_SHADE, VIVID, WEAKEST, apart, hue_of, like
+from provise.vision.arrays import (
+    Array,
+    Bits,
+    chroma,
+    every,
+    grown,
+    opened,
+    roughness,
+    share,
+    square,
+    window_of,
+)
+from provise.vision.colour import EDGE, FAINTEST, SAME_SHADE, VIVID, WEAKEST, apart, like
 from provise.vision.comparison import Comparison
+from provise.vision.images import RGB
 from provise.vision.shapes import SPECK, Blob, blobs
 
 HUE_TOLERANCE = 28  # Degrees. Just under half the way to the next primary or secondary colour.
+WIDEST_HUE = tan(radians(HUE_TOLERANCE))
 SMALLEST = 0.0003  # Of the image: half the dot that protocols ask for.
 SHADES = 4  # The most flat shades that are tried.
 COARSE = 3  # Pixels between the samples of a region's wider surroundings.
@@ -36,15 +50,31 @@ class Search:
     pair: Comparison
     asked: Array
 
-    def _of_hue(self, hsv: Array) -> Bits:
-        off = np.abs((np.arange(256) * 2 - hue_of(self.asked) + 180) % 360 - 180)
-        return cv2.LUT(hsv, (off <= HUE_TOLERANCE).view(np.uint8)).view(bool)
+    @cached_property
+    def _along(self) -> Array:
+        """Its product with a colour is that colour's chroma in the direction of the hue."""
+        way = self.asked - self.asked.mean()
+        return np.asarray(way * np.ptp(way) / (way @ way))
+
+    def _along_and_across(self, image: RGB) -> Sequence[Array]:
+        """Half of each colour's chroma along the hue and across it, with 128 for none."""
+        x, y, z = (self._along / 2).tolist()
+        across = np.array([y - z, z - x, x - y]) / 3**0.5
+        axes = np.array([(x, y, z, 128), (*across, 128), (0, 0, 0, 0)])
+        return cv2.split(cv2.transform(image, axes))[:2]
+
+    @cached_property
+    def _chromas(self) -> Sequence[Array]:
+        return self._along_and_across(self.pair.drawn)
 
     @cached_property
     def coloured(self) -> Bits:
         """All of the drawing that has about the hue."""
+        along, across = self._chromas
+        widest = cv2.addWeighted(along, WIDEST_HUE, along, 0, -128 * WIDEST_HUE)
         strong = self.pair.chroma >= round(FAINTEST * np.ptp(self.asked) / 255)
-        return np.asarray(self._of_hue(self.pair.hue) & strong & self.pair.inside)
+        off = cv2.absdiff(across, np.full(4, 128.0))
+        return np.asarray((off < widest) & strong & self.pair.inside)
 
     @cached_property
     def fresh(self) -> Bits:
@@ -59,12 +89,6 @@ class Search:
         return np.asarray(strong & grown(self.pair.new, NEAR))
 
     @cached_property
-    def _along(self) -> Array:
-        """Its product with a colour is that colour's chroma in the direction of the hue."""
-        way = self.asked - self.asked.mean()
-        return np.asarray(way * np.ptp(way) / (way @ way))
-
-    @cached_property
     def washed(self) -> Bits:
         """Where colours have moved towards the hue, by at least half as much as any nearby.
 
@@ -73,12 +97,7 @@ class Search:
         washed: Bits = np.zeros_like(self.coloured)
         if self.pair.redrawn or not self.pair.registered:
             return washed
-        # Each colour becomes half its chroma along the hue and across it, with 128 for none.
-        axes = np.array([self._along, np.cross(self._along, np.full(3, 3**-0.5)), np.zeros(3)]) / 2
-        (now, aside, _), (before, was_aside, _) = (
-            cv2.split(cv2.transform(image, np.c_[axes, np.full(3, 128)]))
-            for image in (self.pair.drawn, self.pair.source)
-        )
+        (now, aside), (before, was_aside) = self._chromas, self._along_and_across(self.pair.source)
         gain = cv2.subtract(now, cv2.dilate(before, square(1)))
         if np.count_nonzero(gained := gain >= FAINTEST // 2) < SPECK:
             return washed
@@ -93,7 +112,7 @@ class Search:
         opacity = cv2.divide(gain, cv2.bitwise_not(before[window]), scale=255)
         strong = (opacity > cv2.dilate(opacity, square(NEAR - 1)) // 2) & (gain >= FAINTEST // 3)
         found = strong & (added < gain // 2) & self.pair.known[window] & grown(gained[window], NEAR)
-        washed[window] = cv2.medianBlur(found.view(np.uint8), 5).view(bool)
+        washed[window] = cv2.blur(found.view(np.uint8), (5, 5)).view(bool)  # Rounded, so a vote.
         return washed
 
     @cached_property
@@ -108,7 +127,13 @@ class Search:
 
     @cached_property
     def changed_share(self) -> float:
-        return np.count_nonzero(self.changed) / self.changed.size
+        return share(self.changed)
+
+    @cached_property
+    def more_was_added(self) -> bool:
+        """Is there a solid new thing that is neither in the hue nor other paint?"""
+        other = self.pair.new & self.pair.known & ~grown(self.fresh, NEAR)
+        return share(other) > SMALLEST and share(opened(other & ~self.other_paint, 2)) > SMALLEST
 
     @cached_property
     def coarse(self) -> list[Array]:
@@ -144,7 +169,8 @@ class Search:
         pair = self.pair
         alike = like(pair.smooth, shade, levels) & self.coloured
         if (old := alike & ~pair.new).any():
-            old &= grown(like(pair.expected, shade, levels), pair.jitter)
+            near = window_of(old, round(pair.jitter))
+            old[near] &= grown(like(pair.expected[near], shade, levels), pair.jitter)
         if old.any():
             near_new = grown(pair.new, NEAR - 1)
             for blob in self._touching(alike, self.vivid, most=20) if pair.registered else ():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import cv2
@@ -13,13 +13,10 @@ from provise.vision.arrays import (
     Array,
     blur,
     grey,
-    grown,
-    opened,
-    side_of,
     size_of,
     with_area,
 )
-from provise.vision.colour import GRAIN, newly_vivid
+from provise.vision.colour import GRAIN, unpainted
 from provise.vision.frames import (
     HAIRLINE,
     WHOLE,
@@ -32,7 +29,7 @@ from provise.vision.frames import (
     within_still_bars,
 )
 from provise.vision.images import RGB, resize
-from provise.vision.shapes import BOLD_LINE
+from provise.vision.once import once_per_image
 
 Feature = Callable[[Array], Array]
 
@@ -73,8 +70,8 @@ class _Fit(NamedTuple):
     matrix: Array
     tiles: Array  # The agreement in each tile where the source has detail.
 
-    def keeps(self, share: float, agreement: float) -> bool:
-        return bool((self.tiles >= agreement).sum() >= max(FEWEST_TILES, share * len(self.tiles)))
+    def keeps(self, part: float, agreement: float) -> bool:
+        return bool((self.tiles >= agreement).sum() >= max(FEWEST_TILES, part * len(self.tiles)))
 
     @property
     def rigid(self) -> bool:
@@ -117,13 +114,42 @@ def _smooth(features: Array) -> Array:
     return cv2.GaussianBlur(features, (3, 3), 0)
 
 
+@cache
+def _tiling(length: int) -> Array:
+    """The matrix that takes the mean of each tile along one side."""
+    return cv2.resize(np.eye(length, dtype="f4"), (length, TILES), interpolation=cv2.INTER_AREA)
+
+
+class _Target:
+    """The source's features at one thumbnail size."""
+
+    def __init__(self, source: Array, side: int, see: Feature) -> None:
+        self.features = see(with_area(source, side, enlarge=True).astype(np.float32))
+        self.smooth, self.size = _smooth(self.features), size_of(self.features)
+
+    @cached_property
+    def pulls(self) -> Array:
+        """The step in each of an affine map's six numbers that each pixel's error asks for."""
+        width, height = self.size.astype(int).tolist()
+        x, y = ((np.arange(size, dtype=np.float32) + 0.5) / size for size in (width, height))
+        across, down = (
+            np.atleast_3d(cv2.Sobel(self.smooth, -1, *axis, ksize=1, scale=size / 2))
+            for axis, size in (((1, 0), width), ((0, 1), height))
+        )
+        factors = x[:, None], y[:, None, None], 1
+        slopes = np.reshape([slope * by for slope in (across, down) for by in factors], (6, -1))
+        return np.asarray(np.linalg.inv(slopes @ slopes.T + np.eye(6)).astype("f4") @ slopes)
+
+
+_target_of = once_per_image(_Target)
+
+
 class _Level:
     """The two images at one thumbnail size, compared in the source's frame."""
 
     def __init__(self, source: Array, drawn: Array, inner: Rect, side: int, see: Feature) -> None:
-        self._see = see
-        self.target = see(with_area(source, side, enlarge=True).astype(np.float32))
-        self._size = size_of(self.target)
+        self._see, self.target = see, _target_of(source, side, see)
+        self._size = self.target.size
         # Bars are cut off, with their blurred edge, or they would be the strongest lines of all.
         cut = inner.margins.astype(bool) * HAIRLINE / 2 / np.tile(size_of(drawn), 2)
         rows, columns = Rect(*(np.array(inner) + cut * (1, 1, -1, -1))).window(drawn)
@@ -141,34 +167,22 @@ class _Level:
 
     def fit(self, matrix: Array) -> _Fit:
         seen, covered = self._seen(matrix)
-        seen, target = seen * covered, self.target * covered
-        shared, own, other = (
-            np.atleast_3d(cv2.resize(x, (TILES, TILES), interpolation=cv2.INTER_AREA)).sum(axis=2)
-            for x in (seen * target, seen * seen, target * target)
-        )
+        seen, target = seen * covered, self.target.features * covered
+        rows, columns = (_tiling(length) for length in seen.shape[:2])
+        products = seen * target, seen * seen, target * target
+        # Each row of `columns` is repeated for a feature's planes, which lie side by side.
+        across = columns.T.repeat(seen[0, 0].size, axis=0)
+        shared, own, other = (rows @ x.reshape(len(x), -1) @ across for x in products)
         whole = shared.sum() / (np.sqrt(own.sum() * other.sum()) + 1e-6)
         # A small overlap agrees by chance more easily.
         weight = np.sqrt(min(1.0, 2 * covered.mean()))
         tiles = (shared / (np.sqrt(own * other) + 1e-6))[other > PLAIN_TILE]
         return _Fit(float(whole * weight), matrix, tiles)
 
-    @cached_property
-    def _pulls(self) -> Array:
-        """The step in each of an affine map's six numbers that each pixel's error asks for."""
-        smooth, (width, height) = _smooth(self.target), self._size.astype(int).tolist()
-        x, y = ((np.arange(size, dtype=np.float32) + 0.5) / size for size in (width, height))
-        across, down = (
-            np.atleast_3d(cv2.Sobel(smooth, -1, *axis, ksize=1, scale=size / 2))
-            for axis, size in (((1, 0), width), ((0, 1), height))
-        )
-        factors = x[:, None], y[:, None, None], 1
-        slopes = np.reshape([slope * by for slope in (across, down) for by in factors], (6, -1))
-        return np.asarray(np.linalg.inv(slopes @ slopes.T + np.eye(6)).astype("f4") @ slopes)
-
     def refine(self, start: Array) -> Array:
         """Lucas and Kanade's method, for an affine map."""
         features, covered = self._seen(start)
-        features, target = _smooth(features) * covered, (_smooth(self.target) * covered).ravel()
+        features, target = _smooth(features) * covered, (self.target.smooth * covered).ravel()
         change, energy = np.eye(3), float(target @ target) + 1e-6
         planes = cv2.split(features)  # Warping two at once takes four times as long.
         for _ in range(ROUNDS):
@@ -177,48 +191,46 @@ class _Level:
             ).ravel()
             # Only the part of the drawing that repeats the source can say where that lies.
             repeated = float(seen @ target) / energy
-            pull = self._pulls @ (seen - repeated * target)
+            pull = self.target.pulls @ (seen - repeated * target)
             step = pull.reshape(2, 3) / max(repeated, LEAST_REPEATED)
             change[:2] += step @ change
             if np.abs(step @ _CORNERS).max() * self._size.max() < SETTLED:
                 break
         return change @ start if np.abs(change - np.eye(3))[:2, :2].max() < MAX_STEP else start
 
-    def search(self, extents: list[Array], zooms: Array = ZOOMS) -> Array:
+    def search(self, extents: list[Array], zooms: Array) -> Array:
         """Try every shift at every zoom, for each size that the content may have in the source."""
         pad = (self._size * 0.4).astype(int)
-        x, y = pad.tolist()
-        field = cv2.copyMakeBorder(self.target, y, y, x, x, cv2.BORDER_CONSTANT)
+        (x, y), reach = pad.tolist(), self._size.astype(int) + 2 * pad
+        grid = [cv2.getOptimalDFTSize(length) for length in reach.tolist()]
+
+        def spectrum(image: Array, x: int = 0, y: int = 0) -> Array:
+            """Two planes count as one of complex numbers."""
+            right, bottom = grid[0] - x - image.shape[1], grid[1] - y - image.shape[0]
+            return cv2.dft(cv2.copyMakeBorder(image, y, bottom, x, right, cv2.BORDER_CONSTANT))
+
+        field = spectrum(self.target.features, x, y)
         best, place = -np.inf, WHOLE
         for extent in (extent / zoom for extent in extents for zoom in zooms):
             size = np.rint(extent * self._size).astype(int)
-            if size.min() < 8 or (size > size_of(field)).any():
+            if size.min() < 8 or (size > reach).any():
                 continue
             piece = self._see(cv2.resize(self._drawn, size.tolist(), interpolation=cv2.INTER_AREA))
-            _, peak, _, at = cv2.minMaxLoc(cv2.matchTemplate(field, piece, cv2.TM_CCORR))
+            matches = cv2.idft(cv2.mulSpectrums(field, spectrum(piece), 0, conjB=True))
+            columns, rows = reach - size + 1
+            _, peak, _, at = cv2.minMaxLoc(np.atleast_3d(matches)[:rows, :columns, 0])
             if (score := peak / (float(np.linalg.norm(piece)) + 1e-6)) > best:
                 corner = np.array(at) - pad
                 best, place = score, Rect(*corner / self._size, *(corner + size) / self._size)
         return np.asarray(WHOLE.onto(place) @ np.linalg.inv(self._uncut))
 
 
-def _unlined(source: RGB, drawn: RGB) -> Array | None:
-    """A drawing in grey, less any lines more vivid than its source. On a bare scene they would be
-    most of the detail.
-    """
-    vivid = newly_vivid(source, drawn)
-    lines = vivid & ~opened(vivid, BOLD_LINE * side_of(drawn) / 2)
-    if not 0.002 < lines.mean() < 0.1:
-        return None
-    light, reach = grey(drawn), 2 * round(BOLD_LINE * side_of(drawn)) + 1
-    clear = ~grown(lines, 0.008 * side_of(drawn))  # With its outline.
-    total, count = (
-        cv2.boxFilter(x, cv2.CV_32F, (reach, reach)) for x in (light * clear, clear.view(np.uint8))
-    )
-    return np.where(clear, light, total / (count + 1e-6)).astype(np.uint8)
+def _apart(one: Array, other: Array, part: Rect) -> float:
+    """How far apart two placements put some part of the drawing."""
+    return float(np.abs(moved(np.reshape(part, (2, 2)), one - other)).max())
 
 
-def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
+def register(source: RGB, drawn: RGB, see: Feature = detail, zooms: Array = ZOOMS) -> Placement:
     """Place a drawing on its source. Where they do not agree, the place is the presumed one."""
     source_inner, inner = content(source), content(drawn)
     frame = presumed_frame(source, source_inner, drawn, inner)
@@ -228,37 +240,39 @@ def register(source: RGB, drawn: RGB, see: Feature = detail) -> Placement:
     fine = _Level(*greys, inner, side, see)
     best = presumed = fine.fit(frame.onto(WHOLE))
     if not presumed.rigid:
-        if presumed.agreement < CONVINCING and (unlined := _unlined(source, drawn)) is not None:
-            greys = greys[0], unlined
+        if presumed.agreement < CONVINCING and see is detail:
+            greys = greys[0], grey(unpainted(source, drawn))
             fine = _Level(*greys, inner, side, see)
             best = presumed = fine.fit(presumed.matrix)
         cropped = inner.onto(centred(inner.aspect(drawn), source))
         guesses = [presumed.matrix, cropped, np.eye(3), *map(inner.onto, (WHOLE, source_inner))]
-        found = _sought(_Level(*greys, inner, SMALL // 2, see), fine, presumed, guesses, inner)
-        corners = np.reshape(frame, (2, 2))
-        distance = np.abs(moved(corners, found.matrix) - moved(corners, presumed.matrix)).max()
+        coarse = _Level(*greys, inner, SMALL // 2, see)
+        found = _sought(coarse, fine, presumed, guesses, inner, zooms)
+        distance = _apart(found.matrix, presumed.matrix, frame)
         gained = presumed.agreement + WORTH_MOVING * (1 - presumed.agreement)
         if found.agreement >= max(gained, min(FAR_PLAUSIBLE, PLAUSIBLE + distance)):
             best = found
     if best.agreement >= REGISTERED:
-        frame = _without_bars(best.matrix, source_inner, bars, greys[1])
+        frame = _without_bars(best.matrix, source_inner, bars, grey(drawn))
     return Placement(best.matrix, best.agreement, frame, best.keeps(0, CONVINCING), best.rigid)
 
 
 def _sought(
-    coarse: _Level, fine: _Level, presumed: _Fit, guesses: list[Array], inner: Rect
+    coarse: _Level, fine: _Level, presumed: _Fit, guesses: list[Array], inner: Rect, zooms: Array
 ) -> _Fit:
     """The best place, by ever wider searches until one convinces. The first two guesses are the
     presumed place and a crop of the source's middle.
     """
     # A depth map shares few of a photo's edges.
-    enough = CONVINCING if fine.target.ndim == 2 else REGISTERED
+    enough = CONVINCING if fine.target.features.ndim == 2 else REGISTERED
 
     def settled(matrix: Array) -> _Fit:
         return fine.fit(fine.refine(coarse.refine(matrix)))
 
-    def better(old: _Fit, new: _Fit) -> _Fit:
-        return new if new.agreement > old.agreement + WORTH_MOVING else old
+    def searched(old: _Fit, extents: list[Array], zooms: Array) -> _Fit:
+        if _apart(place := coarse.search(extents, zooms), old.matrix, inner) < 0.03:
+            return old  # It would settle there again.
+        return new if (new := settled(place)).agreement > old.agreement + WORTH_MOVING else old
 
     def convinces(fit: _Fit) -> bool:
         return fit.agreement >= enough or fit.keeps(1 / 2, CONVINCING)
@@ -270,11 +284,11 @@ def _sought(
     extents = [inner.extent * np.diag(guess)[:2] for guess in guesses[:2]]
     if not convinces(found):
         alike = same_aspect(*(float(width / height) for width, height in extents))
-        found = better(found, settled(coarse.search(extents[:1] if alike else extents)))
+        found = searched(found, extents[:1] if alike else extents, zooms)
     if found.agreement > PLAUSIBLE and not convinces(found):
         # An uneven crop that was then stretched has an aspect that nothing declares.
         squeezed = [extents[0] * (squeeze, 1 / squeeze) for squeeze in (SQUEEZE, 1 / SQUEEZE)]
-        found = better(found, settled(coarse.search(squeezed, CROP_ZOOMS)))
+        found = searched(found, squeezed, CROP_ZOOMS[zooms.max() >= CROP_ZOOMS])
     return found
 
 

@@ -16,6 +16,7 @@ from provise.vision.arrays import (
     opened,
     side_of,
     square,
+    window_of,
     without_holes,
 )
 
@@ -100,21 +101,18 @@ class Blob:
 
 def blobs(bits: Bits, min_area: float = 1) -> list[Blob]:
     """The connected regions, largest first."""
-    x, y, width, height = cv2.boundingRect(bits.view(np.uint8))
-    if not width:
-        return []
-    part = np.ascontiguousarray(bits[y : y + height, x : x + width]).view(np.uint8)
-    # Short labels are three times as quick, and a region takes at least a square of four pixels.
-    label_type = cv2.CV_16U if (width + 1) * (height + 1) < 4 << 16 else cv2.CV_32S
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(part, ltype=label_type)
-    found = []
-    for label in (np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MAX_BLOBS] + 1).tolist():
-        left, top, width, height, area = stats[label].tolist()
-        if area < min_area:
-            break
-        own = labels[top : top + height, left : left + width] == label
-        found.append(Blob(x + left, y + top, own, area))
-    return found
+    # Tracing their outlines is several times as quick as labelling every pixel.
+    rows, columns = window_of(bits, 1)
+    part, corner = bits[rows, columns].view(np.uint8), (columns.start, rows.start)
+    edges, tree = cv2.findContours(part, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=corner)
+    outer = [edges[n] for n in np.flatnonzero(tree[0, :, 3] < 0)[::-1]] if edges else []
+    boxes, found = [(*cv2.boundingRect(edge), *edge[0, 0].tolist()) for edge in outer], []
+    for left, top, width, height, x, y in sorted(boxes, key=lambda b: -b[2] * b[3])[:MAX_BLOBS]:
+        if width * height >= min_area:
+            own = bits[top : top + height, left : left + width].astype(np.uint8)
+            area = cv2.floodFill(own, None, (x - left, y - top), [2], flags=8)[0]
+            found.append(Blob(left, top, own == 2, area))
+    return sorted((blob for blob in found if blob.area >= min_area), key=lambda blob: -blob.area)
 
 
 def union(parts: list[Blob], like: Array) -> Bits:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, lab, with_area
+from provise.vision.arrays import Array, Bits, lab, shrunk, with_area
 from provise.vision.images import RGB
 
 THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shifts to matter.
@@ -16,12 +16,14 @@ STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a 
 
 def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
     """Give an aligned source the drawing's overall gamma, cast and saturation, but no mark."""
-    inside = with_area(compared.view(np.uint8) * np.uint8(255), THUMBNAIL) == 255
+    thumbnails = [with_area(image, THUMBNAIL) for image in (source, drawn)]
+    cells = cv2.resize(compared.view(np.uint8), thumbnails[0].shape[1::-1])
+    inside = shrunk(cells.view(bool), 1).ravel()
     if np.count_nonzero(inside) < THUMBNAIL:
         return source
     # A row for each channel, since NumPy is slow along short rows.
-    before, after = (with_area(x, THUMBNAIL)[inside].T.copy() / 255 for x in (source, drawn))
-    terms, change = np.vstack([before, np.ones(before.shape[1]), before**2]), after - before
+    before, after = (x.reshape(-1, 3).T.compress(inside, 1) / np.float32(255) for x in thumbnails)
+    terms, change = np.vstack([before, np.ones_like(before[0]), before**2]), after - before
     # Paint over most of the picture is no change of tone, if the rest is as it was.
     if ((np.abs(change).max(axis=0) < SAME) & (before.max(axis=0) > BLACK)).mean() > KEPT:
         return source
@@ -29,7 +31,7 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
     for scale in OUTLIER_SCALES:
         weighted = terms / (1 + (error**2).sum(axis=0) / scale**2) ** 2
         fit = np.linalg.solve(weighted @ terms.T + stiffness * np.eye(7), weighted @ change.T)
-        error = change - fit.T @ terms
+        error = change - fit.T.astype("f4") @ terms
     # In bytes, which are several times as quick: x² is x less the arch x(1 − x), which is small.
     arch = cv2.multiply(source, cv2.bitwise_not(source), scale=4 / 255)
     line = cv2.transform(source, np.c_[(fit[:3] + fit[4:]).T + np.eye(3), 255 * fit[3]])
