@@ -112,12 +112,14 @@ def scored(item: Item, read: Read) -> Fields:
     return fields | (compared or {})
 
 
-def result_of(item: Item, repeat: int, task: TaskRecord, fields: Fields) -> Result:
-    """`task` says how this sample was asked."""
-    request, target = item.request(repeat), item.sample.target
+def result_of(
+    item: Item, repeat: int, task: TaskRecord, fields: Fields, prompt: str | None = None
+) -> Result:
+    """`task` says how this sample was asked. A known `prompt` is not worded again."""
+    target = item.sample.target
     truth = None if isinstance(target.answer, Mask) else target.answer
     return Result(
-        id=request.id,
+        id=item.sample.question.id,
         repeat=repeat,
         task=item.sample.question.task,
         truth=truth and truth.plain(),
@@ -131,5 +133,5 @@ def result_of(item: Item, repeat: int, task: TaskRecord, fields: Fields) -> Resu
         hints_from_truth=tuple(
             hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
         ),
-        **{"prompt": request.prompt} | fields,
+        **{"prompt": prompt or item.request(repeat).prompt} | fields,
     )

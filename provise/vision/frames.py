@@ -42,9 +42,8 @@ class Rect(NamedTuple):
 
     def covers(self, image: Array, inset: int = 0) -> Bits:
         """Less `inset` pixels along each bar."""
-        barred = self.margins * np.tile(size_of(image), 2) >= 0.5
-        inner = Rect(*self + barred * (inset, inset, -inset, -inset) / np.tile(size_of(image), 2))
-        bits = np.zeros(image.shape[:2], bool)
+        pixel, bits = 1 / np.tile(size_of(image), 2), np.zeros(image.shape[:2], bool)
+        inner = Rect(*self + (self.margins >= pixel / 2) * pixel * (inset, inset, -inset, -inset))
         bits[inner.window(image)] = True
         return bits
 
@@ -65,18 +64,20 @@ WHOLE = Rect()
 
 def _plain_rows(rows: Array) -> int:
     """How many rows from the top are of one plain colour."""
-    rows = rows[:, :: max(1, rows.shape[1] // 96)]
     colour = np.sort(rows[0], axis=0)[rows.shape[1] // 2].astype(float)
-    for top in range(0, len(rows), 24):  # Most pictures have none, so a few are tried at a time.
-        within = cv2.inRange(rows[top : top + 24], colour - PLAIN, colour + PLAIN)
-        if not (plain := within.mean(axis=1) >= 255 * BAR_PURITY).all():
-            return top + int(plain.argmin())
-    return len(rows)
+
+    def plain(some: Array) -> Array:
+        within = cv2.inRange(some, colour - PLAIN, colour + PLAIN)
+        return np.asarray(within.sum(axis=1, dtype=np.uint16) >= 255 * BAR_PURITY * some.shape[1])
+
+    if not plain(rows[:1])[0]:
+        return 0
+    return int(np.argmin(np.append(plain(rows), False)))
 
 
 def _bars(rows: Array) -> tuple[int, int]:
     """The thickness of the plain bands at the top and the bottom."""
-    both = rows, rows[::-1]
+    both = rows, cv2.flip(rows, 0)
     top, bottom = map(_plain_rows, both)
     if 0 < min(top, bottom) <= HAIRLINE < len(rows):
         one, other = (HAIRLINE + _plain_rows(each[HAIRLINE:]) for each in both)
@@ -89,8 +90,9 @@ def _bars(rows: Array) -> tuple[int, int]:
 def content(rgb: RGB) -> Rect:
     """What is left without the plain bands along the edges: bars, or just a plain background."""
     height, width = rgb.shape[:2]
-    top, bottom = _bars(rgb)
-    left, right = _bars(rgb[top : height - bottom].swapaxes(0, 1))
+    top, bottom = _bars(cv2.resize(rgb, (min(width, 96), height), interpolation=cv2.INTER_NEAREST))
+    inner = rgb[top : height - bottom]
+    left, right = _bars(cv2.transpose(inner[:: max(1, len(inner) // 96)]))
     return Rect(left / width, top / height, 1 - right / width, 1 - bottom / height)
 
 

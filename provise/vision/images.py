@@ -7,6 +7,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from imagecodecs import spng_decode
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
@@ -34,6 +35,10 @@ def decode(data: bytes) -> RGB:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             require_small_enough(image)
+            # Generators' usual format, which libspng reads a third quicker than Pillow does.
+            if image.format == "PNG" and _needs_no_conversion(image, data):
+                (pixels := spng_decode(data)).setflags(write=False)
+                return np.asarray(pixels)
             ImageOps.exif_transpose(image, in_place=True)
             return rgb_of(image)
     except Image.DecompressionBombError:
@@ -103,6 +108,11 @@ def _png_size(data: bytes) -> tuple[int, int] | None:
     with Image.open(io.BytesIO(data)) as image:
         fit = not _may_be_turned(data) and image.width * image.height <= MAX_PIXELS
         return image.size if fit and is_whole(data) else None
+
+
+def _needs_no_conversion(image: Image.Image, png: bytes) -> bool:
+    is_rgb_in_bytes = png[24:26] == b"\x08\x02"  # Its header's bit depth and colour type.
+    return is_rgb_in_bytes and not image.has_transparency_data and not _may_be_turned(png)
 
 
 def _may_be_turned(png: bytes) -> bool:

@@ -40,6 +40,7 @@ class _Work:
     repeat: int
     rounds: Rounds
     names: dict[Turn, str] = field(default_factory=dict)
+    prompt: str | None = None  # Of its first request, once that is made.
 
 
 def _planner_prompts(folder: RunFolder) -> dict[tuple[str, int, int], str]:
@@ -89,7 +90,7 @@ class Pipeline:
                     question = work.item.sample.question
                     task = self._record.part(question.task, question.id)
                     fields |= {"control": self._record.model.control}
-                    result = result_of(work.item, work.repeat, task, fields)
+                    result = result_of(work.item, work.repeat, task, fields, work.prompt)
                     lines[work.number] = zlib.compress(result.line(), 1)
                     advance(result.outcome == "error")
             finally:
@@ -106,6 +107,7 @@ class Pipeline:
             if item.unusable:
                 raise InputError(item.unusable)
             single = item.request(work.repeat)
+            work.prompt = single.prompt
             for turn in rounds.next_turns():
                 request = turn.request(single, rounds.vote)
                 if not work.names:
@@ -158,12 +160,13 @@ class Pipeline:
         reply = self._stored(name)
         judge = ModelJudge(self._judge, self._folder.verdicts) if self._judge else None
         inspect = self._policy.inspector(self._plan.drawing_for(item), judge)
-        if self._readers and not inspect and can_read_apart(item):
-            read = self._readers.read(item, reply)
+        file = None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}"
+        if file and self._readers and not inspect and can_read_apart(item):
+            read = self._readers.read(item, reply, (self._folder.path / file).absolute())
         else:
             read = read_reply(item, reply, judge, inspect)
         fields = read.fields | {
-            "reply": None if reply.image is None else f"replies/{name}{suffix_of(reply.image)}",
+            "reply": file,
             "text": reply.text or None,
             "usage": reply.usage,
             "cost": self._caller.prices.priced(reply, self._record.answer).cost,

@@ -9,6 +9,7 @@ import os
 import pickle
 import sys
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from subprocess import PIPE, Popen
 
@@ -46,12 +47,13 @@ class Readers:
     def __len__(self) -> int:
         return len(self._processes)
 
-    def read(self, item: Item, reply: Reply) -> Read:
+    def read(self, item: Item, reply: Reply, image: Path) -> Read:
+        """`image` is the reply's stored file, which is quicker to open than to pass along."""
         process = self._idle.get()
         assert process.stdin
         assert process.stdout
         try:
-            pickle.dump((item, reply), process.stdin)
+            pickle.dump((item, reply.model_copy(update={"image": None}), image), process.stdin)
             process.stdin.flush()
             read: Read = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -82,8 +84,8 @@ def _serve() -> None:
     keep_freed_memory()
     with opencv_on_one_thread(), suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):
         while True:
-            item, reply = pickle.load(sys.stdin.buffer)
-            pickle.dump(read_reply(item, reply, None), answers)
+            item, reply, image = pickle.load(sys.stdin.buffer)
+            pickle.dump(read_reply(item, reply.with_image(image.read_bytes()), None), answers)
             answers.flush()
 
 
