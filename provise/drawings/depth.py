@@ -1,13 +1,15 @@
 """Depth: a grey depth map, compared at a point or in a box for each option."""
 
 import base64
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from provise.core.answers import Choice
-from provise.core.errors import NoAnswer
+from provise.core.errors import InputError, NoAnswer
 from provise.core.samples import Question
 from provise.drawings.alignment import SIDE
 from provise.drawings.base import Canvas, Picture, component, painter
@@ -138,12 +140,25 @@ class Letters:
         return "the options name " + " then ".join(self.letters)
 
 
+def _named_letters(question: Question) -> str:
+    """The letter that each of two options speaks of: `AB`, or `BA`."""
+    named = ["".join(set(re.findall(r"\b[AB]\b", option.text))) for option in question.options]
+    farthest = False
+    if sorted(named) != ["A", "B"]:
+        raise InputError("it needs two choices, one that names the point A and one the point B")
+    with suppress(InputError):
+        farthest = wants_farthest(question)
+    if farthest:
+        raise InputError("it reads the nearer point, but the farther one is asked for")
+    return "".join(named)
+
+
 @component(version=2)
 def option_letters(question: Question) -> Letters:
     """Which of two options names the point A, and which B. Any other question is unfit, as is one
     that asks for the farther point.
     """
-    return Letters(circled.option_letters(question))
+    return Letters(_named_letters(question))
 
 
 @component(version=4)
@@ -230,7 +245,7 @@ def nearness_map(
     if encoded := canvas.geometry.get("nearness_png"):
         return resize(decode(base64.b64decode(encoded)), width, height)
     if rings:
-        places = circled.circled_points(canvas.source, rings, circled.option_letters(question))
+        places = circled.circled_points(canvas.source, rings, _named_letters(question))
     else:
         places = option_boxes(question, points).mean(axis=1)
     pixels = places * size_of(image)

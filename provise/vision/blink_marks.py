@@ -5,10 +5,13 @@ that is as expected counts for as much as that is rare nearby, and one that is n
 So a mark is still found when some of it is out of view, under the other, or on its own colour.
 """
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, grown
+from provise.vision.arrays import Array, Bits, grown, size_of
+from provise.vision.images import resize
 
 # In pixels from the ring's centre.
 RING, TAG = (3.4, 5.8), ((-6, -31), (7, -17))
@@ -42,8 +45,8 @@ def _peaks(evidence: Array) -> list[tuple[float, Array]]:
     return [(float(evidence[y, x]), np.array([x, y])) for y, x in places]
 
 
-def blink_marks(light: Array, redness: Array) -> Array | None:
-    """The (x, y) pixels of the rings lettered A and B, if the picture clearly has both."""
+def _pair(light: Array, redness: Array) -> tuple[float, Array] | None:
+    """The evidence for both marks, and their centres in 0–1, if the picture clearly has both."""
     off = np.hypot(*np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1])
     red, beyond = redness > RED, (off > RING[1] + 2) & (off < RING[1] + 3)
     ring = _evidence(red, (off > RING[0]) & (off < RING[1]))
@@ -58,4 +61,13 @@ def blink_marks(light: Array, redness: Array) -> Array | None:
     pairs = [pair for pair in pairs if np.abs(np.diff(pair[1], axis=0)).max() > RING[1]]
     pairs.sort(key=lambda pair: -pair[0])
     least = max([BOTH, *(evidence + LEAD for evidence, _ in pairs[1:2])])
-    return pairs[0][1] if pairs and pairs[0][0] >= least else None
+    if not pairs or pairs[0][0] < least:
+        return None
+    return pairs[0][0], (pairs[0][1] + 0.5) / size_of(light)
+
+
+def blink_marks(light: Array, redness: Array, scales: Iterable[float]) -> Array | None:
+    """The centres, in 0–1, of the rings lettered A and B, at the scale that shows them best."""
+    sizes = (np.rint(size_of(light) * scale).clip(1).astype(int) for scale in scales)
+    pairs = filter(None, (_pair(resize(light, *size), resize(redness, *size)) for size in sizes))
+    return max(pairs, key=lambda pair: pair[0], default=(0, None))[1]

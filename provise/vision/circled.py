@@ -1,31 +1,28 @@
 """Find the points that a question circles and letters on its own picture."""
 
-import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from math import dist
 
 import cv2
 import numpy as np
 
 from provise.core.errors import InputError
 from provise.core.hashing import digest_bytes
-from provise.core.samples import Question
-from provise.language.comparatives import wants_farthest
 from provise.vision.arrays import Array, blur, chroma, grey, side_of, size_of, with_area
 from provise.vision.blink_marks import blink_marks
 from provise.vision.colour import EDGE, colour_name, to_rgb
-from provise.vision.cut_rings import IN_VIEW, lettered_pair
 from provise.vision.images import RGB, resize
 from provise.vision.writing import lettering
 
 SIDE = 800
 RADII = 3.5 * 1.17 ** np.arange(15)  # In pixels: 3.5 to 32.
 STRETCHES = (1, 1.6, 1 / 1.6)  # A picture that was squeezed to another shape has oval rings.
+RESIZED = np.geomspace(0.35, 1.45, 30)  # Scales that may bring a BLINK picture back to its size.
 PROPOSALS, RINGS = 150, 8  # How many places are measured, and how many searched for a letter.
 FAINTEST_RING = 22  # Chroma by which a ring exceeds both its middle and its surroundings.
-SURE_RING = 50  # The same, for one that is believed with little or nothing of its letter.
+SURE_RING = 50  # The same, for one that is believed without its letter.
 LEGIBLE = 0.6  # A glyph's correlation with a letter, less the clutter around it.
 CLEAR_LEAD = 0.1  # In the worth of a pairing, over any that gives other points.
 _GLYPH = (16, 20)
@@ -53,17 +50,7 @@ class _Letter:
     legibility: float
 
 
-def option_letters(question: Question) -> str:
-    """The letter that each of two options speaks of: `AB`, or `BA`."""
-    named = ["".join(set(re.findall(r"\b[AB]\b", option.text))) for option in question.options]
-    farthest = False
-    if sorted(named) != ["A", "B"]:
-        raise InputError("it needs two choices, one that names the point A and one the point B")
-    with suppress(InputError):
-        farthest = wants_farthest(question)
-    if farthest:
-        raise InputError("it reads the nearer point, but the farther one is asked for")
-    return "".join(named)
+_Mark = tuple[_Ring, _Letter]
 
 
 def _strength(rgb: RGB, colour: str) -> Array:
@@ -82,40 +69,31 @@ def _ring_kernel(radius: float) -> Array:
     return np.asarray(band / band.sum() - (inner / inner.sum() + outer / outer.sum()) / 2, "f4")
 
 
-def _ring_contrast(strength: Array, centre: Array, radius: float, cut: bool) -> float:
-    """How well the ring stands out nearly all the way round, which an arc or a corner does not.
-    If it may be `cut`, only the part within the picture counts.
-    """
+def _ring_contrast(strength: Array, centre: Array, radius: float) -> float:
+    """How well all that is in view of a ring stands out, which an arc or a corner does not."""
     angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)[:, None]
     reach = radius * np.array([0.2, 0.45, 0.88, 1, 1.12, 1.35, 1.6]) + (0, 0, 0, 0, 0, 1, 2)
     x, y = centre[0] + reach * np.cos(angles), centre[1] + reach * np.sin(angles)
     rays = cv2.remap(strength, x.astype("f4"), y.astype("f4"), cv2.INTER_LINEAR)
     inside = (np.minimum(x, y) >= 0) & (x <= strength.shape[1] - 1) & (y <= len(strength) - 1)
-    if cut and inside[:, 3].mean() >= IN_VIEW:
-        rays = rays[inside[:, 3]]
+    rays = rays[inside[:, 3]] if inside[:, 3].any() else rays
     band, inner, outer = rays[:, 2:5].max(axis=1), rays[:, :2].min(axis=1), rays[:, 5:].min(axis=1)
     # A tag may hide a part of the ring, and a thing of its colour may touch another.
     return float(min(np.percentile(band - inner, 20), np.percentile(band - outer, 30)))
 
 
-def _possible_rings(strength: Array, *, cut: bool) -> list[_Ring]:
+def _rings(strength: Array) -> list[_Ring]:
     """The clearest first."""
-    border = cv2.BORDER_CONSTANT if cut else cv2.BORDER_DEFAULT
-    responses = np.array(
-        [cv2.filter2D(strength, -1, _ring_kernel(radius), borderType=border) for radius in RADII]
-    )
+    kernels, border = map(_ring_kernel, RADII), cv2.BORDER_CONSTANT
+    responses = np.array([cv2.filter2D(strength, -1, k, borderType=border) for k in kernels])
     best = responses.max(axis=0)
     y, x = np.nonzero((best >= cv2.dilate(best, np.ones((7, 7)))) & (best > FAINTEST_RING / 2))
     rings = []
     for index in np.argsort(-best[y, x], kind="stable")[:PROPOSALS]:
         centre = np.array([x[index], y[index]], float)
         radius = RADII[responses[:, y[index], x[index]].argmax()]
-        rings.append(_Ring(centre, radius, _ring_contrast(strength, centre, radius, cut)))
-    return sorted(rings, key=lambda ring: -ring.contrast)
-
-
-def _rings(strength: Array) -> list[_Ring]:
-    rings = _possible_rings(strength, cut=False)
+        rings.append(_Ring(centre, radius, _ring_contrast(strength, centre, radius)))
+    rings.sort(key=lambda ring: -ring.contrast)
     return [ring for ring in rings[:RINGS] if ring.contrast >= FAINTEST_RING]
 
 
@@ -175,7 +153,7 @@ def _letters_near(planes: list[Array], ring: _Ring) -> list[_Letter]:
     return found
 
 
-def _worth(first: tuple[_Ring, _Letter], second: tuple[_Ring, _Letter]) -> float:
+def _worth(first: _Mark, second: _Mark) -> float:
     """Two marks are clear, close to their letters, and made alike."""
     (ring, letter), (other_ring, other_letter) = first, second
     offset, other_offset = letter.centre - ring.centre, other_letter.centre - other_ring.centre
@@ -187,11 +165,9 @@ def _worth(first: tuple[_Ring, _Letter], second: tuple[_Ring, _Letter]) -> float
     return float(clear - spread / unit / 3 - np.abs(np.log(ratios)).sum() / 2)
 
 
-def _may_label(letter: _Letter, ring: _Ring) -> bool:
-    """A letter is near its ring or in it. The bowl of a letter is no ring."""
-    apart = float(np.hypot(*(letter.centre - ring.centre)))
-    in_letter = apart < 0.6 * letter.height and ring.radius < 0.55 * letter.height
-    return not in_letter and apart < 3 * (ring.radius + letter.height)
+def _is_bowl(ring: _Ring, letter: _Letter) -> bool:
+    """Is it only a round part of the letter?"""
+    return max(dist(letter.centre, ring.centre), 1.1 * ring.radius) < 0.6 * letter.height
 
 
 def _passes_over(rings: list[_Ring], *pair: _Ring) -> bool:
@@ -200,21 +176,52 @@ def _passes_over(rings: list[_Ring], *pair: _Ring) -> bool:
     return min(ring.contrast for ring in pair) < unused / 2
 
 
-def _pairings(image: RGB, colour: str, letters: str) -> list[tuple[float, Array, float]]:
+def _tags(rings: list[_Ring], marks: list[_Mark]) -> set[_Ring]:
+    """A tag of the rings' colour looks like a ring round its letter, but has an empty one by it."""
+    full = {ring for ring, letter in marks if dist(ring.centre, letter.centre) < ring.radius}
+    return {
+        ring
+        for ring, other in product(full, set(rings) - full)
+        if other.contrast > ring.contrast / 2
+        and dist(ring.centre, other.centre) < 2 * (ring.radius + other.radius)
+    }
+
+
+def _cut_off(rings: list[_Ring], marks: list[_Mark], size: Array) -> list[_Mark]:
+    """Of only two clear rings, one may lack its letter because that lies across the picture's edge.
+    The letter is then the one that is seen nowhere, placed as the other is.
+    """
+    clear = [r for r in rings if r.contrast >= max(SURE_RING, rings[0].contrast / 2)]
+    unseen = set("AB") - {letter.name for _, letter in marks}
+    found = []
+    for (ring, letter), other, name in product(marks, clear if len(clear) == 2 else (), unseen):
+        centre = letter.centre - ring.centre + other.centre
+        is_close = dist(letter.centre, ring.centre) < 2 * (ring.radius + letter.height)
+        if is_close and np.minimum(centre, size - centre).min() < 0.7 * letter.height:
+            found.append((other, _Letter(name, centre, letter.height, LEGIBLE)))
+    return found
+
+
+def _pairings(
+    light: Array, strength: Array, rings: list[_Ring]
+) -> list[tuple[float, Array, float]]:
     """The worth, the two centres and the radius of each way to pair two lettered rings."""
-    strength, light = _strength(image, colour), grey(image).astype(np.float32)
-    planes, rings = [light, 255 - light, strength], _rings(strength)
+    planes = [light, 255 - light, strength]
     marks = [
         (ring, letter)
         for ring in rings
         for letter in _letters_near(planes, ring)
-        if _may_label(letter, ring)
+        if dist(letter.centre, ring.centre) < 3 * (ring.radius + letter.height)
     ]
+    false = _tags(rings, marks) | {ring for ring, letter in marks if _is_bowl(ring, letter)}
+    rings, marks = [r for r in rings if r not in false], [m for m in marks if m[0] not in false]
+    marks += _cut_off(rings, marks, size_of(light))
     return [
         (_worth(one, other), np.array([one[0].centre, other[0].centre]), one[0].radius)
-        for one, other in product(*([m for m in marks if m[1].name == name] for name in letters))
-        if np.hypot(*(one[0].centre - other[0].centre)) > max(one[0].radius, other[0].radius)
-        and np.hypot(*(one[1].centre - other[1].centre)) > one[1].height / 2
+        for one, other in product(*([m for m in marks if m[1].name == name] for name in "AB"))
+        if dist(one[0].centre, other[0].centre) > max(one[0].radius, other[0].radius)
+        and dist(one[1].centre, other[1].centre) > one[1].height / 2
+        and 1 / 2 < one[1].height / other[1].height < 2
         and not _passes_over(rings, one[0], other[0])
     ]
 
@@ -227,10 +234,16 @@ def circled_points(rgb: RGB, colour: str, letters: str = "AB") -> Array:
     return _found[key][["AB".index(letter) for letter in letters]]
 
 
-def _whole_marks(small: RGB, colour: str) -> Array | None:
+def _lettered_rings(small: RGB, colour: str) -> Array | None:
+    plainest = 0.0
     for stretch in STRETCHES:
         size = np.rint(size_of(small) * (max(1, stretch), max(1, 1 / stretch))).astype(int)
-        if pairings := _pairings(resize(small, *size), colour, "AB"):
+        rings = _rings(strength := _strength(image := resize(small, *size), colour))
+        # Every further try is a chance to misread, so it must make the rings clearer.
+        if (contrast := sum(ring.contrast for ring in rings[:2])) < 1.1 * plainest:
+            continue
+        plainest = plainest or contrast
+        if pairings := _pairings(grey(image).astype(np.float32), strength, rings):
             worth, centres, radius = max(pairings, key=lambda pairing: pairing[0])
             rivals = (other for each, other, _ in pairings if each > worth - CLEAR_LEAD)
             is_clear = all(np.abs(other - centres).max() <= radius for other in rivals)
@@ -239,25 +252,14 @@ def _whole_marks(small: RGB, colour: str) -> Array | None:
 
 
 def _search(small: RGB, colour: str) -> Array:
-    if (centres := blink_marks(grey(small), _strength(small, colour))) is not None:
-        return np.asarray((centres + 0.5) / size_of(small))
-    if (centres := _whole_marks(small, colour)) is not None:
+    light, strength = grey(small), _strength(small, colour)
+    centres = blink_marks(light, strength, [1])
+    centres = _lettered_rings(small, colour) if centres is None else centres
+    centres = blink_marks(light, strength, RESIZED) if centres is None else centres
+    if centres is not None:
         return centres
-    small = with_area(small, SIDE, enlarge=True)
-    rings = _possible_rings(_strength(small, colour), cut=True)
-    places = np.reshape([ring.centre for ring in rings], (-1, 2))
-    # Both rings are of one size, which is that of the clearest.
-    sized = np.array([abs(np.log(ring.radius / rings[0].radius)) < 0.35 for ring in rings], bool)
-    # They are of one ink too, so a far fainter one is scenery unless it has its letter.
-    contrasts = np.array([ring.contrast for ring in rings])
-    clear = sized & (contrasts >= max(SURE_RING, contrasts.max(initial=0) / 2))
-    has_a_ring = contrasts.max(initial=0) >= FAINTEST_RING
-    pair = lettered_pair(grey(small), places, clear) if has_a_ring else None
-    # Half a letter is weak evidence, too weak to overrule a third ring that is as clear.
-    if pair and set(np.flatnonzero(clear)) <= set(pair):
-        return np.asarray((places[list(pair)] + 0.5) / size_of(small))
     marks = f"{colour_name(colour)} rings lettered A and B"
     fix = "Give the record the two points as `coordinates`, or name another protocol with --route."
-    if not clear.any():
+    if not any(ring.contrast >= SURE_RING for ring in _rings(strength)):
         raise UnmarkedSourceError(f"the source shows no two {marks}. {fix}")
     raise InputError(f"it is not clear which of the source's marks are the {marks}. {fix}")

@@ -75,7 +75,8 @@ def test_a_mark_that_the_edge_cuts_is_found(place):
     [[(200, 250), (330, 240)], [(200, 8), (2, 150)], [(200, 150), (212, 172)]],
     ids=["on red", "cut", "close"],
 )
-def test_blinks_own_marks_are_found_where_little_of_them_shows(places):
+@pytest.mark.parametrize("scale", [1, pytest.param(1.5, marks=pytest.mark.slow)])
+def test_blinks_own_marks_are_found_where_little_of_them_shows(places, scale):
     image = photo("coffee.png", 500, 375)
     for letter, (x, y) in zip("AB", places, strict=True):
         cv2.circle(image, (x, y), 5, RED, 2)
@@ -83,6 +84,7 @@ def test_blinks_own_marks_are_found_where_little_of_them_shows(places):
         sheet[y + 9 : y + 24, x + 34 : x + 48] = 0
         sheet[y + 12 : y + 23, x + 36 : x + 45] = resize(lettering(letter, 16), 9, 11)[..., None]
         image = np.ascontiguousarray(sheet[40:, 40:])
+    image = resize(image, round(500 * scale), round(375 * scale))
     found = circled_points(decode(encode(image, ".jpg", 80)), "#FF0000")
     assert found * (500, 375) == pytest.approx(np.array(places), abs=2)
 
@@ -130,3 +132,9 @@ def test_the_rings_of_a_real_question_are_found(shared):
     truth = next(r for r in records if r["task"] == "depth")["evaluation"]["coordinates"]
     found = circled_points(load(folder / "assets/depth.png"), "#FF0000")
     assert found == pytest.approx(np.array(truth), abs=0.005)
+
+
+@pytest.mark.parametrize("radius", [6, 11])
+def test_a_red_tag_is_not_taken_for_the_ring(radius):
+    marked = circled(scene(2, SIZE), tag=RED, radius=radius)
+    assert circled_points(marked, "#FF0000") == pytest.approx(POINTS, abs=0.006)
