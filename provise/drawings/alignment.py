@@ -126,7 +126,8 @@ def _shows_source(source: RGB, scene: Scene) -> bool:
         return True
     # What is newly vivid may be paint, or the scene itself in a new light.
     versions = product(
-        (scene.drawn, unpainted(source, scene.drawn)), {placement.frame, content(scene.drawn)}
+        (scene.drawn, unpainted(source, scene.drawn, most=0.5)),
+        {placement.frame, content(scene.drawn)},
     )
     return any(
         resemblance(source, image[frame.window(image)]) >= SAME_SCENE for image, frame in versions

@@ -11,11 +11,11 @@ from provise.drawings.marks import Tint
 from provise.drawings.painting import sheet
 from provise.drawings.zones import object_words, subject_words
 from provise.vision import drawing
-from provise.vision.arrays import Bits, grey
+from provise.vision.arrays import grey
 from provise.vision.colour import Colour, hue_between
-from provise.vision.images import RGB, resize
+from provise.vision.images import RGB
 from provise.vision.paint_regions import HUE_TOLERANCE
-from provise.vision.tone import STRONGEST_CAST, colourfulness, keeps_colour, own_colour
+from provise.vision.tone import STRONGEST_CAST, colourfulness, keeps_colour
 
 GREY_GRAIN = 5.0  # The chroma that noise and compression give a grey picture, beyond its cast.
 DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
@@ -32,12 +32,7 @@ def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
         uncast < DRAINED * uncast_before and not keeps_colour(before, after)
     )
     is_grey = raw < STRONGEST_CAST and uncast < GREY_GRAIN and drained
-    # Draining purple moves it towards green too, so a tint must also have left some colour.
-    tints = [
-        tint
-        for tint in (first, second)
-        if tint.bits.any() and not (is_grey and _is_grey(pair.drawn, tint.bits, window))
-    ]
+    tints = [tint for tint in (first, second) if tint.bits.any()]
     if len(tints) == 2:
         if hue_between(first.shade, second.shade) < HUE_TOLERANCE:
             raise NoAnswer(f"the {first.colour} and {second.colour} masks are of one colour")
@@ -56,15 +51,6 @@ def _tinted_or_grey_words(question: Question, first: str, second: str) -> str:
         f"with {first} and {object_words(question)} with {second}. If it is no, turn the whole "
         "image grey and cover nothing."
     )
-
-
-def _is_grey(rgb: RGB, bits: Bits, window: tuple[slice, slice]) -> bool:
-    raw, uncast = own_colour(rgb[window])
-    region = resize(bits.view(np.uint8), rgb.shape[1], rgb.shape[0])[window]
-    within = resize(region * np.uint8(255), raw.shape[1], raw.shape[0]) > 0
-    # A tint on a grey picture can pass for part of its cast, but is stronger than the rest.
-    beyond = np.maximum(uncast, raw - np.percentile(raw, 90))[within]
-    return not beyond.size or bool(np.median(beyond) < 2 * GREY_GRAIN)
 
 
 @painter(version=1)

@@ -64,7 +64,7 @@ def apart(pixels: Array, rgb: Array) -> Array:
 
 
 def like(pixels: Array, rgb: Array, levels: float) -> Bits:
-    return np.asarray(apart(pixels, rgb) <= round(levels))
+    return np.asarray(cv2.inRange(pixels, rgb - levels, rgb + levels) > 0)
 
 
 def commonest(pixels: Array) -> Array:
@@ -80,13 +80,13 @@ def _most_vivid(source: Array) -> int:
     return max(VIVID, int(usual[-1 - len(usual) // 100]))
 
 
-def unpainted(source: Array, drawn: Array) -> Array:
-    """A small copy of a drawing, with whatever is more vivid than all of its source smoothed over.
-    Many or large marks, or any on a bare scene, would hide what the two have in common.
+def unpainted(source: Array, drawn: Array, most: float) -> Array:
+    """A small copy of a drawing, with whatever is more vivid than all of its source smoothed over;
+    or the drawing itself, if that is nothing or over the share `most` of it.
     """
-    small, vivid = with_area(drawn, SMALL), chroma(drawn) > _most_vivid(source)
-    if not 0 < share(vivid) < 1 / 2:
-        return small
+    if not 0 < share(vivid := chroma(drawn) > _most_vivid(source)) < most:
+        return drawn
+    small = with_area(drawn, SMALL)
     clear = ~grown(with_area(vivid.view(np.uint8) * np.uint8(255), SMALL) > 0, 1)
     weighted = cv2.merge([small * clear[..., None], clear.view(np.uint8)]).astype(np.float32)
     sums = cv2.blur(weighted, (7, 7)) + np.array(cv2.mean(weighted), np.float32) / 1000

@@ -13,6 +13,7 @@ from provise.vision.arrays import (
     chroma,
     grown,
     largest,
+    share,
     side_of,
     square,
     with_area,
@@ -23,6 +24,7 @@ from provise.vision.tone import match_tone
 
 NEW = 30.0, 14.0, 14.0  # The levels of Y, Cr and Cb that compression and re-rendering stay under.
 JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
+PAPER, MOSTLY_PAPER = 180, 0.85  # White under any cast, and its share of a sheet with outlines.
 
 
 def new_in(image: RGB, other: RGB, reach: float) -> Bits:
@@ -58,6 +60,12 @@ class Comparison:
         """The share of the source that is not flat: little of a diagram, and most of a photo."""
         green = self.source[::4, ::4, 1]
         return float((cv2.absdiff(green[1:], green[:-1]) > 1).mean())
+
+    @cached_property
+    def is_sheet(self) -> bool:
+        """Is it a new picture on white, such as a plan?"""
+        sample = self.drawn[::4, ::4]
+        return not self.registered and share(sample.min(axis=2) > PAPER) > MOSTLY_PAPER
 
     @cached_property
     def new(self) -> Bits:

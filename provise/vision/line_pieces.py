@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 import cv2
@@ -19,7 +19,7 @@ RING_GAP = 0.3  # Of a ring's length: three quarters of a circle is still a ring
 ROUND = 0.05  # How far a ring strays from an ellipse, as a share of its radius. A square has 0.1.
 
 Pixel = tuple[int, int]
-_AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+_AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
 
 
 def length(points: Array) -> float:
@@ -64,24 +64,23 @@ class Piece:
         return Piece(self.last, self.first, self.points[::-1])
 
 
+@cache
+def _steps(*inked: bool) -> list[Pixel]:
+    """To the inked neighbours. A diagonal that two straight steps make would look like a fork."""
+    steps = [(x, y) for x, y in _AROUND[list(inked)].tolist()]
+    return [(x, y) for x, y in steps if not (x and y and {(x, 0), (0, y)} & {*steps})]
+
+
 def pieces_of(bits: Bits) -> list[Piece]:
     """Thin a mask to its centre lines, and cut them at each end and crossing."""
     from skimage.morphology import skeletonize
 
     left, top, width, height = cv2.boundingRect(bits.view(np.uint8))
     thin = skeletonize(np.pad(bits[top : top + height, left : left + width], 1))
-    pixels = {(x + left - 1, y + top - 1) for y, x in np.argwhere(thin).tolist()}
-
-    def beside(x: int, y: int) -> list[Pixel]:
-        # A diagonal step that can be made as two straight ones would look like a fork.
-        return [
-            (x + i, y + j)
-            for i, j in _AROUND
-            if (x + i, y + j) in pixels
-            and not (i and j and ((x + i, y) in pixels or (x, y + j) in pixels))
-        ]
-
-    links = {pixel: beside(*pixel) for pixel in sorted(pixels)}
+    places = np.column_stack(np.divmod(np.flatnonzero(thin.T), len(thin)))
+    patterns = thin[places[:, 1:] + _AROUND[:, 1], places[:, :1] + _AROUND[:, 0]]
+    pixels = zip(np.add(places, (left - 1, top - 1)).tolist(), patterns.tolist(), strict=True)
+    links = {(x, y): [(x + i, y + j) for i, j in _steps(*inked)] for (x, y), inked in pixels}
     nodes = {p: n for n, p in enumerate(p for p, near in links.items() if len(near) != 2)}
     # A dot is a piece with two ends in one place.
     pieces = [Piece(n, -n - 1, np.array([p, p], float)) for p, n in nodes.items() if not links[p]]
@@ -91,7 +90,8 @@ def pieces_of(bits: Bits) -> list[Piece]:
             if (start, step) not in walked:
                 run = [start, step]
                 while run[-1] not in nodes:
-                    run.append(next(p for p in links[run[-1]] if p != run[-2]))
+                    one, other = links[run[-1]]
+                    run.append(other if one == run[-2] else one)
                 walked.add((run[-1], run[-2]))
                 pieces.append(Piece(nodes[start], nodes[run[-1]], np.array(run, float)))
     return pieces

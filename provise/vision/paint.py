@@ -27,10 +27,9 @@ UNLIKELY, HOPELESS = -3.0, -6.0  # Such regions are not worth measuring, or even
 PATIENCE = 8  # After so many regions of one kind that are scenery, smaller ones are passed over.
 UNTOUCHED = 0.1  # All else is unchanged if its changes cover under this share of the marks' area.
 MINOR = 0.25  # A region with a smaller share of another's area is not the same kind of thing.
-MOST = 0.97  # Of the image. More than this is a change of the whole picture.
+WIDESPREAD, MOST = 0.25, 0.97  # Of the image: too much for markers, and too much for any paint.
 TRANSLUCENT = 0.4  # The correlation with the source of paint that lets it show through.
 DIAGRAM = 0.1  # The share of a diagram that is not flat.
-PAPER, MOSTLY_PAPER = 180, 0.85  # White under any cast, and its share of a sheet with outlines.
 
 Judged = list[tuple[float, Region]]
 
@@ -120,7 +119,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
         return Paint(marks)
     (best_odds, best), new = best_of(judged), search.fresh | search.washed
     # The strongest evidence comes first, unless one region is so clear that it shows the ink.
-    is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > new.size / 4
+    is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > WIDESPREAD * new.size
     if is_possible and best_odds <= CLEAR and (found := _all_that_is_new(search, judged)):
         return found._replace(clear=found.clear and best_odds > 0, new=new)
     if best_odds <= _least_odds(search):
@@ -155,11 +154,7 @@ def _least_odds(search: Search) -> float:
         return CLEAR / 2
     if pair.registered or search.changed_share <= 0.5:
         return 0
-    return UNLIKELY if _is_sheet(pair) else CLEAR / 2
-
-
-def _is_sheet(pair: Comparison) -> bool:
-    return not pair.registered and (pair.drawn[::4, ::4].min(axis=2) > PAPER).mean() > MOSTLY_PAPER
+    return UNLIKELY if pair.is_sheet else CLEAR / 2
 
 
 def _complete(marks: Bits, best: Region) -> None:
@@ -176,7 +171,7 @@ def _complete(marks: Bits, best: Region) -> None:
 
 def _in_other_shades(marks: Bits, search: Search) -> Bits:
     """Marks run on in other shades if there is no scenery, or if nothing is new but paint."""
-    pair, area, is_sheet = search.pair, np.count_nonzero(marks), _is_sheet(search.pair)
+    pair, area, is_sheet = search.pair, np.count_nonzero(marks), search.pair.is_sheet
     most_changes = np.inf if is_sheet else UNTOUCHED * area
     if np.count_nonzero(search.changed & ~search.other_paint) >= most_changes:
         return marks
@@ -207,7 +202,7 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     best_odds, best = best_of(judged)
     least = MINOR * largest.blob.area
     # A likely marker is a whole mark, unless paint lies over much of the picture.
-    is_widespread = largest.blob.area > MINOR * pair.inside.size
+    is_widespread = largest.blob.area > WIDESPREAD * pair.inside.size
     stands_alone = best_odds > 0 and not is_widespread and is_compact(best.blob)
     if stands_alone and best.blob.area < least:
         return None

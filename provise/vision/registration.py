@@ -240,8 +240,10 @@ def register(source: RGB, drawn: RGB, see: Feature = detail, zooms: Array = ZOOM
     fine = _Level(*greys, inner, side, see)
     best = presumed = fine.fit(frame.onto(WHOLE))
     if not presumed.rigid:
-        if presumed.agreement < CONVINCING and see is detail:
-            greys = greys[0], grey(unpainted(source, drawn))
+        # On a bare scene, marks would be most of the detail. A wide tint lets the scene show.
+        doubtful = presumed.agreement < CONVINCING and see is detail
+        if doubtful and (bare := unpainted(source, drawn, most=0.1)) is not drawn:
+            greys = greys[0], grey(bare)
             fine = _Level(*greys, inner, side, see)
             best = presumed = fine.fit(presumed.matrix)
         cropped = inner.onto(centred(inner.aspect(drawn), source))
