@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from threading import Timer
 from typing import Any
 
 from provise.core.errors import IncompleteError
@@ -39,7 +41,7 @@ def execute(
         begun = folder.record()
         kept = {key: getattr(record, key) or getattr(begun, key) for key in KEPT_FACTS}
         record = record.model_copy(update=kept)
-    with folder.claim(record), _resumable(folder):
+    with folder.claim(record), _resumable(folder), _loading_scipy_meanwhile():
         folder.write_inputs(plan.benchmark.samples, plan.protocol_files)
         caller.budget.resume(folder.charges(), folder.note_charge)
         with progress_bar(record.model.spec, record.samples * record.repeats, progress) as advance:
@@ -77,3 +79,14 @@ def _resumable(folder: RunFolder) -> Iterator[None]:
             f"{folder.path} cannot be written ({error.strerror or error}). Fix it and run the "
             "same command to resume: the replies so far are kept."
         ) from None
+
+
+@contextmanager
+def _loading_scipy_meanwhile() -> Iterator[None]:
+    """The summary needs it. A second in, the first requests are out and there is time to spare."""
+    timer = Timer(1, lambda: [import_module(f"scipy.{x}") for x in ("sparse.linalg", "special")])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
