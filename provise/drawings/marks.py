@@ -123,7 +123,7 @@ class Tint:
         return f"a {self.colour} tint covers {self.bits.mean():.1%} of the drawing"
 
 
-@component(version=5)
+@component(version=6)
 def find_marks(scene: Scene, *, colour: Colour) -> Marks:
     """What was painted in a vivid colour, in any shade of it. It may be shaded or translucent.
     Labels and scenery of that colour are left out. If all else is unchanged, whatever is new in the
@@ -189,7 +189,7 @@ def _find_patch_words(marks: str, max_area: float) -> str:
     return f"solid {marks} shape"
 
 
-@component(version=4)
+@component(version=5)
 def find_tints(scene: Scene, *, colour: Colour) -> Tint:
     """The regions under a translucent wash of some colour."""
     pair, bits = scene.pair, find_tint(scene.pair, colour)

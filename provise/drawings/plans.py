@@ -54,7 +54,7 @@ class Dots:
         return f"{len(self.pixels)} things placed"
 
 
-@component(version=3)
+@component(version=4)
 @wordless
 def plan_sheet(source: Picture, drawn: Picture, question: Question) -> Scene:
     """The drawing as a plan, which need not resemble the source. A blank one is no answer.

@@ -21,7 +21,7 @@ GREY_GRAIN = 5.0  # The chroma that noise and compression give a grey picture, b
 DRAINED = 0.4  # A greyed picture keeps less than this share of the source's colour.
 
 
-@component(version=2)
+@component(version=3)
 def tinted_or_grey(first: Tint, second: Tint) -> Boolean:
     """True if both tints were laid on the scene, and false if its colour was drained instead."""
     pair, frame = first.scene.pair, first.scene.placement.frame

@@ -1,11 +1,13 @@
 import io
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from provise.core.errors import InputError
 from provise.vision.images import decode, is_whole, suffix_of
+from provise.vision.in_memory import as_rgb
 from tests.support.packages import scene
 
 
@@ -53,3 +55,22 @@ def test_a_truncated_image_is_noticed(kind, suffix):
 def test_an_enormous_image_is_refused():
     with pytest.raises(InputError, match="Scale it down"):
         decode(saved(Image.new("1", (9000, 9000))))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"icc_profile": b"odd" * 99}, {"transparency": (0, 0, 0)}, {"optimize": True}],
+    ids=["plain", "with a faulty profile", "with a transparent colour", "optimised"],
+)
+def test_a_png_gives_the_pixels_of_the_same_image_in_memory(options, capfd):
+    pixels = scene(3, (37, 21)).copy()
+    pixels[:5] = 0
+    png = saved(Image.fromarray(pixels), **options)
+    assert np.array_equal(decode(png), as_rgb(Image.open(io.BytesIO(png))))
+    assert decode(png)[0, 0, 0] == (255 if "transparency" in options else 0)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_png_of_sixteen_bits_in_colour_becomes_bytes():
+    deep = cv2.imencode(".png", np.full((2, 2, 3), (0, 32896, 65535), np.uint16))[1]
+    assert decode(deep.tobytes())[0, 0].tolist() == [255, 128, 0]
