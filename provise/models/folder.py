@@ -24,6 +24,7 @@ _COUNTER = re.compile(r"(_\d{5}_| ?\(\d+\)|( -)? copy( \d+)?)$")
 
 class FolderModel(Model):
     cached = False
+    concurrency = 1  # Files are copied far quicker than they are read, and threads only contend.
     has_one_reply = True
 
     def __init__(self, folder: Path) -> None:

@@ -66,7 +66,6 @@ def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
     straight, target = (detail(image.astype(np.float32)) for image in (before, after))
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     flow.setFinestScale(0)
-    flow.setPatchStride(6)
     flow.setVariationalRefinementIterations(0)
     shifts = np.zeros((SMALL, SMALL, 2), np.float32)
     for _ in range(2):
