@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 
 from provise.core.replies import Reply
 from provise.models.base import Medium, Model, Request
@@ -24,15 +24,6 @@ def _listed_name(name: str, price_list: str) -> str | None:
         with suppress(LookupError, ValueError):
             calc_price(Usage(input_tokens=0, output_tokens=0), each, provider_id=price_list)
             return each
-    return None
-
-
-@lru_cache(maxsize=256)  # Most of a run's requests are of a few sizes.
-def _listed_cost(name: str, price_list: str, /, **usage: int) -> float | None:
-    from genai_prices import Usage, calc_price
-
-    with suppress(LookupError, ValueError):
-        return float(calc_price(Usage(**usage), name, provider_id=price_list).total_price)
     return None
 
 
@@ -65,7 +56,10 @@ class Prices:
             return 0
         price_list = self._model.price_list(wants)
         if usage and price_list and (name := _listed_name(self._name, price_list)):
-            return _listed_cost(name, price_list, **usage)
+            from genai_prices import Usage, calc_price
+
+            with suppress(LookupError, ValueError):
+                return float(calc_price(Usage(**usage), name, provider_id=price_list).total_price)
         return None
 
     def typical(self, request: Request) -> float | None:

@@ -43,6 +43,7 @@ REGISTERED = 0.3  # Unrelated photos reach about 0.2 after the same search.
 PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so many.
 FAR_PLAUSIBLE = 0.5  # One object that has moved can reach less, and would take the frame with it.
 WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
+SAME_PLACE = 0.03  # Of the frame. From this close, refinement would settle where it did before.
 ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
 SQUEEZE, CROP_ZOOMS = 1.07, np.geomspace(1.03, 1.28, 5)  # What a crop of each edge can make.
 THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
@@ -117,7 +118,8 @@ def _smooth(features: Array) -> Array:
 @cache
 def _tiling(length: int) -> Array:
     """The matrix that takes the mean of each tile along one side."""
-    return cv2.resize(np.eye(length, dtype="f4"), (length, TILES), interpolation=cv2.INTER_AREA)
+    edges = np.linspace(0, length, TILES + 1)[:, None]
+    return np.diff((edges - np.arange(length)).clip(0, 1), axis=0).astype("f4") * TILES / length
 
 
 class _Target:
@@ -272,8 +274,8 @@ def _sought(
         return fine.fit(fine.refine(coarse.refine(matrix)))
 
     def searched(old: _Fit, extents: list[Array], zooms: Array) -> _Fit:
-        if _apart(place := coarse.search(extents, zooms), old.matrix, inner) < 0.03:
-            return old  # It would settle there again.
+        if _apart(place := coarse.search(extents, zooms), old.matrix, inner) < SAME_PLACE:
+            return old
         return new if (new := settled(place)).agreement > old.agreement + WORTH_MOVING else old
 
     def convinces(fit: _Fit) -> bool:

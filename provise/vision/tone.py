@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, lab, shrunk, with_area
+from provise.vision.arrays import Bits, lab, shrunk, with_area
 from provise.vision.images import RGB
 
 THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shifts to matter.
@@ -39,20 +39,14 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
     return np.asarray(cv2.addWeighted(line, 1, curve, 1, -128))
 
 
-def own_colour(rgb: RGB) -> tuple[Array, Array]:
-    """Small maps of chroma: as it is, and less any overall cast."""
+def colourfulness(rgb: RGB) -> tuple[float, float]:
+    """The chroma that a tenth of the pixels exceed: as it is, and less any overall cast."""
     small = lab(with_area(rgb, 2 * THUMBNAIL))
     pixels = small.reshape(-1, 3).astype(np.float32)
     # A cast is a colour that depends on lightness alone. It bends where a channel is clipped.
     tint, terms = pixels[:, 1:] - 128, np.vander(pixels[:, 0] / 255, 5)
     uncast = tint - terms @ np.linalg.lstsq(terms, tint)[0]
-    raw, left = (np.hypot(*part.T).reshape(small.shape[:2]) for part in (tint, uncast))
-    return raw, left
-
-
-def colourfulness(rgb: RGB) -> tuple[float, float]:
-    """The chroma that a tenth of the pixels exceed: as it is, and less any overall cast."""
-    raw, left = (float(np.percentile(part, 90)) for part in own_colour(rgb))
+    raw, left = (float(np.percentile(np.hypot(*part.T), 90)) for part in (tint, uncast))
     return raw, left
 
 
