@@ -119,7 +119,8 @@ def _smooth(features: Array) -> Array:
 def _tiling(length: int) -> Array:
     """The matrix that takes the mean of each tile along one side."""
     edges = np.linspace(0, length, TILES + 1)[:, None]
-    return np.diff((edges - np.arange(length)).clip(0, 1), axis=0).astype("f4") * TILES / length
+    covered = np.diff((edges - np.arange(length)).clip(0, 1), axis=0)
+    return np.asarray(covered * TILES / length, np.float32)
 
 
 class _Target:
