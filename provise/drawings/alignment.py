@@ -134,7 +134,7 @@ def _shows_source(source: RGB, scene: Scene) -> bool:
     ) or is_map_of(source, scene.drawn)
 
 
-@component(version=5)
+@component(version=6)
 def align(
     source: Picture,
     drawn: Picture,

@@ -30,7 +30,7 @@ def _heading(ends: Array) -> Direction:
     return Direction(degrees=float(np.degrees(np.arctan2(-y, x)) % 360))
 
 
-@component(version=1)
+@component(version=2)
 def find_segment(marks: Marks) -> Line:
     """The one straight line among the marks, with its ends in no order. It may have ticks, heads,
     dashes or a label across it. A curve or a second line is no answer.
@@ -44,7 +44,7 @@ def _find_segment_words(marks: str) -> str:
     return f"straight {marks} line, {THICK},"
 
 
-@component(version=1)
+@component(version=2)
 def find_arrow(marks: Marks) -> Line:
     """The one straight arrow among the marks, as a line from its tail to its tip. No head, two
     heads or a second arrow is no answer.

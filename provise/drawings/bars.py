@@ -42,7 +42,7 @@ class Bars:
         return "bars: " + ", ".join(f"{label} {size:.3f}" for label, size in self.lengths.items())
 
 
-@component(version=5)
+@component(version=6)
 def measure_bars(
     scene: Scene, options: Options, *, colours: Annotated[list[Colour], Field(min_length=2)]
 ) -> Bars:

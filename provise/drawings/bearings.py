@@ -211,7 +211,7 @@ def _arrow_offset_words(question: Question, line: str, bearings: Bearings) -> st
     )
 
 
-@component(version=1)
+@component(version=2)
 def side_offset(front: Line, other: Markers) -> Offset:
     """Where a dot lies for a thing that is drawn as an arrow from its centre, by its own sides."""
     way = _seen_along(front, centres(other, 1)[0] - front.pixels[0])

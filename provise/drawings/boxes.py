@@ -28,7 +28,7 @@ NEAR_POINT = 0.12  # Of the image's side: how far from an option's point its mar
 BOX_WIDTH, BOXES_SIDE = 0.005, 640  # A thin line parts small boxes, and needs pixels to show.
 
 
-@component(version=3)
+@component(version=4)
 def find_outline(marks: Marks) -> Patch:
     """The region inside the one outline among the marks, of any form and size. It may be filled,
     dashed, crossed by other lines or cut by the image's edge. Two outlines are no answer.
@@ -97,7 +97,7 @@ def _fewest_boxes(marks: Marks) -> Array:
     return min(readings, key=len)
 
 
-@component(version=2)
+@component(version=3)
 def outlined_boxes(marks: Marks, zero: Markers) -> Boxes:
     """Every upright rectangle among the marks, also where they overlap or nest, from left to right.
     None at all needs a mark of its own, given as `zero`. Lines that make no boxes are no answer.

@@ -67,7 +67,7 @@ class DepthMap:
         return f"a depth map with greys from {self.rgb.min()} to {self.rgb.max()}"
 
 
-@component(version=3)
+@component(version=4)
 def depth_map(source: Picture, drawn: Picture) -> DepthMap:
     """Check that the drawing is a grey depth map, and not a photo in colour or grey, and register
     it to the source by its outlines.
@@ -161,7 +161,7 @@ def option_letters(question: Question) -> Letters:
     return Letters(_named_letters(question))
 
 
-@component(version=5)
+@component(version=6)
 def circled_points(source: Picture, letters: Letters, *, colour: Colour = "#FF0000") -> Places:
     """The centres of the source's own two rings, lettered A and B, in the options' order. `colour`
     is the benchmark's, not a mark's. Failing to find them is an error, never the model's fault.

@@ -49,7 +49,7 @@ class Line:
         return f"a line from ({x1:.2f}, {y1:.2f}) to ({x2:.2f}, {y2:.2f})"
 
 
-@component(version=4)
+@component(version=5)
 def follow_line(marks: Marks, start: Places | Patch) -> Line:
     """Follow the one line among the marks from its end nearest `start`, which is given or is a dot
     of another colour. It goes through bends, crossings, dashes, dots that cover it and an

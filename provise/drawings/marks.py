@@ -123,7 +123,7 @@ class Tint:
         return f"a {self.colour} tint covers {self.bits.mean():.1%} of the drawing"
 
 
-@component(version=6)
+@component(version=7)
 def find_marks(scene: Scene, *, colour: Colour) -> Marks:
     """What was painted in a vivid colour, in any shade of it. It may be shaded or translucent.
     Labels and scenery of that colour are left out. If all else is unchanged, whatever is new in the
@@ -138,7 +138,7 @@ def _find_marks_words(colour: str) -> str:
     return colour_words(colour)
 
 
-@component(version=3)
+@component(version=4)
 def find_markers(marks: Marks, *, min_radius: Share = 0) -> Markers:
     """The stars, dots or rings among the marks, also where they touch. Lines and labels are left
     out, as is any marker whose inner radius is under `min_radius` of the image's side.
@@ -153,7 +153,7 @@ def _find_markers_words(marks: str, min_radius: float) -> str:
     return f"small, solid {marks} dot or star"
 
 
-@component(version=4)
+@component(version=5)
 def find_patch(
     marks: Marks, *, thickness: Share = 0.008, max_area: Share = 0.3, min_solidity: Share = SOLID
 ) -> Patch:
@@ -189,7 +189,7 @@ def _find_patch_words(marks: str, max_area: float) -> str:
     return f"solid {marks} shape"
 
 
-@component(version=5)
+@component(version=6)
 def find_tints(scene: Scene, *, colour: Colour) -> Tint:
     """The regions under a translucent wash of some colour."""
     pair, bits = scene.pair, find_tint(scene.pair, colour)

@@ -79,7 +79,7 @@ def overlay(canvas: Canvas, answer: Mask, *, colour: Colour) -> RGB:
     return image
 
 
-@component(version=3)
+@component(version=4)
 def white_region(source: Picture, drawn: Picture) -> Mask:
     """Check that the drawing is a white region on black, and give it as a mask of the source."""
     before, after = with_area(source.rgb, SIDE), with_area(drawn.rgb, MASK_SIDE)

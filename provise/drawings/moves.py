@@ -71,7 +71,7 @@ def _misfit(points: Array, moves: tuple[Leg, ...], options: MoveOptions, size: A
     return float(np.abs(lengths / cell - steps).max()) if options.counts_cells else 0
 
 
-@component(version=2)
+@component(version=3)
 def moves_choice(line: Line, options: MoveOptions) -> Choice:
     """The option whose moves a line makes: the same turns, and legs of those lengths at one scale.
     A line that runs askew is no answer, and moves that are not offered are a wrong one.

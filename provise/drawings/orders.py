@@ -79,7 +79,7 @@ def order_options(question: Question, *, at_most: Positive = 6) -> OrderOptions:
     return options
 
 
-@component(version=3)
+@component(version=4)
 def marked_things(
     scene: Scene, options: OrderOptions, *, colours: Annotated[list[Colour], Field(min_length=2)]
 ) -> MarkedThings:

@@ -107,7 +107,7 @@ def option_distances(question: Question, *, most_things: int = 6) -> Distances:
     return found
 
 
-@component(version=3)
+@component(version=4)
 def place_things(sheet: Scene, distances: Distances, *, colours: list[Colour]) -> Dots:
     """One dot for each of the things, in the colours' order."""
     return dots_in(sheet, colours, len(distances.things))

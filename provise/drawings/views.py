@@ -54,7 +54,7 @@ def _agreement_unmoved(view: RGB, drawn: RGB) -> float:
     return bent.agreement if bent and slight else placement.agreement
 
 
-@component(version=3)
+@component(version=4)
 @wordless
 def compare_views(source: Picture, drawn: Picture, options: Options) -> Likenesses:
     """Compare the drawing with each option's image, by the layout of light, colour and edges. A

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from provise.vision.amounts import TRACE
 from provise.vision.images import resize
 from provise.vision.once import once_per_image
 
 Array = NDArray[Any]  # OpenCV's annotations say no more than this of what it returns.
 Bits = NDArray[Any]  # Height × width, boolean.
 SMALL = 112  # The side of a thumbnail that keeps a scene's things, and loses its texture.
-ABOUT = 0.03  # The share by which a working size may be missed. No reader notices so little.
 
 
 @once_per_image
@@ -24,7 +24,7 @@ def with_area(image: Array, side: int, *, enlarge: bool = False) -> Array:
     scale = side / side_of(image)
     if not enlarge:  # Halving is much the quickest ratio, so it is taken if it comes close.
         halvings = 2.0 ** round(log2(scale))
-        scale = min(1, halvings if abs(halvings / scale - 1) < ABOUT else scale)
+        scale = min(1, halvings if abs(halvings / scale - 1) < TRACE else scale)
     return resize(image, max(1, round(width * scale)), max(1, round(height * scale)))
 
 

@@ -3,21 +3,18 @@
 import cv2
 import numpy as np
 
+from provise.vision.amounts import LITTLE, MINOR, MOST
 from provise.vision.arrays import grey, size_of
 from provise.vision.images import RGB
 from provise.vision.shapes import Blob, blobs, union
-
-_CORNER = 0.3  # Of each side: how far a badge reaches in from its corner.
-_STRIP = (0.5, 0.15)  # The same for a line of words, along its edge and across it.
-_VISIBLE = 0.12  # Of the way from the mask's black to its white. Less is compression.
-_OPAQUE = 0.87  # Of the same. A region that the generator meant gets there somewhere.
 
 
 def without_badges(mask: RGB) -> RGB:
     """A mask of white on black, less whatever lies apart in a corner and is nowhere white."""
     light = cv2.medianBlur(grey(mask), 3)
     black = float(np.percentile(light[::4, ::4], 5))
-    visible, opaque = (round(black + x * (light.max() - black)) for x in (_VISIBLE, _OPAQUE))
+    # A region that the generator meant comes close to white somewhere.
+    visible, opaque = (round(black + x * (light.max() - black)) for x in (LITTLE, MOST))
     white = light > opaque
     badges = [b for b in blobs(light > visible) if _in_a_corner(b, mask) and not b.touches(white)]
     return np.where(union(badges, mask)[..., None], np.uint8(black), mask) if badges else mask
@@ -26,4 +23,6 @@ def without_badges(mask: RGB) -> RGB:
 def _in_a_corner(blob: Blob, image: RGB) -> bool:
     corner, size = np.array([blob.left, blob.top]), size_of(image)
     reach = np.minimum(corner + size_of(blob.bits), size - corner) / size
-    return bool((reach <= _CORNER).all() or (reach <= _STRIP).all())
+    return bool(
+        (reach <= MINOR).all() or (reach <= (1 / 2, MINOR / 2)).all()
+    )  # Or a line of words.

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from provise.vision.amounts import MINOR
 from provise.vision.arrays import SMALL, Array, Bits, blur, correlation, grey, share, size_of
 from provise.vision.images import RGB, resize
 from provise.vision.registration import REGISTERED, detail
 
 SMOOTHNESS = 5.0  # In cells of the grid. A stiff field cannot bend scenery into a mark.
 CORNER = 1e-4  # The least texture that fixes a shift.
-MATCHED = 0.35  # Bending brings unrelated photos to an agreement of about 0.2.
-HELPED, MUCH = 0.15, 0.3  # A clear gain in local correlation, and the share that must make it.
+HELPED = 0.15  # A clear gain in local correlation.
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,6 @@ def bend(source: RGB, drawn: RGB, compared: Bits) -> Bend | None:
     helped = _local_agreement(bent, target) > _local_agreement(straight, target) + HELPED
     weight = straight**2 * inside
     agreement = correlation(bent[inside], target[inside])
-    if agreement < MATCHED or weight[helped].sum() <= MUCH * weight.sum():
+    if agreement < REGISTERED or weight[helped].sum() <= MINOR * weight.sum():
         return None
     return Bend(shifts, agreement)

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from provise.vision.amounts import LITTLE
 from provise.vision.arrays import Array, Bits, grown, size_of
 from provise.vision.images import resize
 
@@ -21,13 +22,13 @@ STROKES = {
 }
 REACH = 32
 BLACK, WHITE, RED = 70, 170, 110  # Levels of grey, of grey, and of chroma.
-RAREST, AGAINST = 0.1, -2.0  # These bound what one pixel can say, for and against.
 LEAST, BOTH, LEAD = 40, 250, 25  # The evidence for each mark, for both, and over any other pair.
 
 
 def _evidence(expected: Bits, where: Bits) -> Array:
     nearby = cv2.blur(expected.astype(np.float32), (REACH, REACH))
-    each = np.where(expected, -np.log(nearby.clip(RAREST, 1)), np.float32(AGAINST))
+    # No pixel can say much by itself, for or against.
+    each = np.where(expected, -np.log(nearby.clip(LITTLE, 1)), np.float32(-2))
     return cv2.filter2D(each, -1, where.astype(np.float32), borderType=cv2.BORDER_CONSTANT)
 
 

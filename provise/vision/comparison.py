@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from provise.vision.amounts import JITTER, MOST
 from provise.vision.arrays import (
     SMALL,
     Array,
@@ -23,8 +24,7 @@ from provise.vision.images import RGB
 from provise.vision.tone import match_tone
 
 NEW = 30.0, 14.0, 14.0  # The levels of Y, Cr and Cb that compression and re-rendering stay under.
-JITTER = 0.006  # How far re-rendering moves an edge, as a share of the image's side.
-PAPER, MOSTLY_PAPER = 180, 0.85  # White under any cast, and its share of a sheet with outlines.
+PAPER = 180  # White under any cast.
 
 
 def new_in(image: RGB, other: RGB, reach: float) -> Bits:
@@ -59,13 +59,13 @@ class Comparison:
     def source_detail(self) -> float:
         """The share of the source that is not flat: little of a diagram, and most of a photo."""
         green = self.source[::4, ::4, 1]
-        return float((cv2.absdiff(green[1:], green[:-1]) > 1).mean())
+        return share(cv2.absdiff(green[1:], green[:-1]) > 1)
 
     @cached_property
     def is_sheet(self) -> bool:
         """Is it a new picture on white, such as a plan?"""
         sample = self.drawn[::4, ::4]
-        return not self.registered and share(sample.min(axis=2) > PAPER) > MOSTLY_PAPER
+        return not self.registered and share(sample.min(axis=2) > PAPER) > MOST
 
     @cached_property
     def new(self) -> Bits:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from provise.vision.arrays import Array, blur, side_of, size_of
-from provise.vision.colour import to_rgb
+from provise.vision.colour import EDGE, to_rgb
 from provise.vision.frames import Rect
 from provise.vision.images import RGB, decode, encode, resize
 
@@ -17,7 +17,6 @@ MOST_STRETCH = 1.5  # From a photo's 3:2 to a square.
 MOST_CROP = 0.12  # Of each edge: from 4:3 to a square.
 MOST_WARP = 0.012  # Of the width and height.
 _BARS = (0, 128, 255)
-_SEEN = 48  # Grey levels by which a bar differs from the picture's edge.
 
 
 def _scaled(image: RGB, factors: Array | float) -> RGB:
@@ -51,7 +50,7 @@ def barred(image: RGB, rng: Generator) -> RGB:
     They never have the colour of the picture's own edge: nobody could tell that from a stretch.
     """
     edges = [np.median(edge) for edge in (image[0], image[-1], image[:, 0], image[:, -1])]
-    seen = [level for level in _BARS if np.abs(np.subtract(edges, level)).min() > _SEEN]
+    seen = [level for level in _BARS if np.abs(np.subtract(edges, level)).min() > EDGE]
     level = int(rng.choice(seen or _BARS))
     thickness = rng.uniform(0.04, 0.16) * side_of(image)
     x, y = (round(share * thickness) for share in [(1, 0), (0, 1), (0.4, 0.4)][rng.integers(3)])

@@ -1,6 +1,6 @@
 """Measure a region that may be paint. Nothing is decided here: `paint.py` weighs the features.
 
-After a change to this file or to `paint_regions.py`, fit the weights again: `python -m tests.fit`.
+After a change here or to `paint_regions.py`, fit the weights again: `python -m tests.fit paint`.
 """
 
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Array, depth_inside, roughness, side_of, square
+from provise.vision.amounts import MOST, MUCH, NEAR, SHORT
+from provise.vision.arrays import Array, depth_inside, roughness, share, side_of, square
 from provise.vision.colour import EDGE, SAME_SHADE, hue_between, like
-from provise.vision.paint_regions import COARSE, NEAR, Search
+from provise.vision.paint_regions import COARSE, Search
 from provise.vision.shapes import Blob
 
 Kind = Literal["flat", "any", "wash"]
@@ -21,7 +22,7 @@ Features = dict[str, float]
 
 SAMPLES = 96  # Of a region's middle, and of its edge. So a large region costs little more.
 STEPS = np.array([-2, -1, 0, 1, 2, 3, 5, 7, 11])  # Pixels across the edge, outwards.
-DRIFT = 0.2  # How far redrawing moves an object, as a share of the image's side.
+DRIFT = 2 * SHORT  # How far redrawing moves an object, as a share of the image's side.
 LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 
@@ -37,6 +38,7 @@ class Region:
         search, blob = self.search, self.blob
         window, near = blob.window(), blob.window(2)
         mean, spread = cv2.meanStdDev(search.pair.drawn[window], mask=blob.bits.view(np.uint8))
+        (least, _, value), asked = sorted(mean[:, 0].tolist()), search.asked.tolist()
         x, y = blob.outline[:, 0].T
         steps = roughness(search.pair.smooth[near], 2)
         steps = np.sort(steps[y + (blob.top - near[0].start), x + (blob.left - near[1].start)])
@@ -44,18 +46,20 @@ class Region:
             "flat": self.kind == "flat",
             "wash": self.kind == "wash",
             "registered": search.pair.registered,
-            "changed": _share(search.changed_share),
+            "changed": _log_share(search.changed_share),
             "area": log(blob.area / search.coloured.size),
             "pixels": log(blob.area),
             "length_of_edge": log(len(blob.outline) ** 2 / blob.area),
-            "fills_its_box": blob.area / blob.bits.size,
             "symmetric": np.count_nonzero(blob.bits & blob.bits[::-1, ::-1]) / blob.area,
             "spread": log1p(max(spread.flat)),
             "low_step": log1p(steps[len(steps) // 8]),
             "usual_step": log1p(steps[len(steps) // 2]),
             "new_share": _count(search.pair.new[window] & blob.bits) / blob.area,
             "fresh_around": log1p(_count(search.fresh[blob.window(2 * NEAR)]) / blob.area),
-            **{f"mean_{name}": x for name, x in _colour(mean[:, 0], search.asked).items()},
+            "chroma": (value - least) / (max(asked) - min(asked) + 1),
+            "value": value / (max(asked) + 1),
+            "saturation": (value - least) / (value + 1),
+            "off_hue": hue_between(mean[:, 0], search.asked),
         }
 
     @cached_property
@@ -87,8 +91,7 @@ class Region:
         search, (middle, widths) = self.search, self._inner
         return {
             **self.glance,
-            "new": _mean(search.pair.new[middle]),
-            **_colour(self.colour, search.asked),
+            "new": share(search.pair.new[middle]),
             **_fill(self._pixels, self.colour, self.under),
             **_edge(search, self.blob, self.colour),
             **_shape(self.blob, widths),
@@ -120,14 +123,14 @@ def beside(region: Region, best: Region) -> Features:
 
 def _mean(values: Array) -> float:
     """Several times quicker than `mean` on a few values."""
-    return float(np.count_nonzero(values) if values.dtype == bool else values.sum()) / values.size
+    return float(values.sum()) / values.size
 
 
-def _quantile(values: Array, share: float) -> float:
-    return float(np.sort(values)[int(share * len(values))])
+def _quantile(values: Array, part: float) -> float:
+    return float(np.sort(values)[int(part * len(values))])
 
 
-def _share(count: float, whole: float = 1) -> float:
+def _log_share(count: float, whole: float = 1) -> float:
     """On a log scale, where a thousandth and a hundredth differ as much as a tenth and all."""
     return log(count / whole + 1e-3)
 
@@ -141,17 +144,6 @@ def _largest(colours: Array) -> Array:
     return np.asarray(np.maximum(np.maximum(colours[..., 0], colours[..., 1]), colours[..., 2]))
 
 
-def _colour(colour: Array, asked: Array) -> Features:
-    (least, _, value), (asked_least, _, asked_value) = (sorted(x.tolist()) for x in (colour, asked))
-    chroma = value - least
-    return {
-        "chroma": chroma / (asked_value - asked_least + 1),
-        "value": value / (asked_value + 1),
-        "saturation": chroma / (value + 1),
-        "off_hue": hue_between(colour, asked),
-    }
-
-
 def _fill(pixels: Array, colour: Array, under: Array) -> Features:
     """Paint is flat, apart from what shows through it."""
     varied, texture = pixels - colour, under - under.mean(axis=0)
@@ -160,17 +152,13 @@ def _fill(pixels: Array, colour: Array, under: Array) -> Features:
         _mean(a * b) for a, b in ((centred, texture), (texture, texture), (centred, centred))
     )
     shown = min(1, max(0, shared / (below + 10)))
-    off = _largest(np.abs(varied))
     return {
-        "uneven": log1p(_quantile(off, 0.5)),
-        "most_uneven": log1p(_quantile(off, 0.9)),
+        "uneven": log1p(_quantile(_largest(np.abs(varied)), 0.5)),
         # Light and shade vary brightness. Compression keeps that, and smears only colour.
-        "shaded": log1p(_quantile(np.abs(varied @ LUMA), 0.7)),
-        "unexplained": log1p(_quantile(np.abs((centred - shown * texture) @ LUMA), 0.7)),
-        "shows_through": shown,
+        "shaded": log1p(_quantile(np.abs(varied @ LUMA), MUCH)),
+        "unexplained": log1p(_quantile(np.abs((centred - shown * texture) @ LUMA), MUCH)),
         "follows_source": shared / ((below + 4) * (above + 4)) ** 0.5,
         "covers_texture": log1p(below),
-        "unlike_source": log1p(_mean(_largest(np.abs(pixels - under)))),
     }
 
 
@@ -196,24 +184,15 @@ def _edge(search: Search, blob: Blob, colour: Array) -> Features:
     step = _largest(np.abs(now - own))
     close, far = step[3:5].max(axis=0), step[3:7].max(axis=0)
     other = off > SAME_SHADE / 2  # Other marks of the same ink say nothing against this one.
-    fresh, new, coloured = (x.take(at) & other for x in (search.fresh, pair.new, search.coloured))
-    strong = fresh & (pair.chroma.take(at) > np.ptp(colour) / 2)
-    change = _largest(np.abs(now - before))
     return {
-        "in_view": _mean(seen),
-        "weakest_edge": log1p(_quantile(close, 0.1)),
-        "weak_edge": log1p(_quantile(close, 0.3)),
+        "in_view": share(seen),
         "crisp": _mean(close / (far + 5)),
-        "closed": _mean(far > EDGE),
-        "edge_shaded": log1p(_mean(off[:3].min(axis=0))),
+        "closed": share(far > EDGE),
         "old_edge": log1p(_mean(_largest(np.abs(before[5] - before[0])))),
-        "goes_on": _mean(strong[4:6]),
-        "same_beyond": 1 - _mean(other[5:]),
-        "among_shades": _mean(fresh[6:]),
-        "among_hue": _mean(coloured[6:]),
-        "among_new": _mean(new[6:]),
-        "washed_beyond": _mean(search.washed.take(at[5:7])),
-        "change_beyond": log1p(_quantile(change[6:].ravel(), 0.5)),
+        "same_beyond": 1 - share(other[5:]),
+        "among_hue": share(search.coloured.take(at[6:]) & other[6:]),
+        "washed_beyond": share(search.washed.take(at[5:7])),
+        "change_beyond": log1p(_quantile(_largest(np.abs(now - before)[6:]).ravel(), 0.5)),
     }
 
 
@@ -226,21 +205,15 @@ def _shape(blob: Blob, widths: Array) -> Features:
     reach = np.hypot(x, y)
     swing, turn = reach - _mean(reach), (x + 1j * y) / (reach + 1e-6)
     spread = _mean(swing**2) ** 0.5
-    corners = cv2.approxPolyDP(outline, 1.2, True)
     return {
         "width": log(usual),
-        "thin": 1 / usual,
-        "widest": log(widths.max() / usual),
-        "even": _mean(np.abs(widths - usual) <= 0.5 + 0.15 * usual),
+        "even": share(np.abs(widths - usual) <= 0.5 + (1 - MOST) * usual),
         "length": log(blob.area / usual**2),
         "hollow": min(1, blob.area / filled),
         "solid": min(1, filled / (cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2 + 1)),
-        "boxy": min(1, filled / (short * long)),
         "oblong": log(long / short),
         "round": log(spread / (_mean(reach) + 1) + 0.02),
         "star": abs((swing * turn**5).mean()) / (spread + 0.3),
-        "corners": log(len(corners)),
-        "ragged": log(len(corners) / around),
     }
 
 
@@ -249,19 +222,16 @@ def _count(bits: Array) -> float:
 
 
 def _context(search: Search, blob: Blob, colour: Array) -> Features:
-    """What else has changed, and whether the source had such a thing nearby and has lost it."""
+    """What else is new, and whether the source had such a thing nearby and has lost it."""
     pair = search.pair
     rows, columns = blob.window(round(DRIFT * side_of(pair.drawn)))
     near = tuple(slice(span.start // COARSE, span.stop // COARSE) for span in (rows, columns))
-    drawn, expected, new, changed, fresh, washed = search.coarse
+    drawn, expected, new, fresh = search.coarse
     levels, area = min(SAME_SHADE + 10, float(np.ptp(colour)) / 3), blob.area / COARSE**2
     had, has = like(expected[near], colour, levels), like(drawn[near], colour, EDGE)
     return {
-        "changed_nearby": _share(_count(changed[near]), had.size),
-        "share_of_new": _share(area, max(area, _count(fresh))),
-        "share_of_wash": _share(area, max(area, _count(washed[near]))),
+        "share_of_new": _log_share(area, max(area, _count(fresh))),
         "had": log1p(_count(had) / area),
         "lost": log1p(_count(had & ~has & new[near]) / area),
         "has": log1p(_count(has) / area),
-        "source_detail": pair.source_detail,
     }

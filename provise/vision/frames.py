@@ -5,15 +5,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from provise.vision.amounts import HAIRLINE, NEARLY_ALL, THIN, TRACE
 from provise.vision.arrays import Array, Bits, blur, grey, size_of
 from provise.vision.colour import GRAIN, PLAIN
 from provise.vision.images import RGB
 from provise.vision.once import once_per_image
-
-BAR_PURITY = 0.97  # The share of a line's pixels that must have the bar's colour.
-HAIRLINE = 3  # Pixels. A video's bar may have a line of another colour along its outer edge.
-SAME_ASPECT = 0.03  # Aspects this close differ only by rounding and blurred edges.
-EVEN_BARS = 0.012  # Opposite bars this close in thickness were added as a pair.
 
 
 class Rect(NamedTuple):
@@ -68,7 +64,7 @@ def _plain_rows(rows: Array) -> int:
 
     def plain(some: Array) -> Array:
         within = cv2.inRange(some, colour - PLAIN, colour + PLAIN)
-        return np.asarray(within.sum(axis=1, dtype=np.uint16) >= 255 * BAR_PURITY * some.shape[1])
+        return np.asarray(within.sum(axis=1, dtype=np.uint16) >= 255 * NEARLY_ALL * some.shape[1])
 
     if not plain(rows[:1])[0]:
         return 0
@@ -104,7 +100,7 @@ def within_still_bars(source: RGB, source_inner: Rect, drawn: RGB, inner: Rect) 
     for axis in (0, 1):
         first, second = source_inner.margins[axis::2]
         is_border = source_inner.margins.min() > 0
-        if first > EVEN_BARS > abs(first - second) and not is_border:
+        if first > THIN > abs(first - second) and not is_border:
             bar = Rect(*np.where(np.arange(4) == axis + 2, first, WHOLE))
             before, after = (np.median(grey(x[bar.window(x)])[::2, ::2]) for x in (source, drawn))
             if abs(before - after) < PLAIN and same_aspect(*map(WHOLE.aspect, (source, drawn))):
@@ -123,14 +119,14 @@ def are_blurred(light: Array, shares: Array) -> bool:
 
 
 def same_aspect(first: float, second: float) -> bool:
-    return bool(abs(np.log(first / second)) < SAME_ASPECT)
+    return bool(abs(np.log(first / second)) < TRACE)
 
 
 def presumed_frame(source: RGB, source_content: Rect, drawn: RGB, inner: Rect) -> Rect:
     """Where the source lies in a drawing whose content is `inner`, going by its bars alone."""
     aspect = WHOLE.aspect(source)
     left, top, right, bottom = inner.margins
-    even_x, even_y = abs(left - right) < EVEN_BARS, abs(top - bottom) < EVEN_BARS
+    even_x, even_y = abs(left - right) < THIN, abs(top - bottom) < THIN
     bordered = even_x and even_y and inner.margins.min() > 0
     if bordered and source_content.margins.min() == 0:
         return inner
@@ -141,8 +137,8 @@ def presumed_frame(source: RGB, source_content: Rect, drawn: RGB, inner: Rect) -
             return padded
     # A plain background can run on from a bar, so one bar of a pair may look too thick.
     fitted = centred(aspect, drawn)
-    if (np.abs(inner.margins - fitted.margins)[fitted.margins > 0] < EVEN_BARS / 2).any() and (
-        inner.margins > fitted.margins - EVEN_BARS / 2
+    if (np.abs(inner.margins - fitted.margins)[fitted.margins > 0] < THIN / 2).any() and (
+        inner.margins > fitted.margins - THIN / 2
     ).all():
         return fitted
     return WHOLE

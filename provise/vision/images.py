@@ -7,7 +7,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from imagecodecs import spng_decode
+from imagecodecs import jpeg8_decode, spng_decode
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
@@ -25,7 +25,6 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 RARER_IMAGE_SUFFIXES = (".jfif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _MID_GREY = 127
-_JPEG_END = b"\xff\xd9"
 _TOO_LARGE = f"the image has over {MAX_PIXELS:,} pixels. Scale it down."
 DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError)  # The last is the AVIF decoder's.
 
@@ -35,9 +34,10 @@ def decode(data: bytes) -> RGB:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             require_small_enough(image)
-            # Generators' usual format, which libspng reads a third quicker than Pillow does.
-            if image.format == "PNG" and _needs_no_conversion(image, data):
-                (pixels := spng_decode(data)).setflags(write=False)
+            # Generators' usual files, which take Pillow half as long again.
+            is_png = image.format == "PNG"
+            if (is_png or _is_whole_jpeg(image, data)) and _is_plain(image, data):
+                (pixels := (spng_decode if is_png else jpeg8_decode)(data)).setflags(write=False)
                 return np.asarray(pixels)
             ImageOps.exif_transpose(image, in_place=True)
             return rgb_of(image)
@@ -110,11 +110,6 @@ def _png_size(data: bytes) -> tuple[int, int] | None:
         return image.size if fit and is_whole(data) else None
 
 
-def _needs_no_conversion(image: Image.Image, png: bytes) -> bool:
-    is_rgb_in_bytes = png[24:26] == b"\x08\x02"  # Its header's bit depth and colour type.
-    return is_rgb_in_bytes and not image.has_transparency_data and not _may_be_turned(png)
-
-
 def _may_be_turned(png: bytes) -> bool:
     """A PNG's tags may follow its pixels, so Pillow would decode it all to look for them."""
     around = png[: png.find(b"IDAT")] + png[png.rfind(b"IDAT") :]
@@ -162,10 +157,19 @@ def shrink(image: NDArray[np.uint8], longest: int) -> NDArray[np.uint8]:
 def is_plain(data: bytes) -> bool:
     """Is this upright 8-bit RGB, on whose pixels every decoder agrees?"""
     with Image.open(io.BytesIO(data), formats=FORMATS) as image:
-        plain = image.mode == "RGB" and not image.has_transparency_data
-        if image.format == "PNG" and not _may_be_turned(data):
-            return plain
-        return plain and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        return _is_plain(image, data)
+
+
+def _is_plain(image: Image.Image, data: bytes) -> bool:
+    if image.mode != "RGB" or image.has_transparency_data:
+        return False
+    if image.format == "PNG":
+        return data[24] == 8 and not _may_be_turned(data)  # Its header gives the bit depth there.
+    return bool(image.getexif().get(ExifTags.Base.Orientation, 1) == 1)
+
+
+def _is_whole_jpeg(image: Image.Image, data: bytes) -> bool:
+    return image.format == "JPEG" and data.endswith(b"\xff\xd9")
 
 
 def is_whole(data: bytes) -> bool:
@@ -174,7 +178,7 @@ def is_whole(data: bytes) -> bool:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.format == "PNG":
                 image.verify()
-            elif not (image.format == "JPEG" and data.endswith(_JPEG_END)):
+            elif not _is_whole_jpeg(image, data):
                 image.draft(None, (1, 1))
                 image.load()
     except (*DAMAGE, Image.DecompressionBombError):

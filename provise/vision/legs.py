@@ -5,12 +5,12 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from provise.language.moves import STEPS, Leg
+from provise.vision.amounts import MINOR
 from provise.vision.arrays import Array
 from provise.vision.line_pieces import evenly, length
 
 _WAYS, _STEPS = list(STEPS), np.array(list(STEPS.values()))
 SAMPLES_PER_LEG = 8  # Along the shortest leg.
-ASKEW = 0.3  # Sideways drift for each unit of length: about 17°, well short of a diagonal.
 
 
 def _stretches(points: Array, shortest: float) -> list[tuple[int, Array]]:
@@ -50,7 +50,7 @@ def grid_legs(points: Array, shortest: float) -> tuple[Leg, ...] | None:
         return None
     for (way, run), size in zip(stretches, lengths, strict=True):
         low, high = np.percentile(run @ _STEPS[way][::-1], (10, 90))
-        if high - low > max(shortest, ASKEW * size):
+        if high - low > max(shortest, MINOR * size):
             return None
     return tuple(
         Leg(_WAYS[w], float(size)) for (w, _), size in zip(stretches, lengths, strict=True)

@@ -6,6 +6,7 @@ from math import cos, sin
 import cv2
 import numpy as np
 
+from provise.vision.amounts import MUCH
 from provise.vision.arrays import (
     SMALL,
     Array,
@@ -14,6 +15,7 @@ from provise.vision.arrays import (
     grey,
     lab,
     roughness,
+    share,
     with_area,
 )
 from provise.vision.colour import PLAIN
@@ -23,11 +25,10 @@ from provise.vision.once import once_per_image
 from provise.vision.registration import FINE_OUTLINES, detail, outlines
 
 GRID = (128, 96)
-CELLS = (32, 24)
 DIRECTIONS = 6
-EDGE_CELLS, EDGE_SHIFT = 24, 3  # Along a side. A redrawn scene moves by up to an eighth of it.
+EDGE_CELLS = 24  # Along a side.
 SAME_LAYOUT = 0.44  # Another room of the same style has less `likeness`.
-FLAT, BEYOND_CHANCE = 0.7, 5  # The share of a map that has no texture; standard deviations.
+BEYOND_CHANCE = 5  # Standard deviations.
 
 
 def is_blank(rgb: RGB) -> bool:
@@ -62,7 +63,8 @@ def resemblance(first: RGB, second: RGB) -> float:
     moving things about only the second.
     """
     one, other = _edge_map(first), _edge_map(second)
-    spans = [slice(max(0, n), EDGE_CELLS + min(0, n)) for n in range(-EDGE_SHIFT, EDGE_SHIFT + 1)]
+    most = EDGE_CELLS // 8  # As far as a redrawn scene moves.
+    spans = [slice(max(0, n), EDGE_CELLS + min(0, n)) for n in range(-most, most + 1)]
     shifts = product(zip(spans, reversed(spans), strict=True), repeat=2)
     edges = max(correlation(one[y, x], other[v, u]) for (y, v), (x, u) in shifts)
     colours = float(np.minimum(_palette(first), _palette(second)).sum())
@@ -73,7 +75,7 @@ def is_map_of(source: RGB, drawn: RGB) -> bool:
     """Is it a segmentation map: flat colours, whose outlines lie along the source's?"""
     before = with_area(source, FINE_OUTLINES, enlarge=True)
     after = resize(drawn, before.shape[1], before.shape[0])
-    if (roughness(after) < PLAIN).mean() < FLAT:
+    if share(roughness(after) < PLAIN) < MUCH:
         return False
     one, other = (
         np.fft.rfft2(sum(map(outlines, cv2.split(image.astype(np.float32)))), axes=(0, 1))
@@ -94,7 +96,9 @@ def layout(rgb: RGB) -> list[Array]:
     leans = ((across * cos(turn) + down * sin(turn)) ** 2 / squared for turn in turns)
     strength = np.sqrt(np.sqrt(squared))
     planes = [*cv2.split(pixels), *(strength * lean * lean * lean for lean in leans)]
-    maps = np.dstack([cv2.resize(plane, CELLS, interpolation=cv2.INTER_AREA) for plane in planes])
+    maps = np.dstack(
+        [cv2.resize(plane, None, None, 1 / 4, 1 / 4, cv2.INTER_AREA) for plane in planes]
+    )
     pooled = [np.atleast_3d(blur(part, 0.7)) for part in (maps[..., :1], maps[..., 1:3])]
     # Edges say the most about a place, and the least about its lighting, so they count thrice.
     pooled += [blur(maps[..., 3:], sigma) for sigma in (0.6, 1.1, 2)]

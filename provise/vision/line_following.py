@@ -1,9 +1,23 @@
 """Follow a drawn line from its start to its end, through crossings, gaps and an arrowhead."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
 from provise.core.errors import NoAnswer
+from provise.vision.amounts import (
+    BOLD,
+    HAIRLINE,
+    LARGER,
+    LITTLE,
+    MINOR,
+    MOST,
+    MUCH,
+    NEAR,
+    SHORT,
+    SPECK,
+)
 from provise.vision.arrays import (
     Array,
     Bits,
@@ -18,36 +32,23 @@ from provise.vision.arrays import (
 from provise.vision.colour import EDGE
 from provise.vision.comparison import Comparison
 from provise.vision.line_pieces import (
+    ALIGNED,
     Piece,
     bridged,
     folded,
-    node_degrees,
     pieces_of,
     pruned,
     unit,
     ways_from_nodes,
     without_rings,
 )
-from provise.vision.paint_regions import NEAR
-from provise.vision.shapes import (
-    BOLD_LINE,
-    INKED,
-    SHORTEST_LINE,
-    SPECK,
-    WIDEST_LINE,
-    blobs,
-    is_disc,
-)
+from provise.vision.shapes import SHORTEST_LINE, WIDEST_LINE, blobs, is_disc
 
 # Lengths are shares of the image's side.
-LONGEST_BARB = 0.11  # A branch that is longer is a second path, and no arrowhead.
 NEAR_START = 0.07
-SHORTEST_ASTRAY = 0.2  # A line far from the start must be this long to be meant as the path.
 TURN_COST = 0.02  # The length of line that a right-angled turn at a crossing is worth.
-STRAY = 0.08  # Dots that make up less of the ink than this are specks beside a solid line.
 MANY_DASHES = 8
-MOST_LOOPS, HAIRPIN = 5, -0.8  # The cosine of a turn that doubles back.
-MOST_INK = 1.5  # Against what a line of that length and width needs.
+MOST_LOOPS = 5
 MAX_PIECES = 200
 MAX_TRIALS = 5_000
 
@@ -85,26 +86,28 @@ def _starting_node(pieces: list[Piece], start: Array, near: float) -> int:
     ways = ways_from_nodes(pieces)
     longest = max(piece.length for piece in pieces)
     main = {n: w for n, w in ways.items() if len(w) > 1 or len(ways[w[0][1].last]) > 1}
-    main |= {n: w for n, w in ways.items() if w[0][1].length >= 0.3 * longest}
+    main |= {n: w for n, w in ways.items() if w[0][1].length >= MINOR * longest}
     away = {node: float(np.hypot(*(w[0][1].points[0] - start))) for node, w in main.items()}
     # A loose end is a likelier start than a crossing.
     node = min(away, key=lambda n: away[n] + (len(ways[n]) > 1) * near)
     nearest = min(float(np.hypot(*(piece.points - start).T).min()) for piece in pieces)
-    if nearest < 1.5 * near and away[node] > nearest + 1.5 * near:
+    if nearest < LARGER * near < away[node] - nearest:
         raise NoAnswer("lines leave the start in two directions")
     return node
 
 
-def _without_barb(
-    trail: list[tuple[int, Piece]], pieces: list[Piece], side: float
-) -> list[tuple[int, Piece]]:
-    """An arrow ends at its tip: do not turn back along one side of the head."""
-    if len(trail) > 1:
-        before, last = trail[-2][1], trail[-1][1]
-        backwards = float(before.back.heading @ last.heading) > 0
-        if backwards and last.length < LONGEST_BARB * side and node_degrees(pieces)[last.last] == 1:
-            return trail[:-1]
-    return trail
+def _without_barb(points: Array, bits: Bits, width: float) -> Array:
+    """An arrow ends at its tip. A last short leg that turns back is a barb, if it has a twin."""
+    corners = cv2.approxPolyDP(points.astype(np.float32), width / 2 + 1, False)[:, 0]
+    for before, tip in pairwise(corners[-4:-1]):
+        way, barb = unit(tip - before), corners[-1] - tip
+        if way @ barb < 0 and np.hypot(*barb) < SHORT * side_of(bits):
+            x, y = (tip + MUCH * (2 * (way @ barb) * way - barb)).clip(HAIRLINE).astype(
+                int
+            ) - HAIRLINE
+            if bits[y : y + 2 * HAIRLINE, x : x + 2 * HAIRLINE].any():
+                return points[: 1 + np.hypot(*(points - tip).T).argmin()]
+    return points
 
 
 def _to_tip(points: Array, bits: Bits, width: float) -> Array:
@@ -123,7 +126,7 @@ def joined_under_dots(bits: Bits, pair: Comparison) -> Bits:
     parts = blobs(bits)
     if len(parts) == 1 and pair.source_detail > 0.5:  # Most photos are spared the search.
         return bits
-    window = window_of(bits, widest := round(LONGEST_BARB * side_of(bits)))
+    window = window_of(bits, widest := round(SHORT * side_of(bits)))
     rough = roughness(pair.smooth[window])
     joined, ink = bits.copy(), bits[window]
     width = 2 * float(depth_inside(parts[0].bits).max())
@@ -146,18 +149,18 @@ def joined_under_dots(bits: Bits, pair: Comparison) -> Bits:
 def _is_scribble(bits: Bits, points: Array, width: float) -> bool:
     """Does it loop, or double back, more often than a path or a bouncing ball would?"""
     loops = len(blobs(without_holes(bits) & ~bits, width**2))
-    legs = np.diff(cv2.approxPolyDP(points.astype(np.float32), 1.5 * width, False)[:, 0], axis=0)
+    legs = np.diff(cv2.approxPolyDP(points.astype(np.float32), LARGER * width, False)[:, 0], axis=0)
     legs = legs / np.hypot(*legs.T)[:, None].clip(1)
-    return max(loops, int(((legs[1:] * legs[:-1]).sum(axis=1) < HAIRPIN).sum())) > MOST_LOOPS
+    return max(loops, int(((legs[1:] * legs[:-1]).sum(axis=1) < -ALIGNED).sum())) > MOST_LOOPS
 
 
 def _unbroken(bits: Bits) -> Bits:
     """Thicken dashes or dots until they run together, so that a crossing is one of solid lines."""
     parts = blobs(bits)
-    if len(parts) < MANY_DASHES or parts[0].area > 0.3 * bits.sum():
+    if len(parts) < MANY_DASHES or parts[0].area > MINOR * bits.sum():
         return bits
     away = cv2.distanceTransform((~bits).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
-    for radius in range(1, round(BOLD_LINE * side_of(bits))):
+    for radius in range(1, round(BOLD * side_of(bits))):
         if len(blobs(away <= radius)) <= len(parts) / MANY_DASHES:
             return np.asarray(away <= 1.15 * radius + 1)
     return bits
@@ -167,14 +170,14 @@ def _tidied(bits: Bits) -> Bits:
     """Without the specks and pinholes that thinning would turn into branches."""
     side, bits = side_of(bits), closed(bits, 1)
     parts = blobs(bits)
-    dots = [part for part in parts if max(part.bits.shape) < BOLD_LINE * side]
-    dotted = sum(dot.area for dot in dots) > STRAY * np.count_nonzero(bits)
+    dots = [part for part in parts if max(part.bits.shape) < BOLD * side]
+    dotted = sum(dot.area for dot in dots) > LITTLE * np.count_nonzero(bits)
     for dot in dots:
         bits[dot.window()] &= ~dot.bits
         x, y = dot.points().mean(axis=0).astype(int)
         bits[y, x] |= dotted  # Only its middle is kept, for its centre line could point any way.
     for hole in blobs(without_holes(bits) & ~bits):
-        if hole.area < (BOLD_LINE * side) ** 2 / 2:
+        if hole.area < (BOLD * side) ** 2 / 2:
             bits[hole.window()] |= hole.bits
     return bits
 
@@ -192,7 +195,7 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
         raise NoAnswer("the marks are too many and too scattered to be one line")
     x, y = np.vstack([piece.points for piece in pieces]).astype(int).T
     width = 2 * float(np.median(depth[y, x]))
-    is_even = (np.abs(2 * depth[y, x] - width) <= width / 2).mean() > INKED
+    is_even = (np.abs(2 * depth[y, x] - width) <= max(width / 2, 2)).mean() > MOST
     if width > WIDEST_LINE * side or not (clear or is_even):
         raise NoAnswer("the mark is a spot or an area, not a line")
     pieces = bridged(without_rings(pruned(pruned(pieces, depth), depth), side), depth)
@@ -203,14 +206,14 @@ def follow(bits: Bits, start: Array, *, roughly: bool = False, clear: bool = Tru
     if taken < max(SHORTEST_LINE * side, 3 * width):
         raise NoAnswer("the mark is a spot, not a line")
     rest = [piece.length for index, piece in enumerate(pieces) if index not in walked]
-    if max(rest, default=0) > max(LONGEST_BARB * side, 0.1 * taken):
+    if max(rest, default=0) > max(SHORT * side, LITTLE * taken):
         raise NoAnswer("the line forks, or there is more than one")
-    points = np.vstack([way.points for _, way in _without_barb(trail, pieces, side)])
-    most_ink = MOST_INK * taken * width + (LONGEST_BARB * side) ** 2 / (1 if clear else 8)
+    points = _without_barb(np.vstack([way.points for _, way in trail]), bits, width)
+    most_ink = LARGER * taken * width + (SHORT * side) ** 2 / (1 if clear else 8)
     if np.count_nonzero(bits) > most_ink or _is_scribble(bits, points, width):
         raise NoAnswer("the mark is a scribble or an area, not a line")
     points = _to_tip(_to_tip(points, bits, width)[::-1], bits, width)[::-1]
-    if np.hypot(*(points[0] - start)) > 2 * near and (taken < SHORTEST_ASTRAY * side or not clear):
+    if np.hypot(*(points[0] - start)) > 2 * near and (taken < 2 * SHORT * side or not clear):
         raise NoAnswer("no line leaves the start")
     # Averaging neighbours removes the staircase, which would make diagonals count as longer.
     points[1:-1] = (points[:-2] + points[1:-1] + points[2:]) / 3

@@ -9,13 +9,10 @@ import cv2
 import numpy as np
 
 from provise.core.errors import NoAnswer
+from provise.vision.amounts import HAIRLINE, LARGER, MINOR, NEAR, SHORT, SMALLEST_SHAPE
 from provise.vision.arrays import Array, Bits, side_of
-from provise.vision.shapes import SMALLEST_RING, SWELLING
 
-# Lengths are shares of the image's side.
-LONGEST_GAP = 0.1  # Between dashes, or where the line passes behind something.
-LONGEST_DASH = 0.15
-RING_GAP = 0.3  # Of a ring's length: three quarters of a circle is still a ring.
+ALIGNED = 0.85  # The cosine between two ways that a hand meant to be one.
 ROUND = 0.05  # How far a ring strays from an ellipse, as a share of its radius. A square has 0.1.
 
 Pixel = tuple[int, int]
@@ -123,7 +120,7 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
 def _is_stub(way: Piece, ways: list[tuple[int, Piece]]) -> bool:
     """At a sharp bounce the two legs merge, and leave a stub that points away from both."""
     legs = [leg for _, leg in ways if leg is not way and leg.length > 2 * way.length]
-    return len(ways) == 3 and sum(way.bearing @ leg.bearing < -0.85 for leg in legs) == 2
+    return len(ways) == 3 and sum(way.bearing @ leg.bearing < -ALIGNED for leg in legs) == 2
 
 
 def pruned(pieces: list[Piece], depth: Array) -> list[Piece]:
@@ -148,7 +145,7 @@ def _facing(one: Piece, other: Piece) -> list[float]:
     way = unit(other.points[0] - one.points[0])
     ends = (one, -way), (other, way)
     # A dot may point any way.
-    return [float(end.heading @ to) if end.length > 4 else 0.7 for end, to in ends]
+    return [float(end.heading @ to) if end.length > NEAR else 0.5**0.5 for end, to in ends]
 
 
 def _is_round(points: Array) -> bool:
@@ -163,12 +160,12 @@ def is_ring(piece: Piece, side: float) -> bool:
     round one would: a way round a wall also comes back towards its start.
     """
     gap = float(np.hypot(*(piece.points[-1] - piece.points[0])))
-    if gap >= RING_GAP * piece.length or piece.length < np.pi * SMALLEST_RING:
+    if gap >= MINOR * piece.length or piece.length < np.pi * SMALLEST_SHAPE:
         return False
     reach = max(2, min(20, len(piece.points) // 12))  # A small ring turns quickly.
     ends = (Piece(0, 0, way.points[:reach]) for way in (piece, piece.back))
-    closes = gap < LONGEST_GAP * side or _is_round(piece.points)
-    return gap < 3 or (closes and min(_facing(*ends)) > 0.5)
+    closes = gap < SHORT * side or _is_round(piece.points)
+    return gap < HAIRLINE or (closes and min(_facing(*ends)) > 0.5)
 
 
 def _has_head(end: Piece, depth: Array) -> bool:
@@ -176,14 +173,14 @@ def _has_head(end: Piece, depth: Array) -> bool:
     x, y = end.points.astype(int).T
     half_widths = depth[y, x]
     usual = float(np.median(half_widths))
-    return bool(half_widths[: round(8 * usual)].max() >= SWELLING * usual)
+    return bool(half_widths[: round(8 * usual)].max() >= LARGER * usual)
 
 
 def bridged(pieces: list[Piece], depth: Array) -> list[Piece]:
     """Join loose ends, the nearest and best aligned first. Two long lines that lie side by side,
     or meet head to head, stay two.
     """
-    longest, long = LONGEST_GAP * side_of(depth), LONGEST_DASH * side_of(depth)
+    longest, long = SHORT * side_of(depth), LARGER * SHORT * side_of(depth)
     ends = [ways[0][1] for ways in ways_from_nodes(pieces).values() if len(ways) == 1]
     group = {node: {node} for node in node_degrees(pieces)}
 
@@ -207,7 +204,7 @@ def bridged(pieces: list[Piece], depth: Array) -> list[Piece]:
     for _, facing_least, one, other in sorted(offers, key=lambda offer: offer[0]):
         apart = group[one.first] is not group[other.first]
         free = not taken & {one.first, other.first}
-        if free and (apart or facing_least > 0.85):
+        if free and (apart or facing_least > ALIGNED):
             taken |= {one.first, other.first}
             merge(one.first, other.first)
             steps = 2 + int(np.hypot(*(other.points[0] - one.points[0])))

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from provise.core.errors import NoAnswer
+from provise.vision.amounts import MOST, MUCH, THIN
 from provise.vision.arrays import (
     Array,
     Bits,
@@ -15,16 +16,13 @@ from provise.vision.arrays import (
     side_of,
     without_holes,
 )
-from provise.vision.shapes import INKED, Blob, blobs, union
+from provise.vision.shapes import Blob, blobs, union
 
 # Half the widest break in an outline, as a share of the side: between dashes, or under another
 # line. The narrower is tried first, as it keeps more of the shape.
 GAPS = (0.004, 0.02)
 RIVAL = 0.15  # A second shape, or a second hole, with this share of the first one's area.
-HOLLOW = 0.75  # An outline inks less than this share of what it encloses.
 FILLS_HULL = 0.45  # A scribble or an open curve fills less of its convex hull.
-FILLS_SMALL_HULL = 0.7  # The same, for a shape so small that its stroke is much of it.
-THINNEST = 0.012  # Of the side. Anything thinner is a line.
 
 
 def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
@@ -32,9 +30,9 @@ def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
     hull = hull_of(ink)
     for gap in GAPS:
         whole = ~grown(~without_holes(grown(ink, gap * side)), gap * side)
-        body = opened(whole, THINNEST * side / 2)
+        body = opened(whole, THIN * side / 2)
         # The bold stroke of a small, open outline fills much of its hull too.
-        fills = FILLS_HULL if depth_inside(body).max() > THINNEST * side else FILLS_SMALL_HULL
+        fills = FILLS_HULL if depth_inside(body).max() > THIN * side else MUCH
         if body.sum() > fills * hull.sum() and (ink & grown(body, 3)).sum() > ink.sum() / 2:
             return body
     # Two sides of a box in the picture's corner have only a triangle for a hull.
@@ -43,7 +41,7 @@ def _region(ink: Bits, outside: Bits, side: float) -> Bits | None:
     for shape in (hull, box.view(bool)):
         rim = shape & grown(~shape, 1)
         # A line is all rim, so the shape must also have a middle that is clear of it.
-        if (shape & ~inked).any() and (inked | cut)[rim].mean() > INKED:
+        if (shape & ~inked).any() and (inked | cut)[rim].mean() > MOST:
             return shape
     return None
 
@@ -63,11 +61,11 @@ def enclosed(bits: Bits, inside: Bits) -> Blob:
     if not shapes:
         raise NoAnswer("the marks enclose nothing")
     shape, own = shapes[0], closed(bits, 1)[shapes[0].window()] & shapes[0].bits
-    holes = blobs(opened(shape.bits & ~own, 2)) if own.sum() < HOLLOW * shape.area else []
+    holes = blobs(opened(shape.bits & ~own, 2)) if own.sum() < MUCH * shape.area else []
     for parts in (shapes, holes):
         if len(parts) > 1 and parts[1].area >= RIVAL * parts[0].area:
             raise NoAnswer("there is more than one outline")
-    rest = bits & ~grown(union([shape], bits), THINNEST * side)
+    rest = bits & ~grown(union([shape], bits), THIN * side)
     for other in blobs(grown(rest, GAPS[1] * side)):
         # An open outline has room inside it. A label or a line that points at the shape has none.
         if (room := other.hull().area - other.area) > RIVAL * shape.area and room > other.area / 4:
@@ -82,7 +80,7 @@ def bounds(shape: Blob, bits: Bits) -> Array:
     right, bottom = width - _margin(shape.bits[:, ::-1]), height - _margin(shape.bits.T[:, ::-1])
     ink = bits[shape.window()] & shape.bits
     inset = 0.0
-    if ink.any() and ink.sum() < HOLLOW * shape.area:
+    if ink.any() and ink.sum() < MUCH * shape.area:
         # The ink of an even outline lies, on average, half its width from the outside.
         inset = min(float(np.median(depth_inside(shape.bits)[ink])) - 0.5, min(width, height) / 4)
     corners = [(left + inset, top + inset), (right - inset, bottom - inset)]

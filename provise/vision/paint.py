@@ -1,35 +1,30 @@
 """Find what was painted in some colour, among scenery of that colour, old and new.
 
 `paint_regions.py` proposes regions and `features.py` measures them. Three small networks, fitted on
-generated pictures by `python -m tests.fit`, then decide. The first dismisses plain scenery at a
-glance, and the second gives the odds that a region is paint. The likeliest region shows which ink
+generated pictures by `python -m tests.fit paint`, then decide. The first dismisses plain scenery at
+a glance, and the second gives the odds that a region is paint. The likeliest region shows which ink
 was used, and the third judges the others beside it.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from provise.vision.arrays import Array, Bits, closed, grown
+from provise.vision import networks
+from provise.vision.amounts import LITTLE, MINOR, MUCH, NEAR, NEARLY_ALL
+from provise.vision.arrays import Bits, closed, grown
 from provise.vision.captions import without_tags, without_writing
 from provise.vision.colour import SAME_SHADE, like, to_rgb
 from provise.vision.comparison import Comparison
 from provise.vision.features import Features, Kind, Region, beside
-from provise.vision.paint_regions import NEAR, SMALLEST, Search
+from provise.vision.paint_regions import SMALLEST, Search
 from provise.vision.shapes import Blob, is_compact, is_marker, union
 
-WEIGHTS = Path(__file__).with_name("paint_weights.npz")
 CLEAR = 2.0  # The log odds, about 7 to 1, from which marks of any shape are believed.
 UNLIKELY, HOPELESS = -3.0, -6.0  # Such regions are not worth measuring, or even comparing.
 PATIENCE = 8  # After so many regions of one kind that are scenery, smaller ones are passed over.
-UNTOUCHED = 0.1  # All else is unchanged if its changes cover under this share of the marks' area.
-MINOR = 0.25  # A region with a smaller share of another's area is not the same kind of thing.
-WIDESPREAD, MOST = 0.25, 0.97  # Of the image: too much for markers, and too much for any paint.
 TRANSLUCENT = 0.4  # The correlation with the source of paint that lets it show through.
-DIAGRAM = 0.1  # The share of a diagram that is not flat.
 
 Judged = list[tuple[float, Region]]
 
@@ -41,14 +36,8 @@ class Paint(NamedTuple):
     moved: bool = False  # It is a shape of the source's own, in a new place.
 
 
-@cache
-def _weights() -> dict[str, Array]:
-    with np.load(WEIGHTS) as stored:
-        return dict(stored)
-
-
 def log_odds(network: str, features: Features) -> float:
-    weights = _weights()
+    weights = networks.weights("paint")
     inputs = np.array([*features.values()], np.float32)
     inputs = inputs.clip(*weights[f"{network}_range"])  # Nothing is known beyond what was fitted.
     hidden, last = weights[f"{network}_hidden"], weights[f"{network}_last"]
@@ -95,7 +84,7 @@ def odds_alone(region: Region) -> float:
     # On scenery of its very colour, a marker is proposed only if a new outline rings it.
     if (
         features["new"] < 0.5 < features["same_beyond"]
-        and features["closed"] > 0.9
+        and features["closed"] > 1 - LITTLE
         and is_marker(region.blob)
     ):
         return 2 * CLEAR
@@ -119,7 +108,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
         return Paint(marks)
     (best_odds, best), new = best_of(judged), search.fresh | search.washed
     # The strongest evidence comes first, unless one region is so clear that it shows the ink.
-    is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > WIDESPREAD * new.size
+    is_possible = best_odds > UNLIKELY or np.count_nonzero(new) > MINOR * new.size
     if is_possible and best_odds <= CLEAR and (found := _all_that_is_new(search, judged)):
         return found._replace(clear=found.clear and best_odds > 0, new=new)
     if best_odds <= _least_odds(search):
@@ -141,7 +130,7 @@ def find_paint(pair: Comparison, colour: str) -> Paint:
         else:
             marks[region.blob.window()] |= region.blob.bits
     # Shading can leave gaps within a mark.
-    marks |= closed(marks, NEAR) & search.fresh & (pair.chroma > round(0.75 * np.ptp(best.colour)))
+    marks |= closed(marks, NEAR) & search.fresh & (pair.chroma > round(MUCH * np.ptp(best.colour)))
     _complete(marks, best)
     return Paint(without_writing(without_tags(marks)), best_odds > CLEAR, new, moved=not added)
 
@@ -172,7 +161,7 @@ def _complete(marks: Bits, best: Region) -> None:
 def _in_other_shades(marks: Bits, search: Search) -> Bits:
     """Marks run on in other shades if there is no scenery, or if nothing is new but paint."""
     pair, area, is_sheet = search.pair, np.count_nonzero(marks), search.pair.is_sheet
-    most_changes = np.inf if is_sheet else UNTOUCHED * area
+    most_changes = np.inf if is_sheet else LITTLE * area
     if np.count_nonzero(search.changed & ~search.other_paint) >= most_changes:
         return marks
     if not is_sheet and search.more_was_added:
@@ -202,7 +191,7 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     best_odds, best = best_of(judged)
     least = MINOR * largest.blob.area
     # A likely marker is a whole mark, unless paint lies over much of the picture.
-    is_widespread = largest.blob.area > WIDESPREAD * pair.inside.size
+    is_widespread = largest.blob.area > MINOR * pair.inside.size
     stands_alone = best_odds > 0 and not is_widespread and is_compact(best.blob)
     if stands_alone and best.blob.area < least:
         return None
@@ -211,14 +200,14 @@ def _all_that_is_new(search: Search, judged: Judged) -> Paint | None:
     washes = [wash for wash in search.washes if wash.area > least]
     marks = union([*washes, *(region.blob for region in regions)], pair.inside)
     area, whole = np.count_nonzero(marks), np.count_nonzero(pair.inside)
-    if pair.redrawn or not SMALLEST * whole / 2 < area < MOST * whole:
+    if pair.redrawn or not SMALLEST * whole / 2 < area < NEARLY_ALL * whole:
         return None
     if np.count_nonzero(marks & search.other_paint) > area / 2:  # It is that paint's fringe.
         return None
     had = grown(like(pair.source, largest.colour, 2 * SAME_SHADE), NEAR)
     others = np.count_nonzero(search.changed & ~had & ~search.other_paint)
-    on_a_diagram = pair.registered and pair.source_detail < DIAGRAM and not largest.features["had"]
+    on_a_diagram = pair.registered and pair.source_detail < LITTLE and not largest.features["had"]
     may_be_scenery = (best_odds <= CLEAR / 2 or stands_alone) and search.more_was_added
-    if (others > UNTOUCHED * area or may_be_scenery) and not on_a_diagram:
+    if (others > LITTLE * area or may_be_scenery) and not on_a_diagram:
         return None
     return Paint(without_writing(without_tags(marks)), on_a_diagram)

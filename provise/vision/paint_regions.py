@@ -13,6 +13,7 @@ from math import radians, tan
 import cv2
 import numpy as np
 
+from provise.vision.amounts import LITTLE, NEAR, SPECK
 from provise.vision.arrays import (
     Array,
     Bits,
@@ -28,14 +29,12 @@ from provise.vision.arrays import (
 from provise.vision.colour import EDGE, FAINTEST, SAME_SHADE, VIVID, WEAKEST, apart, like
 from provise.vision.comparison import Comparison
 from provise.vision.images import RGB
-from provise.vision.shapes import SPECK, Blob, blobs
+from provise.vision.shapes import Blob, blobs
 
 HUE_TOLERANCE = 28  # Degrees. Just under half the way to the next primary or secondary colour.
-WIDEST_HUE = tan(radians(HUE_TOLERANCE))
 SMALLEST = 0.0003  # Of the image: half the dot that protocols ask for.
 SHADES = 4  # The most flat shades that are tried.
 COARSE = 3  # Pixels between the samples of a region's wider surroundings.
-NEAR = 4  # Pixels: the reach of a mark's soft edge or outline.
 
 
 def _inner_blobs(bits: Bits, least_area: float) -> list[Blob]:
@@ -71,7 +70,8 @@ class Search:
     def coloured(self) -> Bits:
         """All of the drawing that has about the hue."""
         along, across = self._chromas
-        widest = cv2.addWeighted(along, WIDEST_HUE, along, 0, -128 * WIDEST_HUE)
+        slope = tan(radians(HUE_TOLERANCE))
+        widest = cv2.addWeighted(along, slope, along, 0, -128 * slope)
         strong = self.pair.chroma >= round(FAINTEST * np.ptp(self.asked) / 255)
         off = cv2.absdiff(across, np.full(4, 128.0))
         return np.asarray((off < widest) & strong & self.pair.inside)
@@ -137,10 +137,9 @@ class Search:
 
     @cached_property
     def coarse(self) -> list[Array]:
-        """The drawing, its source, and what is new, changed, fresh and washed, on a coarse grid."""
+        """The drawing, its source, and what is new and fresh, on a coarse grid."""
         pair = self.pair
-        maps = pair.drawn, pair.expected, pair.new, self.changed, self.fresh, self.washed
-        return [every(each, COARSE) for each in maps]
+        return [every(x, COARSE) for x in (pair.drawn, pair.expected, pair.new, self.fresh)]
 
     def flat_shades(self) -> Iterator[Array]:
         """The shades that most often lie flat right up to a new edge, the purer first."""
@@ -175,7 +174,7 @@ class Search:
             near_new = grown(pair.new, NEAR - 1)
             for blob in self._touching(alike, self.vivid, most=20) if pair.registered else ():
                 x, y = blob.outline[:, 0].T
-                if near_new[y + blob.top, x + blob.left].mean() > 0.9:
+                if near_new[y + blob.top, x + blob.left].mean() > 1 - LITTLE:
                     old[blob.window()] &= ~blob.bits
         return self._touching(alike & ~old, self.vivid)
 

@@ -9,21 +9,25 @@ import cv2
 import numpy as np
 
 from provise.core.errors import NoAnswer
+from provise.vision.amounts import (
+    BOLD,
+    HAIRLINE,
+    JITTER,
+    LARGER,
+    LITTLE,
+    MOST,
+    MOST_PARTS,
+    THIN,
+    TRACE,
+)
 from provise.vision.arrays import Array, Bits, closed, depth_inside, grown, opened, side_of, square
-from provise.vision.outlines import THINNEST, bounds, enclosed
-from provise.vision.shapes import BOXY, INKED, Blob, blobs
+from provise.vision.outlines import bounds, enclosed
+from provise.vision.shapes import Blob, blobs
 
-SLACKS = (0.002, 0.006, 0.012)  # Of the side: how far a line may stray. Each is tried.
+SLACKS = (JITTER / 3, JITTER, THIN)  # How far a line may stray. Each is tried.
 OWN_INK = 2.5  # In widths of the line: the ink that a box must be alone in accounting for.
 PER_LENGTH = 0.05  # What a box costs for its length, so that no line is used twice without need.
-# Of two readings with the same lines, that with even sizes wins. It must weigh less than a box
-# does, or a cross would be read as its four arms.
-UNEVEN = 0.08
-UNEXPLAINED = 0.08  # The share of the ink that may be overshoots and the remains of labels.
-WORTH_A_BOX = 0.02  # The share of the ink for which one more box is believed.
-SPECK = 0.006  # Of the side: a smaller mark has no shape.
-UNSEEN = 3  # Pixels at the picture's edge, where paint is not looked for.
-MOST_LINES, MOST_CANDIDATES = 80, 3000  # Bound the work on a scribble.
+MOST_CANDIDATES = 3000  # Bounds the work on a scribble.
 _TANGLED = "the outlines are too tangled to be told apart"
 
 
@@ -64,13 +68,13 @@ def _along(values: Array, boxes: Array) -> Array:
 
 def _candidates(ink: Bits, cut: Bits, width: float, slack: float) -> Array:
     ys, xs = _level_lines(ink, width), _level_lines(np.ascontiguousarray(ink.T), width)
-    if max(len(xs), len(ys)) > MOST_LINES:
+    if max(len(xs), len(ys)) > MOST_PARTS:
         raise NoAnswer(_TANGLED)
     near = grown(ink, slack)
 
     def inked(bits: Bits, rows: Array, columns: Array) -> Bits:
         spans = columns - columns[:, None]
-        return np.asarray((_sums(bits, rows, columns) >= INKED * spans) & (spans > 1.5 * width))
+        return np.asarray((_sums(bits, rows, columns) >= MOST * spans) & (spans > LARGER * width))
 
     level, upright = inked(near | cut, ys, xs), inked((near | cut).T, xs, ys)
     found = [np.empty((0, 4), int)]
@@ -105,7 +109,9 @@ def _fewest(boxes: Array, covers: Bits, per_pixel: float, width: float) -> Bits:
         return np.asarray(np.arange(len(boxes)) == 0)
     stretches, sizes = np.unique(covers.T, axis=0, return_counts=True)
     lengths = 2 * (boxes[:, 2:] - boxes[:, :2]).sum(axis=1)
-    for_size = PER_LENGTH * lengths * (1 + UNEVEN * lengths / lengths.max())
+    # Of two readings with the same lines, that with even sizes wins. It must weigh less than a box
+    # does, or a cross would be read as its four arms.
+    for_size = PER_LENGTH * lengths * (1 + LITTLE * lengths / lengths.max())
     costs = np.r_[OWN_INK * width + for_size, sizes * per_pixel]
     accounted = LinearConstraint(np.c_[stretches, np.eye(len(sizes))], lb=1)
     whole = np.ones(len(costs), int)
@@ -122,19 +128,20 @@ def _outlined(ink: Bits, cut: Bits, side: float) -> Array | None:
         if len(boxes := _candidates(ink, cut, width, slack * side)):
             covers = _on_outline(boxes, ridge, width / 2 + slack * side)
             kept = _fewest(boxes, covers, ink.sum() / width / len(ridge), width)
-            if (left := 1 - covers[kept].any(axis=0).mean()) <= UNEXPLAINED:
-                # Too tight a fit takes a line that bends for the sides of several boxes.
-                readings.append((kept.sum() + left / WORTH_A_BOX, boxes[kept]))
-        if readings and readings[-1][0] < 1.5:
+            if (left := 1 - covers[kept].any(axis=0).mean()) <= LITTLE:
+                # Too tight a fit takes a line that bends for the sides of several boxes. So a
+                # further box must account for more than a trace of the ink.
+                readings.append((kept.sum() + left / TRACE, boxes[kept]))
+        if readings and round(readings[-1][0]) == 1:
             break
     return min(readings, key=lambda pair: pair[0])[1].reshape(-1, 2, 2) + 0.5 if readings else None
 
 
 def _is_filled(blob: Blob, side: float) -> bool:
     """Its ragged edge, a pixel wide, is not held against a small box."""
-    body = blob.bits[1:-1, 1:-1] if min(blob.bits.shape) < 5 * SPECK * side else blob.bits
+    body = blob.bits[1:-1, 1:-1] if min(blob.bits.shape) < BOLD * side else blob.bits
     short, long = sorted(blob.bits.shape)
-    return bool(short > SPECK * side and long < 8 * short and body.mean() > BOXY)
+    return bool(short > JITTER * side and long < 8 * short and body.mean() > MOST)
 
 
 def rectangles(bits: Bits) -> Array:
@@ -142,7 +149,7 @@ def rectangles(bits: Bits) -> Array:
     box may be filled, or cut by the mask's edge; one that stands alone may be rough or dashed.
     """
     side, rest, found = side_of(bits), np.zeros_like(bits), [np.empty((0, 2, 2))]
-    cut = depth_inside(~rest) <= UNSEEN
+    cut = depth_inside(~rest) <= HAIRLINE  # Paint is not looked for there.
     for blob in blobs(closed(bits, 1)):
         window, ink = blob.window(2), blob.within(bits, 2)
         origin = np.array([window[1].start, window[0].start])
@@ -153,9 +160,9 @@ def rectangles(bits: Bits) -> Array:
             found.append(boxes + origin)
         else:
             rest[window] |= ink
-    for group in blobs(grown(rest, THINNEST * side)):
+    for group in blobs(grown(rest, THIN * side)):
         own = np.zeros_like(rest)
         own[group.window()] = rest[group.window()] & group.bits
-        if own.sum() > max((3 * SPECK * side) ** 2, UNEXPLAINED * bits.sum() / len(found)):
+        if own.sum() > max((3 * JITTER * side) ** 2, LITTLE * bits.sum() / len(found)):
             found.append(bounds(enclosed(own, np.ones_like(own)), own)[None])
     return np.vstack(found)

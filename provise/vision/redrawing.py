@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from provise.vision import drawing
+from provise.vision.amounts import JITTER
 from provise.vision.arrays import Array, Bits, blur, depth_inside, grown, side_of
 from provise.vision.colour import to_rgb
 from provise.vision.damage import as_bytes, drifted, off_shade
@@ -17,7 +18,6 @@ THINGS = 2  # For each colour.
 THING_RADII = 0.03, 0.09  # As shares of the image's side.
 SHADOW = 0.3  # The light on a thing's dark side.
 RELIGHTING = 0.6, 1.25  # The gain in light, from one part of the picture to another.
-FINE_DETAIL = 0.006  # Of the side: what a generator invents anew.
 LETTER_HEIGHT = 0.024  # Of the side.
 MOST_LABELS = 6
 _WORDS = ("target", "object", "item", "here", "answer")
@@ -52,7 +52,7 @@ def with_scenery(image: RGB, rng: Generator, colours: Sequence[str]) -> RGB:
 def repainted(image: RGB, rng: Generator) -> RGB:
     """The same scene in another light and tone, with other fine detail."""
     pixels = drifted(image, rng).astype(np.float32)
-    scale = FINE_DETAIL * side_of(image)
+    scale = JITTER * side_of(image)
     coarse = blur(pixels, scale)
     contrast = blur(np.abs(pixels - coarse).mean(axis=2), 2 * scale)
     noise = blur(rng.standard_normal(image.shape[:2], np.float32), scale / 2)

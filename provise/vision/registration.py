@@ -8,17 +8,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from provise.vision.arrays import (
-    SMALL,
-    Array,
-    blur,
-    grey,
-    size_of,
-    with_area,
-)
+from provise.vision.amounts import HAIRLINE, LITTLE, MINOR, MUCH, TRACE
+from provise.vision.arrays import SMALL, Array, blur, grey, size_of, with_area
 from provise.vision.colour import GRAIN, unpainted
 from provise.vision.frames import (
-    HAIRLINE,
     WHOLE,
     Rect,
     are_blurred,
@@ -40,17 +33,13 @@ PLAIN_TILE = 0.02  # The mean square of detail under which a tile has nothing to
 EXACT = 0.92  # A shift of a third of a percent already lowers a tile's agreement to this.
 CONVINCING = 0.7  # No wider search would find a better place.
 REGISTERED = 0.3  # Unrelated photos reach about 0.2 after the same search.
-PLAUSIBLE = 0.15  # Enough for a small move, which chance seldom picks among so many.
+PLAUSIBLE = REGISTERED / 2  # Enough for a small move, which chance seldom picks among so many.
 FAR_PLAUSIBLE = 0.5  # One object that has moved can reach less, and would take the frame with it.
-WORTH_MOVING = 0.04  # The gain in agreement for which the presumed place is given up.
-SAME_PLACE = 0.03  # Of the frame. From this close, refinement would settle where it did before.
-ZOOMS = np.geomspace(0.6, 1.9, 17)  # Steps of 7%, which refinement can close.
-SQUEEZE, CROP_ZOOMS = 1.07, np.geomspace(1.03, 1.28, 5)  # What a crop of each edge can make.
-THINNEST_BLURRED = 0.04  # A slight zoom bares thinner bands, which are no bars.
-MAX_STEP = 0.2  # A refinement that scales or shears by more has run away.
-ROUNDS, SETTLED = 8, 0.1  # A refinement is done when no corner moves by more pixels than this.
+STEP = 1.075  # In zoom or aspect, as much as refinement can close.
+ZOOMS = STEP ** np.arange(-7.5, 10, 1.5)
+CROP_ZOOMS = STEP ** np.arange(0.5, 4)  # What a crop of each edge can make.
 LEAST_REPEATED = 0.4  # Bounds the step where the pictures have little in common.
-_CORNERS = np.array([(0, 1, 0, 1), (0, 0, 1, 1), (1, 1, 1, 1)])
+ROUNDS, SETTLED = 8, 0.1  # A refinement is done when it moves by fewer pixels than this.
 
 
 @dataclass(frozen=True)
@@ -197,9 +186,10 @@ class _Level:
             pull = self.target.pulls @ (seen - repeated * target)
             step = pull.reshape(2, 3) / max(repeated, LEAST_REPEATED)
             change[:2] += step @ change
-            if np.abs(step @ _CORNERS).max() * self._size.max() < SETTLED:
+            if np.abs(step).max() * self._size.max() < SETTLED:
                 break
-        return change @ start if np.abs(change - np.eye(3))[:2, :2].max() < MAX_STEP else start
+        # One that scales or shears by much has run away.
+        return change @ start if np.abs(change - np.eye(3))[:2, :2].max() < MINOR else start
 
     def search(self, extents: list[Array], zooms: Array) -> Array:
         """Try every shift at every zoom, for each size that the content may have in the source."""
@@ -245,7 +235,7 @@ def register(source: RGB, drawn: RGB, see: Feature = detail, zooms: Array = ZOOM
     if not presumed.rigid:
         # On a bare scene, marks would be most of the detail. A wide tint lets the scene show.
         doubtful = presumed.agreement < CONVINCING and see is detail
-        if doubtful and (bare := unpainted(source, drawn, most=0.1)) is not drawn:
+        if doubtful and (bare := unpainted(source, drawn, most=LITTLE)) is not drawn:
             greys = greys[0], grey(bare)
             fine = _Level(*greys, inner, side, see)
             best = presumed = fine.fit(presumed.matrix)
@@ -254,7 +244,7 @@ def register(source: RGB, drawn: RGB, see: Feature = detail, zooms: Array = ZOOM
         coarse = _Level(*greys, inner, SMALL // 2, see)
         found = _sought(coarse, fine, presumed, guesses, inner, zooms)
         distance = _apart(found.matrix, presumed.matrix, frame)
-        gained = presumed.agreement + WORTH_MOVING * (1 - presumed.agreement)
+        gained = presumed.agreement + TRACE * (1 - presumed.agreement)
         if found.agreement >= max(gained, min(FAR_PLAUSIBLE, PLAUSIBLE + distance)):
             best = found
     if best.agreement >= REGISTERED:
@@ -275,9 +265,9 @@ def _sought(
         return fine.fit(fine.refine(coarse.refine(matrix)))
 
     def searched(old: _Fit, extents: list[Array], zooms: Array) -> _Fit:
-        if _apart(place := coarse.search(extents, zooms), old.matrix, inner) < SAME_PLACE:
+        if _apart(place := coarse.search(extents, zooms), old.matrix, inner) < TRACE:
             return old
-        return new if (new := settled(place)).agreement > old.agreement + WORTH_MOVING else old
+        return new if (new := settled(place)).agreement > old.agreement + TRACE else old
 
     def convinces(fit: _Fit) -> bool:
         return fit.agreement >= enough or fit.keeps(1 / 2, CONVINCING)
@@ -292,7 +282,7 @@ def _sought(
         found = searched(found, extents[:1] if alike else extents, zooms)
     if found.agreement > PLAUSIBLE and not convinces(found):
         # An uneven crop that was then stretched has an aspect that nothing declares.
-        squeezed = [extents[0] * (squeeze, 1 / squeeze) for squeeze in (SQUEEZE, 1 / SQUEEZE)]
+        squeezed = [extents[0] * (squeeze, 1 / squeeze) for squeeze in (STEP, 1 / STEP)]
         found = searched(found, squeezed, CROP_ZOOMS[zooms.max() >= CROP_ZOOMS])
     return found
 
@@ -305,7 +295,7 @@ def _without_bars(to_source: Array, source_inner: Rect, inner: Rect, drawn: Arra
     beyond = Rect(*corners.ravel()).margins
     bars = np.where(source_inner.margins > 0, beyond.clip(0, inner.margins), inner.margins)
     for axis, rows in enumerate((drawn.T, drawn)):
-        if (beyond - bars)[axis::2].min() > THINNEST_BLURRED and are_blurred(rows, beyond[axis::2]):
+        if (beyond - bars)[axis::2].min() > TRACE and are_blurred(rows, beyond[axis::2]):
             bars[axis::2] = beyond[axis::2]
     left, top, right, bottom = bars.tolist()
     return Rect(left, top, 1 - right, 1 - bottom)
@@ -314,6 +304,6 @@ def _without_bars(to_source: Array, source_inner: Rect, inner: Rect, drawn: Arra
 def seen_from(drawn: RGB, source: RGB, placement: Placement) -> RGB:
     """The source in the drawing's frame and on its grid."""
     size = size_of(drawn) / np.abs(np.diag(placement.to_source)[:2])
-    if (size < 0.7 * size_of(source)).all():  # Warping alone would alias.
+    if (size < MUCH * size_of(source)).all():  # Warping alone would alias.
         source = resize(source, *np.ceil(size).astype(int).tolist())
     return warp(source, np.linalg.inv(placement.to_source), size_of(drawn))

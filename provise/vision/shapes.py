@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from provise.vision.amounts import BOLD, LARGER, MOST, MUCH, SMALLEST_SHAPE
 from provise.vision.arrays import (
     Array,
     Bits,
@@ -21,16 +22,9 @@ from provise.vision.arrays import (
 )
 
 MAX_BLOBS = 400  # Bounds the work on a noisy image.
-SPECK = 6  # Pixels.
-SHORTEST_LINE, BOLD_LINE, WIDEST_LINE = 0.04, 0.03, 0.055  # As shares of the image's side.
+SHORTEST_LINE, WIDEST_LINE = LARGER * BOLD, 2 * BOLD
 LINE_LENGTH = 4  # In widths. No dot or square is drawn, or stretched, as long as this.
-SWELLING = 1.4  # A dot or an arrowhead on a line is at least this many times as wide.
-INKED = 0.8  # The share of a line or an outline that is ink, in spite of breaks and wobbles.
-SYMMETRIC = 0.86  # The share of a freehand disc or box that covers itself when turned.
 LONGEST_MARKER = 2.3  # In widths: a disc that lies on the ground, in a picture that was stretched.
-SMALLEST_RING = 8  # Pixels across.
-BOXY = 0.86  # The share of its box that a solid one fills and a disc, at 0.79, does not.
-CONVEX = 0.85  # The share of its hull that a disc or a box fills, however wobbly.
 
 
 @dataclass(frozen=True)
@@ -82,7 +76,7 @@ class Blob:
         """Filled, and without the ragged edge that compression gives it."""
         whole = np.pad(self.filled().bits, 2).view(np.uint8)
         parts = blobs(cv2.medianBlur(whole, 5).view(bool))
-        return parts[0] if parts and parts[0].area > 0.8 * self.area else self
+        return parts[0] if parts and parts[0].area > MOST * self.area else self
 
     def hull(self) -> "Blob":
         return self._with(hull_of(self.bits))
@@ -131,7 +125,7 @@ def solid_patches(bits: Bits, thickness: float) -> list[Blob]:
     solid = [b for b in thick if depth_inside(b.bits).max() >= 2 * radius + 1]
     if patches := [patch for blob in solid for patch in _without_strokes(blob, side_of(bits))]:
         return patches
-    outlined = blobs(opened(union([as_one(blob).filled() for blob in blobs(joined)], bits), radius))
+    outlined = blobs(opened(union([_whole(blob) for blob in blobs(joined)], bits), radius))
     return [patch for blob in outlined for patch in _without_strokes(blob, side_of(bits))]
 
 
@@ -141,7 +135,7 @@ def _without_strokes(blob: Blob, side: float) -> list[Blob]:
     half_width = float(np.median(depth[(depth >= cv2.dilate(depth, square(1))) & (depth > 0)]))
     if 2 * half_width > WIDEST_LINE * side or blob.area < LINE_LENGTH * (2 * half_width) ** 2:
         return [blob]
-    return swellings(blob.filled(), SWELLING * half_width)
+    return swellings(blob.filled(), LARGER * half_width)
 
 
 def swellings(blob: Blob, radius: float) -> list[Blob]:
@@ -156,34 +150,28 @@ def swellings(blob: Blob, radius: float) -> list[Blob]:
     ]
 
 
-def is_one_shape(blob: Blob) -> bool:
-    """Is it convex, or a five-pointed star?"""
-    return blob.solidity() > CONVEX or is_star(blob, 5)
-
-
-def as_one(blob: Blob) -> Blob:
-    """A ring or a lettered dot, filled, even if it is broken. A gap that several shapes enclose is
-    left open.
-    """
-    filled, hull = blob.filled(), blob.hull()
-    if filled.area > blob.area and is_one_shape(filled):
-        return filled
+def _whole(blob: Blob) -> Blob:
+    """An outline, filled. A ring may be broken."""
+    hull = blob.hull()
     (short, long), rim = hull.sides(), depth_inside(hull.bits) == 1
+    # A disc fills 0.79 of its box.
     is_round = (
-        short >= SMALLEST_RING and long < LONGEST_MARKER * short and hull.area < BOXY * short * long
+        short >= SMALLEST_SHAPE
+        and long < LONGEST_MARKER * short
+        and hull.area < MOST * short * long
     )
-    return hull if is_round and grown(blob.bits, 1)[rim].mean() > INKED else blob
+    return hull if is_round and grown(blob.bits, 1)[rim].mean() > MOST else blob.filled()
 
 
 def is_marker(blob: Blob) -> bool:
     """Is it the same when turned upside down, as a disc or a box is, or a five-pointed star?"""
     turned = (blob.bits & blob.bits[::-1, ::-1]).sum() / blob.area
-    return bool(turned >= SYMMETRIC and blob.solidity() > CONVEX) or is_star(blob, 5)
+    return bool(turned >= MOST and blob.solidity() > MOST) or is_star(blob, 5)
 
 
 def is_disc(blob: Blob) -> bool:
     radius = cv2.minEnclosingCircle(blob.outline)[1] + 0.5
-    return bool(blob.area > 0.7 * np.pi * radius**2)  # A square fills 0.64 of its circle.
+    return bool(blob.area > MUCH * np.pi * radius**2)  # A square fills 0.64 of its circle.
 
 
 def is_compact(blob: Blob) -> bool:

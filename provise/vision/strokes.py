@@ -6,14 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from provise.core.errors import NoAnswer
+from provise.vision.amounts import HAIRLINE, LARGER, MINOR, MOST, MOST_PARTS, MUCH, SPECK, TRACE
 from provise.vision.arrays import Array, Bits, closed, side_of
-from provise.vision.shapes import INKED, LINE_LENGTH, SHORTEST_LINE, SPECK, blobs
-
-MOST_PARTS = 40  # Bounds the work on a noisy image.
-RIVAL = 0.5  # A second mark with this share of the stroke's length contradicts it.
-HEAD_WIDTH = 1.7  # In widths of the shaft.
-HEAD_LENGTH = 0.3  # From the tip to the widest place, in widths of the head. A tick has none.
-TAPER = 0.66  # A third of the way to its widest, a head has at most this share; a dot has 0.75.
+from provise.vision.shapes import LINE_LENGTH, SHORTEST_LINE, blobs
 
 
 @dataclass(frozen=True)
@@ -33,7 +28,7 @@ class Stroke:
             way = np.linalg.eigh((near - centre).T @ (near - centre))[1][:, 1]
             stroke = cls(points, centre, way)
             off = np.abs(stroke.across(points))
-            near = points[off <= max(1.5 * stroke.thickness, off.min()) + 1]
+            near = points[off <= max(LARGER * stroke.thickness, off.min()) + 1]
         return stroke
 
     def across(self, points: Array) -> Array:
@@ -69,13 +64,13 @@ class Stroke:
         return np.asarray(self.centre + np.outer([self.along.min(), self.along.max()], self.way))
 
     def is_straight(self) -> bool:
-        on_axis = np.abs(self.across(self.points)) <= 1.5 + 0.015 * self.length
+        on_axis = np.abs(self.across(self.points)) <= (HAIRLINE + TRACE * self.length) / 2
         covered = len(np.unique(self._steps[on_axis])) / np.count_nonzero(self.widths)
-        return bool(covered >= INKED and self.length >= LINE_LENGTH * self.thickness)
+        return bool(covered >= MOST and self.length >= LINE_LENGTH * self.thickness)
 
     def lines_up_with(self, points: Array) -> bool:
         off = self.across(points)
-        slack = self.thickness + 0.03 * float(np.hypot(*(points.mean(axis=0) - self.centre)))
+        slack = self.thickness + TRACE * float(np.hypot(*(points.mean(axis=0) - self.centre)))
         return bool(abs(off.mean()) <= slack and np.abs(off).max() <= 6 * self.thickness + slack)
 
 
@@ -101,7 +96,7 @@ def straight_stroke(bits: Bits) -> Stroke:
     if line.length < SHORTEST_LINE * side_of(bits) or not line.is_straight():
         raise NoAnswer("no mark is a straight line")
     # A second line that passes under the first is in pieces.
-    rivals = [_joined(part, others)[0] for part in others if part.length > RIVAL / 2 * line.length]
+    rivals = [_joined(part, others)[0] for part in others if part.length > line.length / 4]
     # One that crosses it and merges with it is what lies off its axis.
     astray = line.points[np.abs(line.across(line.points)) > line.thickness + 1]
     if len(astray) > SPECK and (crossing := Stroke.of(astray)).is_straight():
@@ -109,20 +104,21 @@ def straight_stroke(bits: Bits) -> Stroke:
     for rival in rivals:
         # Two ticks may line up too, so a rival is measured by its ink.
         inked = np.count_nonzero(rival.widths) * 2**0.5
-        if inked > (RIVAL if rival.is_straight() else 1) * line.length:
+        if inked > line.length / (2 if rival.is_straight() else 1):
             raise NoAnswer("there is more than one line")
     return line
 
 
 def _has_head(widths: Array, shaft: float) -> bool:
     """Does a stroke start with a point that widens into a head?"""
-    half = widths[: max(1, round(0.55 * len(widths)))]
+    half = widths[: len(widths) // 2 + 1]
     widest = float(half.max())
     reach = int(np.argmax(half >= widest - 1))
-    pointed = reach * 2**0.5 >= HEAD_LENGTH * widest and half[reach // 3] <= TAPER * widest
+    # A tick is widest at once, and up to there a dot has 0.79 of that width on average.
+    pointed = reach * 2**0.5 >= MINOR * widest and half[: reach + 1].mean() <= MUCH * widest
     # Seen from its tail, a long head is a shaft and then a step.
     gradual = half[2 * reach // 3] >= max(0.45 * widest, 1.25 * shaft)
-    return bool(widest >= HEAD_WIDTH * shaft and pointed and gradual)
+    return bool(widest >= LARGER * shaft and pointed and gradual)
 
 
 def tail_and_tip(stroke: Stroke) -> Array:

@@ -10,20 +10,16 @@ from provise.vision.shapes import Blob, blobs, union
 
 SMALLEST_TINT = 0.002  # Of the image's area.
 TINT_OPACITY = 0.22
-TINT_DIRECTION = 0.68  # The cosine between a pixel's change and the way to the colour.
-TINT_GAIN = 22  # Levels by which the colour's own channels must gain on the others.
 
 
 def _pulled(now: Array, before: Array, colour: Array) -> Bits:
-    """Which pixels went some of the way to a colour, and about straight towards it?"""
+    """Which pixels went some of the way to a colour, and within 45° of straight towards it?"""
     change, way = now - before, colour - before
     along, distance, size = (
         np.einsum("...k,...k->...", a, b) for a, b in ((change, way), (way, way), (change, change))
     )
     return np.asarray(
-        (size > FAINTEST**2)
-        & (along > TINT_OPACITY * distance)
-        & (along**2 > TINT_DIRECTION**2 * distance * size)
+        (size > FAINTEST**2) & (along > TINT_OPACITY * distance) & (along**2 > distance * size / 2)
     )
 
 
@@ -48,6 +44,6 @@ def find_tint(pair: Comparison, colour: str) -> Bits:
     ink = np.array(to_rgb(colour), np.float32)
     axis = (ink - ink.mean()) / np.abs(ink - ink.mean()).sum() * 2
     reach = np.ones((3, 3) if pair.registered else (15, 15), np.uint8)
-    gained = now @ axis - cv2.dilate(before @ axis, reach) > TINT_GAIN
+    gained = now @ axis - cv2.dilate(before @ axis, reach) > 2 * PLAIN
     moved = blobs(opened(_pulled(now, before, ink) & gained & known, 1), SMALLEST_TINT * known.size)
     return union([blob for blob in moved if _is_tint(blob, now, before, axis)], known)

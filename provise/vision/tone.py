@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
-from provise.vision.arrays import Bits, lab, shrunk, with_area
+from provise.vision.amounts import TRACE
+from provise.vision.arrays import Bits, lab, share, shrunk, with_area
+from provise.vision.colour import EDGE
 from provise.vision.images import RGB
 
 THUMBNAIL = 40  # Enough pixels to fit 21 numbers, and too coarse for small shifts to matter.
 OUTLIER_SCALES = (0.2, 0.1, 0.05, 0.03)  # Each round trusts only pixels that fit better.
-# The tone is unchanged if this share of the picture is. Black says nothing, as a cast leaves it.
-KEPT, SAME, BLACK = 0.03, 3 / 255, 0.2
 STIFFNESS = 2e-4  # Colours that the source lacks stay as they are.
 STRONGEST_CAST = 40.0  # The chroma that sepia or a wrong white balance gives a grey picture.
 
@@ -24,8 +24,9 @@ def match_tone(source: RGB, drawn: RGB, compared: Bits) -> RGB:
     # A row for each channel, since NumPy is slow along short rows.
     before, after = (x.reshape(-1, 3).T.compress(inside, 1) / np.float32(255) for x in thumbnails)
     terms, change = np.vstack([before, np.ones_like(before[0]), before**2]), after - before
-    # Paint over most of the picture is no change of tone, if the rest is as it was.
-    if ((np.abs(change).max(axis=0) < SAME) & (before.max(axis=0) > BLACK)).mean() > KEPT:
+    # Paint over most of the picture is no change of tone, if the rest is as it was. Black says
+    # nothing, as a cast leaves it.
+    if share((np.abs(change).max(axis=0) < 3 / 255) & (before.max(axis=0) > EDGE / 255)) > TRACE:
         return source
     error, stiffness = change - np.median(change, axis=1)[:, None], STIFFNESS * before.shape[1]
     for scale in OUTLIER_SCALES:

@@ -4,7 +4,6 @@ import pytest
 from PIL import Image, ImageDraw
 
 from provise.core.answers import Count
-from provise.vision.stars import tips
 from tests.drawings.pictures import (
     BLUE,
     CYAN,
@@ -144,9 +143,3 @@ def test_slots_are_counted_inside_blurred_bars():
     barred = cv2.GaussianBlur(cv2.resize(drawn, (640, 360)), (0, 0), 20)
     barred[:, 80:560] = drawn
     assert answer("prediction", photo(), barred) == "B"
-
-
-def test_a_blunt_point_is_one_point():
-    blunt = np.zeros((40, 40), np.uint8)
-    blunt[5:35, 18:23] = 1
-    assert tips(blunt.view(bool), 8) == 2

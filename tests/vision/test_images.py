@@ -74,3 +74,12 @@ def test_a_png_gives_the_pixels_of_the_same_image_in_memory(options, capfd):
 def test_a_png_of_sixteen_bits_in_colour_becomes_bytes():
     deep = cv2.imencode(".png", np.full((2, 2, 3), (0, 32896, 65535), np.uint16))[1]
     assert decode(deep.tobytes())[0, 0].tolist() == [255, 128, 0]
+
+
+@pytest.mark.parametrize("how", [{}, {"keep_rgb": True}, {"progressive": True}, {"subsampling": 0}])
+def test_a_plain_jpeg_has_the_pixels_that_pillow_gives(how):
+    pixels = np.random.default_rng(0).integers(0, 256, (33, 51, 3), np.uint8)
+    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", **how)
+    assert (decode(file.getvalue()) == np.asarray(Image.open(file))).all()
+    with pytest.raises(InputError, match="damaged"):
+        decode(file.getvalue()[:-200])

@@ -13,9 +13,10 @@ from provise.vision import paint
 from provise.vision.arrays import grown
 from provise.vision.comparison import Comparison
 from provise.vision.line_following import follow
+from provise.vision.networks import file_of
 from tests.drawings.pictures import photo
-from tests.fit.__main__ import examples
 from tests.fit.network import fitted, predicted
+from tests.fit.paint import examples
 from tests.fit.pictures import picture
 
 
@@ -27,9 +28,11 @@ def paint_in(drawn, source, colour, registered):
 def test_the_weights_were_fitted_for_these_features():
     region = examples(0)[0]
     features = region.glance, region.features, paint.compared(0, region, 0, region)
-    with np.load(paint.WEIGHTS) as stored:
+    with np.load(file_of("paint")) as stored:
         for network, measured in zip(("glance", "alone", "beside"), features, strict=True):
-            assert stored[f"{network}_features"].tolist() == list(measured), "python -m tests.fit"
+            assert stored[f"{network}_features"].tolist() == list(measured), (
+                "python -m tests.fit paint"
+            )
 
 
 @pytest.mark.slow
