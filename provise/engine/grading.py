@@ -112,10 +112,8 @@ def scored(item: Item, read: Read) -> Fields:
     return fields | (compared or {})
 
 
-def result_of(
-    item: Item, repeat: int, task: TaskRecord, fields: Fields, prompt: str | None = None
-) -> Result:
-    """`task` says how this sample was asked. A known `prompt` is not worded again."""
+def result_of(item: Item, repeat: int, task: TaskRecord, fields: Fields) -> Result:
+    """`task` says how this sample was asked. A prompt among the `fields` is not worded again."""
     target = item.sample.target
     truth = None if isinstance(target.answer, Mask) else target.answer
     return Result(
@@ -133,5 +131,5 @@ def result_of(
         hints_from_truth=tuple(
             hint for hint in item.sample.hints_from_truth if hint in task.hints_from_truth
         ),
-        **{"prompt": prompt or item.request(repeat).prompt} | fields,
+        **fields if "prompt" in fields else fields | {"prompt": item.request(repeat).prompt},
     )

@@ -1,6 +1,7 @@
 """The few amounts in which the rules for reading a drawing are stated.
 
-A rule has a threshold of its own only where none of these serves it.
+A rule has a threshold of its own only where none of these serves it. To see what a change to one
+breaks, use `python -m tests.fit.compare`.
 """
 
 # Shares of a whole.

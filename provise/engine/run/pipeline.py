@@ -90,7 +90,8 @@ class Pipeline:
                     question = work.item.sample.question
                     task = self._record.part(question.task, question.id)
                     fields |= {"control": self._record.model.control}
-                    result = result_of(work.item, work.repeat, task, fields, work.prompt)
+                    fields = {"prompt": work.prompt} | fields if work.prompt else fields
+                    result = result_of(work.item, work.repeat, task, fields)
                     lines[work.number] = zlib.compress(result.line(), 1)
                     advance(result.outcome == "error")
             finally:
