@@ -22,7 +22,6 @@ Features = dict[str, float]
 
 SAMPLES = 96  # Of a region's middle, and of its edge. So a large region costs little more.
 STEPS = np.array([-2, -1, 0, 1, 2, 3, 5, 7, 11])  # Pixels across the edge, outwards.
-DRIFT = 2 * SHORT  # How far redrawing moves an object, as a share of the image's side.
 LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 
@@ -224,7 +223,7 @@ def _count(bits: Array) -> float:
 def _context(search: Search, blob: Blob, colour: Array) -> Features:
     """What else is new, and whether the source had such a thing nearby and has lost it."""
     pair = search.pair
-    rows, columns = blob.window(round(DRIFT * side_of(pair.drawn)))
+    rows, columns = blob.window(round(2 * SHORT * side_of(pair.drawn)))  # As far as things move.
     near = tuple(slice(span.start // COARSE, span.stop // COARSE) for span in (rows, columns))
     drawn, expected, new, fresh = search.coarse
     levels, area = min(SAME_SHADE + 10, float(np.ptp(colour)) / 3), blob.area / COARSE**2

@@ -1,16 +1,18 @@
 """Find the stars, dots and rings among some marks, apart from their labels and joining lines."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import dist
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from provise.vision.amounts import HAIRLINE, LARGER, LITTLE, MINOR, MUCH, NEAR, NEARLY_ALL
+from provise.vision.amounts import HAIRLINE, LARGER, LITTLE, MINOR, MOST, MUCH, NEAR, NEARLY_ALL
 from provise.vision.arrays import Array, Bits, closed, depth_inside, square
 from provise.vision.close_ups import KINDS, CloseUp
 from provise.vision.shapes import blobs, is_compact, swellings, union
+from provise.vision.stars import heaped_stars
 
 SMALLEST_MARKER = 2  # Inner radius in pixels; below it a shape cannot be told.
 SIZE_RANGE = 4  # Markers may shrink this much with distance. Smaller things are specks.
@@ -46,7 +48,7 @@ def _markers_in(view: CloseUp) -> Iterator[_Marker]:
     chances = kinds.sum(axis=2)
     for y, x in np.argwhere((chances >= cv2.dilate(chances, square(2))) & (chances > MINOR)):
         # Beside a surer marker, a doubtful one must be solid: else it is a part of a label.
-        core = view.planes[2 * y - NEAR :, 2 * x - NEAR :, 0][: 2 * NEAR + 2, : 2 * NEAR + 2]
+        core = view.planes[2 * y + 1 - NEAR :, 2 * x + 1 - NEAR :, 0][: 2 * NEAR, : 2 * NEAR]
         if chances[y, x] < min(1 / 2, chances.max()) and core.sum() < NEARLY_ALL * core.size:
             continue
         sums = cv2.moments(cv2.getRectSubPix(chances, (5, 5), (float(x), float(y))))
@@ -55,16 +57,24 @@ def _markers_in(view: CloseUp) -> Iterator[_Marker]:
         yield _Marker(across, down, view.radius, KINDS[kinds[y, x].argmax()], chances[y, x], view)
 
 
+def _best_reading(views: list[CloseUp], bits: Bits) -> list[_Marker]:
+    readings = filter(None, ([*_markers_in(view)] for view in views))
+    found = max(readings, key=lambda own: sum(x.chance - 1 / 2 for x in own), default=[])
+    # The network may miss a star that lies deep in a heap.
+    is_clear = len(found) > 1 and min(marker.chance for marker in found) > MOST
+    for star in [marker for marker in found if marker.kind == "star" and not is_clear][:1]:
+        shape = replace(blob := star.view.blob, bits=bits[blob.window()] & blob.bits).filled()
+        heap = heaped_stars(shape, [marker[:2] for marker in found])
+        found = [star._replace(x=x, y=y, radius=radius, chance=1) for x, y, radius in heap] or found
+    return found
+
+
 def markers(bits: Bits, smallest: float = 0, *, clear: bool = True) -> Array:
     """The x, y and inner radius of each marker, also where they touch or are hollow. Marks that are
     not `clear` paint must be little else than markers.
     """
-    found = []
-    for views in close_ups(bits):
-        readings = ([*_markers_in(view)] for view in views if view.radius >= smallest)
-        found += max(
-            filter(None, readings), key=lambda own: sum(x.chance - 1 / 2 for x in own), default=[]
-        )
+    found = [marker for views in close_ups(bits) for marker in _best_reading(views, bits)]
+    found = [marker for marker in found if marker.radius >= smallest]
     sure = _surest([marker for marker in found if marker.chance > (1 / 2 if clear else MUCH)])
     areas = [view.blob.area for view in {marker.view for marker in found}]
     is_uniform = len(found) == len(areas) > 2 and max(areas) < LARGER**2 * min(areas)

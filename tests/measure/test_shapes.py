@@ -17,7 +17,7 @@ from tests.vision.marker_styles import SITUATIONS, STYLES, outcome
 def test_markers_of_many_styles():
     counts = Counter(outcome(*case) for case in product(STYLES, SITUATIONS, range(1000, 1040)))
     print(f"\nMarkers of many styles: {dict(counts)}")
-    assert counts["right"] >= 0.96 * counts.total()
+    assert counts["right"] >= 0.97 * counts.total()
 
 
 def found(image, points):

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from provise.core.errors import NoAnswer
 from provise.vision.captions import without_tags, without_writing
 from provise.vision.markers import markers
 
@@ -71,5 +72,8 @@ def styled(style, situation, seed):
 
 def outcome(style, situation, seed):
     bits, count = styled(style, situation, seed)
-    found = len(markers(without_writing(without_tags(bits))))
+    try:
+        found = len(markers(without_writing(without_tags(bits))))
+    except NoAnswer:
+        return "missed"
     return "right" if found == count else "wrong" if found else "missed"

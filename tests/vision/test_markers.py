@@ -17,7 +17,7 @@ def sheet():
 
 @pytest.mark.parametrize("style", STYLES)
 def test_markers_are_counted_in_every_situation(style):
-    """About one of these masks in fifty is counted wrong, as `make measure` shows."""
+    """About one of these masks in a hundred is counted wrong, as `make measure` shows."""
     outcomes = [outcome(style, situation, seed) for situation in SITUATIONS for seed in range(3)]
     assert outcomes.count("right") >= len(outcomes) - 2
 
@@ -26,6 +26,14 @@ def test_markers_are_counted_in_every_situation(style):
 def test_a_dots_middle_and_radius_are_found_at_any_size(radius):
     ((x, y, found),) = markers(cv2.circle(sheet(), (130, 210), radius, 1, cv2.FILLED) > 0)
     assert (x, y, found) == pytest.approx((130.5, 210.5, radius), abs=1 + radius / 10)
+
+
+@pytest.mark.parametrize(("count", "gap"), [(2, 0.5), (2, 0.7), (2, 0.9), (3, 0.7), (3, 0.9)])
+def test_stars_that_lie_deep_in_a_heap_are_counted(count, gap):
+    heap = sheet() > 0
+    for centre in drawing.around(heap, np.array([0.5, 0.5]), np.full(count, 0.04 * gap)):
+        heap |= drawing.region(drawing.around(heap, centre, np.tile([0.07, 0.028], 5)), heap)
+    assert len(markers(heap)) == count
 
 
 @pytest.mark.parametrize("radius", range(14, 60, 3))
