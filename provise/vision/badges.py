@@ -23,6 +23,5 @@ def without_badges(mask: RGB) -> RGB:
 def _in_a_corner(blob: Blob, image: RGB) -> bool:
     corner, size = np.array([blob.left, blob.top]), size_of(image)
     reach = np.minimum(corner + size_of(blob.bits), size - corner) / size
-    return bool(
-        (reach <= MINOR).all() or (reach <= (1 / 2, MINOR / 2)).all()
-    )  # Or a line of words.
+    is_a_line_of_words = (reach <= (1 / 2, MINOR / 2)).all()
+    return bool((reach <= MINOR).all() or is_a_line_of_words)

@@ -96,9 +96,7 @@ def layout(rgb: RGB) -> list[Array]:
     leans = ((across * cos(turn) + down * sin(turn)) ** 2 / squared for turn in turns)
     strength = np.sqrt(np.sqrt(squared))
     planes = [*cv2.split(pixels), *(strength * lean * lean * lean for lean in leans)]
-    maps = np.dstack(
-        [cv2.resize(plane, None, None, 1 / 4, 1 / 4, cv2.INTER_AREA) for plane in planes]
-    )
+    maps = np.dstack([cv2.resize(x, None, None, 1 / 4, 1 / 4, cv2.INTER_AREA) for x in planes])
     pooled = [np.atleast_3d(blur(part, 0.7)) for part in (maps[..., :1], maps[..., 1:3])]
     # Edges say the most about a place, and the least about its lighting, so they count thrice.
     pooled += [blur(maps[..., 3:], sigma) for sigma in (0.6, 1.1, 2)]

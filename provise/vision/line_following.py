@@ -102,9 +102,8 @@ def _without_barb(points: Array, bits: Bits, width: float) -> Array:
     for before, tip in pairwise(corners[-4:-1]):
         way, barb = unit(tip - before), corners[-1] - tip
         if way @ barb < 0 and np.hypot(*barb) < SHORT * side_of(bits):
-            x, y = (tip + MUCH * (2 * (way @ barb) * way - barb)).clip(HAIRLINE).astype(
-                int
-            ) - HAIRLINE
+            twin = tip + MUCH * (2 * (way @ barb) * way - barb)
+            x, y = (twin - HAIRLINE).clip(0).astype(int)
             if bits[y : y + 2 * HAIRLINE, x : x + 2 * HAIRLINE].any():
                 return points[: 1 + np.hypot(*(points - tip).T).argmin()]
     return points

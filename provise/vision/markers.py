@@ -73,8 +73,8 @@ def markers(bits: Bits, smallest: float = 0, *, clear: bool = True) -> Array:
     """The x, y and inner radius of each marker, also where they touch or are hollow. Marks that are
     not `clear` paint must be little else than markers.
     """
-    found = [marker for views in close_ups(bits) for marker in _best_reading(views, bits)]
-    found = [marker for marker in found if marker.radius >= smallest]
+    shapes = ([view for view in views if view.radius >= smallest] for views in close_ups(bits))
+    found = [marker for views in shapes for marker in _best_reading(views, bits)]
     sure = _surest([marker for marker in found if marker.chance > (1 / 2 if clear else MUCH)])
     areas = [view.blob.area for view in {marker.view for marker in found}]
     is_uniform = len(found) == len(areas) > 2 and max(areas) < LARGER**2 * min(areas)

@@ -17,10 +17,7 @@ def file_of(name: str) -> Path:
 @cache
 def weights(name: str) -> dict[str, Array]:
     with np.load(file_of(name)) as stored:
-        return {
-            key: array.astype("f4") if array.dtype == "f2" else array
-            for key, array in stored.items()
-        }
+        return {key: x.astype("f4") if x.dtype == "f2" else x for key, x in stored.items()}
 
 
 def convolved(name: str, planes: Array) -> Array:

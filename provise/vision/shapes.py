@@ -155,12 +155,9 @@ def _whole(blob: Blob) -> Blob:
     hull = blob.hull()
     (short, long), rim = hull.sides(), depth_inside(hull.bits) == 1
     # A disc fills 0.79 of its box.
-    is_round = (
-        short >= SMALLEST_SHAPE
-        and long < LONGEST_MARKER * short
-        and hull.area < MOST * short * long
-    )
-    return hull if is_round and grown(blob.bits, 1)[rim].mean() > MOST else blob.filled()
+    is_round = long < LONGEST_MARKER * short and hull.area < MOST * short * long
+    is_ring = is_round and short >= SMALLEST_SHAPE and grown(blob.bits, 1)[rim].mean() > MOST
+    return hull if is_ring else blob.filled()
 
 
 def is_marker(blob: Blob) -> bool:
