@@ -33,7 +33,7 @@ class _Peak(NamedTuple):
     at: Array
 
 
-def _strength(rgb: RGB, colour: str) -> Array:
+def strength_of(rgb: RGB, colour: str) -> Array:
     """Each pixel's chroma, fading to nothing 40° from the colour's hue."""
     hue = int(cv2.cvtColor(np.array([[to_rgb(colour)]], np.uint8), cv2.COLOR_RGB2HSV)[0, 0, 0])
     apart = np.abs((np.arange(256) - hue + 90) % 180 - 90)
@@ -41,11 +41,11 @@ def _strength(rgb: RGB, colour: str) -> Array:
     return np.asarray(weights[cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV)[..., 0]] * chroma(rgb))
 
 
-def seen(rgb: RGB, colour: str, halvings: int) -> Array:
+def seen(light: Array, strength: Array, halvings: int) -> Array:
     """The network's input: lightness and the rings' colour, in whole cells of its output."""
-    size = CELL * np.ceil(size_of(rgb) / 2**halvings / CELL).astype(int)
-    strength = cv2.dilate(_strength(rgb, colour), square(halvings))  # Or a thin ring would fade.
-    return resize(np.dstack([grey(rgb) - np.float32(128), strength]) / 128, *size)
+    size = CELL * np.ceil(size_of(light) / 2**halvings / CELL).astype(int)
+    strength = cv2.dilate(strength, square(halvings))  # Or a thin ring would fade.
+    return resize(np.dstack([light - np.float32(128), strength]) / 128, *size)
 
 
 def _peaks(chances: Array) -> list[_Peak]:
@@ -56,18 +56,17 @@ def _peaks(chances: Array) -> list[_Peak]:
     return peaks
 
 
-def _rings_and_letters(rgb: RGB, colour: str) -> list[list[_Peak]]:
+def _rings_and_letters(light: Array, strength: Array) -> list[list[_Peak]]:
     """The likely rings, As and Bs, of any size."""
-    chances = np.zeros(rgb.shape, np.float32)
+    chances = np.zeros((*light.shape, 3), np.float32)
     for halvings in range(3):
-        coarser = chance(
-            cv2.resize(convolved("ring", seen(rgb, colour, halvings)), rgb.shape[1::-1])
-        )
+        cells = convolved("ring", seen(light, strength, halvings))
+        coarser = chance(cv2.resize(cells, light.shape[::-1]))
         # The finest size at which a thing is clear gives its place best.
         chances = np.maximum(chances, coarser * (cv2.dilate(chances, square(4 * CELL)) < MOST))
     ring, a, b = cv2.split(chances)
     # Marks are of one ink, so a ring that is far fainter than another is scenery.
-    ink = cv2.dilate(_strength(rgb, colour), square(REACH / 2))
+    ink = cv2.dilate(strength, square(REACH / 2))
     ring *= ink > ink[ring > MOST].max(initial=0) / 2
     return [_peaks(chances) for chances in (ring, a * (a > b), b * (b > a))]
 
@@ -105,10 +104,10 @@ def _paired(rings: list[_Peak], letters: list[list[_Peak]], size: Array) -> Arra
 
 
 def _search(small: RGB, colour: str) -> Array:
-    light, strength = grey(small), _strength(small, colour)
+    light, strength = grey(small), strength_of(small, colour)
     if (centres := blink_marks(light, strength, [1])) is not None:
         return centres
-    rings, *letters = _rings_and_letters(small, colour)
+    rings, *letters = _rings_and_letters(light, strength)
     centres = _paired(rings, letters, size_of(small))
     centres = blink_marks(light, strength, RESIZED) if centres is None else centres
     if centres is not None:

@@ -60,13 +60,14 @@ def _markers_in(view: CloseUp) -> Iterator[_Marker]:
 def _best_reading(views: list[CloseUp], bits: Bits) -> list[_Marker]:
     readings = filter(None, ([*_markers_in(view)] for view in views))
     found = max(readings, key=lambda own: sum(x.chance - 1 / 2 for x in own), default=[])
+    star = next((marker for marker in found if marker.kind == "star"), None)
+    if star is None or (len(found) > 1 and min(marker.chance for marker in found) > MOST):
+        return found
     # The network may miss a star that lies deep in a heap.
-    is_clear = len(found) > 1 and min(marker.chance for marker in found) > MOST
-    for star in [marker for marker in found if marker.kind == "star" and not is_clear][:1]:
-        shape = replace(blob := star.view.blob, bits=bits[blob.window()] & blob.bits).filled()
-        heap = heaped_stars(shape, [marker[:2] for marker in found])
-        found = [star._replace(x=x, y=y, radius=radius, chance=1) for x, y, radius in heap] or found
-    return found
+    blob = star.view.blob
+    shape = replace(blob, bits=bits[blob.window()] & blob.bits).filled()
+    heap = heaped_stars(shape, [marker[:2] for marker in found])
+    return [star._replace(x=x, y=y, radius=radius, chance=1) for x, y, radius in heap] or found
 
 
 def markers(bits: Bits, smallest: float = 0, *, clear: bool = True) -> Array:

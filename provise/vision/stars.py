@@ -58,7 +58,8 @@ def _cover(heap: Array, radius: float, waist: float) -> tuple[float, list[tuple[
         covered[y : y + len(star), x : x + len(star)] |= star
         # A star that is drawn unevenly takes two turns of the form to cover.
         centre = x + len(star) // 2, y + len(star) // 2
-        centres += [centre] * all(dist(centre, other) > radius * waist for other in centres)
+        if all(dist(centre, other) > radius * waist for other in centres):
+            centres.append(centre)
 
 
 def heaped_stars(blob: Blob, seen: list[tuple[float, float]]) -> list[Array]:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from provise.vision import circled, markers
-from provise.vision.arrays import grown
+from provise.vision.arrays import grey, grown
 from provise.vision.captions import possible_words
 from provise.vision.close_ups import LEAST_SIDE
 from provise.vision.images import resize
@@ -34,7 +34,7 @@ def _peaks(shape, places):
 def ring_examples(seed):
     """What the network sees of a picture, and what it should make of that."""
     image, halvings, places = lettered(seed)
-    planes = circled.seen(image, "#FF0000", halvings)
+    planes = circled.seen(grey(image), circled.strength_of(image, "#FF0000"), halvings)
     shape = np.array(planes.shape[:2]) // CELL
     wanted = _peaks(shape, [(kind, 1, at * shape[::-1]) for kind, at in places])
     return [(np.float16(planes), np.float16(wanted))]
